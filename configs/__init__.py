@@ -1,0 +1,1 @@
+"""Bundled data: tunings, levels and training settings."""

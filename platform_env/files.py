@@ -1,0 +1,100 @@
+"""Finding, reading and writing files. Callers name the file in errors, with `errors.located`."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from platform_env.errors import InputError, unknown
+
+MAX_FILE_BYTES = 64 * 2**20
+CONFIGS = Path(str(files("platform_env.configs")))
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The bundled files of a kind ("level" or "tuning"), by name."""
+    return {path.stem: path for path in sorted((CONFIGS / f"{kind}s").glob("*.toml"))}
+
+
+def find(kind: str, name: str | os.PathLike[str], folder: Path) -> Path:
+    """The bundled file of that name, or else the user's file, relative to `folder`."""
+    names = bundled(kind)
+    if isinstance(name, str) and name in names:
+        return names[name]
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises on an unknown user)
+    if os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
+        return path
+    if Path(name).suffix or len(Path(name).parts) > 1:
+        raise InputError(f"there is no {kind} file {path}. Check the path.")
+    raise unknown(kind, str(name), names)
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"can't be read: {error.strerror}.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}.") from None
+
+
+def read_json(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is cut off, or is not JSON: {error}.") from None
+
+
+def read_stored(path: Path, kind: str, newest_format: int) -> dict[str, Any]:
+    """A JSON document that `write_stored` wrote, in this version or an earlier one."""
+    document = read_json(path)
+    if not isinstance(document, dict) or document.get("kind") != kind:
+        raise InputError(f"this is not a platform-env {kind}.")
+    check_format(document.get("format"), kind, newest_format)
+    return document
+
+
+def check_format(version: object, kind: str, newest: int) -> None:
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"this {kind} has no valid format number: {version!r}.")
+    if version > newest:
+        raise InputError(
+            f"this {kind} has format {version}, and this version reads up to {newest}. "
+            "Upgrade platform-env."
+        )
+
+
+def write_stored(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps({"kind": kind, "format": version, **content}) + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which becomes `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

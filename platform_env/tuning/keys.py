@@ -1,0 +1,138 @@
+"""Every tuning key, with its unit and limits."""
+
+import math
+from enum import Enum
+from numbers import Real
+from typing import Any, NamedTuple
+
+from platform_env.errors import InputError, unknown
+
+REFERENCE_FPS = 60
+
+
+class Unit(Enum):
+    PIXELS = "px"
+    SPEED = "px per {}"
+    ACCELERATION = "px per {}²"
+    FRAMES = "frames"
+    SHARE = "of the way per frame"
+    COUNT = "times"
+    FACTOR = "×"
+    FLAG = "true or false"
+
+
+TIME_POWER = {Unit.SPEED: 1, Unit.ACCELERATION: 2}
+LENGTHS = (Unit.PIXELS, Unit.SPEED, Unit.ACCELERATION)
+WHOLE = (Unit.FRAMES, Unit.COUNT)
+
+
+class Key(NamedTuple):
+    unit: Unit
+    low: float = 0  # limits of speeds and accelerations are per frame
+    high: float = 100
+    either_sign: bool = False
+
+
+KEYS = {
+    "width": Key(Unit.PIXELS, 1, 1000),
+    "height": Key(Unit.PIXELS, 1, 1000),
+    "gravity": Key(Unit.ACCELERATION, 0.001, 50, either_sign=True),
+    "jump_speed": Key(Unit.SPEED, either_sign=True),
+    "jump_height": Key(Unit.PIXELS, 1, 5000),
+    "apex_frames": Key(Unit.FRAMES, 1, 600),
+    "run_speed": Key(Unit.SPEED),
+    "acceleration": Key(Unit.ACCELERATION, 0.0001),
+    "deceleration": Key(Unit.ACCELERATION),
+    "acceleration_share": Key(Unit.SHARE, 0.0001, 1),
+    "deceleration_share": Key(Unit.SHARE, 0, 1),
+    "air_speed": Key(Unit.SPEED),
+    "air_acceleration": Key(Unit.ACCELERATION),
+    "max_fall_speed": Key(Unit.SPEED, 0.01, 200),
+    "fall_gravity_scale": Key(Unit.FACTOR, 0.01, 20),
+    "release_gravity_scale": Key(Unit.FACTOR, 0.01, 20),
+    "jump_cut": Key(Unit.FACTOR, 0, 1),
+    "jump_hold_frames": Key(Unit.FRAMES, 0, 240),
+    "apex_speed": Key(Unit.SPEED),
+    "apex_gravity_scale": Key(Unit.FACTOR, 0.01, 20),
+    "run_jump_bonus": Key(Unit.SPEED),
+    "coyote_frames": Key(Unit.FRAMES, 0, 240),
+    "jump_buffer_frames": Key(Unit.FRAMES, 0, 240),
+    "corner_correction": Key(Unit.PIXELS),
+    "jump_repeats": Key(Unit.FLAG),
+    "air_jumps": Key(Unit.COUNT),
+    "air_jump_speed": Key(Unit.SPEED, either_sign=True),
+    "wall_jump_speed": Key(Unit.SPEED, either_sign=True),
+    "wall_jump_push": Key(Unit.SPEED),
+    "wall_jump_lock_frames": Key(Unit.FRAMES, 0, 240),
+    "wall_slide_speed": Key(Unit.SPEED),
+    "ceiling_bounce": Key(Unit.SPEED),
+    "whole_pixels": Key(Unit.FLAG),
+    "gravity_on_takeoff": Key(Unit.FLAG),
+}
+UNIT_KEYS = ("time_unit", "fps", "tile_size")
+SECONDS_TWINS = {
+    name.removesuffix("frames") + "seconds": name for name in KEYS if name.endswith("_frames")
+}
+
+# Two ways of giving one quantity. Either replaces the other when that is inherited.
+ALTERNATIVES = [
+    (("gravity", "jump_speed"), ("jump_height", "apex_frames")),
+    (("acceleration",), ("acceleration_share",)),
+    (("deceleration",), ("deceleration_share",)),
+]
+
+
+def check_name(name: str) -> None:
+    known = [*KEYS, *UNIT_KEYS, *SECONDS_TWINS]
+    if name not in known:
+        raise unknown("tuning key", name, [*known, "base"])
+
+
+def finite_number(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+        raise InputError(f"{name} must be a finite number, not {value!r}.")
+    return float(value)
+
+
+def number_within(name: str, value: Any, low: float, high: float) -> float:
+    number = finite_number(name, value)
+    if not low <= number <= high:
+        raise InputError(f"{name} = {number:g} is out of range. Give {low:g} to {high:g}.")
+    return number
+
+
+def whole_number(name: str, value: Any, low: float, high: float) -> int:
+    number = number_within(name, value, low, high)
+    if not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {number:g}.")
+    return int(value)
+
+
+def checked(name: str, value: Any, time_unit: str) -> float:
+    """`value` as we store it, or an error if the key can't take it."""
+    key = KEYS[name]
+    if key.unit is Unit.FLAG:
+        if value not in (True, False):
+            raise InputError(f"{name} must be true or false, not {value!r}.")
+        return bool(value)
+    if key.unit in WHOLE:
+        return whole_number(name, value, key.low, key.high)
+    number = finite_number(name, value)
+    number = abs(number) if key.either_sign else number
+    if key.unit not in TIME_POWER:
+        return number_within(name, number, key.low, key.high)
+
+    scale = {"frame": 1, "second": REFERENCE_FPS ** TIME_POWER[key.unit]}
+    fits = [unit for unit in scale if key.low * scale[unit] <= number <= key.high * scale[unit]]
+    if time_unit not in fits:
+        hint = f' If your numbers are per {fits[0]}, set time_unit = "{fits[0]}".' if fits else ""
+        raise InputError(
+            f"{name} = {number:g} is out of range. Give {key.low * scale[time_unit]:g} to "
+            f"{key.high * scale[time_unit]:g} {key.unit.value.format(time_unit)}.{hint}"
+        )
+    return number
+
+
+def nearest_frame(frames: float) -> int:
+    """Rounds halves up, where `round` would go to the even neighbour."""
+    return math.floor(frames + 0.5)
