@@ -57,6 +57,7 @@ class Level:
     tuning: Tuning | None = None
     ignored: tuple[Ignored, ...] = ()
     name: str = field(default="level", compare=False)
+    guesses: tuple[str, ...] = field(default=(), compare=False)  # sentences to show the user
 
     def __post_init__(self) -> None:
         width, height = self.size
