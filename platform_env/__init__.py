@@ -1,0 +1,34 @@
+"""A Gymnasium environment for platform games. Importing this registers the environments.
+
+The public interface is what this module and `platform_env.agents` list in `__all__`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from platform_env.errors import InputError
+
+if TYPE_CHECKING:
+    from platform_env.levels import Level, load_level
+    from platform_env.sim.records import OUTCOMES
+    from platform_env.tuning import Tuning
+
+__all__ = ["OUTCOMES", "InputError", "Level", "Tuning", "load_level"]
+
+# Imported on first use, so that `--help` and registration don't wait for Numba.
+_HOMES = {"Level": "levels", "load_level": "levels", "Tuning": "tuning", "OUTCOMES": "sim.records"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+gymnasium.register(
+    "PlatformEnv-v0",
+    entry_point="platform_env.envs.single:PlatformEnv",
+    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
+)

@@ -69,6 +69,17 @@ def read_stored(path: Path, kind: str, newest_format: int) -> dict[str, Any]:
     return document
 
 
+@contextmanager
+def undamaged(kind: str) -> Iterator[None]:
+    """Report a stored document with missing or misshapen parts as damaged."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"this {kind} is damaged ({type(error).__name__}: {error}).") from None
+
+
 def check_format(version: object, kind: str, newest: int) -> None:
     if not isinstance(version, int) or version < 1:
         raise InputError(f"this {kind} has no valid format number: {version!r}.")

@@ -1,0 +1,1 @@
+"""The compiled rules of the game. Nothing here knows of Gymnasium or pygame."""

@@ -1,0 +1,3 @@
+from platform_env.cli import main
+
+main()

@@ -1,0 +1,101 @@
+"""From the shared flags to levels, tunings and an environment's arguments."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from platform_env.cli.options import Game, Play, assignments, value_of
+from platform_env.cli.output import tell
+from platform_env.envs.arguments import (
+    DEFAULT_LEVEL,
+    PROCEDURAL_KEYS,
+    example_levels,
+    is_procedural,
+    overridden,
+    tunings_of,
+)
+from platform_env.errors import InputError
+from platform_env.levels import Level, load_level
+from platform_env.levels.notes import caveats
+from platform_env.sim.level_sets import DEFAULT_TUNING
+from platform_env.sim.settings import one_or_more
+from platform_env.tuning import Tuning
+
+
+def environment_arguments(
+    game: Game, play: Play | None = None, defaults: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """The flags laid over `defaults`. Prints how foreign levels were read."""
+    given = {key: getattr(game, key) for key in ("level", "tuning", *PROCEDURAL_KEYS)}
+    given |= _play_arguments(play or Play())
+    arguments = overridden(defaults or {}, given)
+    level_keys = _level_keys(game)
+    if not is_procedural(arguments):
+        levels = one_or_more("level", arguments.get("level", DEFAULT_LEVEL))
+        arguments["level"] = [load_level(level, **level_keys) for level in levels]
+        for level in arguments["level"]:
+            for guess in level.guesses:
+                tell(f"{level.name}: {guess}")
+    elif level_keys:
+        raise InputError("--spawn, --goal and --level-set don't apply to procedural levels.")
+    changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
+    return _with_tuning_changes(arguments, changes) if changes else arguments
+
+
+def one_game(game: Game) -> tuple[Level, Tuning]:
+    """For commands that work on one level."""
+    if len(game.level or ()) > 1:
+        raise InputError("this command takes one --level.")
+    arguments = environment_arguments(game)
+    level = example_levels(arguments)[0]
+    return level, tunings_of(level, arguments)[0]
+
+
+def tell_caveats(arguments: Mapping[str, Any]) -> list[str]:
+    """Print and return what to bear in mind beside a verdict or a rate."""
+    notes = [
+        f"{level.name}: {note}"
+        for level in example_levels(arguments)
+        for note in caveats(level, tunings_of(level, arguments)[0])
+    ]
+    for note in notes:
+        tell(f"note: {note}")
+    return notes
+
+
+def _play_arguments(play: Play) -> dict[str, Any]:
+    ranges = {
+        key: [value_of(end) for end in text.split(":")]
+        for key, text in assignments("--tuning-range", play.tuning_range).items()
+    }
+    return {
+        "timing_error_ms": play.timing_error,
+        "frame_skip": play.frame_skip,
+        "observation": play.observation,
+        "observe_tuning": play.observe_tuning,
+        "reward": play.reward,
+        "tuning_ranges": ranges or None,
+    }
+
+
+def _level_keys(game: Game) -> dict[str, Any]:
+    keys = {key: value_of(text) for key, text in assignments("--level-set", game.level_set).items()}
+    for key, text in (("spawn", game.spawn), ("goal", game.goal)):
+        if text is not None:
+            keys[key] = value_of(f"[{text.strip('[]()')}]" if "," in text else text)
+    return keys
+
+
+def _with_tuning_changes(arguments: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    ranges = arguments.get("tuning_ranges") or {}
+    arguments["tuning_ranges"] = {key: ranges[key] for key in ranges if key not in changes}
+    if "tuning" not in arguments and not is_procedural(arguments):
+        changed = [
+            dataclasses.replace(level, tuning=Tuning(level.tuning or DEFAULT_TUNING, **changes))
+            for level in arguments["level"]
+        ]
+        return arguments | {"level": changed}
+    bases = arguments.get("tuning") or arguments.get("level_tuning", DEFAULT_TUNING)
+    return arguments | {
+        "tuning": [Tuning(base, **changes) for base in one_or_more("tuning", bases)]
+    }

@@ -1,0 +1,123 @@
+"""The native Gymnasium VectorEnv."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from platform_env.envs.adapter import RENDER_MODES, Adapter, streams_from
+from platform_env.errors import InputError
+from platform_env.sim.batch import Snapshot
+from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, WON, Array
+
+
+class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
+    """`num_envs` copies of PlatformEnv, stepped in one call into compiled code."""
+
+    metadata = {  # noqa: RUF012 (as gymnasium's VectorEnv)
+        "render_modes": RENDER_MODES,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **arguments: Any,
+    ) -> None:
+        super().__init__(num_envs, render_mode, arguments)
+        self.num_envs = self._batch.size
+        self._autoreset = AutoresetMode(autoreset_mode)
+        self.metadata = self._metadata() | {"autoreset_mode": self._autoreset}
+        self.single_observation_space = self._observation_space()
+        self.single_action_space = spaces.Discrete(ACTION_COUNT)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._seeded = np.zeros(self.num_envs, bool)
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Array, dict[str, Any]]:
+        batch, options = self._batch, dict(options or {})
+        mask = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, bool)))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool:
+            raise InputError(f"reset_mask must be {self.num_envs} booleans.")
+        seeds = self._seeds(seed)
+        unseeded = [
+            env for env in np.flatnonzero(mask) if seeds[env] is not None or not self._seeded[env]
+        ]
+        batch.seed(np.array(unseeded, int), streams_from([seeds[env] for env in unseeded]))
+        self._seeded[unseeded] = True
+        batch.reset(np.flatnonzero(mask), options)
+        if self.render_mode == "human":
+            self.render()
+        return batch.observe(), {}
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        batch = self._batch
+        waiting = batch.ended
+        step = self._step_showing_every_frame if self.render_mode == "human" else batch.step
+        observations, rewards, outcomes = step(actions)
+        if self._autoreset is AutoresetMode.NEXT_STEP and len(waiting):
+            outcomes[waiting] = RUNNING
+            batch.restart(waiting, observations)
+        ended, truncated = outcomes != RUNNING, outcomes == TIMED_OUT
+        infos = self._last_infos(outcomes, ended) if len(batch.ended) else {}
+        if self._autoreset is AutoresetMode.SAME_STEP and infos:
+            finals = np.full(self.num_envs, None, object)
+            for env in batch.ended:
+                finals[env] = observations[env].copy()
+            infos = _masked({"final_obs": finals, "final_info": infos}, ended)
+            batch.restart(batch.ended, observations)
+        return observations, rewards, ended ^ truncated, truncated, infos
+
+    def render(self) -> Any:
+        if self.render_mode in (None, "human"):
+            return self._render(0)
+        return tuple(self._render(env) for env in range(self.num_envs))
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._close_viewers()
+
+    def get_state(self) -> Snapshot:
+        return self._batch.snapshot()
+
+    def set_state(self, state: Snapshot) -> None:
+        self._batch.restore(state)
+        self._seeded[:] = True
+
+    def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            return range(seed, seed + self.num_envs)
+        if len(seed) != self.num_envs:
+            raise InputError(f"give one seed, or one for each of {self.num_envs} environments.")
+        return seed
+
+    def _last_infos(self, outcomes: Array, ended: Array) -> dict[str, Any]:
+        batch = self._batch
+        levels = np.zeros(self.num_envs, np.int64)
+        levels[batch.ended] = batch.cast.episodes["level_id"][batch.ended]
+        infos: dict[str, Any] = {
+            "is_success": outcomes == WON,
+            "outcome": outcomes,
+            "level": levels,
+        }
+        if batch.drawn.size:
+            drawn = dict(zip(batch.settings.tuning_ranges, batch.drawn.T.copy(), strict=True))
+            infos["tuning"] = _masked(drawn, ended)
+        return _masked(infos, ended)
+
+
+def _masked(infos: dict[str, Any], mask: Array) -> dict[str, Any]:
+    return infos | {f"_{key}": mask.copy() for key in infos}

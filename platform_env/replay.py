@@ -1,0 +1,60 @@
+"""A recorded episode: a level, a tuning, and the buttons that were down on each frame."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from platform_env import files
+from platform_env.errors import InputError, located
+from platform_env.levels import Level, load_level
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import ACTION_COUNT, RUNNING
+from platform_env.sim.scene import Scene
+from platform_env.tuning import Tuning
+from platform_env.tuning.keys import whole_number
+
+FORMAT = 1
+MAX_FRAMES = 25_000_000  # above the longest time limit at the highest frame rate
+
+
+@dataclass(frozen=True)
+class Replay:
+    level: Level
+    tuning: Tuning
+    actions: bytes  # one for each frame, as it landed: timing error is already in it
+
+    def scenes(self) -> Iterator[Scene]:
+        """The start, and then every frame."""
+        batch = Batch.of(self.level, self.tuning)
+        yield batch.scene(0)
+        for action in self.actions:
+            outcome = batch.step_alone(action, 1)[2]
+            yield batch.scene(0)
+            if outcome != RUNNING:
+                return
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        runs = [[action, len(list(frames))] for action, frames in groupby(self.actions)]
+        content = {"level": self.level.to_dict(), "tuning": dict(self.tuning), "actions": runs}
+        files.write_stored(Path(path), "replay", FORMAT, content)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        with located(path):
+            stored = files.read_stored(Path(path), "replay", FORMAT)
+            with files.undamaged("replay"):
+                level, tuning = load_level({**stored["level"]}), Tuning({**stored["tuning"]})
+                return cls(level, tuning, _expanded(stored["actions"]))
+
+
+def _expanded(runs: Iterable[tuple[int, int]]) -> bytes:
+    actions = bytearray()
+    for action, frames in runs:
+        button = whole_number("an action", action, 0, ACTION_COUNT - 1)
+        count = whole_number("a count of frames", frames, 1, MAX_FRAMES)
+        if len(actions) + count > MAX_FRAMES:
+            raise InputError(f"the replay is over the limit of {MAX_FRAMES:,} frames.")
+        actions += bytes([button]) * count
+    return bytes(actions)

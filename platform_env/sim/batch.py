@@ -1,0 +1,225 @@
+"""A batch of environments. Every adapter, command and replay steps one of these."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from platform_env.errors import InputError
+from platform_env.levels import Level
+from platform_env.levels.model import KINDS
+from platform_env.sim import draws, kernels
+from platform_env.sim.compiling import without_dispatch
+from platform_env.sim.geometry import ABSENT
+from platform_env.sim.level_sets import LevelList, LevelSet
+from platform_env.sim.observer import Observer
+from platform_env.sim.records import (
+    ACTION_COUNT,
+    EPISODE,
+    OUTCOMES,
+    PHYSICS,
+    PINS,
+    PLAYER,
+    RUNNING,
+    Array,
+    Cast,
+)
+from platform_env.sim.scene import PlayerView, Scene, Thing
+from platform_env.sim.settings import Settings
+from platform_env.sim.stage import UNPINNED, Stage
+from platform_env.sim.timing import QUEUE_FRAMES
+from platform_env.tuning import Tuning
+from platform_env.tuning.keys import whole_number
+
+# Smaller batches gain little from threads, and staying serial keeps them safe to fork.
+PARALLEL_FROM = 2048
+MAX_SIZE = 10_000_000
+
+
+class Snapshot(NamedTuple):
+    """Opaque, and not for storage."""
+
+    identity: object
+    stage: Stage | None  # where `reset` added levels or tunings
+    arrays: tuple[Array, ...]
+
+
+class Batch:
+    """An ended environment stands still until `restart`."""
+
+    def __init__(self, size: int, levels: LevelSet, settings: Settings) -> None:
+        self.size = size = whole_number("num_envs", size, 1, MAX_SIZE)
+        self.settings = settings
+        self.observer = Observer(settings)
+        self.stage = self._first_stage = Stage.first(levels, settings)
+        self.everyone = np.arange(size)
+        self.cast = Cast(
+            np.zeros(size, PLAYER),
+            np.zeros(size, EPISODE),
+            np.zeros(size, PHYSICS),
+            np.zeros((size, QUEUE_FRAMES if any(settings.timing_errors_ms) else 0), np.int8),
+        )
+        self.pins = np.full(size, np.array(UNPINNED, PINS))
+        self.drawn = np.zeros((size, len(settings.tuning_ranges)))
+        self._outcomes = np.full(size, RUNNING, np.int8)  # the episodes' own, close together
+        self._step_alone: Any = None
+        self.restart(self.everyone)  # so that compiled code never meets an empty record
+
+    @property
+    def ended(self) -> Array:
+        """The environments that `step` has ended, and that have not been restarted since."""
+        return np.flatnonzero(self._outcomes != RUNNING)
+
+    @classmethod
+    def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":
+        """Players on one level, seeded with 0 to size − 1 and reset."""
+        settings = Settings.check(tuning=tuning, **more)
+        batch = cls(size, LevelList([level], settings.shaped), settings)
+        batch.seed(batch.everyone, batch.everyone)
+        batch.restart(batch.everyone)
+        return batch
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_step_alone": None}
+
+    def seed(self, envs: Array, streams: Array | Sequence[int]) -> None:
+        self.cast.episodes["stream"][envs] = streams
+
+    def reset(self, envs: Array, options: Mapping[str, Any] | None = None) -> None:
+        """Start new episodes. The options hold for these environments until the next `reset`."""
+        stage = self._first_stage if len(envs) == self.size else self.stage
+        self.stage, self.pins[envs] = (
+            stage.pin(options, envs, self.size) if options else (stage, UNPINNED)
+        )
+        self.restart(envs)
+
+    def restart(self, envs: Array, observations: Array | None = None) -> None:
+        """Start new episodes, and put their first observations in these rows, if given."""
+        levels, episodes = self.stage.levels, self.cast.episodes
+        draws.draw_levels(episodes, self.pins, envs, levels.ids.start, len(levels.ids))
+        levels.prepare(episodes, envs)
+        fields = self.cast.physics.view(np.float64).reshape(self.size, -1)
+        draws.begin_episodes(
+            levels.world, self.cast, self.stage.menu, self.pins, envs, fields, self.drawn
+        )
+        self._outcomes[envs] = RUNNING
+        if observations is not None:
+            self.observe_into(observations, envs)
+
+    def place(self, envs: Array, players: Array) -> None:
+        """Move newly started episodes to these Player records, as from a route."""
+        self.cast.players[envs] = players
+        draws.resume_episodes(self.stage.levels.world, self.cast, envs, self.settings.shaped)
+
+    def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
+        """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""
+        world, actions = self.stage.levels.world, self._checked(actions)
+        vectors = np.empty((self.size, self.observer.vector_size), np.float32)
+        rewards, outcomes = np.empty(self.size), self._outcomes
+        step = kernels.step_in_parallel if self.size >= PARALLEL_FROM else kernels.step_range
+        frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
+        step(world, self.cast, actions, frames, shaped, vectors, rewards, outcomes, 0, self.size)
+        observations = self.observer.complete(world, self.cast, self.everyone, vectors)
+        return observations, rewards, outcomes.copy()
+
+    def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
+        """`step` for a batch of one, with less overhead."""
+        if not 0 <= action < ACTION_COUNT:
+            raise action_error(action)
+        world, observer = self.stage.levels.world, self.observer
+        vector = np.empty(observer.vector_size, np.float32)
+        arguments = (world, self.cast, action, frames, self.settings.shaped, vector)
+        if self._step_alone is None:
+            self._step_alone = without_dispatch(kernels.step_alone, *arguments)
+        reward, outcome = self._step_alone(*arguments)
+        if observer.is_state_alone:
+            return vector, reward, outcome
+        return observer.complete(world, self.cast, self.everyone, vector[None])[0], reward, outcome
+
+    def observe(self) -> Array:
+        observations = np.empty((self.size, *self.observer.shape), self.observer.dtype)
+        self.observe_into(observations, self.everyone)
+        return observations
+
+    def observe_into(self, observations: Array, envs: Array) -> None:
+        self.observer.fill(self.stage.levels.world, self.cast, envs, observations)
+
+    def snapshot(self) -> Snapshot:
+        stage = None if self.stage is self._first_stage else self.stage
+        return Snapshot(self._identity(), stage, tuple(array.copy() for array in self._arrays()))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Snapshot) or snapshot.identity != self._identity():
+            raise InputError("this is not a snapshot of an environment with the same arguments.")
+        self.stage = self._first_stage.adopting(snapshot.stage)
+        for array, saved in zip(self._arrays(), snapshot.arrays, strict=True):
+            array[...] = saved
+        self.stage.levels.prepare(self.cast.episodes, self.everyone)
+
+    def level(self, env: int) -> Level:
+        return self.stage.levels.level(self.cast.episodes[env])
+
+    def tuning(self, env: int) -> Tuning:
+        """The episode's tuning, with the values that it drew from the ranges."""
+        tuning = self.stage.tunings[self.cast.episodes[env]["tuning_id"]]
+        return Tuning(tuning, **self.drawn_values(env))
+
+    def drawn_values(self, env: int) -> dict[str, float]:
+        return dict(zip(self.settings.tuning_ranges, self.drawn[env].tolist(), strict=True))
+
+    def player(self, env: int) -> PlayerView:
+        return PlayerView(*self.cast.players[env].item())
+
+    def scene(self, env: int) -> Scene:
+        episode, physics = self.cast.episodes[env], self.cast.physics[env]
+        level = self.level(env)
+        return Scene(
+            level,
+            self.player(env),
+            (float(physics["width"]), float(physics["height"])),
+            int(physics["fps"]),
+            int(episode["lives"]),
+            None if episode["outcome"] == RUNNING else OUTCOMES[episode["outcome"]],
+            self._things(env),
+        )
+
+    def _things(self, env: int) -> tuple[Thing, ...]:
+        world = self.stage.levels.world
+        layout = world.levels[self.cast.episodes[env]["level"]]
+        motions = world.motions[layout["motion_first"] : layout["motion_stop"]]
+        places = np.empty((len(motions), 4))
+        kernels.locate_moving_things(world, self.cast, env, places)
+        vanishes = world.arcs["x"][motions["arc_stop"] - 1] == ABSENT
+        return tuple(
+            Thing(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
+            for kind, (left, top, right, bottom), is_projectile in zip(
+                motions["kind"], places.tolist(), vanishes.tolist(), strict=True
+            )
+            if left != ABSENT
+        )
+
+    def _checked(self, actions: Any) -> Array:
+        array = np.asarray(actions)
+        if array.shape != (self.size,) or array.dtype.kind not in "iu":
+            raise InputError(
+                f"actions must be {self.size} whole numbers, one for each environment, "
+                f"not {array.dtype} of shape {array.shape}."
+            )
+        array = np.ascontiguousarray(array, np.int64)
+        unsigned = array.view(np.uint64)  # so that one comparison catches negatives too
+        if unsigned.max() >= ACTION_COUNT:
+            raise action_error(int(array[unsigned.argmax()]))
+        return array
+
+    def _arrays(self) -> tuple[Array, ...]:
+        return (*self.cast, self.pins, self.drawn, self._outcomes)
+
+    def _identity(self) -> object:
+        return self.size, self.settings, self._first_stage.levels.identity
+
+
+def action_error(action: object) -> InputError:
+    return InputError(
+        f"the action {action!r} is outside Discrete(6): 0 nothing, 1 left, 2 right, 3 jump, "
+        "4 left and jump, 5 right and jump."
+    )

@@ -1,0 +1,80 @@
+"""The Numba decorators that all compiled code uses."""
+
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without reference counts (_nrt), passing arrays costs nothing, and allocating is an error.
+_PLAIN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inlined(function: F) -> F:
+    """For code that only compiled code calls."""
+    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_PLAIN)(function))
+
+
+def outlined(function: F) -> F:
+    """As `inlined`, for code that is large or seldom run, and so better kept as a call."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_PLAIN)(function))
+
+
+def kernel(function: F) -> F:
+    """For code that Python calls. It is cached on disk, and can't allocate."""
+    return _cached(function, nogil=True, **_PLAIN)
+
+
+def allocating_kernel(function: F) -> F:
+    return _cached(function, nogil=True, error_model="numpy")
+
+
+def parallel_kernel(function: F) -> F:
+    return _cached(function, nogil=True, parallel=True)
+
+
+def without_dispatch(function: F, *example: Any) -> F:
+    """The kernel for exactly these argument types, minus the cost of checking them each call."""
+    return cast(F, cast(Any, function).compile(tuple(map(numba.typeof, example))))
+
+
+def _cached(function: F, **options: Any) -> F:
+    # Numba's cache watches only the function's own file, and is named after the function.
+    folders = (Path(__file__).parent, Path(inspect.getfile(function)).parent)
+    function.__qualname__ += "_" + _digest(folders)
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # no cache folder is writable
+        return cast(F, numba.njit(**options)(function))
+
+
+@cache
+def _digest(folders: tuple[Path, ...]) -> str:
+    sources = (path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+
+
+class _CompilationNotice(event.Listener):  # type: ignore[misc]
+    told = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.told and started.data["dispatcher"].py_func.__module__.startswith(
+            "platform_env"
+        ):
+            self.told = True
+            logging.getLogger("platform_env").warning(
+                "platform-env is compiling. This takes some seconds, and is kept for next time."
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

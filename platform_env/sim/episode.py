@@ -1,0 +1,38 @@
+"""One step of one environment: frames, lives, the clock and the reward."""
+
+from platform_env.sim.compiling import inlined
+from platform_env.sim.frame import advance_frame, spawn
+from platform_env.sim.progress import progress_gained
+from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Cast, World
+from platform_env.sim.timing import receive, send
+
+GOAL_REWARD = 1.0
+
+
+@inlined
+def step(world: World, cast: Cast, env: int, action: int, frames: int, shaped: bool) -> float:
+    """Hold an action for some frames, or until the episode ends. Returns the reward."""
+    player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
+    level, pending = world.levels[episode.level], cast.pending[env]
+    if episode.outcome != RUNNING:
+        return 0.0
+
+    reward = 0.0
+    send(episode, pending, player.frame, action)
+    for frames_left in range(frames - 1, -1, -1):
+        landed = receive(episode, pending, player.frame)
+        outcome = advance_frame(player, physics, world, level, landed)
+        out_of_time = player.frame >= episode.frame_limit
+        if shaped and (outcome != RUNNING or out_of_time or not frames_left):
+            reward += progress_gained(episode, player, physics, world, level)
+        if outcome != RUNNING:
+            episode.lives -= outcome != WON
+            if outcome == WON or not episode.lives:
+                episode.outcome = outcome
+                return reward + GOAL_REWARD * (outcome == WON)
+            episode.progress_floor = episode.progress
+            spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
+        if out_of_time:
+            episode.outcome = TIMED_OUT
+            break
+    return reward

@@ -1,0 +1,48 @@
+"""A tuning's jump, measured by running the simulation on flat ground."""
+
+import math
+from dataclasses import dataclass
+
+from platform_env.errors import InputError
+from platform_env.levels import Box, Level
+from platform_env.levels.model import DEFAULT_TILE_SIZE, MAX_SIDE
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import JUMP, NOTHING, RIGHT
+from platform_env.sim.scene import PlayerView
+from platform_env.tuning import Tuning
+
+MAX_AIR_FRAMES = 5_000
+_FLOOR = 10_000.0  # px from the top, which is open
+
+
+@dataclass(frozen=True)
+class Jump:
+    height: float  # px
+    apex_frames: int  # the first frame at that height; the press is frame 1
+    air_frames: int  # the frame of the landing
+    distance: float  # px
+    frames: tuple[PlayerView, ...]  # after each frame, with x and y counted from take-off
+
+
+def measure_jump(
+    tuning: Tuning, tile_size: float = DEFAULT_TILE_SIZE, *, held: bool = True, running: bool = True
+) -> Jump:
+    """A tap is jump down for one frame. A standing jump goes straight up."""
+    floor = Box("solid", (0.0, _FLOOR, MAX_SIDE, 1.0))
+    ground = Level((MAX_SIDE, _FLOOR + 1), (0.0, _FLOOR), (floor,), tile_size)
+    batch = Batch.of(ground, tuning)
+    if running:
+        batch.cast.players["vx"] = batch.cast.physics["run_speed"]
+    start, sideways = batch.player(0), RIGHT if running else NOTHING
+    frames: list[PlayerView] = []
+    while not (frames and frames[-1].grounded):
+        if len(frames) == MAX_AIR_FRAMES:
+            raise InputError(f"the jump lasts over {MAX_AIR_FRAMES:,} frames. Raise the gravity.")
+        batch.step_alone(sideways + JUMP * (held or not frames), 1)
+        now = batch.player(0)
+        frames.append(now._replace(x=now.x - start.x, y=now.y - start.y))
+    height = -min(frame.y for frame in frames)
+    apex = next(frame for frame in frames if math.isclose(-frame.y, height, abs_tol=1e-7))
+    return Jump(
+        round(height, 6) + 0.0, apex.frame, len(frames), round(frames[-1].x, 6), tuple(frames)
+    )

@@ -1,0 +1,75 @@
+"""The crossings from Python into a step: for one environment, some, or all on every core."""
+
+from numba import prange
+
+from platform_env.sim.compiling import kernel, parallel_kernel
+from platform_env.sim.episode import step
+from platform_env.sim.geometry import moving_edges
+from platform_env.sim.records import Array, Cast, World
+from platform_env.sim.state_view import observe_state
+
+CHUNK = 256  # environments that a thread takes at a time
+
+
+@kernel
+def step_range(
+    world: World,
+    cast: Cast,
+    actions: Array,
+    frames: int,
+    shaped: bool,
+    states: Array,
+    rewards: Array,
+    outcomes: Array,
+    first: int,
+    stop: int,
+) -> None:
+    for env in range(first, stop):
+        rewards[env] = step(world, cast, env, actions[env], frames, shaped)
+        outcomes[env] = cast.episodes[env].outcome
+        observe_state(world, cast, env, states[env])
+
+
+@parallel_kernel
+def step_in_parallel(
+    world: World,
+    cast: Cast,
+    actions: Array,
+    frames: int,
+    shaped: bool,
+    states: Array,
+    rewards: Array,
+    outcomes: Array,
+    first: int,
+    stop: int,
+) -> None:
+    for chunk in prange((stop - first + CHUNK - 1) // CHUNK):
+        low = first + chunk * CHUNK
+        high = min(low + CHUNK, stop)
+        step_range(world, cast, actions, frames, shaped, states, rewards, outcomes, low, high)
+
+
+@kernel
+def step_alone(
+    world: World, cast: Cast, action: int, frames: int, shaped: bool, state: Array
+) -> tuple[float, int]:
+    reward = step(world, cast, 0, action, frames, shaped)
+    observe_state(world, cast, 0, state)
+    return reward, cast.episodes[0].outcome
+
+
+@kernel
+def observe_states(world: World, cast: Cast, envs: Array, states: Array) -> None:
+    for env in envs:
+        observe_state(world, cast, env, states[env])
+
+
+@kernel
+def locate_moving_things(world: World, cast: Cast, env: int, places: Array) -> None:
+    """`places` receives the edges of each of the level's moving things, (things, 4)."""
+    first = world.levels[cast.episodes[env].level].motion_first
+    for index in range(len(places)):
+        motion = world.motions[first + index]
+        it = moving_edges(world, motion, cast.physics[env], cast.players[env].frame)
+        for side in range(4):
+            places[index, side] = it[side]

@@ -1,0 +1,41 @@
+"""Putting an observation together from the views that the settings ask for."""
+
+import numpy as np
+
+from platform_env.sim import kernels, pixel_view, sensor_view, state_view, tuning_view
+from platform_env.sim.records import Array, Cast, World
+from platform_env.sim.settings import Settings
+
+
+class Observer:
+    def __init__(self, settings: Settings) -> None:
+        self._sensors = settings.observation == "sensors"
+        self._tuning = settings.observe_tuning
+        self.is_pixels = settings.observation == "pixels"
+        self.is_state_alone = not (self._sensors or self._tuning or self.is_pixels)
+        parts = [sensor_view.BOUNDS] * self._sensors + [tuning_view.BOUNDS] * self._tuning
+        self.bounds = np.concatenate([state_view.BOUNDS, *parts])  # (values, 2)
+        self.vector_size = len(self.bounds)
+        side = settings.picture_size
+        self.shape = (side, side, 3) if self.is_pixels else (self.vector_size,)
+        self.dtype: type[np.uint8 | np.float32] = np.uint8 if self.is_pixels else np.float32
+
+    def fill(self, world: World, cast: Cast, envs: Array, observations: Array) -> None:
+        if self.is_pixels:
+            rows = observations.reshape(*observations.shape[:2], -1)
+            pixel_view.observe_pixels(world, cast, envs, rows)
+        else:
+            kernels.observe_states(world, cast, envs, observations)
+            self.complete(world, cast, envs, observations)
+
+    def complete(self, world: World, cast: Cast, envs: Array, vectors: Array) -> Array:
+        """The observations, given vectors whose `state` part a step has filled."""
+        if self.is_pixels:
+            pictures = np.empty((len(vectors), *self.shape), np.uint8)
+            self.fill(world, cast, envs, pictures)
+            return pictures
+        if self._sensors:
+            sensor_view.observe_sensors(world, cast, envs, vectors)
+        if self._tuning:
+            tuning_view.observe_tuning(cast, envs, vectors)
+        return vectors

@@ -1,0 +1,216 @@
+"""The records that compiled code works on.
+
+Each class names the fields of a NumPy structured dtype, and is never instantiated.
+Lengths are pixels, speeds are per frame unless said, and y grows downward.
+"""
+
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Float: TypeAlias = Annotated[float, np.float64]
+Int: TypeAlias = Annotated[int, np.int32]
+Short: TypeAlias = Annotated[int, np.int16]
+Byte: TypeAlias = Annotated[int, np.int8]
+Long: TypeAlias = Annotated[int, np.int64]
+Flag: TypeAlias = Annotated[bool, np.bool_]
+Edges: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
+
+EPSILON = 1e-7  # px; edges this close touch, and don't overlap
+
+SOLID, ONE_WAY, HAZARD, GOAL = range(4)  # in the order of levels.model.KINDS
+
+OUTCOMES = ("goal", "fell", "hazard", "timeout")
+WON, FELL, KILLED, TIMED_OUT = range(4)
+RUNNING = -1
+
+ACTION_COUNT = 6
+NOTHING, LEFT, RIGHT, JUMP, LEFT_JUMP, RIGHT_JUMP = range(ACTION_COUNT)
+
+
+def dtype_of(record: type) -> np.dtype[np.void]:
+    hints = get_type_hints(record, include_extras=True)
+    return np.dtype([(name, hint.__metadata__[0]) for name, hint in hints.items()], align=True)
+
+
+class Player:
+    """All that one frame of physics reads and writes."""
+
+    x: Float  # the top-left corner
+    y: Float
+    vx: Float
+    vy: Float
+    frame: Int  # frames since the reset; it places everything that moves
+    jumped_frame: Int  # the last take-off and landing; neither affects the physics
+    landed_frame: Int
+    coyote_left: Short  # frames, as are the next three
+    buffer_left: Short
+    hold_left: Short
+    lock_left: Short  # of no steering, after a wall jump
+    air_jumps_left: Byte
+    wall: Byte  # the side that touches a wall, -1 or 1; always 0 without wall moves
+    direction: Byte  # the button down: -1 left, 1 right
+    facing: Byte
+    jump_down: Flag
+    can_cut: Flag  # jump has been down since take-off
+    grounded: Flag
+
+
+class Physics:
+    """A tuning, per frame and at its level's scale. All floats, so a range can set any field."""
+
+    fps: Float
+    width: Float
+    height: Float
+    gravity: Float
+    jump_speed: Float
+    run_speed: Float
+    acceleration: Float
+    deceleration: Float
+    acceleration_share: Float
+    deceleration_share: Float
+    air_speed: Float
+    air_acceleration: Float  # negative: as on the ground
+    max_fall_speed: Float
+    fall_gravity_scale: Float
+    release_gravity_scale: Float
+    jump_cut: Float
+    jump_hold_frames: Float
+    apex_speed: Float
+    apex_gravity_scale: Float
+    run_jump_bonus: Float
+    coyote_frames: Float
+    jump_buffer_frames: Float
+    jump_repeats: Float
+    air_jumps: Float
+    wall_jump_speed: Float
+    wall_slide_speed: Float
+    whole_pixels: Float
+    gravity_on_takeoff: Float
+    corner_correction: Float
+    air_jump_speed: Float
+    wall_jump_push: Float
+    wall_jump_lock_frames: Float
+    ceiling_bounce: Float
+    jump_height: Float  # of a held jump from standing
+    apex_frames: Float
+    tile_size: Float
+
+
+class Episode:
+    """What surrounds the physics: chance, lives, the clock, the reward and late buttons."""
+
+    stream: Annotated[int, np.uint64]  # the state of this environment's random numbers
+    timing_error: Float  # frames
+    progress: Float  # shaped reward paid so far, plus that of the starting place
+    progress_floor: Float  # `progress` when the last life was lost
+    level: Int  # a row of World.levels
+    frame_limit: Int
+    direction_sent_frame: Int
+    jump_sent_frame: Int
+    last_due_frame: Int  # when the newest change of action lands
+    outcome: Byte
+    lives: Byte
+    action_sent: Byte
+    action_landed: Byte
+    spawn_x: Float  # under the middle of the feet
+    spawn_y: Float
+    level_id: Long  # an index into the user's levels, or a seed
+    tuning_id: Int
+
+
+class Pins:
+    """What `reset`'s options have fixed for an environment. -1 or NaN leaves it to be drawn."""
+
+    level_id: Long
+    tuning_id: Int
+    spawn_x: Float
+    spawn_y: Float
+
+
+class Box:
+    left: Float  # of a moving box, these bound its whole journey
+    top: Float
+    right: Float
+    bottom: Float
+    kind: Int
+    motion: Int  # a row of World.motions, or -1
+
+
+class Motion:
+    width: Float
+    height: Float
+    cycle: Float  # seconds
+    delay: Float  # seconds before it first appears; negative starts it part-way
+    arc_first: Int
+    arc_stop: Int
+    kind: Int
+
+
+class Arc:
+    """One leg of a journey, from `start` seconds into the cycle. Speeds are per second."""
+
+    start: Float
+    x: Float
+    y: Float
+    vx: Float
+    vy: Float
+    gravity: Float
+
+
+class Layout:
+    """A level: its numbers, and which rows of the World's tables are its own."""
+
+    width: Float
+    height: Float
+    top: Float  # 0 under a ceiling, else -inf
+    tile_size: Float
+    cell_size: Float  # of the fine grid
+    columns: Int
+    rows: Int
+    cell_first: Int
+    entry_first: Int
+    box_first: Int  # goals come first
+    goal_stop: Int
+    box_stop: Int
+    motion_first: Int
+    motion_stop: Int
+    lives: Int
+    has_platforms: Flag  # some solid or one-way box moves
+    spawn_x: Float
+    spawn_y: Float
+    time_limit_seconds: Float
+    default_tuning: Int
+    way_first: Int
+    way_columns: Int
+    way_rows: Int
+    way_cell_size: Float
+    way_length: Float  # cells from the spawn to the goal
+
+
+PLAYER, PHYSICS, EPISODE, PINS, BOX, MOTION, ARC, LAYOUT = map(
+    dtype_of, (Player, Physics, Episode, Pins, Box, Motion, Arc, Layout)
+)
+
+
+class World(NamedTuple):
+    """Any number of levels, in shared tables."""
+
+    levels: Array  # LAYOUT
+    boxes: Array  # BOX
+    motions: Array  # MOTION
+    arcs: Array  # ARC
+    cells: Array  # uint32: where each grid cell's entries begin
+    entries: Array  # uint32: rows of `boxes`
+    ways: Array  # float32: cells to the goal, for the shaped reward
+
+
+class Cast(NamedTuple):
+    """One row for each environment."""
+
+    players: Array  # PLAYER
+    episodes: Array  # EPISODE
+    physics: Array  # PHYSICS
+    pending: Array  # (environments, timing.QUEUE_FRAMES) int8
