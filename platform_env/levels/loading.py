@@ -7,13 +7,12 @@ from typing import Any, TypeAlias
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels import places, text
-from platform_env.levels.model import DEFAULT_TILE_SIZE, FORMAT, Box, Ignored, Launcher, Level
+from platform_env.levels import notes, places, sources
+from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
+from platform_env.levels.motion import PATH_TILES_PER_SECOND
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
-from platform_env.levels.terrain import Terrain
 from platform_env.tuning import load_tuning
 
-PATH_TILES_PER_SECOND = 2.0
 PROJECTILE_SIDE_TILES = 0.5
 
 LevelLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Level
@@ -32,27 +31,44 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
         raise InputError(f"a level is a bundled name, a path or a dict, not {level!r}.")
     path = files.find("level", level, Path())
     with located(path):
-        is_toml = path.suffix.lower() == ".toml"
-        document = files.read_toml(path) if is_toml else {"source": path.name}
-        return _build({"name": path.stem, **document, **keys}, path.parent)
+        document = {"name": path.stem, **read_document(path), **keys}
+        return _build(document, path.parent, is_recipe=is_toml(path))
 
 
-def _build(document: Mapping[str, Any], folder: Path) -> Level:
+def is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """The keys of a level file. Another tool's file reads as a recipe that only names it."""
+    return files.read_toml(path) if is_toml(path) else {"source": path.name}
+
+
+def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True) -> Level:
     files.check_format(document.get("format", FORMAT), "level", FORMAT)
     keys = LevelKeys.check(document)
-    terrain = _read_terrain(keys, folder)
+    terrain = sources.read_terrain(keys, folder, is_recipe=is_recipe)
     size, tile_size = keys.size or terrain.size, terrain.tile_size
+    check_size(size)
     boxes = terrain.boxes + [_box(box, tile_size) for box in keys.boxes]
-    if keys.goal:
+    if goal := keys.goal_place or terrain.goal:
         boxes = [box for box in boxes if box.kind != "goal"]
-    goal = keys.goal or terrain.goal
-    if goal and not any(box.kind == "goal" for box in boxes):
         boxes.append(places.goal_box(goal, size, tile_size))
-    spawn = keys.spawn or terrain.spawn
+    elif keys.goal not in (None, []) and not any(box.kind == "goal" for box in terrain.boxes):
+        raise InputError(
+            f"goal: nothing in the map is marked {keys.goal!r}. "
+            'Give its mark, [x, y], [x, y, width, height] or "right".'
+        )
+    spawn = keys.spawn_place or terrain.spawn
     if spawn is None:
-        raise InputError("the level has no spawn. Put an 'S' in the map, or give spawn = [x, y].")
+        raise InputError(
+            "the level has no spawn. Put an 'S' in the map, or give spawn = [x, y]."
+            if keys.spawn is None
+            else f"spawn: nothing in the map is marked {keys.spawn!r}. "
+            'Give its mark, [x, y] or "left".'
+        )
     if isinstance(spawn, str):
-        spawn = places.first_standing_place(boxes, size, tile_size)
+        spawn = places.Ground(boxes, size).first_standing_place(tile_size)
     return Level(
         size=size,
         spawn=spawn,
@@ -65,21 +81,8 @@ def _build(document: Mapping[str, Any], folder: Path) -> Level:
         tuning=None if keys.tuning is None else load_tuning(keys.tuning, folder),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=keys.name or "level",
+        guesses=notes.guesses(terrain),
     )
-
-
-def _read_terrain(keys: LevelKeys, folder: Path) -> Terrain:
-    tile_size = keys.tile_size or DEFAULT_TILE_SIZE
-    if keys.map is not None and keys.source is not None:
-        raise InputError("map and source both give the terrain. Keep one.")
-    drawing = keys.map if keys.source is None else files.read_text(folder / keys.source)
-    if drawing is not None and text.is_vglc(drawing):
-        return text.read_vglc(drawing, tile_size, enemies=bool(keys.enemies))
-    if drawing is not None:
-        return text.read_map(drawing, tile_size, enemies=keys.enemies is not False)
-    if keys.size is None:
-        raise InputError("a level needs a map, a source, or size = [width, height].")
-    return Terrain(keys.size, tile_size)
 
 
 def _box(keys: BoxKeys, tile_size: float) -> Box:

@@ -11,6 +11,7 @@ DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
 MAX_BOXES = 500_000
 MAX_MOVING_THINGS = 2_000
+MAX_PATH_POINTS = 256
 
 Kind: TypeAlias = Literal["solid", "one_way", "hazard", "goal"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -42,6 +43,14 @@ class Ignored(NamedTuple):
     rect: Rect
 
 
+def check_size(size: Point) -> None:
+    width, height = size
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise InputError(
+            f"the level is {width:g}×{height:g} px. Each side must be 1 to {MAX_SIDE:,}."
+        )
+
+
 @dataclass(frozen=True, repr=False)
 class Level:
     """A checked, read-only level. `load_level` makes one."""
@@ -60,11 +69,7 @@ class Level:
     guesses: tuple[str, ...] = field(default=(), compare=False)  # sentences to show the user
 
     def __post_init__(self) -> None:
-        width, height = self.size
-        if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
-            raise InputError(
-                f"the level is {width:g}×{height:g} px. Each side must be 1 to {MAX_SIDE:,}."
-            )
+        check_size(self.size)
         if len(self.boxes) > MAX_BOXES:
             raise InputError(f"{len(self.boxes):,} boxes are over the limit of {MAX_BOXES:,}.")
         moving = [box for box in self.boxes if box.path]
@@ -116,6 +121,11 @@ class Level:
 
     def _check_path(self, box: Box) -> None:
         x, y, width, height = box.rect
+        if len(box.path) > MAX_PATH_POINTS:
+            raise InputError(
+                f"the path of the {box.kind} box at ({x:g}, {y:g}) has over {MAX_PATH_POINTS} "
+                "points, the limit."
+            )
         for dx, dy in box.path:
             if not (0 <= x + dx <= self.size[0] - width and 0 <= y + dy <= self.size[1] - height):
                 raise InputError(

@@ -1,12 +1,87 @@
-"""What to say beside a verdict or a rate, since a "no route" may come from our reading."""
+"""What we tell the user about our reading of a level, since a "no route" may come from it."""
+
+import json
+from collections import defaultdict
+from typing import Any
 
 from platform_env.levels.model import Level, Rect
+from platform_env.levels.terrain import ENEMY, SLOPE, Terrain
 from platform_env.tuning import Tuning
 
 PLACES_SHOWN = 3
-KINDS_SHOWN = 10
+KINDS_SHOWN = 8
+MARKS_SHOWN = 12
+BODY_TILES = (0.5, 2.5)  # the sizes that a game's player has, in tiles
+JUMP_TILES = (1.0, 12.0)
+
+GLOSSES = {
+    ("spawn", "left"): ", the first standing place",
+    ("goal", "right"): ", the right edge",
+}
+SUFFIXES = {"empty": ", as scenery or pickups", "leave_out": ", as things that we don't simulate"}
+
+
+def guesses(terrain: Terrain) -> tuple[str, ...]:
+    """Each guess, as the recipe line that would say the same."""
+    sentences = [
+        f"Guessed {key} = {_short(value)}{GLOSSES.get((key, str(value)), SUFFIXES.get(key, ''))}."
+        for key, value in terrain.guessed.items()
+    ]
+    if sentences:
+        sentences.append(
+            "To change a guess, give --level-set KEY=VALUE, or edit the recipe that "
+            "show --write-recipe saves."
+        )
+    return (*terrain.remarks, *sentences)
 
 
 def caveats(level: Level, tuning: Tuning) -> list[str]:
     """One sentence for each kind of thing left out, and one for a tuning out of scale."""
-    return []
+    places: dict[str, list[Rect]] = defaultdict(list)
+    for what, rect in level.ignored:
+        places[what].append(rect)
+    sentences = []
+    if slopes := places.pop(SLOPE, None):
+        sentences.append(f"Slopes are built as steps, which can't be walked up: {_where(slopes)}.")
+    if enemies := places.pop(ENEMY, None):
+        sentences.append(f"Enemies are left out (enemies = true adds them): {_where(enemies)}.")
+    kinds = list(places)
+    sentences += [f"Not simulated: {what} {_where(places[what])}." for what in kinds[:KINDS_SHOWN]]
+    if rest := kinds[KINDS_SHOWN:]:
+        sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
+    return sentences + _scale_warning(level, tuning)
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, list) and len(value) > MARKS_SHOWN:
+        return f"{_short(value[:MARKS_SHOWN])} and {len(value) - MARKS_SHOWN:,} more"
+    return "".join(filter(str.isprintable, json.dumps(value, ensure_ascii=False)))
+
+
+def _where(rects: list[Rect]) -> str:
+    corners = ", ".join(f"({x:.0f}, {y:.0f})" for x, y, _, _ in sorted(rects)[:PLACES_SHOWN])
+    more = len(rects) - PLACES_SHOWN
+    return f"at {corners} and {more:,} more" if more > 0 else f"at {corners}"
+
+
+def _scale_warning(level: Level, tuning: Tuning) -> list[str]:
+    tile = tuning.get("tile_size", level.tile_size)  # a tuning that names one scales to the level
+    width, height, jump = tuning["width"] / tile, tuning["height"] / tile, _jump(tuning) / tile
+    body_fits = BODY_TILES[0] <= max(width, height) <= BODY_TILES[1]
+    if body_fits and JUMP_TILES[0] <= jump <= JUMP_TILES[1]:
+        return []
+    return [
+        f"The tuning looks out of scale with the level's {level.tile_size:g} px tiles: the body is "
+        f"{width:.2g}×{height:.2g} tiles, and jumps about {jump:.2g}. Set the tuning's width and "
+        "height, or its tile_size to the tile size that its numbers were made for."
+    ]
+
+
+def _jump(tuning: Tuning) -> float:
+    """The height of a held jump, roughly: this module lies below the simulation."""
+    if "jump_height" in tuning:
+        return float(tuning["jump_height"])
+    speed = tuning["jump_speed"]
+    frames_per_unit = tuning["fps"] if tuning["time_unit"] == "second" else 1
+    held = speed * tuning.get("jump_hold_frames", 0) / frames_per_unit
+    return float(held + speed**2 / (2 * tuning["gravity"]))

@@ -1,46 +1,118 @@
-"""Spawns and goals that are given by a word or a point."""
+"""Finding places on a level's ground: spawns, goals, and the floor under an enemy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from platform_env.errors import InputError
-from platform_env.levels.model import Box, Point
+from platform_env.levels.model import Box, Point, Rect
 
 HEADROOM_TILES = 2
 WALL_TILES = 4  # a place this far above the next one is the top of a wall, not the floor
+GOAL_STRIP_TILES = 0.5
+SEAM = 1e-6  # px; boxes this close count as touching
 
 
-def first_standing_place(boxes: Sequence[Box], size: Point, tile_size: float) -> Point:
-    """The leftmost place on the level's floor with room to stand."""
-    still = [box for box in boxes if not box.path and box.kind != "goal"]
-    left, top, width, height = np.array([box.rect for box in still]).reshape(-1, 4).T
-    kinds = np.array([box.kind for box in still])
+class Ground:
+    """The boxes that keep still, as arrays."""
 
-    def lowest_place(x: float) -> float | None:
-        column = (left < x + tile_size / 2) & (left + width > x - tile_size / 2)
-        under = (left <= x) & (left + width >= x) & (kinds != "hazard")
-        obstacle = column & (kinds != "one_way")
-        above, below = top[obstacle], (top + height)[obstacle]
-        for y in np.unique(top[under & (top > 0) & (top <= size[1])])[::-1].tolist():
-            if not ((above < y) & (below > y - HEADROOM_TILES * tile_size)).any():
-                return float(y)
-        return None
+    def __init__(self, boxes: Sequence[Box], size: Point) -> None:
+        still = [box for box in boxes if not box.path and box.kind != "goal"]
+        self.size = size
+        self.left, self.top, width, height = np.array([b.rect for b in still]).reshape(-1, 4).T
+        self.right, self.bottom = self.left + width, self.top + height
+        self.solid = np.array([box.kind == "solid" for box in still], bool)
+        self.one_way = np.array([box.kind == "one_way" for box in still], bool)
+        self.bearing = self.solid | self.one_way
 
-    for x in np.arange(tile_size / 2, size[0], tile_size).tolist():
-        y = lowest_place(x)
-        if y is not None and (lowest_place(x + tile_size) or y) - y < WALL_TILES * tile_size:
-            return x, y
-    raise InputError("there is no floor to start on. Give spawn = [x, y], or --spawn X,Y.")
+    def first_standing_place(self, tile_size: float) -> Point:
+        """The leftmost place on the level's floor with room to stand."""
+        floors = self.bearing & (self.top > 0) & (self.top <= self.size[1])
+        xs = np.arange(tile_size / 2, self.size[0], tile_size)
+        begun = np.searchsorted(np.sort(self.left[floors]), xs, side="right")
+        ended = np.searchsorted(np.sort(self.right[floors]), xs)
+
+        def lowest_place(x: float) -> float | None:
+            column = (self.left < x + tile_size / 2) & (self.right > x - tile_size / 2)
+            obstacle = column & ~self.one_way
+            above, below = self.top[obstacle], self.bottom[obstacle]
+            under = floors & (self.left <= x) & (self.right >= x)
+            for y in np.unique(self.top[under])[::-1].tolist():
+                if not ((above < y) & (below > y - HEADROOM_TILES * tile_size)).any():
+                    return float(y)
+            return None
+
+        for x in xs[begun > ended].tolist():
+            y = lowest_place(x)
+            if y is not None and (lowest_place(x + tile_size) or y) - y < WALL_TILES * tile_size:
+                return x, y
+        raise InputError("there is no floor to start on. Give spawn = [x, y], or --spawn X,Y.")
+
+    def lifted(self, feet: Point, tile_size: float) -> Point:
+        """Feet that were drawn a little way into a floor, moved up on to it."""
+        x, y = feet
+        sunk = (self.top < y) & (self.top >= y - tile_size / 2)
+        tops = self.top[sunk & self.bearing & (self.left <= x) & (self.right >= x)]
+        return x, float(tops.min(initial=y))
+
+    def floor_under(
+        self, x: float, y: float, height: float, tile_size: float
+    ) -> tuple[float, float, float] | None:
+        """The left, right and top of the flat stretch that a body this high can walk."""
+        near = (self.top > y - tile_size / 2) & (self.top < y + tile_size - SEAM)
+        under = self.bearing & near & (self.left <= x) & (self.right >= x)
+        if not under.any():
+            return None
+        top = float(self.top[under].min())
+        level = self.bearing & (np.abs(self.top - top) < SEAM)
+        spans = _unions(zip(self.left[level].tolist(), self.right[level].tolist(), strict=True))
+        left, right = next(span for span in spans if span[0] <= x <= span[1])
+        walls = self.solid & (self.top < top - SEAM) & (self.bottom > top - height + SEAM)
+        left = self.right[walls & (self.left < x)].max(initial=max(left, 0))
+        right = self.left[walls & (self.right > x)].min(initial=min(right, self.size[0]))
+        return float(left), float(right), top
+
+
+def walls_off_right_edge(boxes: Sequence[Box], size: Point, tile_size: float) -> bool:
+    strip = size[0] - GOAL_STRIP_TILES * tile_size
+    wall = [
+        (top, top + height)
+        for kind, (left, top, width, height), *_ in boxes
+        if left <= strip < left + width and kind == "solid"
+    ]
+    return any(top <= SEAM and bottom >= size[1] - SEAM for top, bottom in _unions(wall))
+
+
+def _unions(stretches: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    spans: list[tuple[float, float]] = []
+    for start, end in sorted(stretches):
+        if spans and start <= spans[-1][1] + SEAM:
+            spans[-1] = (spans[-1][0], max(spans[-1][1], end))
+        else:
+            spans.append((start, end))
+    return spans
 
 
 def goal_box(goal: str | Sequence[float], size: Point, tile_size: float) -> Box:
     """The right edge, a rectangle, or one tile that stands on a point."""
     if isinstance(goal, str):
-        return Box("goal", (size[0] - tile_size / 2, 0.0, tile_size / 2, size[1]))
+        strip = GOAL_STRIP_TILES * tile_size
+        return Box("goal", (size[0] - strip, 0.0, strip, size[1]))
     if len(goal) == 2:
         goal = (goal[0] - tile_size / 2, goal[1] - tile_size, tile_size, tile_size)
     x, y, width, height = goal
     if not (-width < x < size[0] and -height < y < size[1]):
-        raise InputError(f"the goal is outside the {size[0]:g}×{size[1]:g} px level.")
+        raise InputError(
+            f"the goal is outside the {size[0]:g}×{size[1]:g} px level. "
+            "Move it inside; y grows downward."
+        )
     return Box("goal", (x, y, width, height))
+
+
+def within_reach(goal: Rect, size: Point, tile_size: float) -> Rect:
+    """Games put exits just off the map. Our side edges are walls, so those are moved in."""
+    x, y, width, height = goal
+    strip = GOAL_STRIP_TILES * tile_size
+    if x >= size[0] or x + width <= 0:
+        x = min(max(x, strip - width), size[0] - strip)
+    return x, y, width, height

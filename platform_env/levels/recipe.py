@@ -1,13 +1,78 @@
-"""Writing the guesses about a foreign level as a recipe to edit."""
+"""Writing the guesses about another tool's level as a recipe to edit."""
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+
+from platform_env import files
+from platform_env.errors import InputError, located
+from platform_env.levels import loading, sources
+from platform_env.levels.model import FORMAT
+from platform_env.levels.schema import LevelKeys
+
+COMMENTS = {
+    "source": "the level's file, from this file's folder",
+    "level": "one level of the project",
+    "solid": "layers, names, classes, tile values, or property=value",
+    "one_way": "can be jumped through from below",
+    "hazard": "deadly to touch",
+    "enemy": "left out, unless enemies = true",
+    "spawn": 'a mark, [x, y] or "left"',
+    "goal": 'a mark, [x, y], [x, y, width, height] or "right"',
+    "empty": "scenery and pickups",
+    "leave_out": "not simulated, and listed beside each verdict",
+}
 
 
 def recipe_text(
     level_path: str | os.PathLike[str], recipe_path: str | os.PathLike[str], /, **keys: Any
 ) -> str:
-    source = Path(os.path.relpath(level_path, Path(recipe_path).parent)).as_posix()
-    return "".join(f"{k} = {json.dumps(v)}\n" for k, v in {"source": source, **keys}.items())
+    """TOML that, saved at `recipe_path`, gives the level of `load_level(level_path, **keys)`."""
+    path, folder = files.find("level", level_path, Path()), Path(recipe_path).parent
+    with located(path):
+        document = loading.read_document(path) | keys
+        checked = LevelKeys.check(document)
+        if checked.source is None:
+            raise InputError("this level holds its own terrain, so it needs no recipe. Edit it.")
+        terrain = sources.read_terrain(checked, path.parent, is_recipe=loading.is_toml(path))
+    source = path.parent / checked.source
+    if source.resolve() == Path(recipe_path).resolve():
+        raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
+
+    document = {"format": FORMAT, **document, "source": _relative(source, folder)}
+    for key, guess in terrain.guessed.items():
+        given = checked.selectors().get(key, [])  # type: ignore[call-overload]
+        document[key] = [*given, *guess] if given else guess
+    if "tuning" in document:
+        document["tuning"] = _rebased(document["tuning"], path.parent, folder)
+    return "".join(
+        f"{key} = {_toml(value)}" + (f"  # {COMMENTS[key]}\n" if key in COMMENTS else "\n")
+        for key, value in document.items()
+        if value is not None
+    )
+
+
+def _relative(path: Path, folder: Path) -> str:
+    path, folder = path.resolve(), folder.resolve()
+    # On Windows, no relative path leads to another drive.
+    return Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
+
+
+def _rebased(tuning: Any, old_folder: Path, new_folder: Path) -> Any:
+    if isinstance(tuning, Mapping) and "base" in tuning:
+        return {**tuning, "base": _rebased(tuning["base"], old_folder, new_folder)}
+    if isinstance(tuning, str | os.PathLike) and tuning not in files.bundled("tuning"):
+        return _relative(files.find("tuning", tuning, old_folder), new_folder)
+    return tuning
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, Mapping):
+        pairs = (f"{key} = {_toml(inner)}" for key, inner in value.items() if inner is not None)
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    # JSON's strings are TOML's too, but for the delete character.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,4 +1,4 @@
-"""Text maps: our own legend, and that of the Video Game Level Corpus (VGLC)."""
+"""Text maps: our own legend, that of the Video Game Level Corpus (VGLC), or a recipe's."""
 
 from collections.abc import Mapping
 
@@ -6,10 +6,12 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels import tiles
-from platform_env.levels.model import KINDS, Ignored
-from platform_env.levels.terrain import Terrain
+from platform_env.levels.scene import Grid, Marks, Role, Scene, Thing, indexed
+from platform_env.levels.schema import LevelKeys
+from platform_env.levels.selection import Rule, Selectors
+from platform_env.levels.terrain import Terrain, assemble
 
-LEGEND = {
+LEGEND: dict[Role, str] = {
     "solid": "#",
     "one_way": "=",
     "hazard": "^",
@@ -18,59 +20,100 @@ LEGEND = {
     "goal": "G",
     "empty": ". ",
 }
-VGLC_LEGEND = {"solid": "XS?Q<>[]Bb", "enemy": "E", "empty": "-o "}
+VGLC_LEGEND: dict[Role, str] = {"solid": "XS?Q<>[]Bb", "enemy": "E", "empty": "-o "}
+MAX_TITLE_LINES = 3
+TITLE_LETTERS = 3  # fewer strange characters than this are a slip in the map, not a title
 
 
-def is_vglc(text: str) -> bool:
+def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
+    selectors = keys.selectors()
+    rows = _trimmed([line.rstrip() for line in text.splitlines()])
+    if not rows:
+        raise InputError("the map is empty. Draw it with '#' for ground and 'S' for the spawn.")
+    tiles.check_tile_count(len(rows), max(map(len, rows)))
+    title_lines = _count_title_lines(rows, selectors)
+    titles, rows = [row for row in rows[:title_lines] if row], _trimmed(rows[title_lines:])
+    is_vglc = _is_vglc("".join(rows))
+    rules = _rules(VGLC_LEGEND if is_vglc else LEGEND, selectors)
+    _check_characters(rows, rules)
+
+    scene = _scene(rows, tile_size)
+    scene.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
+    is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
+    terrain = assemble(
+        scene,
+        {marks: rules[marks.value] for marks in scene.marks()},
+        keys,
+        enemies=not is_foreign if keys.enemies is None else keys.enemies,
+    )
+    if is_vglc:
+        terrain.remarks.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
+    terrain.is_foreign = is_foreign
+    return terrain
+
+
+def _is_vglc(text: str) -> bool:
     return "X" in text and "-" in text and "#" not in text
 
 
-def read_vglc(text: str, tile_size: float, *, enemies: bool) -> Terrain:
-    terrain = read_map(text, tile_size, VGLC_LEGEND, enemies=enemies)
-    terrain.spawn, terrain.goal = "left", "right"
-    return terrain
+def _trimmed(rows: list[str]) -> list[str]:
+    text = "\n".join(rows).strip("\n")
+    return text.split("\n") if text else []
 
 
-def read_map(
-    text: str, tile_size: float, legend: Mapping[str, str] = LEGEND, *, enemies: bool = True
-) -> Terrain:
-    rows = "\n".join(line.rstrip() for line in text.splitlines()).strip("\n").split("\n")
-    columns = max(map(len, rows))
-    if not columns:
-        raise InputError("the map is empty.")
-    tiles.check_tile_count(len(rows), columns)
-    _check_characters(rows, legend)
-    grid = np.array([row.ljust(columns) for row in rows]).view("U1").reshape(len(rows), columns)
-    masks = {role: np.isin(grid, list(legend.get(role, ""))) for role in LEGEND}
-
-    terrain = Terrain((columns * tile_size, len(rows) * tile_size), tile_size)
-    for kind in KINDS:
-        terrain.boxes += tiles.merged_boxes(kind, masks[kind], tile_size)
-    floor = masks["solid"] | masks["one_way"]
-    for row, column in np.argwhere(masks["enemy"]).tolist():
-        if enemies:
-            enemy = tiles.patrolling_enemy(row, column, masks["solid"], floor, tile_size)
-            terrain.boxes.append(enemy)
-        else:
-            rect = (column * tile_size, row * tile_size, tile_size, tile_size)
-            terrain.ignored.append(Ignored("enemy", rect))
-    spawns = np.argwhere(masks["spawn"]).tolist()
-    if len(spawns) > 1:
-        first, second = (f"row {row + 1}, column {column + 1}" for row, column in spawns[:2])
-        raise InputError(f"the map has a spawn at {first} and another at {second}. Keep one.")
-    if spawns:
-        row, column = spawns[0]
-        terrain.spawn = ((column + 0.5) * tile_size, (row + 1) * tile_size)
-    return terrain
+def _count_title_lines(rows: list[str], selectors: Selectors) -> int:
+    """A title is mostly of characters that neither a legend nor the map's last rows have."""
+    candidates = rows[: min(MAX_TITLE_LINES, len(rows) - 1)]
+    known = {*"".join(LEGEND.values()), *"X-", *_rules({}, selectors)}
+    count = 0
+    for number, row in enumerate(candidates, start=1):
+        letters = row.replace(" ", "")
+        strange = {letter for letter in set(letters) - known if letter not in rows[-1]}
+        words = sum(map(letters.count, strange))
+        if len(strange) >= TITLE_LETTERS and words > sum(map(letters.count, "#=^.X-")):
+            count = number
+        elif row:
+            break
+    return count
 
 
-def _check_characters(rows: list[str], legend: Mapping[str, str]) -> None:
-    known = set("".join(legend.values()))
+def _rules(legend: Mapping[Role, str], selectors: Selectors) -> dict[str, Rule]:
+    """The rule for each character. A role that the level names loses its usual characters."""
+    rules = {
+        character: Rule(role, character)
+        for role, characters in legend.items()
+        for character in characters
+        if role not in selectors or role == "empty"
+    }
+    given: dict[str, Rule] = {}
+    for role, entries in selectors.items():
+        for entry in entries:
+            for character in entry:
+                other = given.setdefault(character, Rule(role, entry)).role
+                if other != role:
+                    raise InputError(f"{character!r} is both {other} and {role}. Keep one.")
+    return rules | given
+
+
+def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
     for number, row in enumerate(rows, start=1):
-        if strangers := set(row) - known:
+        if strangers := set(row) - rules.keys():
             column = min(map(row.index, strangers))
-            meanings = ", ".join(f"{marks.strip()!r} {role}" for role, marks in legend.items())
+            legend = dict.fromkeys((rule.role for rule in rules.values()), "")
+            for character, rule in rules.items():
+                legend[rule.role] += character.strip()
+            meanings = ", ".join(f"{marks!r} {role}" for role, marks in legend.items())
             raise InputError(
                 f"map row {number}, column {column + 1}: unknown character {row[column]!r}. "
-                f"Use {meanings}."
+                f"Use {meanings}, or give the map's own legend, as in --level-set solid=XW, "
+                'or solid = "XW" in a TOML file.'
             )
+
+
+def _scene(rows: list[str], tile_size: float) -> Scene:
+    columns = max(map(len, rows))
+    # NumPy pads short rows with code 0.
+    cells, codes = indexed(np.array(rows, f"U{columns}").view(np.uint32).reshape(-1, columns))
+    things = [Thing(Marks("tile", value=chr(code))) if code else None for code in codes]
+    grid = Grid(cells, things, (tile_size, tile_size))
+    return Scene((columns * tile_size, len(rows) * tile_size), tile_size, [grid])

@@ -1,0 +1,49 @@
+"""Checking the parts that we read of another tool's files."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from platform_env.errors import InputError
+from platform_env.levels.model import MAX_SIDE
+
+Pixels = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
+Extent = Annotated[float, Field(ge=0, le=MAX_SIDE)]
+Count = Annotated[int, Field(ge=0, le=2**32 - 1)]
+TileSide = Annotated[float, Field(ge=1, le=1024)]
+
+
+class Document(BaseModel):
+    """Keys that we have no use for are passed over."""
+
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
+
+    @classmethod
+    def check(cls, document: Any) -> Self:
+        try:
+            return cls.model_validate(document)
+        except ValidationError as error:
+            problem = error.errors(include_url=False, include_input=False)[0]
+        place = ".".join(map(str, problem["loc"])) or "the top"
+        fault = "Input should be an object" if problem["type"] == "model_type" else problem["msg"]
+        raise InputError(f"at {place}: {fault}. Open the file in its editor and save it again.")
+
+
+def companion(what: str, name: str, folder: Path) -> Path:
+    """A file that a map refers to."""
+    path = folder / name.replace("\\", "/")
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
+        raise InputError(
+            f"the {what} {name!r} is missing. Put it at {str(path)!r}, or correct its path in the "
+            "editor."
+        )
+    return path
+
+
+def property_text(value: object) -> str:
+    """One spelling of a value, whether it came from XML or from JSON."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,148 @@
+"""From polygons and lines to boxes. A slope becomes steps."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from platform_env.errors import InputError
+from platform_env.levels.model import Point, Rect
+
+MAX_CORNERS = 2_000
+MAX_STEPS = 10_000  # in one shape
+STEPS_PER_TILE = 4
+LINE_THICKNESS = 2.0  # px
+ELLIPSE_CORNERS = 16
+DECIMALS = 6  # so that a quarter turn of a rectangle is a rectangle again
+
+Segment = tuple[Point, Point]
+
+
+class Shape(NamedTuple):
+    """A polygon, an open line, or a single point."""
+
+    points: tuple[Point, ...]
+    closed: bool = True
+
+    @classmethod
+    def rectangle(cls, x: float, y: float, width: float, height: float) -> "Shape":
+        if not (width and height):
+            return cls(tuple(dict.fromkeys([(x, y), (x + width, y + height)])), closed=False)
+        return cls(((x, y), (x + width, y), (x + width, y + height), (x, y + height)))
+
+    @classmethod
+    def ellipse(cls, width: float, height: float) -> "Shape":
+        angles = [math.tau * i / ELLIPSE_CORNERS for i in range(ELLIPSE_CORNERS)]
+        circle = cls(tuple((1 + math.cos(angle), 1 + math.sin(angle)) for angle in angles))
+        return circle.scaled(width / 2, height / 2).rounded(DECIMALS)
+
+    def moved(self, dx: float, dy: float) -> "Shape":
+        return Shape(tuple((x + dx, y + dy) for x, y in self.points), self.closed)
+
+    def scaled(self, across: float, down: float) -> "Shape":
+        return Shape(tuple((x * across, y * down) for x, y in self.points), self.closed)
+
+    def transposed(self) -> "Shape":
+        return Shape(tuple((y, x) for x, y in self.points), self.closed)
+
+    def rounded(self, decimals: int) -> "Shape":
+        points = tuple((round(x, decimals), round(y, decimals)) for x, y in self.points)
+        return Shape(points, self.closed)
+
+    def turned(self, degrees: float) -> "Shape":
+        """Turned clockwise about (0, 0)."""
+        if not degrees:
+            return self
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        points = tuple((x * cos - y * sin, x * sin + y * cos) for x, y in self.points)
+        return Shape(points, self.closed).rounded(DECIMALS)
+
+    def segments(self) -> list[Segment]:
+        return list(pairwise((*self.points, self.points[0]) if self.closed else self.points))
+
+    def has_slope(self) -> bool:
+        return any(x0 != x1 and y0 != y1 for (x0, y0), (x1, y1) in self.segments())
+
+
+def extent(shapes: Iterable[Shape]) -> Rect:
+    """The smallest rectangle around the shapes. It may have no width or height."""
+    xs, ys = zip(*(point for shape in shapes for point in shape.points), strict=True)
+    return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+def bounds(shapes: Iterable[Shape], point_side: float) -> Rect:
+    """As `extent`, but a line has some thickness, and a point has a square standing on it."""
+    x, y, width, height = extent(shapes)
+    if not (width or height):
+        return x - point_side / 2, y - point_side, point_side, point_side
+    if not width:
+        return x - LINE_THICKNESS / 2, y, LINE_THICKNESS, height
+    return x, y, width, height or LINE_THICKNESS
+
+
+def covering_rects(shape: Shape, tile_size: float) -> list[Rect]:
+    """Rectangles that cover the shape: exactly, unless it has a slope."""
+    step = tile_size / STEPS_PER_TILE
+    rects: list[Rect] = []
+    for rect in _fill(shape, step) if shape.closed else _trace(shape, step):
+        rects.append(rect)
+        if len(rects) > MAX_STEPS:
+            x, y = shape.points[0]
+            raise InputError(
+                f"the shape at ({x:g}, {y:g}) makes over {MAX_STEPS:,} boxes, the limit. "
+                "Draw it in parts."
+            )
+    return joined(rects) or [bounds([shape], tile_size)]
+
+
+def joined(rects: Iterable[Rect]) -> list[Rect]:
+    """The same area, with neighbours in a row made one."""
+    result: list[Rect] = []
+    for x, y, width, height in sorted(rects, key=lambda rect: (rect[1], rect[3], rect[0])):
+        if result:
+            left, top, reach, depth = result[-1]
+            if (top, depth) == (y, height) and x <= left + reach + 10**-DECIMALS:
+                result[-1] = (left, top, max(reach, x + width - left), depth)
+                continue
+        result.append((x, y, width, height))
+    return result
+
+
+def _fill(polygon: Shape, step: float) -> Iterator[Rect]:
+    """Between the x of one corner and the next, a polygon is a stack of trapezoids."""
+    waiting = sorted(((min(edge), max(edge)) for edge in polygon.segments()), reverse=True)
+    edges: list[Segment] = []
+    for left, right in pairwise(sorted({x for x, _ in polygon.points})):
+        while waiting and waiting[-1][0][0] <= left:
+            edges.append(waiting.pop())
+        edges = [edge for edge in edges if edge[1][0] > left]
+        crossings = sorted(((_y_at(edge, left), _y_at(edge, right)) for edge in edges), key=sum)
+        for top, bottom in zip(crossings[::2], crossings[1::2], strict=True):
+            yield from _steps(left, right, top, bottom, step)
+
+
+def _trace(line: Shape, step: float) -> Iterator[Rect]:
+    for segment in line.segments():
+        (left, first), (right, last) = sorted(segment)
+        if left != right:
+            underside = (first + LINE_THICKNESS, last + LINE_THICKNESS)
+            yield from _steps(left, right, (first, last), underside, step)
+        elif first != last:
+            yield bounds([Shape(segment)], step)
+
+
+def _y_at(edge: Segment, x: float) -> float:
+    (x0, y0), (x1, y1) = edge
+    return y1 if x == x1 else y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
+def _steps(left: float, right: float, top: Point, bottom: Point, step: float) -> Iterator[Rect]:
+    """Cover a trapezoid. `top` and `bottom` each hold a y at `left` and a y at `right`."""
+    rise = max(abs(top[1] - top[0]), abs(bottom[1] - bottom[0]))
+    count = max(math.ceil(min(rise, right - left) / step - 10**-DECIMALS), 1)
+    edges = [((left, first), (right, last)) for first, last in (top, bottom)]
+    cuts = (left + (right - left) * i / count if i < count else right for i in range(count + 1))
+    for start, end in pairwise(cuts):
+        ys = [_y_at(edge, x) for edge in edges for x in (start, end)]
+        if max(ys) > min(ys) and end > start:
+            yield start, min(ys), end - start, max(ys) - min(ys)
