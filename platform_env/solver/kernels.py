@@ -1,0 +1,198 @@
+"""Best-first search over the simulation's own frames."""
+
+from platform_env.sim.compiling import inlined, kernel, outlined
+from platform_env.sim.frame import advance_frame
+from platform_env.sim.records import (
+    ACTION_COUNT,
+    JUMP,
+    RUNNING,
+    WON,
+    Array,
+    Layout,
+    Physics,
+    Player,
+    World,
+)
+from platform_env.solver.errands import frames_to, has_made
+from platform_env.solver.fingerprints import fingerprint_of, mixed
+from platform_env.solver.frontier import pop, push, slot_of
+from platform_env.solver.records import (
+    EVERY_FRAME,
+    EXHAUSTED,
+    FOUND,
+    PAUSED,
+    TAKE_OFF_STOP,
+    Grain,
+    Node,
+    Stop,
+    Tree,
+)
+
+SPARE_ROWS = ACTION_COUNT + 2  # what one expansion may write beyond the last node
+MAX_HOLD_FRAMES = 240
+
+# Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
+JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
+HASTY_SECONDS = 0.2  # after a landing
+STOP_BONUS = 600.0  # so that nodes past a stop are all searched first
+
+_DEAD, _ALIVE, _ON_BRINK, _DONE = range(4)
+
+
+@kernel
+def explore(
+    world: World,
+    physics: Physics,
+    tree: Tree,
+    grain: Grain,
+    errand: Array,
+    shunned: Array,
+    node_limit: int,
+) -> int:
+    """Expand nodes, up to that many in the tree. After FOUND, the last node ends the errand.
+
+    No jump starts from the ground inside the (left, top, right, bottom) rows of `shunned`.
+    """
+    level, tally, nodes, players = world.levels[0], tree.tally[0], tree.nodes, tree.players
+    while tally.waiting:
+        if tally.nodes + SPARE_ROWS > node_limit:
+            return PAUSED
+        parent = pop(tree.waiting, tally)
+        tally.expanded += 1
+        stop = errand[nodes[parent].stop]
+        first = JUMP if stop.kind == TAKE_OFF_STOP else 0
+        may_press = first or grain.clock == EVERY_FRAME or _jump_matters(players[parent], physics)
+        for action in range(first, ACTION_COUNT if may_press else JUMP):
+            row = tally.nodes
+            node, player = nodes[row], players[row]
+            nodes[row], players[row] = nodes[parent], players[parent]
+            node.parent, node.action = parent, action
+            node.cost += CHANGE_PRICE * physics.fps * (action != nodes[parent].action)
+            result = _hold(world, physics, tree, grain, errand, shunned, row)
+            if result == _DONE:
+                tally.nodes += 1
+                return FOUND
+            if result == _DEAD:
+                continue
+            slot = slot_of(tree.table, nodes, node.fingerprint)
+            rival = tree.table[slot] - 1
+            if rival < 0 or (grain.hurried and player.frame < players[rival].frame):
+                tree.table[slot] = row + 1
+                left = frames_to(errand[node.stop], player, physics, world, level)
+                ahead = STOP_BONUS * physics.fps * node.stop
+                push(tree.waiting, tally, node.cost + grain.greed * left - ahead, row)
+                tally.nodes += 1
+    return EXHAUSTED
+
+
+@kernel
+def fill_table(table: Array, nodes: Array, count: int) -> None:
+    for row in range(1, count):
+        table[slot_of(table, nodes, nodes[row].fingerprint)] = row + 1
+
+
+@kernel
+def play(world: World, physics: Physics, players: Array, actions: Array) -> tuple[int, int]:
+    """Fill `players` on from its first row, to the first ending. Returns the frames and outcome."""
+    for frame in range(len(actions)):
+        players[frame + 1] = players[frame]
+        outcome = _frame(players[frame + 1], physics, world, world.levels[0], int(actions[frame]))
+        if outcome != RUNNING:
+            return frame + 1, outcome
+    return len(actions), RUNNING
+
+
+@outlined
+def _frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
+    return advance_frame(player, physics, world, level, action)
+
+
+@inlined
+def _jump_matters(player: Player, physics: Physics) -> bool:
+    if player.grounded or player.coyote_left or player.air_jumps_left or player.hold_left:
+        return True
+    cuts = physics.release_gravity_scale != 1 or physics.jump_cut != 1
+    holds = player.jump_down and (physics.apex_speed > 0 or (cuts and player.vy < 0))
+    return holds or physics.wall_jump_speed > 0
+
+
+@inlined
+def _hold(
+    world: World,
+    physics: Physics,
+    tree: Tree,
+    grain: Grain,
+    errand: Array,
+    shunned: Array,
+    row: int,
+) -> int:
+    """Hold a node's action to its next decision, and on while it would merge with its parent.
+
+    Otherwise slow changes, such as speeding up or waiting for a platform, would never add up.
+    """
+    level, players = world.levels[0], tree.players
+    node, player, parent = tree.nodes[row], players[row], tree.nodes[tree.nodes[row].parent]
+    node.frames = 0
+    while node.frames < MAX_HOLD_FRAMES:
+        players[row + 1], tree.nodes[row + 1] = player, node
+        before = players[row + 1]
+        for _ in range(grain.frame_skip):
+            result = _advance(world, physics, errand, shunned, player, node)
+            if result != _ALIVE:
+                tree.tally[0].ran_late |= player.frame >= errand[node.stop].deadline
+                return result
+            if not player.frame % grain.frame_skip:
+                break
+        # The last chance to jump from a ledge is always a decision, however coarse the grain.
+        lost_footing = _has_footing(before) and not _has_footing(player)
+        if lost_footing and node.action < JUMP and tree.nodes[row + 1].frames:
+            players[row], tree.nodes[row] = before, tree.nodes[row + 1]
+            at_brink = fingerprint_of(player, physics, world, level, grain, node.stop)
+            node.fingerprint = mixed(at_brink, node.action + 1)
+            return _ON_BRINK
+        if node.frames >= grain.hold or (player.grounded and not before.grounded):
+            node.fingerprint = fingerprint_of(player, physics, world, level, grain, node.stop)
+            if node.fingerprint != parent.fingerprint:
+                return _ALIVE
+            still = player.x == before.x and player.y == before.y and player.vx == before.vx
+            if still and player.grounded and node.frames >= grain.phase:
+                break
+    return _DEAD
+
+
+@inlined
+def _advance(
+    world: World, physics: Physics, errand: Array, shunned: Array, player: Player, node: Node
+) -> int:
+    """One frame, with its price and what it does for the errand."""
+    stop: Stop = errand[node.stop]
+    x, y, had_footing = player.x, player.y, _has_footing(player)
+    since_landing = (player.frame - player.landed_frame) / physics.fps
+    outcome = _frame(player, physics, world, world.levels[0], int(node.action))
+    node.frames += 1
+    node.cost += 1
+    if player.jumped_frame == player.frame:
+        haste = max(1 - since_landing / HASTY_SECONDS, 0.0)
+        node.cost += (JUMP_PRICE + HASTY_JUMP_PRICE * haste) * physics.fps
+        if had_footing and (not stop.may_jump or _is_inside(shunned, x, y)):
+            return _DEAD
+    if outcome != RUNNING:
+        return _DONE if outcome == WON else _DEAD
+    if has_made(stop, player, physics, world):
+        if node.stop + 1 == len(errand):
+            return _DONE
+        node.stop += 1
+    return _ALIVE if player.frame < errand[node.stop].deadline else _DEAD
+
+
+@inlined
+def _has_footing(player: Player) -> bool:
+    return player.grounded or player.coyote_left > 0
+
+
+@inlined
+def _is_inside(areas: Array, x: float, y: float) -> bool:
+    for row in range(len(areas)):
+        if areas[row, 0] <= x <= areas[row, 2] and areas[row, 1] <= y <= areas[row, 3]:
+            return True
+    return False

@@ -1,0 +1,80 @@
+"""The records that the compiled search works on, in the manner of `sim.records`."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from platform_env.sim.records import Array, Byte, Flag, Float, Int, Long, Short, dtype_of
+
+# How a call of `explore` ends.
+FOUND, EXHAUSTED, PAUSED = range(3)
+
+# What a state's fingerprint holds of the time.
+PLATFORMS, NEAREST_THING, NEARBY_THINGS, EVERY_FRAME = range(4)
+
+# The kinds of Stop.
+GOAL_STOP, PLACE_STOP, TAKE_OFF_STOP = range(3)
+
+
+class Node:
+    """How a state was reached. The state itself is the same row of `Tree.players`."""
+
+    fingerprint: Long
+    parent: Int  # -1 at the root
+    cost: Annotated[float, np.float32]  # frames, plus a price for each jump and change of action
+    frames: Short  # for which `action` was held
+    action: Byte
+    stop: Byte  # the row of the errand that it is heading for
+
+
+class Grain:
+    """How finely a search tells states apart. States with one fingerprint are merged."""
+
+    x: Float  # px
+    y: Float
+    vx: Float  # px per frame
+    vy: Float
+    timer: Int  # frames, as are the next three
+    phase: Int  # of a moving thing's journey
+    hold: Int  # between decisions, unless a landing or a ledge comes first
+    frame_skip: Int  # actions change only on multiples of this
+    clock: Int  # PLATFORMS to EVERY_FRAME
+    greed: Float  # the weight of the way left, against the cost so far
+    hurried: Flag  # a state reached sooner than before is searched again
+
+
+class Stop:
+    """One part of an errand: an array of these, made in order. A win ends any errand."""
+
+    x: Float  # of a place to stand, counted from the platform's corner if it is on one
+    y: Float
+    radius: Float
+    motion: Int  # that platform's row of World.motions, or -1
+    deadline: Int  # the last frame for getting there
+    kind: Int
+    may_jump: Flag  # from the ground, on the way there
+
+
+class Tally:
+    nodes: Long
+    waiting: Long
+    expanded: Long
+    ran_late: Flag  # some state was dropped for a deadline
+
+
+class Entry:
+    priority: Annotated[float, np.float32]
+    node: Int
+
+
+NODE, GRAIN, STOP, TALLY, ENTRY = map(dtype_of, (Node, Grain, Stop, Tally, Entry))
+
+
+class Tree(NamedTuple):
+    """A search in progress. The row after the last node is where the next is tried out."""
+
+    players: Array  # PLAYER
+    nodes: Array  # NODE
+    waiting: Array  # ENTRY: a heap of the nodes not yet expanded
+    table: Array  # int32: a hash table of node + 1, by fingerprint; 0 is empty
+    tally: Array  # one TALLY

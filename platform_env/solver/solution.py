@@ -1,0 +1,77 @@
+"""What `solve` returns. Places are the point under the middle of the feet, in pixels."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from platform_env.levels.model import Point
+
+Verdict: TypeAlias = Literal["beatable", "no_route", "unknown"]
+
+
+@dataclass(frozen=True)
+class Jump:
+    x: float  # where it takes off
+    y: float
+    frame: int  # the index in `actions` of the frame on which it does
+    kind: Literal["ground", "wall", "air"]
+    window_frames: int | None = None  # None if not counted
+    window_start: int | None = None  # the first of those frames
+
+
+@dataclass(frozen=True)
+class Miss:
+    """The closest that the player came to the goal, or to a ledge on the way there."""
+
+    pixels: float
+    what: Literal["goal", "ledge"]
+    x: float  # where the player was
+    y: float
+    dx: float  # how much farther it had to be
+    dy: float
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The extremes of where the player got, and the places where it could stand."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    furthest: Point  # the standing place that is nearest the goal, going round walls
+    places: tuple[Point, ...] = field(repr=False)  # all that it got to, thinned to `spacing`
+    spacing: float = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Solution:
+    verdict: Verdict
+    exact: bool  # the verdict is proved: by a replayed route, a bound or a full search
+    reason: str  # the verdict and its grounds, in words
+    actions: tuple[int, ...] = field(default=(), repr=False)  # one for each frame
+    jumps: tuple[Jump, ...] = ()
+    nearest_miss: Miss | None = None
+    reach: Reach | None = None
+    frame_skip: int = 1
+    states: int = 0  # how many were searched
+
+    @property
+    def tightest_window(self) -> int | None:
+        """In frames. None if the route has no jump, or the windows were not counted."""
+        windows = [jump.window_frames for jump in self.jumps if jump.window_frames is not None]
+        return min(windows) if windows and len(windows) == len(self.jumps) else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data for JSON. The many `places` of the reach are left out."""
+        reach = self.reach and {
+            key: value
+            for key, value in vars(self.reach).items()
+            if key not in ("places", "spacing")
+        }
+        return vars(self) | {
+            "actions": list(self.actions),
+            "jumps": [asdict(jump) for jump in self.jumps],
+            "tightest_window": self.tightest_window,
+            "nearest_miss": self.nearest_miss and asdict(self.nearest_miss),
+            "reach": reach,
+        }
