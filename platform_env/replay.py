@@ -1,6 +1,7 @@
 """A recorded episode: a level, a tuning, and the buttons that were down on each frame."""
 
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -25,13 +26,28 @@ class Replay:
     tuning: Tuning
     actions: bytes  # one for each frame, as it landed: timing error is already in it
 
-    def scenes(self) -> Iterator[Scene]:
-        """The start, and then every frame."""
-        batch = Batch.of(self.level, self.tuning)
-        yield batch.scene(0)
-        for action in self.actions:
-            outcome = batch.step_alone(action, 1)[2]
+    def scenes(self, rate: int | None = None) -> Iterator[Scene]:
+        """The start and then every frame, or else `rate` scenes for each second and the end."""
+        batch, fps = Batch.of(self.level, self.tuning), self.tuning["fps"]
+        rate, shown = rate or fps, 0
+        for frame in self._frames(batch):
+            while shown * fps < (frame + 1) * rate:
+                yield batch.scene(0)
+                shown += 1
+        if (shown - 1) * fps < frame * rate:
             yield batch.scene(0)
+
+    def last_scene(self) -> Scene:
+        batch = Batch.of(self.level, self.tuning)
+        deque(self._frames(batch), maxlen=0)
+        return batch.scene(0)
+
+    def _frames(self, batch: Batch) -> Iterator[int]:
+        """Plays the actions, and pauses at the start and after each frame."""
+        yield 0
+        for frame, action in enumerate(self.actions, start=1):
+            outcome = batch.step_alone(action, 1)[2]
+            yield frame
             if outcome != RUNNING:
                 return
 
