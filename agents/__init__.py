@@ -1,0 +1,22 @@
+"""Training, evaluating and watching agents. Only training needs torch."""
+
+from typing import TYPE_CHECKING, Any
+
+from platform_env.agents.evaluation import Evaluation, evaluate
+from platform_env.agents.extras import needing_extra
+from platform_env.agents.training import TrainingResult, train
+from platform_env.agents.watching import watch
+
+if TYPE_CHECKING:
+    from stable_baselines3.common.vec_env import VecEnv
+
+__all__ = ["Evaluation", "TrainingResult", "evaluate", "make_sb3_env", "train", "watch"]
+
+
+def make_sb3_env(
+    env_id: str = "PlatformEnv-v0", num_envs: int = 256, seed: int | None = None, **arguments: Any
+) -> "VecEnv":
+    """The native batch as a Stable-Baselines3 VecEnv. `arguments` are the environment's."""
+    with needing_extra("train"):
+        from platform_env.agents.sb3.vec_env import make_vec_env
+    return make_vec_env(env_id, num_envs, seed, arguments)

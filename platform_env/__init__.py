@@ -32,3 +32,9 @@ gymnasium.register(
     entry_point="platform_env.envs.single:PlatformEnv",
     vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
 )
+gymnasium.register(
+    "PlatformEnv-Procedural-v0",
+    entry_point="platform_env.envs.single:PlatformEnv",
+    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
+    kwargs={"difficulty": "easy"},
+)

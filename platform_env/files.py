@@ -13,11 +13,12 @@ from platform_env.errors import InputError, unknown
 
 MAX_FILE_BYTES = 64 * 2**20
 CONFIGS = Path(str(files("platform_env.configs")))
+_FOLDERS = {"level": "levels", "tuning": "tunings", "training": "training"}
 
 
 def bundled(kind: str) -> dict[str, Path]:
-    """The bundled files of a kind ("level" or "tuning"), by name."""
-    return {path.stem: path for path in sorted((CONFIGS / f"{kind}s").glob("*.toml"))}
+    """The bundled files of a kind, by name."""
+    return {path.stem: path for path in sorted((CONFIGS / _FOLDERS[kind]).glob("*.toml"))}
 
 
 def find(kind: str, name: str | os.PathLike[str], folder: Path) -> Path:

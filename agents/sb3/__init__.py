@@ -1,0 +1,1 @@
+"""The only code that imports torch or Stable-Baselines3."""

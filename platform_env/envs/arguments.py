@@ -6,7 +6,10 @@ Any of PROCEDURAL_KEYS selects procedural levels.
 from collections.abc import Mapping
 from typing import Any
 
-from platform_env.errors import InputError
+import gymnasium
+import numpy as np
+
+from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.sim.batch import Batch
 from platform_env.sim.level_sets import DEFAULT_TUNING, LevelList
@@ -15,6 +18,7 @@ from platform_env.tuning import Tuning, load_tuning
 
 DEFAULT_LEVEL = "steps"
 PROCEDURAL_KEYS = ("difficulty", "start_level", "num_levels", "level_tuning")
+_NESTED = ("level", "tuning", "level_tuning", "tuning_ranges")
 
 
 def is_procedural(arguments: Mapping[str, Any]) -> bool:
@@ -29,8 +33,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
 
 
 def make_batch(size: int, arguments: Mapping[str, Any]) -> Batch:
-    others = {key: arguments[key] for key in arguments if key not in ("level", *PROCEDURAL_KEYS)}
-    settings = Settings.check(**others)
+    settings = _settings(arguments)
     if not is_procedural(arguments):
         return Batch(size, LevelList(example_levels(arguments), settings.shaped), settings)
     if "level" in arguments:
@@ -54,3 +57,55 @@ def tunings_of(level: Level, arguments: Mapping[str, Any]) -> list[Tuning]:
     given = arguments.get("tuning")
     tunings = one_or_more("tuning", (level.tuning or DEFAULT_TUNING) if given is None else given)
     return [load_tuning(tuning) for tuning in tunings]
+
+
+def held_out(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The same arguments, but with procedural levels that these don't draw."""
+    if not arguments.get("num_levels"):
+        return dict(arguments)
+    first_unseen = arguments.get("start_level", 0) + arguments["num_levels"]
+    return {**arguments, "start_level": first_unseen, "num_levels": 0}
+
+
+def resolved(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The same arguments, with lists of Levels and Tunings in place of names and paths."""
+    result = dict(arguments)
+    for key in ("tuning", "level_tuning"):
+        if key in result:
+            result[key] = [load_tuning(tuning) for tuning in one_or_more(key, result[key])]
+    if not is_procedural(arguments):
+        result["level"] = example_levels(arguments)
+        own = {tunings_of(level, {})[0] for level in result["level"]}
+        if len(own) == 1:
+            result.setdefault("tuning", list(own))
+    return result
+
+
+def to_plain_data(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Resolved arguments, as JSON can hold them."""
+    plain = {key: np.asarray(arguments[key]).tolist() for key in arguments if key not in _NESTED}
+    for key in arguments.keys() & {"tuning", "level_tuning"}:
+        plain[key] = [dict(tuning) for tuning in arguments[key]]
+    if "level" in arguments:
+        plain["level"] = [level.to_dict() for level in arguments["level"]]
+    ranges = arguments.get("tuning_ranges") or {}
+    return plain | {"tuning_ranges": {key: np.asarray(ranges[key]).tolist() for key in ranges}}
+
+
+def from_plain_data(plain: Mapping[str, Any]) -> dict[str, Any]:
+    arguments = resolved(plain)
+    _settings(arguments)
+    return arguments
+
+
+def _settings(arguments: Mapping[str, Any]) -> Settings:
+    levels = ("level", *PROCEDURAL_KEYS)
+    return Settings.check(**{key: arguments[key] for key in arguments if key not in levels})
+
+
+def for_env_id(env_id: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments, over those that the id was registered with."""
+    ours = {name: spec for name, spec in gymnasium.registry.items() if "PlatformEnv" in name}
+    if env_id not in ours:
+        raise unknown("environment id", env_id, ours)
+    return {**ours[env_id].kwargs, **arguments}

@@ -113,7 +113,7 @@ class Batch:
 
     def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
         """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""
-        world, actions = self.stage.levels.world, self._checked(actions)
+        world, actions = self.stage.levels.world, checked_actions(actions, self.size)
         vectors = np.empty((self.size, self.observer.vector_size), np.float32)
         rewards, outcomes = np.empty(self.size), self._outcomes
         step = kernels.step_in_parallel if self.size >= PARALLEL_FROM else kernels.step_range
@@ -198,24 +198,25 @@ class Batch:
             if left != ABSENT
         )
 
-    def _checked(self, actions: Any) -> Array:
-        array = np.asarray(actions)
-        if array.shape != (self.size,) or array.dtype.kind not in "iu":
-            raise InputError(
-                f"actions must be {self.size} whole numbers, one for each environment, "
-                f"not {array.dtype} of shape {array.shape}."
-            )
-        array = np.ascontiguousarray(array, np.int64)
-        unsigned = array.view(np.uint64)  # so that one comparison catches negatives too
-        if unsigned.max() >= ACTION_COUNT:
-            raise action_error(int(array[unsigned.argmax()]))
-        return array
-
     def _arrays(self) -> tuple[Array, ...]:
         return (*self.cast, self.pins, self.drawn, self._outcomes)
 
     def _identity(self) -> object:
         return self.size, self.settings, self._first_stage.levels.identity
+
+
+def checked_actions(actions: Any, count: int) -> Array:
+    array = np.asarray(actions)
+    if array.shape != (count,) or array.dtype.kind not in "iu":
+        raise InputError(
+            f"actions must be {count} whole numbers, one for each environment, "
+            f"not {array.dtype} of shape {array.shape}."
+        )
+    array = np.ascontiguousarray(array, np.int64)
+    unsigned = array.view(np.uint64)  # so that one comparison catches negatives too
+    if unsigned.max() >= ACTION_COUNT:
+        raise action_error(int(array[unsigned.argmax()]))
+    return array
 
 
 def action_error(action: object) -> InputError:

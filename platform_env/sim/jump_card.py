@@ -12,7 +12,8 @@ from platform_env.sim.scene import PlayerView
 from platform_env.tuning import Tuning
 
 MAX_AIR_FRAMES = 5_000
-_FLOOR = 10_000.0  # px from the top, which is open
+_FLOOR = 1.0  # px from the top, which is open
+_LENGTH = float(MAX_SIDE)
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,16 @@ class Jump:
     frames: tuple[PlayerView, ...]  # after each frame, with x and y counted from take-off
 
 
+def flat_ground(tile_size: float) -> Level:
+    floor = Box("solid", (0.0, _FLOOR, _LENGTH, 1.0))
+    return Level((_LENGTH, _FLOOR + 1), (0.0, _FLOOR), (floor,), tile_size, time_limit_seconds=3600)
+
+
 def measure_jump(
     tuning: Tuning, tile_size: float = DEFAULT_TILE_SIZE, *, held: bool = True, running: bool = True
 ) -> Jump:
     """A tap is jump down for one frame. A standing jump goes straight up."""
-    floor = Box("solid", (0.0, _FLOOR, MAX_SIDE, 1.0))
-    ground = Level((MAX_SIDE, _FLOOR + 1), (0.0, _FLOOR), (floor,), tile_size)
-    batch = Batch.of(ground, tuning)
+    batch = Batch.of(flat_ground(tile_size), tuning)
     if running:
         batch.cast.players["vx"] = batch.cast.physics["run_speed"]
     start, sideways = batch.player(0), RIGHT if running else NOTHING

@@ -13,6 +13,7 @@ from platform_env.sim.records import EPSILON, SOLID, Array, World
 from platform_env.tuning import Tuning, keys
 
 DEFAULT_TUNING = "classic"
+ALL_LEVELS = 2**31  # how many procedural seeds `num_levels=0` draws from
 
 
 class LevelSet(Protocol):

@@ -24,6 +24,8 @@ def observe_tuning(cast: Cast, envs: Array, observations: Array) -> None:
         speeding_up = _frames_to_change(p.run_speed, p.acceleration, p.acceleration_share)
         slowing_down = _frames_to_change(p.run_speed, p.deceleration, p.deceleration_share)
         steering = _frames_to_change(p.air_speed, p.air_acceleration, 0.0)
+        if p.air_acceleration < 0:
+            steering = speeding_up
         values = (
             cast.episodes[env].timing_error / p.fps / TIMING_ERROR_UNIT,
             p.fps / 60,
@@ -37,7 +39,7 @@ def observe_tuning(cast: Cast, envs: Array, observations: Array) -> None:
             speeding_up * timer,
             slowing_down * timer,
             p.air_speed * speed,
-            (steering if p.air_acceleration >= 0 else speeding_up) * timer,
+            steering * timer,
             1 / (p.max_fall_speed * speed),
             p.fall_gravity_scale,
             p.release_gravity_scale,

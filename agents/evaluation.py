@@ -1,0 +1,79 @@
+"""An agent's success rate."""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.players import AgentLike, load_agent
+from platform_env.agents.rollouts import Purpose, Rollouts, play, seeded
+from platform_env.envs.arguments import overridden
+from platform_env.sim.records import OUTCOMES, WON
+
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    episodes: int
+    distinct_episodes: int  # fewer than `episodes` when nothing was random
+    success_rate: float
+    interval: tuple[float, float]  # 95%, from the distinct episodes
+    outcomes: dict[str, int]
+    seconds_to_goal: float | None  # the median, in game time
+
+    @classmethod
+    def of(cls, rollouts: Rollouts) -> "Evaluation":
+        won = rollouts.outcomes == WON
+        counts = np.bincount(rollouts.outcomes, minlength=len(OUTCOMES)).tolist()
+        return cls(
+            len(won),
+            rollouts.distinct,
+            float(won.mean()),
+            wilson_interval(float(won.mean()), rollouts.distinct),
+            dict(zip(OUTCOMES, counts, strict=True)),
+            float(np.median(rollouts.seconds[won])) if won.any() else None,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        outcomes = ", ".join(f"{name} {count}" for name, count in self.outcomes.items())
+        lines = [
+            f"Success rate: {self.success_rate:.1%} of {self.episodes} episodes "
+            f"(95% interval {low:.1%} to {high:.1%})",
+            f"Outcomes: {outcomes}",
+        ]
+        if self.seconds_to_goal is not None:
+            lines.append(f"Median time to the goal: {self.seconds_to_goal:.1f} s")
+        if self.distinct_episodes < self.episodes:
+            where = "" if self.distinct_episodes == 1 else " on a level"
+            lines.append(
+                f"Nothing was random, so all episodes{where} were the same one, which the "
+                "interval counts once. Add --timing-error 36 for a rate that means more."
+            )
+        return "\n".join(lines)
+
+
+def evaluate(
+    agent: AgentLike, *, episodes: int = 1000, seed: int = 0, sample: bool = False, **arguments: Any
+) -> Evaluation:
+    """Play from the true spawn, on random numbers that no training run uses.
+
+    `agent` is a run folder, "generalist", "solver", "random", "runner", an SB3 model, or a
+    function from an observation to an action. `arguments` are the environment's, and default to
+    a run's own.
+    """
+    player = load_agent(agent, sample=sample)
+    arguments = overridden(player.environment, arguments)
+    return Evaluation.of(play(player, arguments, episodes, seeded(seed, Purpose.EVALUATION)))
+
+
+def wilson_interval(rate: float, trials: int) -> tuple[float, float]:
+    pull = Z_95**2 / trials
+    centre = (rate + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+    return max(min(centre - half, rate), 0.0), min(max(centre + half, rate), 1.0)

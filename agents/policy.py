@@ -1,0 +1,76 @@
+"""A trained network as plain arrays, run with NumPy."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import Path
+
+import numpy as np
+
+from platform_env import files
+from platform_env.errors import InputError, located
+from platform_env.sim.records import ACTION_COUNT, Array
+
+Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias; ReLU between
+
+
+@dataclass(frozen=True)
+class Features:
+    """What the network is fed: the observation, centred, then sines and cosines of the position.
+
+    The waves let a small network tell apart places that are a few pixels from each other.
+    """
+
+    shift: Array  # (observation,)
+    waves: Array  # (2, waves): radians for each unit of x and of y
+
+    @property
+    def size(self) -> int:
+        return len(self.shift) + 2 * int(self.waves.shape[1])
+
+    def __call__(self, observations: Array) -> Array:
+        angles = observations[:, :2] @ self.waves
+        return np.concatenate([observations - self.shift, np.sin(angles), np.cos(angles)], axis=1)
+
+
+@dataclass(frozen=True)
+class Policy:
+    features: Features
+    actor: Layers
+    critic: Layers  # kept so that training can go on
+
+    def logits(self, observations: Array) -> Array:
+        values = self.features(observations)
+        for weight, bias in self.actor[:-1]:
+            values = np.maximum(values @ weight.T + bias, 0)
+        weight, bias = self.actor[-1]
+        return np.asarray(values @ weight.T + bias)
+
+    def save(self, path: Path) -> None:
+        arrays = dict(vars(self.features))
+        for name, layers in (("actor", self.actor), ("critic", self.critic)):
+            for index, (weight, bias) in enumerate(layers):
+                arrays |= {f"{name}_{index}_weight": weight, f"{name}_{index}_bias": bias}
+        with files.replacing(path) as draft:
+            np.savez(draft, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Policy":
+        with located(path), files.undamaged("weights file"):
+            try:
+                with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                    arrays = {name: stored[name].astype(np.float32) for name in stored}
+            except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
+                raise InputError("the weights are missing or damaged. Train again.") from None
+            features = Features(arrays["shift"], arrays["waves"])
+            policy = cls(features, _layers(arrays, "actor"), _layers(arrays, "critic"))
+            logits = policy.logits(features.shift[None])
+            if logits.shape != (1, ACTION_COUNT) or not np.isfinite(logits).all():
+                raise InputError("the weights are damaged. Train again.")
+            return policy
+
+
+def _layers(arrays: dict[str, Array], name: str) -> Layers:
+    indices = takewhile(lambda index: f"{name}_{index}_weight" in arrays, count())
+    return [(arrays[f"{name}_{i}_weight"], arrays[f"{name}_{i}_bias"]) for i in indices]

@@ -1,0 +1,106 @@
+"""Stable-Baselines3's PPO, one update at a time, between our plain policies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tensorboard  # noqa: F401 (so that its absence is reported as the extra's)
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.logger import configure
+
+from platform_env.agents.plan import Plan
+from platform_env.agents.policy import Layers, Policy
+from platform_env.agents.sb3.training_env import TrainingEnv
+
+REFERENCE_STEP_SECONDS = 4 / 60
+
+
+class Learner:
+    def __init__(self, plan: Plan) -> None:
+        self._settings = settings = plan.settings
+        start = plan.start
+        self._features = start.features if isinstance(start, Policy) else start
+        self._decay = 1.0
+        self.envs = TrainingEnv(plan.arguments, settings, self._features, plan.guide)
+        steps_per_reference = self.envs.step_seconds / REFERENCE_STEP_SECONDS
+        layers = settings.layers
+        if isinstance(start, Policy):
+            layers = [len(bias) for _, bias in start.actor[:-1]]
+        self._model = PPO(
+            "MlpPolicy",
+            self.envs,
+            learning_rate=lambda _: settings.learning_rate * self._decay,
+            n_steps=settings.rollout_steps,
+            batch_size=settings.batch_size,
+            n_epochs=settings.epochs,
+            gamma=settings.gamma**steps_per_reference,
+            gae_lambda=settings.gae_lambda**steps_per_reference,
+            clip_range=settings.clip_range,
+            policy_kwargs={
+                "net_arch": layers,
+                "activation_fn": torch.nn.ReLU,
+                "optimizer_kwargs": {"eps": 1e-5, "fused": True},
+            },
+            seed=plan.learner_seed,
+            device="cpu",
+        )
+        self._model.num_timesteps = plan.curve[-1].steps if plan.curve else 0
+        if isinstance(start, Policy):
+            for modules, arrays in zip(self._networks(), (start.actor, start.critic), strict=True):
+                for module, (weight, bias) in zip(modules, arrays, strict=True):
+                    module.load_state_dict(
+                        {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
+                    )
+
+    @property
+    def steps(self) -> int:
+        return self._model.num_timesteps
+
+    @contextmanager
+    def logging_to(self, folder: Path) -> Iterator[None]:
+        self._model.set_logger(configure(str(folder), ["tensorboard"]))
+        try:
+            yield
+        finally:
+            self._model.logger.close()
+
+    def update(self) -> None:
+        """One rollout and its epochs."""
+        self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
+        self._model.ent_coef = self._settings.entropy * self._decay
+        self._model.learn(1, reset_num_timesteps=False)
+
+    def log_success(self, rate: float) -> None:
+        self._model.logger.record("eval/success_rate", rate)
+        self._model.logger.dump(self._model.num_timesteps)
+
+    def policy(self) -> Policy:
+        actor, critic = map(_arrays, self._networks())
+        return Policy(self._features, actor, critic)
+
+    def _networks(self) -> tuple[list[Any], list[Any]]:
+        policy = self._model.policy
+        hidden = policy.mlp_extractor
+        return (
+            [*list(hidden.policy_net)[::2], policy.action_net],
+            [*list(hidden.value_net)[::2], policy.value_net],
+        )
+
+
+def _arrays(modules: list[Any]) -> Layers:
+    return [(m.weight.detach().numpy().copy(), m.bias.detach().numpy().copy()) for m in modules]
+
+
+@contextmanager
+def lean_torch() -> Iterator[None]:
+    """Networks this small run fastest on one thread, and slowest in torch's argument checks."""
+    threads, validating = torch.get_num_threads(), torch.distributions.Distribution._validate_args
+    torch.set_num_threads(1)
+    torch.distributions.Distribution.set_default_validate_args(False)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+        torch.distributions.Distribution.set_default_validate_args(validating)

@@ -1,0 +1,55 @@
+"""The environment as the learner sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
+
+from platform_env.agents.guide import Guide
+from platform_env.agents.policy import Features
+from platform_env.agents.sb3.vec_env import PlatformVecEnv
+from platform_env.agents.training_settings import TrainingSettings
+from platform_env.sim.records import Array
+
+
+class TrainingEnv(PlatformVecEnv):
+    """Gives features in place of observations, guides the starts, and charges for deaths."""
+
+    def __init__(
+        self,
+        arguments: Mapping[str, Any],
+        settings: TrainingSettings,
+        features: Features,
+        guide: Guide | None,
+    ) -> None:
+        super().__init__(settings.num_envs, **arguments)
+        self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
+        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
+        self.on_step: Callable[[], None] = lambda: None
+        self.step_seconds = 1 / self.metadata["render_fps"]
+
+    def reset(self) -> Array:
+        observations = super().reset()
+        self._restart(self._batch.everyone, observations)
+        return self._features(observations)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        self.on_step()
+        lives = self._batch.cast.episodes["lives"]
+        before, self._lives_left = lives.copy(), lives
+        observations, rewards, dones, infos = super().step_wait()
+        rewards -= self._death_penalty * (before - self._lives_left)
+        for env in np.flatnonzero(dones):
+            if infos[env]["TimeLimit.truncated"]:
+                last = infos[env]["terminal_observation"]
+                infos[env]["terminal_observation"] = self._features(last[None])[0]
+        return self._features(np.asarray(observations)), rewards, dones, infos
+
+    def _restart(self, envs: Array, observations: Array) -> None:
+        self._lives_left = self._batch.cast.episodes["lives"].copy()
+        self._batch.restart(envs)
+        if self._guide:
+            self._guide.move_starts(self._batch, envs)
+        self._batch.observe_into(observations, envs)

@@ -1,0 +1,112 @@
+"""The native batch as a Stable-Baselines3 VecEnv."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from platform_env.envs.adapter import Adapter, streams_from
+from platform_env.envs.arguments import for_env_id
+from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, Array
+
+
+class PlatformVecEnv(Adapter, VecEnv):
+    """Resets on the step that ends an episode, and adds the infos of SB3's Monitor."""
+
+    def __init__(self, num_envs: int, *, render_mode: str | None = None, **arguments: Any) -> None:
+        Adapter.__init__(self, num_envs, render_mode, arguments)
+        actions = gymnasium.spaces.Discrete(ACTION_COUNT)
+        VecEnv.__init__(self, self._batch.size, self._observation_space(), actions)
+        self.metadata = self._metadata()
+        self._batch.seed(self._batch.everyone, streams_from([None] * self.num_envs))
+        self._returns = np.zeros(self.num_envs)
+        self._lengths = np.zeros(self.num_envs, np.int64)
+        self._made_at = time.time()
+
+    def reset(self) -> Array:
+        batch = self._batch
+        if self._seeds[0] is not None:
+            batch.seed(batch.everyone, streams_from(self._seeds))
+        if all(options == self._options[0] for options in self._options):
+            batch.reset(batch.everyone, self._options[0])
+        else:
+            for env, options in enumerate(self._options):
+                batch.reset(np.array([env]), options)
+        self._reset_seeds()
+        self._reset_options()
+        self._returns[:] = self._lengths[:] = 0
+        return batch.observe()
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        step = self._step_showing_every_frame if self.render_mode == "human" else self._batch.step
+        observations, rewards, outcomes = step(self._actions)
+        self._returns += rewards
+        self._lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        ended = self._batch.ended
+        for env, outcome in zip(ended.tolist(), outcomes[ended].tolist(), strict=True):
+            infos[env] = self._last_info(env, outcome) | {
+                "terminal_observation": observations[env].copy(),
+                "TimeLimit.truncated": outcome == TIMED_OUT,
+                "episode": {
+                    "r": float(self._returns[env]),
+                    "l": int(self._lengths[env]),
+                    "t": time.time() - self._made_at,
+                },
+            }
+        if len(ended):
+            self._returns[ended] = self._lengths[ended] = 0
+            self._restart(ended, observations)
+        return observations, rewards.astype(np.float32), outcomes != RUNNING, infos
+
+    def _restart(self, envs: Array, observations: Array) -> None:
+        self._batch.restart(envs, observations)
+
+    def render(self, mode: str | None = None) -> Any:
+        return VecEnv.render(self, mode) if self.render_mode == "rgb_array" else self._render(0)
+
+    def get_images(self) -> Sequence[Array | None]:
+        return [self._render(env) for env in range(self.num_envs)]
+
+    def close(self) -> None:
+        self._close_viewers()
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        if attr_name == "player":
+            return [self._batch.player(env) for env in self._get_indices(indices)]
+        value = self._metadata() if attr_name == "metadata" else getattr(self, attr_name)
+        return [value for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        raise AttributeError(f"can't set {attr_name}: use set_options for level, tuning and spawn.")
+
+    def env_method(
+        self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **keywords: Any
+    ) -> list[Any]:
+        if method_name != "render":
+            raise AttributeError(f"the environments of a native batch have no {method_name}.")
+        return [self._render(env) for env in self._get_indices(indices)]
+
+    def env_is_wrapped(
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
+    ) -> list[bool]:
+        # We give Monitor's infos, which is what SB3 wants to know when it asks.
+        return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
+
+
+def make_vec_env(
+    env_id: str, num_envs: int, seed: int | None, arguments: dict[str, Any]
+) -> PlatformVecEnv:
+    envs = PlatformVecEnv(num_envs, **for_env_id(env_id, arguments))
+    if seed is not None:
+        envs.seed(seed)
+    return envs

@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from platform_env.cli.options import AgentName, Game, Json, Play, Sample, Seed
+from platform_env.cli.output import report
+from platform_env.errors import InputError
+
+
+def command(
+    game: Game,
+    play: Play,
+    replays: Annotated[
+        list[Path] | None, Argument(help="Replay files to play back, in place of an agent.")
+    ] = None,
+    agent: AgentName = None,
+    out: Annotated[Path | None, Option(help="Write a .gif, an .mp4 or a .replay.")] = None,
+    episodes: Annotated[int | None, Option(show_default="1, or 30 with --ghosts")] = None,
+    ghosts: Annotated[bool, Option("--ghosts", help="Show all episodes at once.")] = False,
+    overlay: Annotated[bool, Option("--overlay", help="Show speed, timers and buttons.")] = False,
+    seed: Seed = 0,
+    sample: Sample = False,
+    as_json: Json = False,
+) -> None:
+    """Watch an agent or a replay, in a window or as a video."""
+    from platform_env.agents import watch
+    from platform_env.cli.agent_setup import agent_and_arguments
+    from platform_env.render import show_replays
+    from platform_env.replay import Replay
+
+    if replays and (agent or episodes or game != Game() or play != Play()):
+        raise InputError("a replay holds its own level, tuning and buttons. Leave out those flags.")
+    if replays:
+        show_replays([Replay.load(path) for path in replays], out, ghosts=ghosts, overlay=overlay)
+    else:
+        player, arguments, _ = agent_and_arguments(agent, sample, game, play)
+        watch(
+            player, out, episodes=episodes, ghosts=ghosts, overlay=overlay, seed=seed, **arguments
+        )
+    if out or as_json:
+        report({"out": out and str(out)}, f"Wrote {out}", as_json)

@@ -1,0 +1,107 @@
+"""Procedural levels as a batch's LevelSet. Each environment has its own rows of the World."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from platform_env.errors import InputError, unknown
+from platform_env.generator import finishing
+from platform_env.generator.pen import MAX_BOXES, Pen
+from platform_env.generator.plan import START_ROOM
+from platform_env.generator.reach import TILE, measure_reach
+from platform_env.levels import Box, Level, LevelLike
+from platform_env.levels.model import KINDS
+from platform_env.sim.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
+from platform_env.sim.packing import pack
+from platform_env.sim.progress import find_ways
+from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
+from platform_env.sim.settings import one_or_more
+from platform_env.tuning import TuningLike, load_tuning
+from platform_env.tuning.keys import whole_number
+
+DIFFICULTIES = ("easy", "hard")
+MAX_SEED = 2**52
+MAX_SIZE = 120_000  # so that rows of the World fit 32 bits
+
+
+class ProceduralLevels:
+    def __init__(
+        self,
+        size: int,
+        with_ways: bool,
+        difficulty: str | Sequence[str] = "easy",
+        start_level: int = 0,
+        num_levels: int = 0,
+        level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
+    ) -> None:
+        size = whole_number("num_envs", size, 1, MAX_SIZE)
+        self._difficulties = one_or_more("difficulty", difficulty)
+        for name in self._difficulties:
+            if name not in DIFFICULTIES:
+                raise unknown("difficulty", name, DIFFICULTIES)
+        first = whole_number("start_level", start_level, 0, MAX_SEED)
+        count = whole_number("num_levels", num_levels, 0, ALL_LEVELS) or ALL_LEVELS
+        self.ids = range(first, first + count)
+        self.own_tunings = [load_tuning(each) for each in one_or_more("level_tuning", level_tuning)]
+        self.identity: object = (self.ids, self._difficulties, self.own_tunings)
+        self._hardness = np.array([name == "hard" for name in self._difficulties])
+        self._reaches = measure_reach(tuple(self.own_tunings))
+        self._pen = np.zeros(1, dtype_of(Pen))
+        self.world = _empty_world(size, with_ways)
+
+    def prepare(self, episodes: Array, envs: Array) -> None:
+        finishing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
+        if len(self.world.ways):
+            find_ways(self.world, envs)
+
+    def level(self, episode: np.void) -> Level:
+        layout = self.world.levels[episode["level"]]
+        rows = self.world.boxes[layout["box_first"] : layout["box_stop"]].tolist()
+        return Level(
+            (float(layout["width"]), float(layout["height"])),
+            (float(layout["spawn_x"]), float(layout["spawn_y"])),
+            tuple(self._box(*row) for row in rows),
+            TILE,
+            time_limit_seconds=float(layout["time_limit_seconds"]),
+            tuning=self.own_tunings[layout["default_tuning"]],
+            name=f"{'-'.join(self._difficulties)}-{episode['level_id']}",
+        )
+
+    def including(self, levels: Sequence[LevelLike | int]) -> tuple[LevelSet, list[int]]:
+        if not all(isinstance(level, int | np.integer) for level in levels):
+            raise InputError("a procedural level is chosen by its seed, a whole number.")
+        return self, [whole_number("the level's seed", seed, 0, MAX_SEED) for seed in levels]
+
+    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+        if level_id >= 0:
+            world, episodes = _empty_world(1, with_ways=False), np.zeros(1, EPISODE)
+            episodes["level_id"] = level_id
+            envs = np.zeros(1, np.int64)
+            finishing.generate(world, episodes, envs, self._reaches, self._hardness, self._pen)
+            return [(f"level {level_id}", world, 0)]
+        room = Level((START_ROOM, START_ROOM), (START_ROOM / 2, START_ROOM), (), ceiling=True)
+        name = f"the {START_ROOM:g} px room in which every procedural level starts"
+        return [(name, pack([room], with_ways=False), 0)]
+
+    def _box(self, left: float, top: float, right: float, bottom: float, *rest: Any) -> Box:
+        kind, row = rest
+        if row < 0:
+            return Box(KINDS[kind], (left, top, right - left, bottom - top))
+        width, height, cycle, delay, first, _, _ = self.world.motions[row].item()
+        there, back = self.world.arcs[first : first + 2].tolist()
+        _, x, y, speed, _, _ = there
+        phase = round(-delay / cycle * finishing.PHASES) / finishing.PHASES
+        return Box(KINDS[kind], (x, y, width, height), ((back[1] - x, 0.0),), round(speed), phase)
+
+
+def _empty_world(size: int, with_ways: bool) -> World:
+    return World(
+        np.zeros(size, LAYOUT),
+        np.zeros(size * MAX_BOXES, BOX),
+        np.zeros(size * finishing.MOTIONS, MOTION),
+        np.zeros(size * finishing.MOTIONS * 2, ARC),
+        np.zeros(size * finishing.CELLS, np.uint32),
+        np.zeros(size * finishing.ENTRIES, np.uint32),
+        np.zeros(size * finishing.WAY_CELLS * with_ways, np.float32),
+    )
