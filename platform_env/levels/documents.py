@@ -28,6 +28,7 @@ class Document(BaseModel):
             problem = error.errors(include_url=False, include_input=False)[0]
         place = ".".join(map(str, problem["loc"])) or "the top"
         fault = "Input should be an object" if problem["type"] == "model_type" else problem["msg"]
+        fault = fault.replace("tuple", "list").replace("Tuple", "List")
         raise InputError(f"at {place}: {fault}. Open the file in its editor and save it again.")
 
 

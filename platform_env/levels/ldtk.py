@@ -51,22 +51,22 @@ class IntGridValue(Named):
 
 
 class LayerDefinition(Named):
-    int_grid_values: list[IntGridValue] = []
-    int_grid_values_groups: list[Named] = []
+    int_grid_values: tuple[IntGridValue, ...] = ()
+    int_grid_values_groups: tuple[Named, ...] = ()
 
 
 class TileTag(Part):
     enum_value_id: str
-    tile_ids: list[int] = []
+    tile_ids: tuple[int, ...] = ()
 
 
 class TilesetDefinition(Named):
-    enum_tags: list[TileTag] = []
+    enum_tags: tuple[TileTag, ...] = ()
 
 
 class Definitions(Part):
-    layers: list[LayerDefinition] = []
-    tilesets: list[TilesetDefinition] = []
+    layers: tuple[LayerDefinition, ...] = ()
+    tilesets: tuple[TilesetDefinition, ...] = ()
 
 
 class Cell(Part):
@@ -87,7 +87,7 @@ class Entity(Part):
     px: tuple[Pixels, Pixels]
     width: Extent = 0
     height: Extent = 0
-    field_instances: list[EntityField] = []
+    field_instances: tuple[EntityField, ...] = ()
 
 
 class GridTile(Part):
@@ -106,8 +106,8 @@ class Layer(Part):
     tileset_uid: int | None = Field(None, alias="__tilesetDefUid")
     layer_def_uid: int = 0
     int_grid_csv: Any = None
-    grid_tiles: list[Any] = []
-    entity_instances: list[Any] = []
+    grid_tiles: tuple[Any, ...] = ()
+    entity_instances: tuple[Any, ...] = ()
 
 
 class Level(Part):
@@ -120,12 +120,12 @@ class Level(Part):
 
 class World(Part):
     identifier: str = ""
-    levels: list[Level] = []
+    levels: tuple[Level, ...] = ()
 
 
 class Project(World):
     defs: Definitions
-    worlds: list[World] = []
+    worlds: tuple[World, ...] = ()
 
 
 def read(document: Any, folder: Path, wanted: str | None) -> tuple[Scene, str]:

@@ -15,7 +15,7 @@ from platform_env.levels.scene import Grid, Marks, Role, Scene, Thing, check_val
 from platform_env.levels.selection import Rule, listing
 from platform_env.levels.tiled_data import TILE_ID_MASK
 
-SEPARATORS = ",;\t"
+SEPARATORS = ";\t,"
 MAX_TITLE_ROWS = 5
 NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?")
 ROW_OF_NUMBERS = re.compile(r"-?\d+(?:[,;\t] *-?\d+)+[,;\t]?|-?\d+(?: +-?\d+){2,}")
@@ -93,9 +93,10 @@ def guess_roles(scene: Scene, settled: Collection[Role]) -> dict[Marks, Rule]:
 
 
 def _split(text: str) -> Rows:
-    last_lines = "".join(text.rstrip()[-100_000:].split("\n")[-3:])
-    separator = max(SEPARATORS, key=last_lines.count)
-    if separator not in last_lines and " " in last_lines.strip():
+    last_lines = "".join(line.strip() for line in text.rstrip()[-100_000:].split("\n")[-3:])
+    # Beside semicolons or tabs, there may be a decimal comma in every cell.
+    separator = max(SEPARATORS, key=lambda mark: last_lines.count(mark) / (2 if mark == "," else 1))
+    if separator not in last_lines and " " in last_lines:
         separator, text = " ", re.sub(r"(?m)^ +", "", text)
     if (count := max(text.count(separator), text.count("\n"))) > tiles.MAX_TILES:
         raise InputError(f"{count:,} cells are over the limit of {tiles.MAX_TILES:,} tiles.")

@@ -9,7 +9,16 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels import motion, places, shapes, tiles
-from platform_env.levels.model import KINDS, MAX_MOVING_THINGS, Box, Ignored, Point, Rect
+from platform_env.levels.model import (
+    KINDS,
+    MAX_MOVING_THINGS,
+    MAX_SIDE,
+    Box,
+    Ignored,
+    Point,
+    Rect,
+    check_size,
+)
 from platform_env.levels.scene import Grid, Marks, Scene, Thing
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.selection import VALUES, Rule
@@ -36,6 +45,7 @@ class Terrain:
 def assemble(
     scene: Scene, rules: Mapping[Marks, Rule], keys: LevelKeys, *, enemies: bool
 ) -> Terrain:
+    check_size(scene.size)
     terrain = Terrain(scene.size, scene.tile_size, remarks=list(scene.remarks))
     roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
     actors: dict[str, list[Thing]] = {role: [] for role in roles}
@@ -66,7 +76,19 @@ def assemble(
     for thing in actors["moving"]:
         entry = motions[rules[thing.marks].selector]
         terrain.boxes.append(motion.moving_box(thing, entry, tile_size))
+    _check_range(terrain.boxes)
     return terrain
+
+
+def _check_range(boxes: list[Box]) -> None:
+    """Offsets, turns and scaling can take a box out of the range that a level file can hold."""
+    for kind, (x, y, width, height), *_ in boxes:
+        is_near = abs(x) <= MAX_SIDE and abs(y) <= MAX_SIDE
+        if not (is_near and 0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
+            raise InputError(
+                f"the {width:g}×{height:g} px {kind} box at ({x:g}, {y:g}) is out of range. "
+                f"Keep places and sizes within {MAX_SIDE:,} px."
+            )
 
 
 def _add_object(terrain: Terrain, thing: Thing, rule: Rule) -> None:

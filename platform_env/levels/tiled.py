@@ -1,6 +1,6 @@
 """Maps from the Tiled editor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,7 +60,7 @@ def read(document: Any, folder: Path) -> Scene:
     return _fitted(scene) if header.infinite else scene
 
 
-def _walk(documents: list[Any], groups: tuple[Labels, ...], offset: Point) -> Iterator[Placed]:
+def _walk(documents: Sequence[Any], groups: tuple[Labels, ...], offset: Point) -> Iterator[Placed]:
     tiled_files.check_nesting(len(groups))
     for number, document in enumerate(documents, start=1):
         with located(f"layer {number}"):
@@ -75,7 +75,7 @@ def _walk(documents: list[Any], groups: tuple[Labels, ...], offset: Point) -> It
             yield from _walk(layer.layers, labels, placed.offset)
 
 
-def _chunks(layer: Layer) -> list[Chunk]:
+def _chunks(layer: Layer) -> Sequence[Chunk]:
     """A finite layer is one chunk. An infinite map's bare layer has none."""
     is_bare = layer.data is None or (isinstance(layer.data, str) and not layer.data.strip())
     if layer.chunks or is_bare:
@@ -83,7 +83,7 @@ def _chunks(layer: Layer) -> list[Chunk]:
     return [Chunk(width=layer.width, height=layer.height, data=layer.data)]
 
 
-def _span(chunks: list[Chunk]) -> tuple[int, int, int, int]:
+def _span(chunks: Sequence[Chunk]) -> tuple[int, int, int, int]:
     """The first column and row, and the numbers of columns and rows."""
     left, top = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
     right = max(chunk.x + chunk.width for chunk in chunks)
@@ -107,14 +107,14 @@ def _check_limits(layers: list[Placed]) -> None:
 class _Reader:
     """Holds the files that a map refers to, so that each is read once."""
 
-    def __init__(self, tilesets: list[Tileset], folder: Path, cell: Point) -> None:
+    def __init__(self, tilesets: Sequence[Tileset], folder: Path, cell: Point) -> None:
         self.object_ids: list[int] = []
         self._folder, self._cell = folder, cell
         self._tileset_files: dict[Path, Tileset] = {}
         self._templates: dict[str, tuple[Object, Tilesets]] = {}
         self._tilesets = Tilesets([self._tileset(entry, folder) for entry in tilesets], cell)
 
-    def grid(self, placed: Placed, chunks: list[Chunk]) -> Grid:
+    def grid(self, placed: Placed, chunks: Sequence[Chunk]) -> Grid:
         left, top, columns, rows = _span(chunks)
         gids = np.zeros((rows, columns), np.uint32)
         coding = placed.layer.encoding, placed.layer.compression

@@ -29,11 +29,14 @@ def _properties(properties: Any) -> Any:
     return {name: property_text(value) for name, value in flat.items()}
 
 
+Properties = Annotated[dict[str, str], BeforeValidator(_properties)]
+
+
 class Labelled(Document):
     name: str = ""
     type: str = ""
     class_: str = Field("", alias="class")
-    properties: Annotated[dict[str, str], BeforeValidator(_properties)] = {}
+    properties: Properties = Field(default_factory=dict)
 
 
 class Offset(Document):
@@ -41,7 +44,7 @@ class Offset(Document):
     y: Pixels = 0
 
 
-Corners = Annotated[list[Offset], Field(max_length=MAX_CORNERS)]
+Corners = Annotated[tuple[Offset, ...], Field(max_length=MAX_CORNERS)]
 
 
 class Object(Labelled, Offset):
@@ -52,8 +55,8 @@ class Object(Labelled, Offset):
     gid: Count = 0
     ellipse: bool = False
     point: bool = False
-    polygon: Corners = []
-    polyline: Corners = []
+    polygon: Corners = ()
+    polyline: Corners = ()
     text: Any = None
     template: str = ""
 
@@ -74,13 +77,15 @@ class Layer(Labelled):
     encoding: str = ""
     compression: str = ""
     data: Any = None
-    chunks: list[Chunk] = []
-    objects: list[Any] = []  # checked later, once their number is known to be within the limit
-    layers: list[Any] = []
+    chunks: tuple[Chunk, ...] = ()
+    objects: tuple[
+        Any, ...
+    ] = ()  # checked later, once their number is known to be within the limit
+    layers: tuple[Any, ...] = ()
 
 
 class CollisionShapes(Document):
-    objects: list[Object] = []
+    objects: tuple[Object, ...] = ()
 
 
 class Tile(Labelled):
@@ -106,8 +111,8 @@ class Tileset(Document):
     tileoffset: Offset = Offset()
     objectalignment: str = ""
     tilerendersize: str = ""
-    tiles: Annotated[list[Tile], BeforeValidator(_tiles)] = []
-    tileproperties: dict[int, Annotated[dict[str, str], BeforeValidator(_properties)]] = {}
+    tiles: Annotated[tuple[Tile, ...], BeforeValidator(_tiles)] = ()
+    tileproperties: dict[int, Properties] = Field(default_factory=dict)
 
 
 class Template(Document):
@@ -122,7 +127,7 @@ class Map(Document):
     tilewidth: TileSide
     tileheight: TileSide
     infinite: bool = False
-    tilesets: list[Tileset] = []
+    tilesets: tuple[Tileset, ...] = ()
     layers: list[Any]
 
 

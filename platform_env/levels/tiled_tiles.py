@@ -98,7 +98,7 @@ def outline(item: Object) -> Shape:
     return Shape.rectangle(0.0, 0.0, *((0, 0) if item.point else (item.width, item.height)))
 
 
-def _points(corners: list[Offset]) -> tuple[Point, ...]:
+def _points(corners: Sequence[Offset]) -> tuple[Point, ...]:
     return tuple((corner.x, corner.y) for corner in corners)
 
 

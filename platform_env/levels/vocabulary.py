@@ -37,10 +37,11 @@ WORDS: dict[Meaning, str] = {
     "pickup": r"(coin|gem|jewel|diamond|item|pickup|collect[ia]ble|collection|power ?up)"
     r"(?!s? (block|box))",
     "goal": r"goal|exit|finish|flag|^win$|^end$|(level|stage) end|end (level|point|zone)",
-    "collision": r"collision|collider|collide|collidable|solid|blocked|blocking|blocker|obstacle",
+    "collision": r"collision|collider|collide|collidable|solid|blocked|blocking",
     "spawn": r"player|hero|spawn|spawnpoint|^start$|level start|start (point|position|pos)",
     "platform": r"platform",
-    "ground": r"ground|terrain|wall|floor|land|block|brick|dirt|stone|^main$|^world$",
+    "ground": r"ground|terrain|wall|floor|land|block|blocker|obstacle|brick|"
+    r"dirt|stone|^main$|^world$",
 }
 PATTERNS = {meaning: re.compile(rf"\b(?:{words})s?\b") for meaning, words in WORDS.items()}
 
