@@ -61,8 +61,12 @@ class Replay:
         with located(path):
             stored = files.read_stored(Path(path), "replay", FORMAT)
             with files.undamaged("replay"):
-                level, tuning = load_level({**stored["level"]}), Tuning({**stored["tuning"]})
-                return cls(level, tuning, _expanded(stored["actions"]))
+                level, tuning = {**stored["level"]}, {**stored["tuning"]}
+                if "source" in level or "base" in tuning | {**level.get("tuning", {})}:
+                    raise InputError("this replay is damaged: it refers to another file.")
+                replay = cls(load_level(level), Tuning(tuning), _expanded(stored["actions"]))
+            Batch.of(replay.level, replay.tuning)  # so that a spawn in a wall names this file
+        return replay
 
 
 def _expanded(runs: Iterable[tuple[int, int]]) -> bytes:

@@ -3,6 +3,7 @@
 import pygame
 from pygame import Surface
 
+from platform_env.levels.model import Level, Point
 from platform_env.render import colours, sprites, terrain
 from platform_env.render.camera import Camera
 from platform_env.sim.scene import Scene, Thing
@@ -44,9 +45,11 @@ def draw_thing(frame: Surface, camera: Camera, thing: Thing, tile: float, watche
         frame.blit(sprites.enemy(rect.size, 1 if watched_x > thing.rect[0] else -1), rect)
 
 
-def draw_cross(frame: Surface, place: tuple[int, int], colour: colours.Colour) -> None:
-    x, y = place
-    for shade, reach, width in ((colours.WHITE, 7, 7), (colour, 6, 4)):
+def draw_loss(frame: Surface, camera: Camera, level: Level, place: Point) -> None:
+    """A cross where a life was lost, or at the mouth of the pit."""
+    x, y = camera.point(place)
+    y = min(y, camera.point(level.size)[1] - 12)
+    for shade, reach, width in ((colours.WHITE, 7, 7), (colours.RED, 6, 4)):
         for slant in (-reach, reach):
             pygame.draw.line(frame, shade, (x - reach, y - slant), (x + reach, y + slant), width)
 

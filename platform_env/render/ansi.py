@@ -20,18 +20,19 @@ _SLIVER = 1e-6  # of a tile
 class TextMap:
     """One character for each square of `cell` pixels. Later marks cover earlier ones."""
 
-    def __init__(self, level: Level, cell: float | None = None) -> None:
+    def __init__(
+        self, level: Level, cell: float | None = None, beneath: Iterable[tuple[str, Rect]] = ()
+    ) -> None:
         self.level, self.cell = level, cell or level.tile_size
         self.columns, self.rows = (math.ceil(side / self.cell - _SLIVER) for side in level.size)
         still = [box for kind in MARKS for box in level.boxes if box.kind == kind and not box.path]
-        self._marks = np.array([MARKS[box.kind] for box in still], str)
-        self._spans = self._cells([box.rect for box in still])
+        marked = [*beneath, *((MARKS[box.kind], box.rect) for box in still)]
+        marked += [("L", (*launcher.position, 0, 0)) for launcher in level.launchers]
+        self._marks, self._spans = self._cells(marked)
 
     def lines(self, columns: range, rows: range, extras: Iterable[tuple[str, Rect]]) -> list[str]:
-        muzzles = [("L", (*launcher.position, 0, 0)) for launcher in self.level.launchers]
-        more = [*muzzles, *extras]
-        marks = np.concatenate([self._marks, np.array([mark for mark, _ in more], str)])
-        spans = np.concatenate([self._spans, self._cells([rect for _, rect in more])])
+        more_marks, more_spans = self._cells(list(extras))
+        marks, spans = np.append(self._marks, more_marks), np.vstack([self._spans, more_spans])
         spans = (spans - (columns.start, rows.start) * 2).clip(0, (len(columns), len(rows)) * 2)
         seen = (spans[:, :2] < spans[:, 2:]).all(axis=1)
         grid = np.full((len(rows), len(columns)), ".")
@@ -58,12 +59,14 @@ class TextMap:
         )
         return "\n".join([*lines, status]) + "\n"
 
-    def _cells(self, rects: list[Rect]) -> Array:
-        """The first cell and the one past the last, (rects, 4). A point takes one cell."""
-        scaled = (np.array(rects).reshape(-1, 4) / self.cell).clip(-1e9, 1e9)
+    def _cells(self, marked: list[tuple[str, Rect]]) -> tuple[Array, Array]:
+        """The marks, and for each its first cell and the one past its last. A point takes one."""
+        scaled = (np.array([rect for _, rect in marked]).reshape(-1, 4) / self.cell).clip(-1e9, 1e9)
         first = np.floor(scaled[:, :2] + _SLIVER)
         stop = np.maximum(np.ceil(scaled[:, :2] + scaled[:, 2:] - _SLIVER), first + 1)
-        return np.hstack([first, stop]).astype(np.int64)
+        return np.array([mark for mark, _ in marked], str), np.hstack([first, stop]).astype(
+            np.int64
+        )
 
 
 def _around(middle: float, count: int, total: int) -> range:

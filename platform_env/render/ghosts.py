@@ -8,7 +8,7 @@ from pygame import Surface
 
 from platform_env.levels.model import Point
 from platform_env.render import actors, colours
-from platform_env.render.camera import HEIGHT, Camera, centre
+from platform_env.render.camera import Camera, centre
 from platform_env.replay import Replay
 from platform_env.sim.scene import Scene
 
@@ -46,8 +46,7 @@ class Ghost:
             )
 
     def draw(self, frame: Surface, camera: Camera) -> None:
-        for x, y in map(camera.point, self._losses):
-            floor = max(camera.point(self.scene.level.size)[1], HEIGHT) - 12
-            actors.draw_cross(frame, (x, min(y, floor)), colours.RED)
+        for place in self._losses:
+            actors.draw_loss(frame, camera, self.scene.level, place)
         if self.scene.lives:
             actors.draw_player(frame, camera, self.scene, self._colour, OPACITY)

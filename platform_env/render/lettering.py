@@ -7,14 +7,20 @@ import pygame
 from platform_env.render.colours import INK, WHITE, Colour
 
 MAX_CHARACTERS = 400
+_ZOOM = 3  # letters are drawn large and shrunk, since small ones come out unevenly spaced
 
 
-# Fonts aren't kept, since they break when any other code calls `pygame.quit`.
+def _font(size: int) -> pygame.font.Font:
+    """Never kept, since a font breaks when any other code calls `pygame.quit`."""
+    pygame.font.init()
+    return pygame.font.Font(None, size * _ZOOM)
+
+
 @lru_cache(maxsize=512)
 def text(words: str, size: int = 22, colour: Colour = WHITE) -> pygame.Surface:
-    pygame.font.init()
     printable = "".join(c if c.isprintable() else " " for c in words[:MAX_CHARACTERS])
-    return pygame.font.Font(None, size).render(printable or " ", True, colour)
+    large = _font(size).render(printable or " ", True, colour)
+    return pygame.transform.smoothscale(large, [side // _ZOOM for side in large.get_size()])
 
 
 @lru_cache(maxsize=64)
@@ -33,8 +39,7 @@ def plaque(
 
 
 def wrapped(words: str, size: int, max_width: int) -> list[str]:
-    pygame.font.init()
-    font, lines = pygame.font.Font(None, size), []
+    font, lines, max_width = _font(size), [], max_width * _ZOOM
     for paragraph in words.replace("\0", " ").splitlines() or [""]:
         rest = paragraph[: 4 * MAX_CHARACTERS]
         while font.size(rest)[0] > max_width:

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
-import pygame
 from pygame import Surface
 
 from platform_env.levels.model import Point
-from platform_env.render import actors, backdrop, colours, hud
+from platform_env.render import actors, backdrop, colours, hud, sprites
 from platform_env.render.camera import FRAME_SIZE, Camera, centre, follow
 from platform_env.render.ghosts import Ghost
 from platform_env.render.terrain import Terrain
@@ -51,6 +50,8 @@ class Painter:
         if not ghosts:
             self._draw_trail(scene)
             actors.draw_player(frame, camera, scene, colours.BLUE)
+            if scene.outcome == "fell":
+                actors.draw_loss(frame, camera, scene.level, centre(scene))
             hud.draw_banner(frame, camera, scene)
         hud.draw_status(frame, scene, caption)
         if overlay:
@@ -80,6 +81,5 @@ class Painter:
     def _draw_trail(self, scene: Scene) -> None:
         for seconds, place in self._trail:
             freshness = 1 - (scene.player.frame / scene.fps - seconds) / _TRAIL_SECONDS
-            dot, radius = self._camera.point(place), 1 + 3 * freshness
-            pygame.draw.circle(self._frame, colours.WHITE, dot, radius + 1)
-            pygame.draw.circle(self._frame, colours.BLUE, dot, radius)
+            dot = sprites.dot(round(2 + 6 * freshness))
+            self._frame.blit(dot, dot.get_rect(center=self._camera.point(place)))

@@ -13,7 +13,7 @@ from pygame import Surface
 
 from platform_env import files
 from platform_env.errors import InputError
-from platform_env.render import hud, video
+from platform_env.render import video
 from platform_env.render.ghosts import Ghost
 from platform_env.render.outputs import check_file
 from platform_env.render.pacing import Pacer
@@ -34,10 +34,8 @@ class Shot(NamedTuple):
     ghosts: Sequence[Ghost] = ()
 
     def painted(self, painter: Painter, overlay: bool) -> Surface:
-        frame = painter.paint(self.scene, caption=self.caption, overlay=overlay, ghosts=self.ghosts)
-        if self.ghosts:
-            hud.draw_footer(frame, _tally(self.ghosts))
-        return frame
+        caption = f"{self.caption}\n{_tally(self.ghosts)}".strip() if self.ghosts else self.caption
+        return painter.paint(self.scene, caption=caption, overlay=overlay, ghosts=self.ghosts)
 
 
 def check_output(out: str | os.PathLike[str] | None) -> None:
@@ -148,7 +146,7 @@ def _together(captioned: Sequence[tuple[Replay, str]], rate: int) -> Iterator[Sh
 def _tally(ghosts: Sequence[Ghost]) -> str:
     counts = Counter(ghost.scene.outcome for ghost in ghosts)
     ended = [f"{outcome} {counts[outcome]}" for outcome in OUTCOMES if counts[outcome]]
-    return "   ".join([f"attempts {len(ghosts)}", *ended])
+    return ",  ".join([f"attempts {len(ghosts)}", *ended])
 
 
 def _play_in_window(shots: Iterator[Shot], rate: int, overlay: bool) -> None:

@@ -144,6 +144,14 @@ def spike(size: Size, hanging: bool) -> Surface:
     return pygame.transform.flip(_shrunk(canvas), False, hanging)
 
 
+@lru_cache(maxsize=16)
+def dot(side: int) -> Surface:
+    canvas, width, _ = _canvas((side, side))
+    canvas.fill((*colours.BLUE, 0))
+    draw.circle(canvas, colours.BLUE, (width / 2, width / 2), width / 2)
+    return _shrunk(canvas)
+
+
 @lru_cache(maxsize=2)
 def heart(colour: Colour) -> Surface:
     canvas, side, _ = _canvas((24, 24))

@@ -174,7 +174,7 @@ def goal(surface: Surface, rect: pygame.Rect, tile: float) -> None:
         surface.blit(star, star.get_rect(center=rect.center))
         return
     columns, rows = (max(round(side / max(tile / 4, 4)), 1) for side in rect.size)
-    _fill(surface, colours.GOLD, rect)
+    _fill(surface, colours.WHITE, rect)
     across = _visible(rect.left, rect.width, columns, surface.get_width())
     for column, row in product(across, _visible(rect.top, rect.height, rows, surface.get_height())):
         if (column + row) % 2:

@@ -1,0 +1,181 @@
+"""What `show` reports: a level and the jump card, as data, text and a picture."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from platform_env.levels import Level
+from platform_env.render import Overview, colours
+from platform_env.render.ansi import MOVING_MARKS, TextMap
+from platform_env.sim.jump_card import Jump, measure_jump
+from platform_env.tuning import Tuning
+
+LINE_COLUMNS = 100  # a wider map goes on below
+MOST_COLUMNS, MOST_ROWS = 1000, 200  # past these, one character stands for several tiles
+MOST_PLACES = 40  # listed for each kind of ignored thing
+FULL_JUMP = ("held", "running")
+MEANINGS = {
+    "#": "solid",
+    "=": "one-way",
+    "^": "hazard",
+    "E": "moving hazard",
+    "M": "moving platform",
+    "L": "launcher",
+    "?": "ignored",
+    "S": "spawn",
+    "G": "goal",
+}
+
+
+class LevelCard:
+    def __init__(self, level: Level, tuning: Tuning) -> None:
+        self.level, self.tuning = level, tuning
+        scale = level.tile_size / tuning.get("tile_size", level.tile_size)
+        self.body = (tuning["width"] * scale, tuning["height"] * scale)
+        self.jumps = {
+            (press, start): measure_jump(
+                tuning, level.tile_size, held=press == "held", running=start == "running"
+            )
+            for press, start in product(("tap", "held"), ("standing", "running"))
+        }
+
+    def document(self, trace: bool) -> dict[str, Any]:
+        level = self.level.to_dict()
+        del level["format"]
+        document = level | {
+            "guesses": self.level.guesses,
+            "tuning": dict(self.tuning),
+            "body": self.body,
+            "jump": self._numbers(self.jumps[FULL_JUMP]),
+            "jumps": [
+                {"press": press, "start": start, **self._numbers(jump)}
+                for (press, start), jump in self.jumps.items()
+            ],
+        }
+        return document | {"trace": self._trace()} if trace else document
+
+    def text(self, trace: bool) -> str:
+        parts = [self._map(), self._facts(), self._jump_table()]
+        if trace:
+            rows = [[_written(value) for value in row.values()] for row in self._trace()]
+            title = "A held jump at full run, in px from take-off and px per frame; y grows down:"
+            parts.append(f"{title}\n{_table([list(self._trace()[0]), *rows])}")
+        return "\n\n".join(parts)
+
+    def picture(self) -> Overview:
+        """The arcs are those of the feet, from the spawn, as if the ground were flat."""
+        level, (x, y) = self.level, self.level.spawn
+        overview = Overview(level, body=self.body)
+        way, drawn = (1 if x <= level.size[0] / 2 else -1), []
+        shades = (colours.BLUE, colours.GREEN, colours.ORANGE, colours.RED)
+        for ((press, start), jump), colour in zip(
+            reversed(self.jumps.items()), shades, strict=True
+        ):
+            arc = [(x, y)] + [(x + way * frame.x, y + frame.y) for frame in jump.frames]
+            if arc in drawn:  # a tap jumps as high as a held jump
+                continue
+            drawn.append(arc)
+            overview.add_line(arc, colour)
+            overview.add_dots([arc[jump.apex_frames], arc[-1]], colour, 3)
+            reach = f"{self._length(jump.height)} high"
+            reach += f", {self._length(jump.distance)} far" if jump.distance else ""
+            overview.add_note(f"{press}, {start}: {reach}, on open flat ground", colour)
+            if (press, start) == FULL_JUMP:
+                overview.add_label(arc[jump.apex_frames], f"{_written(jump.height)} px", colour)
+        return overview
+
+    def _numbers(self, jump: Jump) -> dict[str, float]:
+        return {
+            "height": jump.height,
+            "apex_frames": jump.apex_frames,
+            "air_frames": jump.air_frames,
+            "distance": jump.distance,
+            "height_tiles": jump.height / self.level.tile_size,
+            "distance_tiles": jump.distance / self.level.tile_size,
+        }
+
+    def _trace(self) -> list[dict[str, Any]]:
+        return [
+            {"frame": frame.frame}
+            | {name: round(getattr(frame, name), 6) + 0.0 for name in ("x", "y", "vx", "vy")}
+            | {"grounded": frame.grounded}
+            for frame in self.jumps[FULL_JUMP].frames
+        ]
+
+    def _map(self) -> str:
+        level, (x, y) = self.level, self.level.spawn
+        (width, height), tile = level.size, level.tile_size
+        cell = tile * math.ceil(max(width / MOST_COLUMNS, height / MOST_ROWS) / tile)
+        marks = [(MOVING_MARKS[box.kind], box.rect) for box in level.boxes if box.path]
+        marks.append(("S", (min(x, width - 1), max(y - 1, 0), 0, 0)))
+        beneath = [("?", thing.rect) for thing in level.ignored]
+        text_map = TextMap(level, cell, beneath)
+        lines = text_map.lines(range(text_map.columns), range(text_map.rows), marks)
+        blocks = [
+            "\n".join(line[first : first + LINE_COLUMNS] for line in lines)
+            for first in range(0, text_map.columns, LINE_COLUMNS)
+        ]
+        if len(blocks) > 1:
+            blocks = [f"from x = {n * LINE_COLUMNS * cell:.7g}\n{b}" for n, b in enumerate(blocks)]
+        used = set("".join(lines))
+        legend = "  ".join(f"{mark} {MEANINGS[mark]}" for mark in MEANINGS if mark in used)
+        return "\n\n".join(blocks) + f"\n{legend}  (one character is {cell:g} px)"
+
+    def _facts(self) -> str:
+        level, places = self.level, defaultdict(list)
+        (width, height), tile = level.size, level.tile_size
+        counts = Counter(f"moving {box.kind}" if box.path else box.kind for box in level.boxes)
+        facts = {
+            "level": level.name,
+            "size": f"{width:.7g}×{height:.7g} px, or {_written(width / tile)}×"
+            f"{_written(height / tile)} tiles of {tile:g} px",
+            "spawn": _place(level.spawn),
+            "goal": _places([box.rect for box in level.boxes if box.kind == "goal"]) or "none",
+            "boxes": ", ".join(f"{number:,} {kind}" for kind, number in counts.items()) or "none",
+            "lives": str(level.lives),
+            "time": f"{level.time_limit_seconds:g} s at {self.tuning['fps']} frames a second",
+            "body": "×".join(map(_written, self.body)) + " px",
+        }
+        for what, rect in level.ignored:
+            places[what].append(rect)
+        rows = [*facts.items(), *(("ignored", f"{w} at {_places(places[w])}") for w in places)]
+        # Names come from the level's file, and must not reach the terminal as control codes.
+        return "\n".join("".join(filter(str.isprintable, f"{k:8}{v}")) for k, v in rows)
+
+    def _jump_table(self) -> str:
+        rows = [
+            [
+                f"{press}, {start}",
+                self._length(jump.height),
+                str(jump.apex_frames),
+                str(jump.air_frames),
+                self._length(jump.distance),
+            ]
+            for (press, start), jump in self.jumps.items()
+        ]
+        return _table([["jump", "height", "frames to apex", "frames in air", "distance"], *rows])
+
+    def _length(self, pixels: float) -> str:
+        return f"{_written(pixels)} px ({_written(pixels / self.level.tile_size)} tiles)"
+
+
+def _written(value: float) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{round(value, 3):z.10g}"
+
+
+def _place(numbers: Sequence[float]) -> str:
+    return f"({_written(numbers[0])}, {_written(numbers[1])})"
+
+
+def _places(rects: Sequence[Sequence[float]]) -> str:
+    more = f" and {len(rects) - MOST_PLACES:,} more" if len(rects) > MOST_PLACES else ""
+    return ", ".join(map(_place, rects[:MOST_PLACES])) + more
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
