@@ -67,6 +67,11 @@ class TilesetDefinition(Named):
 class Definitions(Part):
     layers: tuple[LayerDefinition, ...] = ()
     tilesets: tuple[TilesetDefinition, ...] = ()
+    entities: tuple[Named, ...] = ()
+
+    def names(self) -> list[str]:
+        values = [value for layer in self.layers for value in layer.int_grid_values]
+        return [named.identifier for named in (*self.entities, *values) if named.identifier]
 
 
 class Cell(Part):
@@ -182,6 +187,7 @@ def _scene(level: Level, definitions: Definitions) -> Scene:
     check_object_count(sum(len(layer.entity_instances) for layer in layers))
     tile_size = min(layers, key=lambda layer: layer.type != "IntGrid").grid_size
     scene = Scene((level.px_wid, level.px_hei), tile_size, layers=[x.identifier for x in layers])
+    scene.spare_names = definitions.names()
     for layer in layers:
         with located(f"layer {layer.identifier!r}"):
             if layer.type in ("IntGrid", "Tiles"):

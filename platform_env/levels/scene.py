@@ -1,7 +1,7 @@
 """What is in a map and how its author marked it, before we know what each mark means."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +13,7 @@ from platform_env.levels.shapes import Shape
 
 MAX_TILE_VALUES = 65_536
 MAX_OBJECTS = 100_000
+BLOCK_CELLS = 2**17
 
 Role: TypeAlias = Literal[
     "moving", "enemy", "hazard", "leave_out", "one_way", "goal", "spawn", "empty", "solid"
@@ -62,6 +63,7 @@ class Scene:
     grids: list[Grid] = field(default_factory=list)
     objects: list[Thing] = field(default_factory=list)
     layers: list[str] = field(default_factory=list)  # every layer's name, bare ones too
+    spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
     remarks: list[str] = field(default_factory=list)  # choices that the reader made
 
     def things(self) -> Iterator[Thing]:
@@ -85,7 +87,9 @@ class Scene:
         ]
         objects = [thing.moved(dx, dy, scale) for thing in self.objects]
         size = (self.size[0] * scale, self.size[1] * scale)
-        return Scene(size, self.tile_size * scale, grids, objects, self.layers, self.remarks)
+        return replace(
+            self, size=size, tile_size=self.tile_size * scale, grids=grids, objects=objects
+        )
 
 
 def indexed(values: NDArray[np.integer]) -> tuple[NDArray[np.uint16], list[int]]:
@@ -93,7 +97,16 @@ def indexed(values: NDArray[np.integer]) -> tuple[NDArray[np.uint16], list[int]]
     ordered = np.sort(values, axis=None)
     distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
     check_value_count(len(distinct))
-    return np.searchsorted(distinct, values).astype(np.uint16), distinct.tolist()
+    cells = np.empty(values.shape, np.uint16)
+    for block in row_blocks(cells):
+        cells[block] = np.searchsorted(distinct, values[block])
+    return cells, distinct.tolist()
+
+
+def row_blocks(cells: NDArray[np.uint16]) -> Iterator[slice]:
+    """NumPy indexes with 8 bytes a cell, so a large grid is worked through in parts."""
+    rows = max(BLOCK_CELLS // max(cells.shape[1], 1), 1)
+    return (slice(top, top + rows) for top in range(0, len(cells), rows))
 
 
 def check_value_count(count: int) -> None:

@@ -31,6 +31,7 @@ class Selection:
     def __init__(self, scene: Scene) -> None:
         self._layers = scene.layers
         self._ranks: dict[str, dict[Marks, int]] = defaultdict(dict)
+        self._ranks.update({name: {} for name in (*scene.layers, *scene.spare_names)})
         for marks in scene.marks():
             for depth, layer in reversed(list(enumerate(marks.layers, start=1))):
                 for label in _spellings(layer):
@@ -61,8 +62,8 @@ class Selection:
 
     def _find_label(self, label: str) -> dict[Marks, int] | None:
         """None for an unknown name. Values and patterns may fit nothing, so maps share recipes."""
-        if label in self._ranks or label in self._layers:
-            return self._ranks.get(label, {})
+        if label in self._ranks:
+            return self._ranks[label]
         if values := VALUES.fullmatch(label):
             span = range(int(values[1]), int(values[2] or values[1]) + 1)
             labels = [name for name in self._ranks if _is_number(name) and int(name) in span]
@@ -77,7 +78,7 @@ class Selection:
         return found
 
     def _cure(self, selector: str) -> str:
-        names = {name.lower(): name for name in (*self._ranks, *self._layers)}
+        names = {name.lower(): name for name in self._ranks}
         nearest = get_close_matches(selector.lower(), names, n=1)
         guess = f"Did you mean {names[nearest[0]]!r}? " if nearest else ""
         if not self._layers:

@@ -19,7 +19,7 @@ from platform_env.levels.model import (
     Rect,
     check_size,
 )
-from platform_env.levels.scene import Grid, Marks, Scene, Thing
+from platform_env.levels.scene import Grid, Marks, Scene, Thing, row_blocks
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.selection import VALUES, Rule
 from platform_env.levels.shapes import Shape
@@ -142,7 +142,10 @@ def _add_grid(terrain: Terrain, grid: Grid, rules: Mapping[Marks, Rule]) -> None
 def _mask(grid: Grid, indexes: list[int]) -> tiles.Mask:
     wanted = np.zeros(len(grid.tiles), bool)
     wanted[indexes] = True
-    return wanted[grid.cells]
+    mask = np.empty(grid.cells.shape, bool)
+    for block in row_blocks(grid.cells):
+        mask[block] = wanted.take(grid.cells[block])
+    return mask
 
 
 def _merged(grid: Grid, indexes: list[int], *, stack: bool = True) -> list[Rect]:

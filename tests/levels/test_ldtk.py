@@ -83,6 +83,10 @@ def test_the_first_of_several_levels_is_a_guess(load):
         load(project, level="C")
 
 
+def test_a_recipe_may_name_what_only_other_levels_use(load):
+    assert rects(load(ldtk_project(level_of_width(8, "A")), hazard="spikes"), "hazard") == []
+
+
 def test_worlds(load):
     worlds = [
         {"identifier": "Sea", "levels": [level_of_width(8, "A")]},
