@@ -13,12 +13,20 @@ from platform_env.errors import InputError
 if TYPE_CHECKING:
     from platform_env.levels import Level, load_level
     from platform_env.sim.records import OUTCOMES
+    from platform_env.solver import Solution, solve
     from platform_env.tuning import Tuning
 
-__all__ = ["OUTCOMES", "InputError", "Level", "Tuning", "load_level"]
+__all__ = ["OUTCOMES", "InputError", "Level", "Solution", "Tuning", "load_level", "solve"]
 
 # Imported on first use, so that `--help` and registration don't wait for Numba.
-_HOMES = {"Level": "levels", "load_level": "levels", "Tuning": "tuning", "OUTCOMES": "sim.records"}
+_HOMES = {
+    "Level": "levels",
+    "load_level": "levels",
+    "Tuning": "tuning",
+    "OUTCOMES": "sim.records",
+    "Solution": "solver",
+    "solve": "solver",
+}
 
 
 def __getattr__(name: str) -> Any:

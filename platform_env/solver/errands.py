@@ -31,7 +31,7 @@ def frames_to(stop: Stop, player: Player, physics: Physics, world: World, level:
             pixels = abs(dx) + abs(dy) + level.way_length * level.way_cell_size
     else:
         dx, dy = _offset(stop, player, physics, world)
-        pixels = abs(dx) + abs(dy)
+        pixels = max(abs(dx) - stop.radius, 0.0) + abs(dy)
     return pixels / max(physics.run_speed, physics.air_speed, physics.jump_speed / 8, STILL)
 
 

@@ -36,7 +36,7 @@ def fingerprint_of(
     flags = player.grounded + 2 * player.jump_down + 4 * can_cut + 8 * (player.wall + 1)
     result = mixed(result, flags + 32 * player.air_jumps_left)
     if level.motion_stop == level.motion_first:
-        return mixed(result, player.frame % grain.frame_skip)
+        return result
     if grain.clock == EVERY_FRAME:
         return mixed(result, player.frame)
     return mixed(result, _phases(player, physics, world, level, grain))

@@ -1,13 +1,14 @@
 """A level and a tuning, in the form that the compiled search takes."""
 
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import PLAYER, Array
+from platform_env.sim.records import PLAYER, WON, Array
 from platform_env.solver import kernels
 from platform_env.tuning import Tuning
 
@@ -16,13 +17,17 @@ class Trace(NamedTuple):
     players: Array  # PLAYER: the start, and after each frame played
     outcome: int
 
+    @property
+    def won(self) -> bool:
+        return self.outcome == WON
+
 
 class Game:
     def __init__(self, level: Level, tuning: Tuning | None) -> None:
         batch = Batch.of(level, tuning, reward="shaped")  # whose flood fill guides the search
-        self.level, self.tuning = level, batch.tuning(0)
+        self._batch, self.level = batch, level
         self.world, self.physics = batch.stage.levels.world, batch.cast.physics[0]
-        self.start = batch.cast.players[0]
+        self.start = batch.cast.players[0].copy()
         self.frame_limit = int(batch.cast.episodes[0]["frame_limit"])
         self.fps = int(self.physics["fps"])
         self.body = float(self.physics["width"]), float(self.physics["height"])
@@ -39,3 +44,23 @@ class Game:
     def feet(self, x: float, y: float) -> tuple[float, float]:
         """The point under the middle of the feet, for a body with its corner at x, y."""
         return round(float(x) + self.body[0] / 2, 6), round(float(y) + self.body[1], 6)
+
+    def platform_under(self, player: Any) -> tuple[int, float, float]:
+        """The row of World.motions that carries a standing player, and its corner; or -1, 0, 0."""
+        if self.world.levels[0]["has_platforms"]:
+            self._batch.cast.players[0] = player
+            x, feet = player["x"], player["y"] + self.body[1]
+            for row, (kind, (left, top, width, _), _) in enumerate(self._batch.scene(0).things):
+                bears = kind in ("solid", "one_way") and math.isclose(top, feet, abs_tol=1e-6)
+                if bears and left - self.body[0] < x < left + width:
+                    return row, left, top
+        return -1, 0.0, 0.0
+
+    def way_left(self, x: Array, y: Array) -> Array:
+        """Pixels to the goal, round walls, for bodies with their corners there; inf if shut in."""
+        layout = self.world.levels[0]
+        side, columns, rows = layout["way_cell_size"], layout["way_columns"], layout["way_rows"]
+        column = np.clip((x + self.body[0] / 2) // side, 0, columns - 1).astype(int)
+        row = np.clip((y + self.body[1] / 2) // side + 1, 0, rows - 1).astype(int)
+        cells = self.world.ways[row * columns + column]
+        return np.where(cells < 0, np.inf, cells * side)

@@ -31,7 +31,8 @@ def grain_of(rung: Rung, physics: Any, frame_skip: int, *, hurried: bool = False
     frames = max(round(rung.hold_seconds * physics["fps"]), 1)
     grain["hold"] = math.ceil(frames / frame_skip) * frame_skip
     grain["frame_skip"], grain["clock"], grain["hurried"] = frame_skip, rung.clock, hurried
-    grain["greed"] = min(rung.greed, 2.0) if hurried else rung.greed
+    grain["greed"] = 1.0 if hurried else rung.greed
+    grain["every_action"] = rung is EXACT or (frame_skip > 1 and frame_skip >= frames * 2)
     if rung is EXACT:
         grain["x"] = grain["y"] = grain["vx"] = grain["vy"] = UNMERGED
         grain["timer"] = grain["phase"] = 1

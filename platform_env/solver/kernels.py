@@ -36,7 +36,7 @@ JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
 HASTY_SECONDS = 0.2  # after a landing
 STOP_BONUS = 600.0  # so that nodes past a stop are all searched first
 
-_DEAD, _ALIVE, _ON_BRINK, _DONE = range(4)
+_DEAD, _LATE, _ALIVE, _DONE = range(4)
 
 
 @kernel
@@ -58,29 +58,27 @@ def explore(
         if tally.nodes + SPARE_ROWS > node_limit:
             return PAUSED
         parent = pop(tree.waiting, tally)
-        tally.expanded += 1
-        stop = errand[nodes[parent].stop]
-        first = JUMP if stop.kind == TAKE_OFF_STOP else 0
-        may_press = first or grain.clock == EVERY_FRAME or _jump_matters(players[parent], physics)
-        for action in range(first, ACTION_COUNT if may_press else JUMP):
-            row = tally.nodes
+        must_press = errand[nodes[parent].stop].kind == TAKE_OFF_STOP
+        may_press = must_press or grain.every_action or _jump_matters(players[parent], physics)
+        first, stop = JUMP * must_press, ACTION_COUNT if may_press else JUMP
+        same = first + nodes[parent].action % (stop - first)
+        # Of states that merge the first is kept, so the buttons that are down go first.
+        for turn in range(stop - first):
+            row, action = tally.nodes, first + (same - first - turn) % (stop - first)
             node, player = nodes[row], players[row]
             nodes[row], players[row] = nodes[parent], players[parent]
             node.parent, node.action = parent, action
-            node.cost += CHANGE_PRICE * physics.fps * (action != nodes[parent].action)
+            node.steady &= action == same
+            node.cost += CHANGE_PRICE * physics.fps * (action != same)
             result = _hold(world, physics, tree, grain, errand, shunned, row)
             if result == _DONE:
                 tally.nodes += 1
                 return FOUND
-            if result == _DEAD:
-                continue
-            slot = slot_of(tree.table, nodes, node.fingerprint)
-            rival = tree.table[slot] - 1
-            if rival < 0 or (grain.hurried and player.frame < players[rival].frame):
-                tree.table[slot] = row + 1
+            if result == _ALIVE and _admit(tree, grain, row):
                 left = frames_to(errand[node.stop], player, physics, world, level)
+                spent = player.frame if grain.hurried else node.cost
                 ahead = STOP_BONUS * physics.fps * node.stop
-                push(tree.waiting, tally, node.cost + grain.greed * left - ahead, row)
+                push(tree.waiting, tally, spent + grain.greed * left - ahead, row)
                 tally.nodes += 1
     return EXHAUSTED
 
@@ -105,6 +103,24 @@ def play(world: World, physics: Physics, players: Array, actions: Array) -> tupl
 @outlined
 def _frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
     return advance_frame(player, physics, world, level, action)
+
+
+@inlined
+def _admit(tree: Tree, grain: Grain, row: int) -> bool:
+    """Whether a node is worth keeping. If so, it goes in the table.
+
+    A steady flight is never merged away: it goes highest and farthest, if only by a pixel.
+    """
+    node, player = tree.nodes[row], tree.players[row]
+    slot = slot_of(tree.table, tree.nodes, node.fingerprint)
+    rival = tree.table[slot] - 1
+    sooner = rival >= 0 and grain.hurried and player.frame < tree.players[rival].frame
+    kept = rival < 0 or sooner or (node.steady and grain.clock != EVERY_FRAME)
+    took_off = player.jumped_frame > tree.players[node.parent].frame
+    node.steady = (node.steady | (took_off & (node.action > JUMP))) & (not player.grounded)
+    if kept:
+        tree.table[slot] = row + 1
+    return kept
 
 
 @inlined
@@ -139,19 +155,21 @@ def _hold(
         for _ in range(grain.frame_skip):
             result = _advance(world, physics, errand, shunned, player, node)
             if result != _ALIVE:
-                tree.tally[0].ran_late |= player.frame >= errand[node.stop].deadline
+                tree.tally[0].ran_late |= result == _LATE
                 return result
-            if not player.frame % grain.frame_skip:
-                break
+        if node.stop == len(errand):
+            return _DONE
         # The last chance to jump from a ledge is always a decision, however coarse the grain.
         lost_footing = _has_footing(before) and not _has_footing(player)
         if lost_footing and node.action < JUMP and tree.nodes[row + 1].frames:
             players[row], tree.nodes[row] = before, tree.nodes[row + 1]
             at_brink = fingerprint_of(player, physics, world, level, grain, node.stop)
             node.fingerprint = mixed(at_brink, node.action + 1)
-            return _ON_BRINK
+            return _ALIVE
         if node.frames >= grain.hold or (player.grounded and not before.grounded):
             node.fingerprint = fingerprint_of(player, physics, world, level, grain, node.stop)
+            if player.jumped_frame > players[node.parent].frame:
+                node.fingerprint = mixed(node.fingerprint, node.action + 1)
             if node.fingerprint != parent.fingerprint:
                 return _ALIVE
             still = player.x == before.x and player.y == before.y and player.vx == before.vx
@@ -165,7 +183,7 @@ def _advance(
     world: World, physics: Physics, errand: Array, shunned: Array, player: Player, node: Node
 ) -> int:
     """One frame, with its price and what it does for the errand."""
-    stop: Stop = errand[node.stop]
+    stop: Stop = errand[min(node.stop, len(errand) - 1)]
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
     outcome = _frame(player, physics, world, world.levels[0], int(node.action))
@@ -177,12 +195,12 @@ def _advance(
         if had_footing and (not stop.may_jump or _is_inside(shunned, x, y)):
             return _DEAD
     if outcome != RUNNING:
-        return _DONE if outcome == WON else _DEAD
-    if has_made(stop, player, physics, world):
-        if node.stop + 1 == len(errand):
-            return _DONE
-        node.stop += 1
-    return _ALIVE if player.frame < errand[node.stop].deadline else _DEAD
+        may_win = stop.kind != TAKE_OFF_STOP or player.jumped_frame == player.frame
+        return _DONE if outcome == WON and may_win else _DEAD
+    for row in range(node.stop, node.stop + 1 if stop.kind == TAKE_OFF_STOP else len(errand)):
+        if has_made(errand[row], player, physics, world):
+            node.stop = row + 1
+    return _ALIVE if player.frame < errand[min(node.stop, len(errand) - 1)].deadline else _LATE
 
 
 @inlined

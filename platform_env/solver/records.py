@@ -25,6 +25,7 @@ class Node:
     frames: Short  # for which `action` was held
     action: Byte
     stop: Byte  # the row of the errand that it is heading for
+    steady: Flag  # in the air, with the buttons as they were at take-off
 
 
 class Grain:
@@ -40,11 +41,12 @@ class Grain:
     frame_skip: Int  # actions change only on multiples of this
     clock: Int  # PLATFORMS to EVERY_FRAME
     greed: Float  # the weight of the way left, against the cost so far
-    hurried: Flag  # a state reached sooner than before is searched again
+    hurried: Flag  # time is all that costs, and a state reached sooner is searched again
+    every_action: Flag  # try jump even where it does nothing before the next landing
 
 
 class Stop:
-    """One part of an errand: an array of these, made in order. A win ends any errand."""
+    """One part of an errand: an array of these. A later place, or a win, serves as well."""
 
     x: Float  # of a place to stand, counted from the platform's corner if it is on one
     y: Float
@@ -58,7 +60,6 @@ class Stop:
 class Tally:
     nodes: Long
     waiting: Long
-    expanded: Long
     ran_late: Flag  # some state was dropped for a deadline
 
 

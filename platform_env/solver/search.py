@@ -1,6 +1,7 @@
 """Running the compiled search in slices, within a budget of time and memory."""
 
 import time
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,8 +76,16 @@ class Search(NamedTuple):
         return np.repeat(nodes["action"], nodes["frames"])
 
 
-def goal_stop(deadline: int, *, may_jump: bool = True) -> tuple[Any, ...]:
-    return 0.0, 0.0, 0.0, -1, deadline, GOAL_STOP, may_jump
+class Stop(NamedTuple):
+    """A `records.Stop`."""
+
+    x: float = 0.0
+    y: float = 0.0
+    radius: float = 0.0
+    motion: int = -1
+    deadline: int = 0
+    kind: int = GOAL_STOP
+    may_jump: bool = True
 
 
 def search(
@@ -85,12 +94,13 @@ def search(
     grain: Any,
     *,
     start: np.void | None = None,
-    errand: list[tuple[Any, ...]] | None = None,
+    errand: Sequence[Stop] = (),
     shunned: Array = NOWHERE,
-    max_nodes: int = 2**29,
+    max_nodes: int | None = None,
 ) -> Search:
-    """By default, from the spawn to the goal. Raises OutOfBudgetError."""
-    stops = np.array(errand or [goal_stop(game.frame_limit)], STOP)
+    """By default, from the spawn to the goal. `start` lies on a decision. Raises OutOfBudgetError."""
+    max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
+    stops = np.array(list(errand) or [Stop(deadline=game.frame_limit)], STOP)
     tree = _planted(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
     while True:
         budget.check_time()
@@ -120,8 +130,8 @@ def _empty(rows: int, tally: Array) -> Tree:
 
 
 def _planted(start: np.void, rows: int) -> Tree:
-    tree = _empty(rows, np.array([(1, 1, 0, False)], TALLY))
-    tree.players[0], tree.nodes[0], tree.waiting[0] = start, (0, -1, 0, 0, -1, 0), (0, 0)
+    tree = _empty(rows, np.array([(1, 1, False)], TALLY))
+    tree.players[0], tree.nodes[0], tree.waiting[0] = start, (0, -1, 0, 0, 0, 0, 0), (0, 0)
     return tree
 
 

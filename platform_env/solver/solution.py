@@ -32,7 +32,7 @@ class Miss:
 
 @dataclass(frozen=True)
 class Reach:
-    """The extremes of where the player got, and the places where it could stand."""
+    """The extremes of where the player got, and the places in between."""
 
     left: float
     top: float

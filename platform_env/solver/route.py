@@ -1,0 +1,74 @@
+"""A winning list of actions, replayed, and the jumps along it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from platform_env.sim.records import JUMP, WON, Array
+from platform_env.solver.game import Game
+from platform_env.solver.records import PLACE_STOP
+from platform_env.solver.search import Stop
+from platform_env.solver.solution import Jump
+
+DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one
+
+
+class Route:
+    """Frames are indexes of `actions`; `players[frame]` is the state just before that frame."""
+
+    def __init__(self, game: Game, *parts: Array | Sequence[int]) -> None:
+        self.game, self.actions = game, np.concatenate(parts).astype(np.int8)
+        self.players, outcome = game.play(self.actions)
+        if outcome != WON or not len(self.players) - 1 == len(self.actions) <= game.frame_limit:
+            raise RuntimeError("the search found a route that does not win when it is replayed.")
+        after = self.players[1:]
+        self.take_offs: list[int] = np.flatnonzero(after["jumped_frame"] == after["frame"]).tolist()
+
+    @cached_property
+    def from_ground(self) -> list[int]:
+        footing = self.players["grounded"] | (self.players["coyote_left"] > 0)
+        return [frame for frame in self.take_offs if footing[frame]]
+
+    def jump(self, frame: int, window: range | None) -> Jump:
+        before, after = self.players[frame], self.players[frame + 1]
+        in_air = after["air_jumps_left"] < before["air_jumps_left"]
+        return Jump(
+            *self.game.feet(before["x"], before["y"]),
+            frame,
+            "ground" if frame in self.from_ground else "air" if in_air else "wall",
+            None if window is None else len(window),
+            None if window is None else window.start,
+        )
+
+    def previous_take_off(self, frame: int) -> int:
+        return max((earlier for earlier in self.take_offs if earlier < frame), default=-1)
+
+    def approach(self, take_off: int, frames: int) -> Array:
+        """The actions up to a take-off, without its press, carried on for that many more frames."""
+        actions = self.actions[:take_off].copy()
+        released = np.flatnonzero(actions < JUMP)
+        if len(released) and released[-1] > self.previous_take_off(take_off):
+            actions[released[-1] :] %= JUMP  # a press that was buffered, or held until landing
+        heading = self.actions[max(take_off - 1, 0)] % JUMP
+        return np.concatenate([actions, np.full(frames, heading, np.int8)])
+
+    def stops_after(self, take_off: int) -> list[Stop]:
+        """What a jump is for: getting to the next from the ground, and by that to the one after."""
+        later = [frame for frame in self.from_ground if frame > take_off][:2]
+        stops = [self.stop_before(frame) for frame in later]
+        stops += [Stop(deadline=self._deadline(len(self.actions)))]
+        return [stops[0]._replace(may_jump=False), *stops[1:2]]
+
+    def stop_before(self, take_off: int) -> Stop:
+        """The place where the player last stood."""
+        frame = int(np.flatnonzero(self.players["grounded"][: take_off + 1])[-1])
+        player, physics = self.players[frame], self.game.physics
+        motion, left, top = self.game.platform_under(player)
+        radius = max(physics["width"] / 2, physics["run_speed"])
+        x, y = player["x"] - left, player["y"] - top
+        return Stop(x, y, radius, motion, self._deadline(frame), PLACE_STOP)
+
+    def _deadline(self, frame: int) -> int:
+        spare = self.game.frame_limit - len(self.actions)
+        return frame + min(round(DAWDLE_SECONDS * self.game.fps), spare)
