@@ -37,7 +37,7 @@ def try_jump(player: Player, physics: Physics, fresh: bool) -> bool:
     player.buffer_left = (
         int(physics.jump_buffer_frames) if pressed else player.buffer_left - buffered
     )
-    player.coyote_left = max(player.coyote_left - 1, 0)
+    player.coyote_left = max(player.coyote_left - (not player.grounded), 0)
 
     if has_footing & (pressed | buffered):
         take_off(player, physics, physics.jump_speed + running_bonus(player, physics))

@@ -96,30 +96,34 @@ def _rise(physics: Physics, player: Player) -> tuple[float, float]:
 def _fit_jump(physics: Physics, scratch: Player) -> None:
     """Set gravity and jump speed so that `_rise` gives `jump_height` and `apex_frames`.
 
-    Hang time and rounding have no closed form, so this searches, from the textbook's ratio of
-    speed to gravity outward. Where no jump fits, it keeps the nearest.
+    Hang time and rounding have no closed form, so this searches, from the textbook's gravity
+    outward. Where no jump fits, it keeps the nearest.
     """
     coasting = physics.jump_hold_frames + 1 if physics.jump_hold_frames else 0.0
     coasting = max(coasting, 1 - physics.gravity_on_takeoff)
-    textbook = max(physics.apex_frames - coasting, 0.0) + 0.5
-    best = (math.inf, 0.0, 0.0)
-    for attempt in range(400):
-        swing = (attempt + 1) // 2 * (1 if attempt % 2 else -1)
-        error = _fit_height(physics, scratch, textbook * 1.012**swing)
-        if error < best[0]:
-            best = (error, physics.gravity, physics.jump_speed)
-        if error < (0.51 if physics.whole_pixels else 1e-7):
-            break
+    slowing = max(physics.apex_frames - coasting, 0.0)
+    textbook = physics.jump_height / (slowing**2 / 2 + coasting * (slowing + 0.5))
+    best = (math.inf, textbook, 0.0)
+    for stride in (1.024, 1.0006):  # widely, then closely around the nearest
+        centre = best[1]
+        for attempt in range(400):
+            if best[0] < (0.51 if physics.whole_pixels else 1e-7):
+                break
+            physics.gravity = centre * stride ** ((attempt + 1) // 2 * (1 if attempt % 2 else -1))
+            error = _fit_speed(physics, scratch)
+            if error < best[0]:
+                best = (error, physics.gravity, physics.jump_speed)
     _, physics.gravity, physics.jump_speed = best
 
 
 @inlined
-def _fit_height(physics: Physics, scratch: Player, ratio: float) -> float:
-    """Bisect for the height, at one ratio of speed to gravity. Returns the error that is left."""
-    low, high = 0.0, 4 * physics.jump_height * max(1.0, 1 / ratio)
-    for _ in range(60):
+def _fit_speed(physics: Physics, scratch: Player) -> float:
+    """Bisect for the speed that reaches the height at this gravity. Returns the error left."""
+    strongest = physics.gravity * max(physics.apex_gravity_scale, 1.0)
+    low, high = 0.0, 2 * (physics.jump_height + strongest)
+    # Closer in, whole pixels would settle on a rounding edge that differs from place to place.
+    for _ in range(24 if physics.whole_pixels else 60):
         physics.jump_speed = (low + high) / 2
-        physics.gravity = physics.jump_speed / ratio
         height, frames = _rise(physics, scratch)
         if abs(height - physics.jump_height) < 1e-9:
             break
