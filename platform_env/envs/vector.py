@@ -9,9 +9,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, streams_from
-from platform_env.errors import InputError
+from platform_env.errors import InputError, unknown
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, WON, Array
+from platform_env.sim.settings import one_or_more
 
 
 class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
@@ -32,6 +33,9 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     ) -> None:
         super().__init__(num_envs, render_mode, arguments)
         self.num_envs = self._batch.size
+        modes = [mode.value for mode in AutoresetMode]
+        if autoreset_mode not in (*AutoresetMode, *modes):
+            raise unknown("autoreset_mode", autoreset_mode, modes)
         self._autoreset = AutoresetMode(autoreset_mode)
         self.metadata = self._metadata() | {"autoreset_mode": self._autoreset}
         self.single_observation_space = self._observation_space()
@@ -97,9 +101,12 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
         if seed is None:
             return [None] * self.num_envs
+        for each in one_or_more("seed", list(seed) if isinstance(seed, range) else seed):
+            if each is not None and not (isinstance(each, int | np.integer) and each >= 0):
+                raise InputError(f"a seed must be a whole number from 0 up, not {each!r}.")
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
-            return range(seed, seed + self.num_envs)
+            return range(int(seed), int(seed) + self.num_envs)
         if len(seed) != self.num_envs:
             raise InputError(f"give one seed, or one for each of {self.num_envs} environments.")
         return seed

@@ -47,11 +47,13 @@ def inherit(inherited: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, A
     _drop_replaced(values, given, new)
     values |= given
     units = {name: value for name, value in new._asdict().items() if value is not None}
-    return units | {
+    tuning = units | {
         name: keys.checked(name, values[name], new.time_unit)
         for name in KEYS
         if values.get(name, OFF) != OFF
     }
+    _check_peak(tuning)
+    return tuning
 
 
 def _convert(name: str, value: float, old: Units, new: Units) -> float:
@@ -74,10 +76,14 @@ def _given_values(own: Mapping[str, Any], units: Units) -> dict[str, Any]:
     for twin, name in keys.SECONDS_TWINS.items():
         if twin in own and name in own:
             raise _contradiction(name, twin)
-        if twin in own:
+        if own.get(twin) == OFF:
+            given[name] = OFF
+        elif twin in own:
             low, high = (limit / units.fps for limit in (KEYS[name].low, KEYS[name].high))
             seconds = keys.number_within(twin, own[twin], low, high)
             given[name] = keys.nearest_frame(seconds * units.fps)
+    if given.get("gravity_on_takeoff") == OFF:
+        given["gravity_on_takeoff"] = False  # dropping it would leave it on
     for name, value in given.items():
         if value != OFF or name in (*ESSENTIALS, "jump_height", "apex_frames"):
             given[name] = keys.checked(name, value, units.time_unit)
@@ -89,7 +95,7 @@ def _drop_replaced(values: dict[str, Any], given: Mapping[str, Any], units: Unit
     both_ways = _jump_both_ways(values, units)
     for ways in keys.ALTERNATIVES:
         first, second = ([name for name in way if name in given] for way in ways)
-        if first and second:
+        if first and second and OFF not in (given[first[0]], given[second[0]]):
             raise _contradiction(first[0], second[0])
         if first or second:
             kept, dropped = ways if first else ways[::-1]
@@ -116,6 +122,23 @@ def _jump_both_ways(values: Mapping[str, Any], units: Units) -> dict[str, float]
     slowing = max(values["apex_frames"] - coasting, 0)
     gravity = values["jump_height"] / (slowing**2 / 2 + coasting * (slowing + 0.5))
     return {"gravity": gravity * per_gravity, "jump_speed": gravity * (slowing + 0.5) * per_speed}
+
+
+def _check_peak(values: Mapping[str, Any]) -> None:
+    """Refuse a `jump_height` and `apex_frames` that no jump can have."""
+    if "apex_frames" not in values:
+        return
+    frames, held = values["apex_frames"], values.get("jump_hold_frames", 0)
+    if frames <= held:
+        raise InputError(
+            f"apex_frames = {frames} can't be reached: with jump_hold_frames = {held} the jump "
+            f"rises for at least {held + 1} frames. Raise the one or lower the other."
+        )
+    if values.get("whole_pixels") and "tile_size" not in values and values["jump_height"] < frames:
+        raise InputError(
+            f"with whole_pixels a jump rises at least 1 px a frame, so apex_frames = {frames} "
+            f"needs a jump_height of {frames} or more."
+        )
 
 
 def _contradiction(first: str, second: str) -> InputError:

@@ -70,9 +70,7 @@ KEYS = {
     "gravity_on_takeoff": Key(Unit.FLAG),
 }
 UNIT_KEYS = ("time_unit", "fps", "tile_size")
-SECONDS_TWINS = {
-    name.removesuffix("frames") + "seconds": name for name in KEYS if name.endswith("_frames")
-}
+SECONDS_TWINS = {name.replace("_frames", "_seconds"): name for name in KEYS if "_frames" in name}
 
 # Two ways of giving one quantity. Either replaces the other when that is inherited.
 ALTERNATIVES = [
@@ -115,6 +113,9 @@ def checked(name: str, value: Any, time_unit: str) -> float:
         if value not in (True, False):
             raise InputError(f"{name} must be true or false, not {value!r}.")
         return bool(value)
+    if key.unit is Unit.FRAMES and 0 < finite_number(name, value) < 1:
+        twin = name.replace("_frames", "_seconds")
+        raise InputError(f"{name} must be a whole number, not {value:g}. For seconds, use {twin}.")
     if key.unit in WHOLE:
         return whole_number(name, value, key.low, key.high)
     number = finite_number(name, value)

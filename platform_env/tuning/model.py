@@ -69,4 +69,7 @@ def _resolve(source: TuningLike, folder: Path, chain: tuple[object, ...]) -> Map
     if path.resolve() in chain:
         raise InputError(f"base leads back to {path.name} itself. Name a preset or another file.")
     with located(path):
-        return _resolve(files.read_toml(path), path.parent, (*chain, path.resolve()))
+        document = files.read_toml(path)
+        if not document:
+            raise InputError('the file has no keys. Give some, or base = "classic".')
+        return _resolve(document, path.parent, (*chain, path.resolve()))
