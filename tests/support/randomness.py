@@ -1,0 +1,107 @@
+"""Random tunings, levels and buttons for property tests."""
+
+import numpy as np
+
+from support.playing import box
+
+SIZE = (800, 600)
+SPAWN = (400, 300)
+
+# The range of each optional key. Integer ends give whole numbers.
+MECHANICS = {
+    "acceleration": (0.05, 3.0),
+    "deceleration": (0.0, 3.0),
+    "acceleration_share": (0.05, 1.0),
+    "deceleration_share": (0.0, 1.0),
+    "air_speed": (0.0, 20.0),
+    "air_acceleration": (0.0, 2.0),
+    "max_fall_speed": (1.0, 60.0),
+    "fall_gravity_scale": (0.5, 4.0),
+    "release_gravity_scale": (0.5, 4.0),
+    "jump_cut": (0.0, 1.0),
+    "jump_hold_frames": (0, 9),
+    "apex_speed": (0.0, 4.0),
+    "apex_gravity_scale": (0.2, 2.0),
+    "run_jump_bonus": (0.0, 5.0),
+    "coyote_frames": (0, 30),
+    "jump_buffer_frames": (0, 30),
+    "corner_correction": (0.0, 30.0),
+    "jump_repeats": (0, 1),
+    "air_jumps": (0, 8),
+    "air_jump_speed": (0.0, 30.0),
+    "wall_jump_speed": (0.0, 30.0),
+    "wall_jump_push": (0.0, 30.0),
+    "wall_jump_lock_frames": (0, 30),
+    "wall_slide_speed": (0.0, 5.0),
+    "ceiling_bounce": (0.0, 30.0),
+    "whole_pixels": (0, 1),
+    "gravity_on_takeoff": (0, 1),
+}
+
+
+def between(rng, low, high):
+    return int(rng.integers(low, high + 1)) if isinstance(low, int) else rng.uniform(low, high)
+
+
+def random_tuning(rng):
+    """Its body is at most 60×60 px in a `random_level`."""
+    fastest = rng.choice([12.0, 100.0])
+    tuning = {name: between(rng, *ends) for name, ends in MECHANICS.items() if rng.random() < 0.5}
+    for name in ("acceleration", "deceleration"):
+        if name in tuning:
+            tuning.pop(f"{name}_share", None)
+    tuning |= {"width": rng.uniform(1, 60), "height": rng.uniform(1, 60)}
+    tuning |= {"run_speed": rng.uniform(0, fastest), "fps": int(rng.choice([30, 60, 144]))}
+    if rng.random() < 0.3:
+        tuning["tile_size"] = rng.uniform(40, 80)
+    if rng.random() < 0.3:
+        return tuning | {"jump_height": between(rng, 60, 300), "apex_frames": between(rng, 10, 40)}
+    return tuning | {"gravity": rng.uniform(0.1, 3), "jump_speed": rng.uniform(0, fastest)}
+
+
+def random_level(rng, moving):
+    """Boxes of every kind, some 1 px thin. None is ever at the spawn, but projectiles may be."""
+    boxes = [box("solid", 60, 580, 740, 1), box("goal", 770, 0, 30, 30)]
+    while len(boxes) < 25:
+        width, height = rng.choice([1, *rng.uniform(1, 200, 2)], 2).tolist()
+        x, y, to_x, to_y = rng.uniform(0, [SIZE[0] - width, SIZE[1] - height] * 2).tolist()
+        moves = moving and rng.random() < 0.3
+        if not moves:
+            to_x, to_y = x, y
+        clear_x = max(x, to_x) + width < SPAWN[0] - 32 or min(x, to_x) > SPAWN[0] + 32
+        clear_y = max(y, to_y) + height < SPAWN[1] - 62 or min(y, to_y) > SPAWN[1] + 2
+        if clear_x or clear_y:
+            kind = str(rng.choice(["solid", "one_way", "hazard"], p=[0.7, 0.25, 0.05]))
+            motion = {"path": [[to_x - x, to_y - y]], "speed": rng.uniform(10, 600)}
+            boxes.append(box(kind, x, y, width, height, **(motion if moves else {})))
+    launcher = {"position": [20, 20], "velocity": rng.uniform(0, 500, 2).tolist(), "bounces": 4}
+    return {
+        "size": SIZE,
+        "spawn": SPAWN,
+        "boxes": boxes,
+        "launchers": [launcher | {"gravity": 600}] * moving,
+        "ceiling": bool(rng.integers(2)),
+        "lives": between(rng, 1, 3),
+        "time_limit_seconds": 3,
+    }
+
+
+def random_buttons(rng, steps, players=()):
+    """Actions of shape (steps, *players), each held for a few steps."""
+    actions = rng.integers(6, size=(steps, *np.atleast_1d(players).astype(int)))
+    for step in range(1, steps):
+        actions[step] = np.where(rng.random(actions.shape[1:]) < 0.8, *actions[step - 1 : step + 1])
+    return actions
+
+
+def random_arguments(rng):
+    """An environment's arguments, with every source of chance switched on."""
+    return {
+        "level": [random_level(rng, moving) for moving in (False, True, True)],
+        "tuning": [random_tuning(rng) for _ in range(4)],
+        "tuning_ranges": {"run_speed": [3, 9], "coyote_frames": [0, 6]},
+        "timing_error_ms": [0, 36, 61],
+        "observation": "sensors",
+        "observe_tuning": True,
+        "reward": "shaped",
+    }
