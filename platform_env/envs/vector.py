@@ -1,6 +1,6 @@
 """The native Gymnasium VectorEnv."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from platform_env.envs.adapter import RENDER_MODES, Adapter, streams_from
 from platform_env.errors import InputError, unknown
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, WON, Array
-from platform_env.sim.settings import one_or_more
 
 
 class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
@@ -55,12 +54,11 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise InputError(f"reset_mask must be {self.num_envs} booleans.")
         seeds = self._seeds(seed)
-        unseeded = [
-            env for env in np.flatnonzero(mask) if seeds[env] is not None or not self._seeded[env]
-        ]
+        envs = np.flatnonzero(mask)
+        unseeded = [env for env in envs.tolist() if seeds[env] is not None or not self._seeded[env]]
         batch.seed(np.array(unseeded, int), streams_from([seeds[env] for env in unseeded]))
         self._seeded[unseeded] = True
-        batch.reset(np.flatnonzero(mask), options)
+        batch.reset(envs, options)
         if self.render_mode == "human":
             self.render()
         return batch.observe(), {}
@@ -101,7 +99,7 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
         if seed is None:
             return [None] * self.num_envs
-        for each in one_or_more("seed", list(seed) if isinstance(seed, range) else seed):
+        for each in seed if isinstance(seed, Iterable) else [seed]:
             if each is not None and not (isinstance(each, int | np.integer) and each >= 0):
                 raise InputError(f"a seed must be a whole number from 0 up, not {each!r}.")
         if isinstance(seed, int | np.integer):

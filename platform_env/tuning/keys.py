@@ -87,7 +87,8 @@ def check_name(name: str) -> None:
 
 
 def finite_number(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_number and abs(value) < 1e300):
         raise InputError(f"{name} must be a finite number, not {value!r}.")
     return float(value)
 
