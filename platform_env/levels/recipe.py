@@ -42,9 +42,10 @@ def recipe_text(
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
 
     document = {"format": FORMAT, **document, "source": _relative(source, folder)}
-    for key, guess in terrain.guessed.items():
-        given = checked.selectors().get(key, [])  # type: ignore[call-overload]
-        document[key] = [*given, *guess] if given else guess
+    document |= terrain.guessed
+    for role, given in checked.selectors().items():
+        if role in terrain.guessed:
+            document[role] = [*given, *terrain.guessed[role]]
     if "tuning" in document:
         document["tuning"] = _rebased(document["tuning"], path.parent, folder)
     return "".join(

@@ -50,7 +50,7 @@ Selectors = Annotated[list[Selector], Field(max_length=MAX_SELECTORS), BeforeVal
 Names = Annotated[list[Annotated[str, Field(min_length=1)]], Field(max_length=MAX_SELECTORS)]
 
 # What to say where pydantic would list every alternative that failed.
-SHAPES = {
+SHAPES: dict[str, str] = {
     "spawn": 'give [x, y], "left", or the name or tile value that marks it',
     "goal": 'give [x, y], [x, y, width, height], "right", or the name or tile value that marks it',
     "rect": "give [x, y, width, height], with a width and height above 0",
@@ -58,8 +58,8 @@ SHAPES = {
     "path": f"give a list of up to {MAX_PATH_POINTS} [dx, dy] offsets",
     "tuning": "give a preset's name, a path or a table",
     "what": "give a name or a tile value",
-    **dict.fromkeys(LEGEND_ROLES, 'give names or tile values, such as ["Ground", 7, "10-12"]'),
 }
+SHAPES |= dict.fromkeys(LEGEND_ROLES, 'give names or tile values, such as ["Ground", 7, "10-12"]')
 
 
 class Keys(BaseModel):
@@ -72,7 +72,8 @@ class Keys(BaseModel):
         except ValidationError as error:
             # A misspelt key also counts as a missing one; the misspelling is the cause.
             problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-        place, model = [], cls
+        place: list[str] = []
+        model: type[Keys] = cls
         for part in problem["loc"]:
             if isinstance(part, int):
                 place.append(f"entry {part + 1}")

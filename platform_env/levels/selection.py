@@ -97,20 +97,23 @@ def assign(
         for marks, guess in guesses.items()
         if marks not in chosen or _refines(guess, chosen[marks])
     }
-    spelt: dict[Role, dict[str, None]] = {role: {} for role in ROLES}
-    for guess in guessed.values():
-        spelt[guess.role][guess.selector] = None
-
+    spelt = _selectors_of(guessed)
     # A name may mean one thing in one layer and another in the next. Those get their layer.
-    outcome = selection.choose({role: [*selectors.get(role, ()), *spelt[role]] for role in ROLES})
+    outcome = selection.choose(
+        {role: [*selectors.get(role, ()), *spelt.get(role, ())] for role in ROLES}
+    )
     for marks, guess in guessed.items():
         if outcome.get(marks, guess).role != guess.role and marks.layers:
             label = guess.selector if guess.is_own else next(own_labels(marks), "*")
             guessed[marks] = guess._replace(selector=f"{marks.layers[0].names[0]}/{label}")
-    spelt = {role: {} for role in ROLES}
-    for guess in guessed.values():
-        spelt[guess.role][guess.selector] = None
-    return chosen | guessed, {role: list(labels) for role, labels in spelt.items() if labels}
+    return chosen | guessed, _selectors_of(guessed)
+
+
+def _selectors_of(rules: Mapping[Marks, Rule]) -> dict[Role, list[str]]:
+    selectors: dict[Role, list[str]] = defaultdict(list)
+    for role, selector in dict.fromkeys(rule[:2] for rule in rules.values()):
+        selectors[role].append(selector)
+    return dict(selectors)
 
 
 def _refines(guess: Rule, chosen: Rule) -> bool:

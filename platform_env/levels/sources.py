@@ -120,8 +120,8 @@ def _interpret(scene: Scene, keys: LevelKeys, guess_roles: Guesser) -> Terrain:
 def _guess_ends(terrain: Terrain, keys: LevelKeys) -> None:
     if terrain.spawn is None and keys.spawn is None:
         terrain.spawn = terrain.guessed["spawn"] = "left"
-    boxes = (*terrain.boxes, *keys.boxes)
-    if keys.goal is not None or any(box.kind == "goal" for box in boxes):
+    kinds = {box.kind for box in terrain.boxes} | {box.kind for box in keys.boxes}
+    if keys.goal is not None or "goal" in kinds:
         return
     if places.walls_off_right_edge(terrain.boxes, terrain.size, terrain.tile_size):
         terrain.remarks.append(

@@ -73,7 +73,8 @@ def guess_roles(scene: Scene, settled: Collection[Role]) -> dict[Marks, Rule]:
     counts = {tile.marks.value: n for tile, n in zip(grid.tiles, uses, strict=True) if tile}
     # Tiled writes -1 for no tile, and counts tiles from 0. People type 0 for no tile.
     blank = next((value for value in ("-1", "0", "-") if value in counts), "")
-    roles = {value: LEGEND[value] for value in counts if value in LEGEND} | {blank: "empty"}
+    roles = {value: LEGEND[value] for value in counts if value in LEGEND}
+    roles[blank] = "empty"
     others = sorted(counts.keys() - roles.keys(), key=lambda value: (len(value), value))
     if "solid" not in settled:
         # A value used once is likelier a spawn, a goal or a pickup than ground.
@@ -108,9 +109,10 @@ def _split(text: str) -> Rows:
 
 
 def _is_map_row(row: list[str]) -> bool:
-    """A title or a row of headings is at least half words. A row with a slip in it is not."""
-    values = [_value(cell) for cell in row if cell.strip()]
-    return 2 * values.count(None) < len(values)
+    """A title or a row of headings is at least half different words; a row with a slip is not."""
+    filled = [cell for cell in row if cell.strip()]
+    words = {cell for cell in filled if _value(cell) is None and any(map(str.isalpha, cell))}
+    return 2 * len(words) < len(filled)
 
 
 def _value(cell: str) -> str | None:

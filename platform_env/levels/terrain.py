@@ -93,7 +93,8 @@ def _check_range(boxes: list[Box]) -> None:
 
 def _add_object(terrain: Terrain, thing: Thing, rule: Rule) -> None:
     rect = shapes.bounds(thing.shapes, terrain.tile_size)
-    if rule.role == "leave_out":
+    is_point = len(thing.shapes[0].points) == 1  # a marker, even in a layer of walls
+    if rule.role == "leave_out" or (is_point and rule.role in ("solid", "one_way")):
         terrain.ignored.append(Ignored(_description(thing.marks, rule), rect))
     elif rule.role == "goal":
         reachable = places.within_reach(rect, terrain.size, terrain.tile_size)

@@ -23,7 +23,7 @@ def _properties(properties: Any) -> Any:
         properties = {str(entry.get("name")): entry.get("value", "") for entry in properties}
     if not isinstance(properties, dict):
         return properties
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in properties.items():
         flat |= value if isinstance(value, dict) else {name: value}  # a class's members
     return {name: property_text(value) for name, value in flat.items()}
@@ -35,7 +35,7 @@ Properties = Annotated[dict[str, str], BeforeValidator(_properties)]
 class Labelled(Document):
     name: str = ""
     type: str = ""
-    class_: str = Field("", alias="class")
+    class_: str = Field(default="", alias="class")
     properties: Properties = Field(default_factory=dict)
 
 
@@ -91,8 +91,8 @@ class CollisionShapes(Document):
 class Tile(Labelled):
     id: Count
     image: str = ""
-    width: Extent = Field(0, validation_alias=AliasChoices("width", "imagewidth"))
-    height: Extent = Field(0, validation_alias=AliasChoices("height", "imageheight"))
+    width: Extent = Field(default=0, validation_alias=AliasChoices("width", "imagewidth"))
+    height: Extent = Field(default=0, validation_alias=AliasChoices("height", "imageheight"))
     objectgroup: CollisionShapes = CollisionShapes()
 
 

@@ -25,7 +25,8 @@ Meaning: TypeAlias = Literal[
 # Whole words, singular or plural. Of two in one name, the meaning that comes first here wins:
 # "Player Death Zones" kills, and "Wall_shadows" is scenery.
 WORDS: dict[Meaning, str] = {
-    "scenery": r"bg|fg|background|foreground|backdrop|back layer|front layer|^back$|^front$|"
+    "scenery": r"bg|fg|background|foreground|backdrop|back layer|front layer|"
+    r"^back$|^front$|^text$|"
     r"\w*deco|\w*decor|decoration|detail|scenery|parallax|sky|shadow|shading|overlay|camera",
     "moving": r"moving|mover|elevator|lift",
     "enemy": r"enemy|enemie|mob|monster|boss|slime|fly|flie|bat|zombie",

@@ -49,6 +49,8 @@ def test_values_that_a_recipe_leaves_unnamed_are_listed(load):
         ("", {}, "no row of tile values"),
         ("name,age\nAda,36", {}, "no row of tile values"),
         ("0,0,0\n1,wall,1", {}, "row 2, column 2: 'wall' is not a tile value"),
+        ("NaN,NaN,NaN\n1,1,1", {}, "row 1, column 1: 'NaN'"),
+        ("(1),0\n1,1", {}, r"row 1, column 1: '\(1\)'"),
         ("0,0.5,0\n1,1,1", {}, "row 1, column 2: '0.5'"),
         ("0,0,0\n1,nan,1", {}, "row 2, column 2: 'nan'"),
         ("0,0\n1,1", {"solid": "Ground"}, "solid: nothing is marked 'Ground'. Give tile values"),

@@ -152,6 +152,12 @@ def test_nothing_that_could_matter_is_dropped_in_silence(load):
     ]
 
 
+def test_a_point_or_a_note_in_a_collision_layer_is_no_wall(load):
+    markers = item(40, 16, name="here", point=True), item(0, 0, 9, 9, text={"wrap": True})
+    level = load(object_layer("Collision", item(*FLOOR), *markers))
+    assert (rects(level, "solid"), ignored(level)) == ([FLOOR], [("here", LEDGE)])
+
+
 def test_ground_that_a_recipe_does_not_name_is_listed(load):
     level = load(floor(), ledge("Walls"), solid="Ground")
     assert (rects(level, "solid"), ignored(level)) == ([FLOOR], [("Walls", LEDGE)])
