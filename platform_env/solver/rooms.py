@@ -31,7 +31,7 @@ class Rooms:
         """`hazards` is a mask of the boxes to treat as walls that can't be stood on."""
         boxes, layout = game.world.boxes, game.world.levels[0]
         still = boxes[(boxes["motion"] < 0) & ((boxes["kind"] <= ONE_WAY) | hazards)]
-        areas = corner_areas(game, still) + (SLACK, 0, -SLACK, 0)
+        areas = corner_areas(game, still) + np.array([SLACK, 0, -SLACK, 0])
         ends = (-SLACK, layout["width"] - game.body[0] + SLACK)
         self.borders: list[float] = np.unique([*ends, *areas[:, ::2].clip(*ends).flat]).tolist()
         self.strips: list[list[Room]] = []

@@ -41,6 +41,9 @@ class Route:
             None if window is None else window.start,
         )
 
+    def way_left(self, frame: int) -> float:
+        return float(self.game.way_left(self.players["x"][frame], self.players["y"][frame]))
+
     def previous_take_off(self, frame: int) -> int:
         return max((earlier for earlier in self.take_offs if earlier < frame), default=-1)
 

@@ -34,6 +34,8 @@ class OutOfBudgetError(Exception):
 
 
 class Budget:
+    """Whatever spends it raises OutOfBudgetError when it ends."""
+
     def __init__(self, seconds: float, memory_mb: float) -> None:
         self.seconds, self.memory_mb = seconds, memory_mb
         self.rows = min(int(memory_mb * 1e6 / BYTES_PER_ROW), 2**29)
@@ -98,7 +100,7 @@ def search(
     shunned: Array = NOWHERE,
     max_nodes: int | None = None,
 ) -> Search:
-    """By default, from the spawn to the goal. `start` lies on a decision. Raises OutOfBudgetError."""
+    """From the spawn, or a `start` on a decision, to the goal by default. See `Budget`."""
     max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
     stops = np.array(list(errand) or [Stop(deadline=game.frame_limit)], STOP)
     tree = _planted(game.start if start is None else start, min(FIRST_ROWS, budget.rows))

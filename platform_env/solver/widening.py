@@ -12,74 +12,109 @@ from platform_env.solver.search import NOWHERE, Budget, Stop, search
 from platform_env.solver.windows import TRIAL_NODES, Presses
 
 COMFORTABLE_SECONDS = 0.25  # a window that needs no widening: ±2σ for a player with 61 ms
+HARSH_SECONDS = 0.16  # a window that is worth a detour: ±2σ at 40 ms
 RUN_UP_SECONDS = (0.3, 0.15)  # of running, to leave before a jump, if the ledge has room
-ENDING_NODES = 40_000  # for the search that finishes a changed route
-DETOURS = 3  # attempts to go round the tightest jump
-DETOUR_NODES = 100_000  # none starts after this much widening; a count, unlike a time, repeats
+DETOUR_JUMPS_BACK = (1, 2, 5)  # where a detour may part from the route
+DETOUR_JUMPS = 8  # at most, before it is level with the route again
+ENDING_NODES = 20_000  # for the search that finishes a changed route
 
 
 class Timed(NamedTuple):
     route: Route
-    windows: list[range]  # one for each take-off
+    windows: list[range]  # of its first jumps, which are settled
 
     @property
-    def tightest(self) -> float:
-        return min(map(len, self.windows), default=np.inf)
+    def next_take_off(self) -> int | None:
+        return next(iter(self.route.take_offs[len(self.windows) :]), None)
 
 
 def widest(route: Route, frame_skip: int, budget: Budget) -> Timed:
-    """The best route that can be made of this one, or found beside it."""
-    widener, enough = _Widener(frame_skip, budget), budget.nodes_searched + DETOUR_NODES
-    best = latest = widener.polished(route)
-    for _ in range(DETOURS):
-        if best.tightest >= COMFORTABLE_SECONDS * route.game.fps or budget.nodes_searched > enough:
-            break
-        detour = widener.round_tightest(latest)
-        if detour is None:
-            break
-        latest = widener.polished(detour)
-        best = latest if latest.tightest > best.tightest else best
-    return best
+    """Settle the jumps in order: drop one if it is needless, widen it, or else go round it."""
+    widener, timed = _Widener(frame_skip, budget), Timed(route, [])
+    changes_left = 3 * len(route.take_offs)  # each may bring new jumps
+    while (take_off := timed.next_take_off) is not None:
+        changes_left -= 1
+        if changes_left < 0:
+            timed.windows.append(Presses(timed.route, take_off, budget).window())
+            continue
+        timed = widener.settled(timed)
+        if timed.windows and len(timed.windows[-1]) < HARSH_SECONDS * route.game.fps:
+            timed = widener.round_last(timed) or timed
+    return _recounted(timed, budget)
+
+
+def _recounted(timed: Timed, budget: Budget) -> Timed:
+    """A jump may have an easier task now than when its window was counted."""
+    route, comfortable = timed.route, COMFORTABLE_SECONDS * timed.route.game.fps
+    windows = [
+        max(window, Presses(route, take_off, budget).window(), key=len)
+        if len(window) < comfortable
+        else window
+        for take_off, window in zip(route.take_offs, timed.windows, strict=True)
+    ]
+    return Timed(route, windows)
 
 
 class _Widener:
     """Each change keeps a route's beginning and searches for a new end, so it still wins."""
 
-    def __init__(self, frame_skip: int, budget: Budget) -> None:
-        self._frame_skip, self._budget, self._shunned = frame_skip, budget, NOWHERE
+    def __init__(self, frame_skip: int, budget: Budget, shunned: Array = NOWHERE) -> None:
+        self._frame_skip, self._budget, self._shunned = frame_skip, budget, shunned
 
-    def polished(self, route: Route) -> Timed:
-        """Jump by jump: drop it if it is needless, else make room for it and press mid-window."""
-        windows: dict[int, range] = {}  # by the frame of the take-off
-        changes_left = 4 * len(route.take_offs)  # a new end may bring new jumps
-        while untimed := [frame for frame in route.take_offs if frame not in windows]:
-            take_off, changes_left = untimed[0], changes_left - 1
-            if changes_left < 0:
-                windows[take_off] = Presses(route, take_off, self._budget).window()
-            elif simpler := self._without(route, take_off):
-                route = simpler
-            else:
-                route, take_off, window = self._widened(route, take_off)
-                windows[take_off] = window
-        return Timed(route, [windows[frame] for frame in route.take_offs])
+    def settled(self, timed: Timed) -> Timed:
+        """With one more window, unless all the jumps left were needless."""
+        while (take_off := timed.next_take_off) is not None:
+            simpler = self._without(timed.route, take_off)
+            if simpler is None:
+                route, window = self._widened(timed.route, take_off)
+                return Timed(route, [*timed.windows, window])
+            timed = Timed(simpler, timed.windows)
+        return timed
 
-    def round_tightest(self, timed: Timed) -> Route | None:
-        """A route that makes no jump from near the tightest of this one, or of earlier ones."""
-        route, physics = timed.route, timed.route.game.physics
-        player = route.players[route.take_offs[list(map(len, timed.windows)).index(timed.tightest)]]
-        across = physics["tile_size"] + timed.tightest * physics["run_speed"]
-        x, y, down = player["x"], player["y"], physics["tile_size"] / 2
-        self._shunned = np.vstack([self._shunned, (x - across, y - down, x + across, y + down)])
-        return self._finished(route, route.actions[:0])
+    def round_last(self, timed: Timed) -> Timed | None:
+        """A way past the last settled jump that takes off elsewhere, and has wider windows."""
+        route, index, frames = timed.route, len(timed.windows) - 1, len(timed.windows[-1])
+        take_off, physics = route.take_offs[index], route.game.physics
+        if take_off not in route.from_ground:
+            return None
+        x, y = route.players["x"][take_off], route.players["y"][take_off]
+        across, down = physics["tile_size"] + frames * physics["run_speed"], physics["height"] / 2
+        shunned = np.vstack([self._shunned, (x - across, y - down, x + across, y + down)])
+        wary = _Widener(self._frame_skip, self._budget, shunned)
+        onward = route.way_left(min((f for f in route.from_ground if f > take_off), default=-1))
+        for first in sorted({max(index + 1 - back, 0) for back in DETOUR_JUMPS_BACK}, reverse=True):
+            other = wary._finished(route, self._to_last_flight(route, route.take_offs[first]))
+            if other is None:
+                continue
+            detour = wary._settled_until(Timed(other, timed.windows[:first]), onward, frames)
+            if detour:
+                self._shunned = shunned
+                return detour
+        return None
+
+    def _settled_until(self, timed: Timed, way_left: float, frames: int) -> Timed | None:
+        """Until it is that near the goal; None if a window on the way is no wider than `frames`."""
+        for _ in range(DETOUR_JUMPS):
+            take_off = timed.next_take_off
+            if take_off is None or timed.route.way_left(take_off) < way_left:
+                return timed
+            count, timed = len(timed.windows), self.settled(timed)
+            if any(len(window) <= frames for window in timed.windows[count:]):
+                break
+        return None
+
+    def _to_last_flight(self, route: Route, take_off: int) -> Array:
+        """The actions up to the press before this one, which are all that its window rests on."""
+        return route.actions[: self._on_step(route.previous_take_off(take_off) + self._frame_skip)]
 
     def _without(self, route: Route, take_off: int) -> Route | None:
         if take_off not in route.from_ground:
             return None
-        beginning = route.actions[: self._on_step(take_off)]
+        beginning = self._to_last_flight(route, take_off)
         other = self._finished(route, beginning, route.stops_after(take_off)[:1])
         return other if other and len(other.take_offs) < len(route.take_offs) else None
 
-    def _widened(self, route: Route, take_off: int) -> tuple[Route, int, range]:
+    def _widened(self, route: Route, take_off: int) -> tuple[Route, range]:
         index = route.take_offs.index(take_off)
         presses = Presses(route, take_off, self._budget)
         window = presses.window()
@@ -93,8 +128,8 @@ class _Widener:
             errand = [presses.take_off_stop(middle), route.stops_after(take_off)[0]]
             centred = self._finished(route, lead_up[0], errand)
             if centred and centred.take_offs[: index + 1] == [*route.take_offs[:index], middle]:
-                return centred, middle, window
-        return route, take_off, window
+                return centred, window
+        return route, window
 
     def _with_run_up(self, route: Route, index: int, window: range) -> Route | None:
         """Where the landing cuts a window short: a route that lands sooner, or steps back."""
@@ -105,11 +140,10 @@ class _Widener:
             return None
         apex = route.players[min(take_off + int(game.physics["apex_frames"]), len(route.actions))]
         step = np.sign(apex["x"] - player["x"]) * game.physics["run_speed"]
-        kept = self._on_step(route.previous_take_off(take_off) + self._frame_skip)
         here = route.stop_before(take_off)._replace(radius=abs(step), may_jump=False)
         for seconds in RUN_UP_SECONDS:
             back = here._replace(x=here.x - step * seconds * game.fps)
-            other = self._finished(route, route.actions[:kept], [back])
+            other = self._finished(route, self._to_last_flight(route, take_off), [back])
             if other and set(other.take_offs[index : index + 1]) & set(other.from_ground):
                 return other
         return None
