@@ -57,6 +57,7 @@ class KeyboardGame:
         self._has_saved_an_ending = False
         level, self._tuning_in_files = one_game(game)
         self._start(level, self._tuning_in_files)
+        Replay(level, self.tuning, bytes(1)).last_scene()  # compiles before a window can freeze
         tell_caveats({"level": level, "tuning": self.tuning})
 
     def run(self, window: Window, speaker: Speaker) -> None:
@@ -68,8 +69,8 @@ class KeyboardGame:
                     speaker.play(sound)
                 caption = dial_readings(self.tuning)
                 frame = painter.paint(self.scene, caption=caption, overlay=self.overlay)
-                if words := self.footer():
-                    hud.draw_footer(frame, words, colours.DARK_RED if self.error else colours.INK)
+                if words := self.message():
+                    hud.draw_message(frame, words, colours.DARK_RED if self.error else colours.INK)
                 window.show(frame)
         finally:
             if self._out and any(self._actions) and not self._has_saved_an_ending:
@@ -80,6 +81,7 @@ class KeyboardGame:
         if self._files.have_changed():
             self._reload()
         for key in pressed:
+            self.notice = ""
             self._obey(key)
         self._buttons.press(pressed)
         sounds = []
@@ -91,7 +93,7 @@ class KeyboardGame:
     def replay(self) -> Replay:
         return Replay(self.scene.level, self.tuning, bytes(self._actions))
 
-    def footer(self) -> str:
+    def message(self) -> str:
         state = "Paused. N plays one frame, and P goes on." if self.paused else ""
         if self.scene.outcome:
             state = "R plays again, and V saves the replay."
@@ -125,7 +127,7 @@ class KeyboardGame:
 
     def _step(self, action: int) -> list[str]:
         if action and not any(self._actions):
-            self.shows_help = False  # it would cover the floor
+            self.shows_help = False
         self._actions.append(action)
         self._batch.step_alone(action, 1)
         before, self.scene = self.scene, self._batch.scene(0)

@@ -9,6 +9,7 @@ from typing import Any
 from platform_env.levels import Level
 from platform_env.render import Overview, colours
 from platform_env.render.ansi import MOVING_MARKS, TextMap
+from platform_env.render.motions import starting_rect
 from platform_env.sim.jump_card import Jump, measure_jump
 from platform_env.tuning import Tuning
 
@@ -106,9 +107,8 @@ class LevelCard:
 
     def _map(self) -> str:
         level, (x, y) = self.level, self.level.spawn
-        (width, height), tile = level.size, level.tile_size
-        cell = tile * math.ceil(max(width / MOST_COLUMNS, height / MOST_ROWS) / tile)
-        marks = [(MOVING_MARKS[box.kind], box.rect) for box in level.boxes if box.path]
+        width, cell = level.size[0], _cell(level)
+        marks = [(MOVING_MARKS[box.kind], starting_rect(box)) for box in level.boxes if box.path]
         marks.append(("S", (min(x, width - 1), max(y - 1, 0), 0, 0)))
         beneath = [("?", thing.rect) for thing in level.ignored]
         text_map = TextMap(level, cell, beneath)
@@ -159,6 +159,17 @@ class LevelCard:
 
     def _length(self, pixels: float) -> str:
         return f"{_written(pixels)} px ({_written(pixels / self.level.tile_size)} tiles)"
+
+
+def _cell(level: Level) -> float:
+    """The pixels that one character stands for: half a tile on a small level with no grid."""
+    (width, height), tile = level.size, level.tile_size
+    solids = (box.rect for box in level.boxes if box.kind == "solid" and not box.path)
+    if 2 * max(width, height) / tile <= LINE_COLUMNS / 2 and any(
+        n % tile for r in solids for n in r
+    ):
+        return tile / 2
+    return tile * math.ceil(max(width / MOST_COLUMNS, height / MOST_ROWS) / tile)
 
 
 def _written(value: float) -> str:

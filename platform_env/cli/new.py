@@ -44,11 +44,18 @@ def command(
 
 def _tuning_text(tuning: "Tuning") -> str:
     """The template with this tuning's values. What it doesn't use is commented out."""
-    unwritten = {"format": 1, **tuning}
+    from platform_env.tuning.inheritance import Units
+    from platform_env.tuning.model import FORMAT
+
+    unwritten, units = {"format": FORMAT, **tuning}, Units.of(tuning)
 
     def filled(match: re.Match[str]) -> str:
         key, example, comment = match.groups("")
-        line = _setting(key, unwritten.pop(key)) if key in unwritten else f"# {key} = {example}"
+        if key in unwritten:
+            line = _setting(key, unwritten.pop(key))
+        else:  # the examples are per frame
+            value, scale = json.loads(example), units.per_frame_divisor(key)
+            line = "# " + _setting(key, value if scale == 1 else value * scale)
         return f"{line:29} {comment}".rstrip()
 
     text = _SETTING.sub(filled, files.read_text(TEMPLATES / "tuning.toml"))

@@ -10,7 +10,7 @@ from platform_env.sim.scene import Scene
 FRAME_SIZE = WIDTH, HEIGHT = 800, 480
 
 # How many pixels of a frame one tile covers.
-_SMALLEST_TILE, _USUAL_TILE, _LARGEST_TILE = 22, 32, 56
+_SMALLEST_TILE, _USUAL_TILE, _LARGEST_SCROLLING_TILE, _LARGEST_TILE = 22, 32, 40, 56
 # The player moves freely between these shares of the frame, and pushes the camera beyond them.
 _FREE_X, _FREE_Y = (0.36, 0.48), (0.25, 0.68)
 _FAR = 2**24  # px; pygame's coordinates are 32-bit
@@ -56,10 +56,12 @@ def _scale(scene: Scene) -> float:
     body = max(scene.body)
     tile = min(max(scene.level.tile_size, body / 2), body * 1.5)  # tunings may ignore the tiles
     whole, one_side = sorted((WIDTH / width, HEIGHT / height))
-    if whole * tile >= _SMALLEST_TILE:
+    is_mostly_sky = height * whole < 0.75 * HEIGHT
+    if whole * tile >= (_USUAL_TILE if is_mostly_sky else _SMALLEST_TILE):
         return min(whole, _LARGEST_TILE / tile)
-    fits = _SMALLEST_TILE <= one_side * tile <= _LARGEST_TILE
-    return one_side if fits else _USUAL_TILE / tile
+    if one_side * tile >= _SMALLEST_TILE:
+        return min(one_side, _LARGEST_SCROLLING_TILE / tile)
+    return _USUAL_TILE / tile
 
 
 def _within(value: int, low: int, high: int) -> int:

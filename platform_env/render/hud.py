@@ -15,6 +15,7 @@ BANNERS = {
     "hazard": ("Ouch!", colours.RED),
     "timeout": ("Out of time", colours.BEYOND),
 }
+_SECOND_ROW, _PANEL_WIDTH = 40, 196  # px
 _MOST_HEARTS = 5
 _ARROW_SECONDS = 0.15  # the velocity's arrow reaches where the player would be by then
 
@@ -39,21 +40,23 @@ def draw_banner(frame: Surface, camera: Camera, scene: Scene) -> None:
     if scene.outcome:
         words, colour = BANNERS[scene.outcome]
         banner = plaque(words, 56, colour)
-        place = banner.get_rect(center=(WIDTH // 2, HEIGHT // 4))
+        place = banner.get_rect(center=(WIDTH // 2, HEIGHT // 3))
         if place.inflate(80, 80).collidepoint(camera.point(centre(scene))):
             place.centery = HEIGHT * 2 // 3
         frame.blit(banner, place)
 
 
-def draw_footer(frame: Surface, words: str, colour: colours.Colour = colours.INK) -> None:
-    footer = plaque(words, 20, colour, WIDTH - 2 * MARGIN)
-    frame.blit(footer, footer.get_rect(bottomleft=(MARGIN, HEIGHT - MARGIN)))
+def draw_message(frame: Surface, words: str, colour: colours.Colour) -> None:
+    """Under a caption of one line, and beside the overlay."""
+    frame.blit(plaque(words, 20, colour, WIDTH - 3 * MARGIN - _PANEL_WIDTH), (MARGIN, _SECOND_ROW))
 
 
 def draw_overlay(frame: Surface, camera: Camera, scene: Scene) -> None:
+    """The true boxes, the velocity as an arrow, and a panel of numbers and buttons."""
     player = scene.player
     for thing in scene.things:
-        pygame.draw.rect(frame, colours.RED, camera.rect(thing.rect).clip(-2, -2, 9999, 9999), 1)
+        outline = camera.rect(thing.rect).clip(frame.get_rect().inflate(4, 4))
+        pygame.draw.rect(frame, colours.RED, outline, 1)
     box = camera.rect((player.x, player.y, *scene.body))
     pygame.draw.rect(frame, colours.GREEN if player.grounded else colours.ORANGE, box, 2)
     reach = pygame.Vector2(player.vx, player.vy) * scene.fps * _ARROW_SECONDS * camera.scale
@@ -64,9 +67,17 @@ def draw_overlay(frame: Surface, camera: Camera, scene: Scene) -> None:
             frame, colours.INK, [tip, tip + barb.rotate(28), tip + barb.rotate(-28)]
         )
 
-    rows = overlay_rows(scene)
-    panel = pygame.Rect(WIDTH - MARGIN - 196, 42, 196, 17 * len(rows) + 42)
-    pygame.draw.rect(frame, colours.INK, panel, border_radius=7)
+    _draw_panel(frame, scene)
+
+
+def _draw_panel(frame: Surface, scene: Scene) -> None:
+    player, rows = scene.player, _readings(scene)
+    panel = pygame.Rect(
+        WIDTH - MARGIN - _PANEL_WIDTH, _SECOND_ROW, _PANEL_WIDTH, 17 * len(rows) + 42
+    )
+    glass = Surface(panel.size, pygame.SRCALPHA)
+    pygame.draw.rect(glass, (*colours.INK, 200), glass.get_rect(), border_radius=7)
+    frame.blit(glass, panel)
     for row, (name, value) in enumerate(rows.items()):
         y, shown = panel.top + 8 + 17 * row, text(value, 19)
         frame.blit(text(name, 19, colours.STEEL), (panel.left + 9, y))
@@ -83,7 +94,7 @@ def draw_overlay(frame: Surface, camera: Camera, scene: Scene) -> None:
         frame.blit(label, label.get_rect(center=key.center))
 
 
-def overlay_rows(scene: Scene) -> dict[str, str]:
+def _readings(scene: Scene) -> dict[str, str]:
     player = scene.player
     return {
         "frame": str(player.frame),

@@ -15,8 +15,8 @@ from platform_env.levels.model import Point, Rect
 from platform_env.render import actors, colours, panels, sprites
 from platform_env.render.camera import Camera
 from platform_env.render.colours import Colour
-from platform_env.render.flights import flight_paths
 from platform_env.render.lettering import plaque, text, wrapped
+from platform_env.render.motions import flight_paths, starting_rect
 from platform_env.render.outputs import check_file
 from platform_env.render.terrain import Terrain
 from platform_env.sim.scene import Thing
@@ -97,7 +97,7 @@ class Overview:
                     (x + width / 2 + dx, y + height / 2 + dy) for dx, dy in [(0, 0), *box.path]
                 ]
                 self.add_line(stops, colours.PURPLE, 1.5)
-                self.add_dots(stops[1:], colours.PURPLE, 3)
+                self.add_dots(stops, colours.PURPLE, 3)
         for path in flight_paths(self.level):
             self.add_line(path, colours.PURPLE, 1)
         if self._lines:
@@ -152,12 +152,12 @@ class Overview:
             pygame.draw.rect(picture, colours.BEYOND, outline, 1)
         for box in level.boxes:
             if box.path:
-                thing = Thing(box.kind, box.rect, is_projectile=False)
+                thing = Thing(box.kind, starting_rect(box), is_projectile=False)
                 actors.draw_thing(picture, camera, thing, terrain.tile, level.spawn[0])
+        picture = self._with_marks(picture, camera)
         size = (min(max(round(side * camera.scale), 6), 400) for side in self._body)
         player = sprites.player((next(size), next(size)))
         picture.blit(player, player.get_rect(midbottom=camera.point(level.spawn)))
-        picture = self._with_marks(picture, camera)
         self._write_labels(picture, camera)
         return picture
 

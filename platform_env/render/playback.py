@@ -74,6 +74,7 @@ def show_replays(
     captioned = list(zip(replays, captions or [""] * len(replays), strict=True))
     shots = _together(captioned, rate) if ghosts else _in_turn(captioned, rate)
     if out is None:
+        replays[0].last_scene()  # compiles before a window can freeze
         _play_in_window(shots, rate, overlay)
         return
     painter = Painter()

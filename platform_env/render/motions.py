@@ -1,15 +1,23 @@
-"""The ways that a level's projectiles fly, as points to draw."""
+"""Moving things in a still picture: where they start, and where projectiles fly."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from platform_env.levels import Level
-from platform_env.levels.model import Point
-from platform_env.sim.journeys import flights
+from platform_env.levels import Box, Level
+from platform_env.levels.model import Point, Rect
+from platform_env.sim.journeys import flights, there_and_back
 
 _POINTS_PER_ARC = 32
+
+
+def starting_rect(box: Box) -> Rect:
+    """Where a moving box is on frame 0, which may be part of the way along its path."""
+    journey = there_and_back(box)
+    time = box.phase * journey.cycle
+    start, x, y, vx, vy, _ = max(arc for arc in journey.arcs if arc[0] <= time)
+    return x + vx * (time - start), y + vy * (time - start), *journey.size
 
 
 def flight_paths(level: Level) -> Iterator[list[Point]]:
