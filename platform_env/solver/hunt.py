@@ -36,7 +36,7 @@ class Hunt:
         if sketch.found:
             return Route(game, sketch.actions())
         rooms = Rooms(game, impassable_hazards(game), self._budget)
-        self.survey = survey = Survey(game, rooms.ledges)
+        self.survey = survey = Survey(game, rooms)
         survey.add(sketch, SPAWN)
         del sketch  # one tree at a time is all that the memory budget allows for
         if goal_is_out_of_reach(game, rooms, self._budget):
@@ -60,7 +60,8 @@ class Hunt:
         start = game.play(beginning).players[-1]
         grain = grains.grain_of(rung, game.physics, self._frame_skip)
         result = search(game, self._budget, grain, start=start, max_nodes=max_nodes)
-        if result.found or not (result.ran_late and result.exhausted):
+        tells_time = rung is grains.EXACT and len(game.world.motions)
+        if tells_time or not (result.ran_late and result.exhausted):
             return result
         # A state that was first reached by a slow way may have hidden a quick way to it.
         del result

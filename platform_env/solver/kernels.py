@@ -33,6 +33,7 @@ MAX_HOLD_FRAMES = 240
 
 # Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
 JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
+BRAKE_PRICE = 1.0  # so that a jump which came too late is tried sooner, rather than slower
 HASTY_SECONDS = 0.2  # after a landing
 STOP_BONUS = 600.0  # so that nodes past a stop are all searched first
 
@@ -186,9 +187,10 @@ def _advance(
     stop: Stop = errand[min(node.stop, len(errand) - 1)]
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
+    heading = player.direction * had_footing
     outcome = _frame(player, physics, world, world.levels[0], int(node.action))
     node.frames += 1
-    node.cost += 1
+    node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
     if player.jumped_frame == player.frame:
         haste = max(1 - since_landing / HASTY_SECONDS, 0.0)
         node.cost += (JUMP_PRICE + HASTY_JUMP_PRICE * haste) * physics.fps

@@ -23,7 +23,7 @@ def corner_areas(game: Game, boxes: Array) -> Array:
     """Where the corner is when the body overlaps each box, as rows of edges."""
     width, height = game.body
     edges = boxes["left"] - width, boxes["top"] - height, boxes["right"], boxes["bottom"]
-    return np.stack(edges, axis=1).round(9)
+    return np.stack(edges, axis=1).round(9) + np.array([SLACK, 0, -SLACK, 0])
 
 
 class Rooms:
@@ -31,7 +31,7 @@ class Rooms:
         """`hazards` is a mask of the boxes to treat as walls that can't be stood on."""
         boxes, layout = game.world.boxes, game.world.levels[0]
         still = boxes[(boxes["motion"] < 0) & ((boxes["kind"] <= ONE_WAY) | hazards)]
-        areas = corner_areas(game, still) + np.array([SLACK, 0, -SLACK, 0])
+        areas = corner_areas(game, still)
         ends = (-SLACK, layout["width"] - game.body[0] + SLACK)
         self.borders: list[float] = np.unique([*ends, *areas[:, ::2].clip(*ends).flat]).tolist()
         self.strips: list[list[Room]] = []
@@ -59,6 +59,18 @@ class Rooms:
         strips = self.strips[first:stop]
         return [
             room for rooms in strips for room in rooms if room.top <= bottom and top <= room.bottom
+        ]
+
+    def free_parts(self, area: Edges) -> list[Edges]:
+        left, top, right, bottom = area[0], area[1] + 2 * SLACK, area[2], area[3] - 2 * SLACK
+        return [
+            (
+                max(left, self.borders[room.strip]),
+                max(top, room.top),
+                min(right, self.borders[room.strip + 1]),
+                min(bottom, room.bottom),
+            )
+            for room in self.meeting((left, top, right, bottom))
         ]
 
     def _cut(self, ceiling: float, obstacles: Array) -> list[Room]:

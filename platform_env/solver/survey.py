@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.records import GOAL, Array, Edges
+from platform_env.sim.records import GOAL, Array
 from platform_env.solver.game import Game
 from platform_env.solver.records import PLACE_STOP
-from platform_env.solver.rooms import SLACK, corner_areas
+from platform_env.solver.rooms import SLACK, Rooms, corner_areas
 from platform_env.solver.search import Search, Stop
 from platform_env.solver.solution import Miss, Reach
 
@@ -23,12 +23,17 @@ class Attempt(NamedTuple):
 
 
 class Survey:
-    def __init__(self, game: Game, ledges: list[Edges]) -> None:
-        self._game, self._ledges = game, np.array(ledges).reshape(-1, 4)
+    def __init__(self, game: Game, rooms: Rooms) -> None:
+        self._game, self._ledges = game, np.array(rooms.ledges).reshape(-1, 4)
+        boxes = game.world.boxes
+        goals = corner_areas(game, boxes[(boxes["kind"] == GOAL) & (boxes["motion"] < 0)])
+        # Only where the body fits, or the foot of a wall would be next to the goal on top of it.
+        parts = [part for goal in goals.tolist() for part in rooms.free_parts(goal)]
+        self._goals = np.array(parts).reshape(-1, 4)
         left, y, right, _ = self._ledges.T
         along = [game.way_left(left + (right - left) * share, y) for share in (0.02, 0.5, 0.98)]
         self._ledge_ways = np.min(along, axis=0)
-        self._stood_on = np.zeros(len(ledges), bool)
+        self._stood_on = np.zeros(len(self._ledges), bool)
         self._spacing = game.level.tile_size / CELLS_PER_TILE
         self._cells = np.zeros(0, complex)  # x + yi, so that np.unique takes pairs
         self._low, self._high = np.full(2, np.inf), np.full(2, -np.inf)
@@ -94,9 +99,8 @@ class Survey:
             self._stood_on[ledge] |= (abs(heights) < SLACK).any()
 
     def _goal_misses(self, x: Array, y: Array) -> list["_Found"]:
-        boxes = self._game.world.boxes
-        goals = corner_areas(self._game, boxes[(boxes["kind"] == GOAL) & (boxes["motion"] < 0)])
-        goals = goals[np.hypot(*(goals[:, :2] - self._furthest[1:]).T).argsort()[:MOST_GOALS]]
+        distances = np.hypot(*(self._goals[:, :2] - self._furthest[1:]).T)
+        goals = self._goals[distances.argsort()[:MOST_GOALS]]
         return [
             _nearest(-1, np.arange(len(x)), x.clip(left, right) - x, y.clip(top, bottom) - y)
             for left, top, right, bottom in goals

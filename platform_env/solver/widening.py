@@ -123,8 +123,8 @@ class _Widener:
             if len(wider := other.window()) > len(window):
                 route, take_off, presses, window = roomier, roomier.take_offs[index], other, wider
         middle = self._on_step((window.start + window.stop - 1 + self._frame_skip) // 2)
-        lead_up = presses.before(middle) if middle != take_off and middle in window else None
-        if lead_up:
+        is_better = middle != take_off and middle in window
+        if is_better and (lead_up := presses.before(middle, self._frame_skip)):
             errand = [presses.take_off_stop(middle), route.stops_after(take_off)[0]]
             centred = self._finished(route, lead_up[0], errand)
             if centred and centred.take_offs[: index + 1] == [*route.take_offs[:index], middle]:

@@ -44,17 +44,18 @@ class Presses:
                 first -= early
         return range(first, last + 1)
 
-    def before(self, frame: int) -> tuple[Array, np.void] | None:
+    def before(self, frame: int, frame_skip: int = 1) -> tuple[Array, np.void] | None:
         """The actions that lead up to a press on that frame, and the state that they leave."""
         ended = self._trace.outcome != RUNNING and frame >= len(self._trace.players) - 1
         if frame <= self._previous or frame >= self._route.game.frame_limit or ended:
             return None
         actions, state = self._approach[:frame].copy(), self._trace.players[frame]
         if state["jump_down"] and not (state["grounded"] and self._repeats):
-            if frame - 1 == self._previous:
+            release = frame - frame_skip  # a press needs the button up first
+            if release <= self._previous:
                 return None
-            actions[-1] %= JUMP  # a press needs the button up first
-            trace = self._route.game.play(actions[-1:], self._trace.players[frame - 1])
+            actions[release:] %= JUMP
+            trace = self._route.game.play(actions[release:], self._trace.players[release])
             return (actions, trace.players[-1]) if trace.outcome == RUNNING else None
         return actions, state
 

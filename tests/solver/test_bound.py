@@ -1,0 +1,54 @@
+"""The bound is a proof, so nothing that a player can do may break it."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+from support.playing import box
+from support.randomness import random_buttons, random_level, random_tuning
+
+from platform_env import Tuning, load_level
+from platform_env.levels import Box
+from platform_env.solver.bound import goal_is_out_of_reach, impassable_hazards
+from platform_env.solver.envelope import Envelope
+from platform_env.solver.game import Game
+from platform_env.solver.rooms import Rooms
+from platform_env.solver.search import Budget
+
+
+def bounded_tuning(random):
+    keys = random_tuning(random) | {"wall_jump_speed": 0}
+    return Tuning(keys | {"air_jumps": keys.get("air_jumps", 0) % 3})
+
+
+def is_proved_hopeless(level, tuning):
+    game, budget = Game(level, tuning), Budget(60, 100)
+    return goal_is_out_of_reach(game, Rooms(game, impassable_hazards(game), budget), budget)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_flight_from_a_ledge_leaves_the_envelope(seed):
+    random = np.random.default_rng(seed)
+    boxes = [box("solid", 0, 5000, 100.3, 10), box("goal", 9000, 0, 1, 1)]
+    level = load_level({"size": [9001, 6000], "spawn": [20, 5000], "boxes": boxes})
+    game = Game(level, bounded_tuning(random))
+    while (envelope := Envelope.of(game)) is None:
+        game = Game(level, bounded_tuning(random))
+    for _ in range(30):
+        runs = np.resize([2, 5], 12).repeat(random.geometric(random.choice([0.03, 0.2]), 12))
+        players = game.play(runs[:300]).players
+        allowed = [envelope.height_at(x - 100.3) for x in players["x"][1:]]
+        assert (game.start["y"] - players["y"][:-1] <= allowed).all()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_goal_that_random_play_touches_is_never_ruled_out(seed):
+    random = np.random.default_rng(seed)
+    level, tuning = load_level(random_level(random, seed % 2)), bounded_tuning(random)
+    game = Game(level, tuning)
+    players = np.concatenate([game.play(run).players for run in random_buttons(random, 200, 50).T])
+    terrain = [each for each in level.boxes if each.kind != "goal"]
+    x, y = players["x"], players["y"]
+    for row, across in ((y.argmin(), 0.5), ((x + y).argmin(), 0), ((y - x).argmin(), 1)):
+        speck = Box("goal", (x[row] + across * (game.body[0] - 0.01), y[row], 0.01, 0.01))
+        assert not is_proved_hopeless(dataclasses.replace(level, boxes=(*terrain, speck)), tuning)

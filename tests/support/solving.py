@@ -1,0 +1,67 @@
+"""Small games, and references that share nothing with the solver but the simulation."""
+
+import numpy as np
+
+from platform_env import load_level
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import ACTION_COUNT, RUNNING, WON
+from support.playing import box, ending, started
+
+FLOOR = 400  # y of the ground in `gap` and `ledge`
+RUNWAY = 240
+
+
+def gap(width, **keys):
+    """A runway from the left wall, a pit, and a far side whose surface is the goal."""
+    far = RUNWAY + width
+    boxes = [
+        box("solid", 0, FLOOR, RUNWAY, 40),
+        box("solid", far, FLOOR, 400, 40),
+        box("goal", far, FLOOR - 0.01, 400, 0.01),
+    ]
+    return load_level({"size": [far + 400, 440], "spawn": [20, FLOOR], "boxes": boxes, **keys})
+
+
+def ledge(height, **keys):
+    boxes = [
+        box("solid", 0, FLOOR, 600, 40),
+        box("solid", 300, FLOOR - height, 300, height),
+        box("goal", 500, FLOOR - height - 40, 40, 40),
+    ]
+    return load_level({"size": [600, 440], "spawn": [20, FLOOR], "boxes": boxes, **keys})
+
+
+def wins(level, tuning, actions):
+    """Whether the Env, given one action a frame, ends at the goal on the last of them."""
+    env = started(level=level, tuning=tuning, frame_skip=1)
+    return ending(env, actions) == (len(actions), "goal")
+
+
+def can_be_won(level, tuning, frame_skip=1):
+    """Breadth-first search over every action from every state."""
+    states, seen = Batch.of(level, tuning).cast.players, set()
+    fields = [name for name in states.dtype.names if not name.endswith("frame")]
+    fields = [name for name in fields if name not in ("direction", "facing")]
+    fields += ["frame"] * any(box.path for box in level.boxes)
+    while len(states):
+        batch = Batch.of(level, tuning, len(states) * ACTION_COUNT)
+        batch.cast.players[:] = states.repeat(ACTION_COUNT)
+        outcomes = batch.step(batch.everyone % ACTION_COUNT, frame_skip)[2]
+        if (outcomes == WON).any():
+            return True
+        alive = batch.cast.players[outcomes == RUNNING]
+        rows = {key: row for row, key in enumerate(alive[fields].tolist()) if key not in seen}
+        seen |= rows.keys()
+        states = alive[list(rows.values())]
+    return False
+
+
+def winning_presses(level, tuning):
+    """The frames on which a player who holds right can press jump, hold it, and win."""
+    batch = Batch.of(level, tuning, 100)
+    for frame in range(200):
+        held = (batch.everyone <= frame) & (
+            (batch.everyone == frame) | ~batch.cast.players["grounded"]
+        )
+        outcomes = batch.step(np.where(held, 5, 2), 1)[2]
+    return np.flatnonzero(outcomes == WON).tolist()

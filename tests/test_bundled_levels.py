@@ -1,0 +1,61 @@
+"""After changing a level, store a new route: python tests/test_bundled_levels.py NAME"""
+
+import json
+import sys
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.solving import wins
+
+from platform_env import files, load_level, solve
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import RUNNING, WON
+
+ROUTES = Path(__file__).with_name("bundled_routes.json")  # runs of [action, frames], by level
+NAMES = list(files.bundled("level"))
+EPISODES = 200
+MINDLESS = {
+    "random": lambda random, step: random.integers(6, size=EPISODES),
+    "runner": lambda random, step: np.full(EPISODES, 2 if step % 2 else 5),
+    "holder": lambda random, step: np.full(EPISODES, 5),
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_stored_route_wins(name):
+    actions, frames = np.transpose(json.loads(ROUTES.read_text())[name])
+    assert wins(name, None, actions.repeat(frames))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_solver_beats_it_at_an_agents_frame_skip(name):
+    assert wins(name, None, solve(name, frame_skip=4).actions)
+
+
+def success_rate(name, player, timing_error_ms):
+    batch = Batch.of(load_level(name), size=EPISODES, timing_error_ms=timing_error_ms)
+    random, step, outcomes = np.random.default_rng(0), 0, np.array([RUNNING])
+    while (outcomes == RUNNING).any():
+        outcomes, step = batch.step(player(random, step))[2], step + 1
+    return (outcomes == WON).mean()
+
+
+@pytest.mark.parametrize("timing_error_ms", [0, 36])
+@pytest.mark.parametrize("player", MINDLESS)
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "flat"])
+def test_mindless_play_seldom_wins(name, player, timing_error_ms):
+    assert success_rate(name, MINDLESS[player], timing_error_ms) < 0.2
+
+
+def test_holding_right_wins_flat():
+    assert success_rate("flat", lambda random, step: np.full(EPISODES, 2), 36) == 1
+
+
+if __name__ == "__main__":
+    routes = json.loads(ROUTES.read_text())
+    for name in sys.argv[1:]:
+        routes[name] = [[action, len(list(run))] for action, run in groupby(solve(name).actions)]
+    lines = (f'"{name}": {json.dumps(runs)}' for name, runs in sorted(routes.items()))
+    ROUTES.write_text("{\n" + ",\n".join(lines) + "\n}\n")
