@@ -74,7 +74,7 @@ def _highest_flight(physics: Physics, player: Player, speed: float, heights: Arr
     for frame in range(1, len(heights)):
         least = math.inf
         for other in (vy, STILL - physics.apex_speed, -STILL, 2 * STILL, physics.apex_speed):
-            for down in range(2):
+            for down in (False, True):
                 player.vy, player.jump_down, player.hold_left = max(vy, other), down, hold
                 player.can_cut, player.wall = False, 0
                 fall(player, physics, frame == 1)

@@ -6,9 +6,8 @@ import numpy as np
 
 from platform_env.sim.records import Array
 from platform_env.solver import grains
-from platform_env.solver.bound import goal_is_out_of_reach, impassable_hazards
+from platform_env.solver.bound import Bound
 from platform_env.solver.game import Game
-from platform_env.solver.rooms import Rooms
 from platform_env.solver.route import Route
 from platform_env.solver.search import Budget, Search, search
 from platform_env.solver.survey import Survey
@@ -35,11 +34,11 @@ class Hunt:
         sketch = self._search(grains.SKETCH, SPAWN)
         if sketch.found:
             return Route(game, sketch.actions())
-        rooms = Rooms(game, impassable_hazards(game), self._budget)
-        self.survey = survey = Survey(game, rooms)
+        bound = Bound(game, self._budget)
+        self.survey = survey = Survey(game, bound)
         survey.add(sketch, SPAWN)
         del sketch  # one tree at a time is all that the memory budget allows for
-        if goal_is_out_of_reach(game, rooms, self._budget):
+        if bound.rules_out_the_goal():
             self.proof = "bound"
 
         route = self._try(survey, grains.COARSE, SPAWN, PROVED_NODES if self.proof else None)

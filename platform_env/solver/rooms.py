@@ -23,7 +23,9 @@ def corner_areas(game: Game, boxes: Array) -> Array:
     """Where the corner is when the body overlaps each box, as rows of edges."""
     width, height = game.body
     edges = boxes["left"] - width, boxes["top"] - height, boxes["right"], boxes["bottom"]
-    return np.stack(edges, axis=1).round(9) + np.array([SLACK, 0, -SLACK, 0])
+    areas = np.stack(edges, axis=1).round(9)
+    areas[:, ::2] += SLACK, -SLACK
+    return areas
 
 
 class Rooms:

@@ -1,13 +1,15 @@
 """What searches that failed have shown: how far the player gets, and its nearest miss."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from platform_env.sim.records import GOAL, Array
+from platform_env.solver.bound import Bound
 from platform_env.solver.game import Game
 from platform_env.solver.records import PLACE_STOP
-from platform_env.solver.rooms import SLACK, Rooms, corner_areas
+from platform_env.solver.rooms import SLACK, corner_areas
 from platform_env.solver.search import Search, Stop
 from platform_env.solver.solution import Miss, Reach
 
@@ -23,7 +25,8 @@ class Attempt(NamedTuple):
 
 
 class Survey:
-    def __init__(self, game: Game, rooms: Rooms) -> None:
+    def __init__(self, game: Game, bound: Bound) -> None:
+        self._bound, rooms = bound, bound.rooms
         self._game, self._ledges = game, np.array(rooms.ledges).reshape(-1, 4)
         boxes = game.world.boxes
         goals = corner_areas(game, boxes[(boxes["kind"] == GOAL) & (boxes["motion"] < 0)])
@@ -52,16 +55,18 @@ class Survey:
         self._cells = np.union1d(self._cells, cells[np.append(True, cells[1:] != cells[:-1])])
         self._note_standing(x[grounded], y[grounded])
 
-        if self.closest and self.closest.ledge >= 0 and not self._ahead()[self.closest.ledge]:
+        if self.closest and not self._leads_on(self.closest.ledge):
             self.closest = None
-        misses = [*self._goal_misses(x, y), *self._ledge_misses(x, y, vy)]
-        if misses:
-            pixels, ledge, row, dx, dy = min(misses)
-            if self.closest is None or pixels < self.closest.miss.pixels:
+        to_beat = self.closest.miss.pixels if self.closest else np.inf
+        for pixels, ledge, row, dx, dy in sorted(
+            self._goal_misses(x, y) + self._ledge_misses(x, y, vy)
+        ):
+            if pixels < to_beat and self._leads_on(ledge):
                 feet = self._game.feet(x[row], y[row])
                 miss = Miss(pixels, "goal" if ledge < 0 else "ledge", *feet, dx, dy)
                 actions = np.concatenate([beginning, search.actions(int(order[row]))])
                 self.closest = Attempt(miss, ledge, actions)
+                break
 
     def stop_at(self, attempt: Attempt) -> Stop:
         """What that attempt was after."""
@@ -81,9 +86,13 @@ class Survey:
             self._spacing,
         )
 
-    def _ahead(self) -> Array:
-        """Which ledges have not been stood on, and lie nearer the goal than any that has."""
-        return ~self._stood_on & (self._ledge_ways < self._furthest[0])
+    def _leads_on(self, ledge: int) -> bool:
+        """Whether a new ledge is nearer the goal than any stood on, or may lead to one that is."""
+        ahead, ledges = self._ledge_ways < self._furthest[0], self._bound.rooms.ledges
+        if ledge < 0 or self._stood_on[ledge] or ahead[ledge]:
+            return ledge < 0 or not self._stood_on[ledge]
+        targets, avoided = set(compress(ledges, ahead)), set(compress(ledges, self._stood_on))
+        return self._bound.may_lead_on(ledges[ledge], targets, avoided)
 
     def _note_standing(self, x: Array, y: Array) -> None:
         """`x` is sorted, here and below."""
@@ -108,7 +117,7 @@ class Survey:
 
     def _ledge_misses(self, x: Array, y: Array, vy: Array) -> list["_Found"]:
         near, misses = NEAR_TILES * self._game.level.tile_size, []
-        for ledge in np.flatnonzero(self._ahead()).tolist():
+        for ledge in np.flatnonzero(~self._stood_on).tolist():
             left, height, right, _ = self._ledges[ledge]
             first, stop = x.searchsorted((left - near, right + near))
             rows = first + np.flatnonzero(y[first:stop] >= height)

@@ -81,7 +81,7 @@ def _no_route(
     game: Game, hunt: Hunt, frame_skip: int, budget: Budget, ended: OutOfBudgetError | None
 ) -> Solution:
     survey = hunt.survey
-    reach = survey and survey.reach()
+    reach = survey.reach() if survey else None
     miss = survey.closest.miss if survey and survey.closest else None
     if ended:
         reason = f"The {ended} ended before a route was found or ruled out. Allow more."
@@ -117,7 +117,7 @@ def _grounds(game: Game, hunt: Hunt, frame_skip: int) -> str:
 
 
 def _miss_in_words(miss: Miss) -> str:
-    target = "the goal" if miss.what == "goal" else "the next ledge"
+    target = "the goal" if miss.what == "goal" else "a ledge on the way"
     words = f" At ({miss.x:.0f}, {miss.y:.0f}) it misses {target} by {round(miss.pixels, 2):g} px."
     if miss.pixels <= HAIR_PIXELS:
         words += " So small a miss may be a rounding rule of your engine: see whole_pixels."

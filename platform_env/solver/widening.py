@@ -27,6 +27,9 @@ class Timed(NamedTuple):
     def next_take_off(self) -> int | None:
         return next(iter(self.route.take_offs[len(self.windows) :]), None)
 
+    def is_harsh(self, jump: int) -> bool:
+        return len(self.windows[jump]) < HARSH_SECONDS * self.route.game.fps
+
 
 def widest(route: Route, frame_skip: int, budget: Budget) -> Timed:
     """Settle the jumps in order: drop one if it is needless, widen it, or else go round it."""
@@ -38,7 +41,7 @@ def widest(route: Route, frame_skip: int, budget: Budget) -> Timed:
             timed.windows.append(Presses(timed.route, take_off, budget).window())
             continue
         timed = widener.settled(timed)
-        if timed.windows and len(timed.windows[-1]) < HARSH_SECONDS * route.game.fps:
+        if timed.windows and timed.is_harsh(-1):
             timed = widener.round_last(timed) or timed
     return _recounted(timed, budget)
 
@@ -89,7 +92,11 @@ class _Widener:
             detour = wary._settled_until(Timed(other, timed.windows[:first]), onward, frames)
             if detour:
                 self._shunned = shunned
-                return detour
+                # Each round ends with wider windows than it began, so this recursion ends.
+                harsh = (i for i in range(first, len(detour.windows)) if detour.is_harsh(i))
+                if (last := next(harsh, None)) is None:
+                    return detour
+                return self.round_last(Timed(detour.route, detour.windows[: last + 1])) or detour
         return None
 
     def _settled_until(self, timed: Timed, way_left: float, frames: int) -> Timed | None:

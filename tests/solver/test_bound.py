@@ -9,10 +9,9 @@ from support.randomness import random_buttons, random_level, random_tuning
 
 from platform_env import Tuning, load_level
 from platform_env.levels import Box
-from platform_env.solver.bound import goal_is_out_of_reach, impassable_hazards
+from platform_env.solver.bound import Bound
 from platform_env.solver.envelope import Envelope
 from platform_env.solver.game import Game
-from platform_env.solver.rooms import Rooms
 from platform_env.solver.search import Budget
 
 
@@ -22,8 +21,7 @@ def bounded_tuning(random):
 
 
 def is_proved_hopeless(level, tuning):
-    game, budget = Game(level, tuning), Budget(60, 100)
-    return goal_is_out_of_reach(game, Rooms(game, impassable_hazards(game), budget), budget)
+    return Bound(Game(level, tuning), Budget(60, 100)).rules_out_the_goal()
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -103,6 +103,16 @@ def test_no_route_says_how_far_the_player_gets():
     assert solution.actions == solution.jumps == ()
 
 
+def test_the_nearest_miss_is_of_a_ledge_that_leads_on():
+    def miss_with_shelf(x):
+        shelf = box("one_way", x, FLOOR - 140, 40, 10)
+        boxes = [box("solid", 0, FLOOR, 1000, 40), box("solid", 800, FLOOR - 200, 200, 200), shelf]
+        level = {"size": [1000, 440], "spawn": [400, FLOOR], "boxes": boxes, "goal": [950, 180]}
+        return solve(level).nearest_miss.pixels
+
+    assert (miss_with_shelf(600), miss_with_shelf(0)) == (140 - 138, 200 - 138)
+
+
 @pytest.mark.parametrize(
     ("name", "off"),
     [
