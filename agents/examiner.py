@@ -12,7 +12,9 @@ from platform_env.envs.arguments import held_out
 from platform_env.replay import Replay
 
 CONFIRMATION_EPISODES = 1000
-STEPS_PER_CHECKED_SECOND = 600  # of the longest episode; keeps checks to about a tenth of the time
+# These two keep checks to about a tenth of the time. A batch's step costs as much as so many more.
+STEPS_PER_PLAYED_SECOND = 6
+OVERHEAD_EPISODES = 30
 MAX_MILESTONES = 24
 
 
@@ -30,15 +32,16 @@ class Examiner:
 
     def examine(self, policy: Policy, steps: int, seconds: float) -> Check:
         rollouts = play(*self._playing(policy), self._episodes, seeded(self._seed, Purpose.CHECK))
+        if rollouts.distinct < self._episodes:
+            self._episodes = rollouts.distinct  # the others only repeat these
         check = Check(steps, round(seconds, 2), Evaluation.of(rollouts).success_rate)
         if len(self.milestones) == MAX_MILESTONES:
             self.milestones = self.milestones[::2]
         self.milestones.append(Milestone(check, policy))
         if len(self.milestones) == 1 or check.success_rate >= self.best.check.success_rate:
             self.best = self.milestones[-1]
-        self.next_due = steps + int(
-            max(STEPS_PER_CHECKED_SECOND * rollouts.seconds.max(), steps / 50)
-        )
+        played = rollouts.seconds.sum() + OVERHEAD_EPISODES * rollouts.seconds.max()
+        self.next_due = steps + int(max(STEPS_PER_PLAYED_SECOND * played, steps / 25))
         return check
 
     def confirms(self, target: float) -> bool:

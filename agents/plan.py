@@ -1,7 +1,6 @@
 """Deciding how to train: the environment, the settings, the first weights and the guide."""
 
 import logging
-import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from platform_env import files
+from platform_env.agents.features import choose_features
 from platform_env.agents.guide import Guide, Routes, find_routes
 from platform_env.agents.players import check_observation, load_run, playing_defaults
 from platform_env.agents.policy import Features, Policy
@@ -25,11 +25,6 @@ from platform_env.envs.arguments import (
 )
 from platform_env.errors import InputError
 from platform_env.levels import Level
-from platform_env.sim.records import ACTION_COUNT, Array
-from platform_env.sim.state_view import PLAYER_SLOTS
-
-SHORTEST_WAVE_TILES = 2
-POSITION_SLOTS = [list(PLAYER_SLOTS).index(name) for name in ("x", "y", "goal_dx", "goal_dy")]
 
 
 @dataclass(frozen=True)
@@ -90,7 +85,7 @@ def make_plan(
         chosen,
         seed,
         int(random.integers(2**31)),
-        parent.policy if parent else _choose_features(arguments, random),
+        parent.policy if parent else choose_features(arguments, random),
         Guide(routes, chosen.guided_share, random) if routes else None,
         curve,
     )
@@ -123,25 +118,3 @@ def _prepare(given: Mapping[str, Any], *, guide: bool) -> tuple[dict[str, Any], 
             skip,
         )
     return arguments | {"frame_skip": skip}, routes
-
-
-def _choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -> Features:
-    batch = make_batch(256, arguments)
-    batch.seed(batch.everyone, random.integers(2**63, size=batch.size))
-    batch.restart(batch.everyone)
-    seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
-    shift = np.mean(seen, axis=(0, 1), dtype=np.float32)
-    shift[POSITION_SLOTS] = 0  # these are centred already, and random play stays near the spawn
-    return Features(shift, _waves(arguments.get("level", [])))
-
-
-def _waves(levels: list[Level]) -> Array:
-    """Periods that double from SHORTEST_WAVE_TILES up to the largest level's width and height."""
-    waves = []
-    for axis in range(2):
-        tiles = max((level.size[axis] / level.tile_size for level in levels), default=0)
-        period = SHORTEST_WAVE_TILES
-        while period <= tiles:
-            waves.append(np.eye(2)[axis] * math.pi * tiles / period)  # a level spans 2 units
-            period *= 2
-    return np.array(waves, np.float32).reshape(-1, 2).T.copy()

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -17,21 +17,26 @@ Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias
 
 @dataclass(frozen=True)
 class Features:
-    """What the network is fed: the observation, centred, then sines and cosines of the position.
+    """What the network is fed: the observation, centred and scaled, then waves and ramps.
 
-    The waves let a small network tell apart places that are a few pixels from each other.
+    Sines and cosines of the position let a small network tell apart places that are a few pixels
+    from each other. Ramps do the same for the distance to an edge.
     """
 
     shift: Array  # (observation,)
+    scale: Array
     waves: Array  # (2, waves): radians for each unit of x and of y
+    ramps: Array  # (observation, ramps): each falls from 2 to 0 as this product goes from 0 to 1
 
     @property
     def size(self) -> int:
-        return len(self.shift) + 2 * int(self.waves.shape[1])
+        return len(self.shift) + 2 * int(self.waves.shape[1]) + int(self.ramps.shape[1])
 
     def __call__(self, observations: Array) -> Array:
         angles = observations[:, :2] @ self.waves
-        return np.concatenate([observations - self.shift, np.sin(angles), np.cos(angles)], axis=1)
+        ramps = 2 * np.maximum(1 - observations @ self.ramps, 0)
+        centred = (observations - self.shift) * self.scale
+        return np.concatenate([centred, np.sin(angles), np.cos(angles), ramps], axis=1)
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class Policy:
                     arrays = {name: stored[name].astype(np.float32) for name in stored}
             except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
                 raise InputError("the weights are missing or damaged. Train again.") from None
-            features = Features(arrays["shift"], arrays["waves"])
+            features = Features(*(arrays[field.name] for field in fields(Features)))
             policy = cls(features, _layers(arrays, "actor"), _layers(arrays, "critic"))
             logits = policy.logits(features.shift[None])
             if logits.shape != (1, ACTION_COUNT) or not np.isfinite(logits).all():

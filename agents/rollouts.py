@@ -8,9 +8,9 @@ import numpy as np
 
 from platform_env.agents.players import Agent
 from platform_env.envs.arguments import make_batch
-from platform_env.sim.level_sets import ALL_LEVELS
 from platform_env.replay import Replay
 from platform_env.sim.batch import Batch, checked_actions
+from platform_env.sim.level_sets import ALL_LEVELS
 from platform_env.sim.records import RUNNING, Array
 from platform_env.tuning.keys import whole_number
 
@@ -104,6 +104,7 @@ def _run(agent: Agent, batch: Batch, random: np.random.Generator, frames: int) -
     while len(running):
         actions[running] = checked_actions(choose(observations[running], running), len(running))
         for _ in range(batch.settings.frame_skip // frames):
-            observations, _, outcomes = batch.step(actions, frames)
+            outcomes = batch.advance(actions, frames)[1]
             yield
         running = running[outcomes[running] == RUNNING]
+        batch.observe_into(observations, running)

@@ -47,6 +47,10 @@ class Learner:
             device="cpu",
         )
         self._model.num_timesteps = plan.curve[-1].steps if plan.curve else 0
+        if _has_fast_bfloat16():
+            hidden = self._model.policy.mlp_extractor
+            hidden.policy_net = _InBfloat16(*hidden.policy_net)
+            hidden.value_net = _InBfloat16(*hidden.value_net)
         if isinstance(start, Policy):
             for modules, arrays in zip(self._networks(), (start.actor, start.critic), strict=True):
                 for module, (weight, bias) in zip(modules, arrays, strict=True):
@@ -68,6 +72,7 @@ class Learner:
 
     def update(self) -> None:
         """One rollout and its epochs."""
+        torch.set_num_threads(1)  # again, as Numba's first parallel kernel resets it
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
         self._model.learn(1, reset_num_timesteps=False)
@@ -87,6 +92,20 @@ class Learner:
             [*list(hidden.policy_net)[::2], policy.action_net],
             [*list(hidden.value_net)[::2], policy.value_net],
         )
+
+
+class _InBfloat16(torch.nn.Sequential):
+    """Layers that keep float32 weights, and multiply three times faster."""
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        with torch.autocast("cpu", torch.bfloat16):
+            output: torch.Tensor = super().forward(input)
+        return output.float()
+
+
+def _has_fast_bfloat16() -> bool:
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older versions can't tell
+    return bool(capabilities.get("avx512_bf16"))
 
 
 def _arrays(modules: list[Any]) -> Layers:

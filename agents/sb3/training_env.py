@@ -13,6 +13,8 @@ from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training_settings import TrainingSettings
 from platform_env.sim.records import Array
 
+SUCCESS_SMOOTHING = 0.002
+
 
 class TrainingEnv(PlatformVecEnv):
     """Gives features in place of observations, guides the starts, and charges for deaths."""
@@ -27,6 +29,7 @@ class TrainingEnv(PlatformVecEnv):
         super().__init__(settings.num_envs, **arguments)
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
+        self._success = 0.0  # a running mean over episodes
         self.on_step: Callable[[], None] = lambda: None
         self.step_seconds = 1 / self.metadata["render_fps"]
 
@@ -40,8 +43,10 @@ class TrainingEnv(PlatformVecEnv):
         lives = self._batch.cast.episodes["lives"]
         before, self._lives_left = lives.copy(), lives
         observations, rewards, dones, infos = super().step_wait()
-        rewards -= self._death_penalty * (before - self._lives_left)
+        # Caution is only worth teaching to an agent that can win: before that, it would stand still.
+        rewards -= self._death_penalty * self._success * (before - self._lives_left)
         for env in np.flatnonzero(dones):
+            self._success += SUCCESS_SMOOTHING * (infos[env]["is_success"] - self._success)
             if infos[env]["TimeLimit.truncated"]:
                 last = infos[env]["terminal_observation"]
                 infos[env]["terminal_observation"] = self._features(last[None])[0]

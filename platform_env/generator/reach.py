@@ -76,7 +76,7 @@ def _jump_after_runways(batch: Batch) -> tuple[Array, Array]:
         starting = ~jumping & (players["x"] + players["vx"] >= take_off_x)
         take_off_x[starting] = players["x"][starting]
         jumping |= starting
-        batch.step(RIGHT + JUMP * jumping, frames=1)
+        batch.advance(RIGHT + JUMP * jumping, frames=1)
         xs.append(players["x"] - take_off_x)
         heights.append(np.where(jumping & ~landed, ground - players["y"], np.nan))
         landed |= jumping & players["grounded"]

@@ -34,6 +34,7 @@ from platform_env.tuning.keys import whole_number
 # Smaller batches gain little from threads, and staying serial keeps them safe to fork.
 PARALLEL_FROM = 2048
 MAX_SIZE = 10_000_000
+_NO_STATES = np.empty((0, 0), np.float32)
 
 
 class Snapshot(NamedTuple):
@@ -113,14 +114,21 @@ class Batch:
 
     def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
         """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""
-        world, actions = self.stage.levels.world, checked_actions(actions, self.size)
         vectors = np.empty((self.size, self.observer.vector_size), np.float32)
+        rewards, outcomes = self.advance(actions, frames, vectors)
+        world = self.stage.levels.world
+        return self.observer.complete(world, self.cast, self.everyone, vectors), rewards, outcomes
+
+    def advance(
+        self, actions: Any, frames: int | None = None, states: Array = _NO_STATES
+    ) -> tuple[Array, Array]:
+        """`step` without observations."""
+        world, actions = self.stage.levels.world, checked_actions(actions, self.size)
         rewards, outcomes = np.empty(self.size), self._outcomes
         step = kernels.step_in_parallel if self.size >= PARALLEL_FROM else kernels.step_range
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
-        step(world, self.cast, actions, frames, shaped, vectors, rewards, outcomes, 0, self.size)
-        observations = self.observer.complete(world, self.cast, self.everyone, vectors)
-        return observations, rewards, outcomes.copy()
+        step(world, self.cast, actions, frames, shaped, states, rewards, outcomes, 0, self.size)
+        return rewards, outcomes.copy()
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
         """`step` for a batch of one, with less overhead."""

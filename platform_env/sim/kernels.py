@@ -27,7 +27,8 @@ def step_range(
     for env in range(first, stop):
         rewards[env] = step(world, cast, env, actions[env], frames, shaped)
         outcomes[env] = cast.episodes[env].outcome
-        observe_state(world, cast, env, states[env])
+        if states.size:
+            observe_state(world, cast, env, states[env])
 
 
 @parallel_kernel

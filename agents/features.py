@@ -1,0 +1,48 @@
+"""Choosing what a new network is fed."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.policy import Features
+from platform_env.envs.arguments import make_batch
+from platform_env.levels import Level
+from platform_env.sim import sensor_view
+from platform_env.sim.records import ACTION_COUNT, Array
+from platform_env.sim.state_view import DISTANCE_UNIT, PLAYER_SLOTS
+
+RAMP_TILES = (1, 2, 4)
+PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
+SHORTEST_WAVE_TILES = 2
+POSITION_SLOTS = [list(PLAYER_SLOTS).index(name) for name in ("x", "y", "goal_dx", "goal_dy")]
+SPEED_SLOTS = [list(PLAYER_SLOTS).index(name) for name in ("vx", "vy")]
+
+
+def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -> Features:
+    batch = make_batch(256, arguments)
+    batch.seed(batch.everyone, random.integers(2**63, size=batch.size))
+    batch.restart(batch.everyone)
+    seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
+    shift = np.mean(seen, axis=(0, 1), dtype=np.float32)
+    shift[POSITION_SLOTS] = 0  # these are centred already, and random play stays near the spawn
+    scale, ramps = np.ones_like(shift), np.zeros((len(shift), 0), np.float32)
+    scale[SPEED_SLOTS] = 2
+    if batch.settings.observation == "sensors":
+        scale[sensor_view.FLOOR : sensor_view.LEDGE] = PROFILE_SCALE
+        edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
+        ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
+    return Features(shift, scale, _waves(arguments.get("level", [])), ramps)
+
+
+def _waves(levels: list[Level]) -> Array:
+    """Periods that double from SHORTEST_WAVE_TILES up to the largest level's width and height."""
+    waves = []
+    for axis in range(2):
+        tiles = max((level.size[axis] / level.tile_size for level in levels), default=0)
+        period = SHORTEST_WAVE_TILES
+        while period <= tiles:
+            waves.append(np.eye(2)[axis] * math.pi * tiles / period)  # a level spans 2 units
+            period *= 2
+    return np.array(waves, np.float32).reshape(-1, 2).T.copy()
