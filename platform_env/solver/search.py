@@ -24,8 +24,8 @@ from platform_env.solver.records import (
 FIRST_ROWS = 4096  # clearing a large table would take longer than most searches
 SLICE_NODES = 50_000  # between looks at the clock
 TABLE_SLOTS = 2  # for each row, at least
-# While the tree grows, the old rows and the new are both held.
-BYTES_PER_ROW = 2 * PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4
+# Twice a row, for the old tree beside the new as it grows, or for the survey of a failed one.
+BYTES_PER_ROW = 2 * (PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4)
 NOWHERE = np.zeros((0, 4))
 
 
