@@ -53,8 +53,7 @@ def _numbers(data: object, encoding: str) -> NDArray[np.uint32]:
     if encoding not in ("", "csv", "base64"):
         raise InputError(f"unknown encoding {encoding!r}. Choose CSV or Base64 in Tiled.")
     if isinstance(data, str):
-        line = "".join(data.split()).removesuffix(",")
-        data = np.loadtxt([line], np.int64, comments=None, delimiter=",", ndmin=1) if line else []
+        data = np.fromstring("".join(data.split()), np.int64, sep=",")
     ids = np.asarray(data, np.int64)
     if ids.ndim != 1 or ids.min(initial=0) < -(2**31) or ids.max(initial=0) >= 2**32:
         raise ValueError("it should be one list of 32-bit tile ids")

@@ -10,6 +10,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 from platform_env import files
 from platform_env.errors import InputError
 from platform_env.levels.documents import Count, Document, Extent, Pixels, TileSide, property_text
+from platform_env.levels.scene import check_object_count
 from platform_env.levels.shapes import MAX_CORNERS
 
 XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")
@@ -138,6 +139,7 @@ def read(path: Path, kind: str) -> Any:
     text = files.read_text(path)
     if "<!ENTITY" in text:
         raise InputError("XML entities can swell without limit. Save the file from Tiled.")
+    check_object_count(text.count("<object "))  # sooner than parsing them
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:

@@ -203,6 +203,8 @@ def test_a_number_property_is_spelt_alike_in_both_formats(load):
         (tiled_map(floor(height=5)), "layer 'Ground': 8×5 tiles are declared, .* only 32"),
         (tiled_map(floor(encoding="base64", compression="zlib")), "layer 'Ground': .*damaged"),
         (tiled_map(floor(encoding="base64", compression="rar")), "unknown compression 'rar'"),
+        (tiled_map(floor(data=[1, "x", *[1] * 30])), "layer 'Ground': .*damaged"),
+        (tiled_map(floor(data=[2**70] * 32)), "layer 'Ground': .*damaged"),
         (tiled_map(floor(), tilewidth=0), "at tilewidth: .*greater than or equal to 1"),
         (tiled_map(object_layer("a", item("NaN", 0, id=3))), "'a': object 3: at x: .*finite"),
         (tiled_map(object_layer("Solid", item(9e5, 0, 4, 4), offsetx=9e5)), "out of range"),
