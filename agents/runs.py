@@ -57,9 +57,13 @@ class Run:
         return cls(Policy.load(folder / WEIGHTS), environment, training, curve)
 
 
+def folder_name(name: str) -> str:
+    return "".join(letter if letter.isalnum() else "-" for letter in name[:60])
+
+
 def unused_folder(name: str) -> Path:
     """runs/NAME, or the first of runs/NAME-2 and so on that is free."""
-    stem = "".join(letter if letter.isalnum() else "-" for letter in name[:60])
+    stem = folder_name(name)
     folders = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in count(1))
     return next(folder for folder in folders if not folder.exists())
 
