@@ -1,0 +1,1 @@
+"""How tunings play: `sweep`, `compare` and `tune`, and their reports."""

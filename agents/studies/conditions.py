@@ -1,0 +1,146 @@
+"""What all the cells of a study have in common: who plays, how, and how often."""
+
+import hashlib
+import pickle
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any
+
+from platform_env.agents.players import Agent, AgentLike, OwnAgent, TrainedAgent, load_agent
+from platform_env.agents.rollouts import MAX_EPISODES
+from platform_env.envs.arguments import example_levels, is_procedural, overridden, tunings_of
+from platform_env.errors import InputError, unknown
+from platform_env.levels import Level
+from platform_env.sim.settings import Settings
+from platform_env.tuning import Tuning
+from platform_env.tuning.keys import whole_number
+
+HUMAN_ERRORS_MS = (36.0, 61.0)
+DEFAULT_SEEDS = 3
+DEFAULT_STEPS = 8_000_000
+_VIEW = ("observation", "observe_tuning", "picture_size", "frame_skip")
+
+
+@dataclass(frozen=True)
+class Conditions:
+    agent: Agent | None  # a fixed one; None to train
+    seeds: int  # agents trained for each cell; 0 if a level's cells share one
+    steps: int  # the most for one training
+    episodes: int
+    seed: int
+    headline_ms: float
+    errors_ms: tuple[float, ...]  # all that are measured, from 0 up
+    view: dict[str, Any]  # the environment's arguments, but for level, tuning and error
+
+    @property
+    def frame_skip(self) -> int:
+        return int(self.view["frame_skip"])
+
+    @property
+    def shares_agent(self) -> bool:
+        return self.agent is None and not self.seeds
+
+    def arguments(self, level: Level, tuning: Any, error_ms: Any) -> dict[str, Any]:
+        return self.view | {"level": level, "tuning": tuning, "timing_error_ms": error_ms}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "agent": self.agent.name if self.agent else None,
+            "retrain_seeds": self.seeds,
+            "steps": self.steps,
+            "episodes": self.episodes,
+            "seed": self.seed,
+            "timing_error_ms": self.headline_ms,
+            "frame_skip": self.frame_skip,
+        }
+
+    def identity(self) -> dict[str, Any]:
+        """Equal for two studies only if their cells may be mixed."""
+        agent = self.to_dict()["agent"]
+        if isinstance(self.agent, TrainedAgent):
+            weights = [array.tobytes() for layer in self.agent.policy.actor for array in layer]
+            agent = hashlib.sha256(pickle.dumps(weights, protocol=4)).hexdigest()
+        elif isinstance(self.agent, OwnAgent):
+            agent = uuid.uuid4().hex  # there is no telling whether the user's code has changed
+        return self.to_dict() | self.view | {"agent": agent, "errors_ms": self.errors_ms}
+
+    def who_plays(self) -> str:
+        if self.agent:
+            return (
+                f"The fixed agent '{self.agent.name}' played, so the rates measure its habits as "
+                "well as the tuning."
+            )
+        if self.seeds:
+            return (
+                f"Each cell had its own agents, from {self.seeds} training seed(s). "
+                "The intervals cover the spread between them."
+            )
+        return (
+            "One agent for each level played, trained across these tunings and timing errors and "
+            "told which it has. The intervals cover chance in the episodes, not in that training."
+        )
+
+
+def read_conditions(
+    *,
+    agent: AgentLike = None,
+    retrain: bool = False,
+    seeds: int | None = None,
+    steps: int | None = None,
+    episodes: int = 1000,
+    seed: int = 0,
+    timing_error_ms: float | None = None,
+    more_errors_ms: Sequence[float] = (),
+    **arguments: Any,
+) -> tuple[Conditions, list[tuple[Level, Tuning]]]:
+    """Also returns each level, with the tuning that it would be played with."""
+    _check_players(agent, retrain, seeds, steps)
+    player = None if agent is None else load_agent(agent)
+    games, view = _games(player.environment if player else {}, arguments)
+    given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
+    settings = Settings.check(timing_error_ms=[given], **view)
+    headline = settings.timing_errors_ms[0]
+    conditions = Conditions(
+        player,
+        whole_number("seeds", DEFAULT_SEEDS if seeds is None else seeds, 1, 100) if retrain else 0,
+        whole_number("steps", DEFAULT_STEPS if steps is None else steps, 1, 1e15),
+        whole_number("episodes", episodes, 1, MAX_EPISODES),
+        whole_number("seed", seed, 0, 2**63),
+        headline,
+        tuple(sorted({0.0, headline, *HUMAN_ERRORS_MS, *more_errors_ms})),
+        view | {"frame_skip": settings.frame_skip} | ({} if player else {"observe_tuning": True}),
+    )
+    return conditions, games
+
+
+def _check_players(agent: AgentLike, retrain: bool, seeds: int | None, steps: int | None) -> None:
+    if agent is not None and (retrain or steps is not None):
+        raise InputError("--agent plays as it is. Leave it out to use --retrain or --steps.")
+    if seeds is not None and not retrain:
+        raise InputError("--seeds counts the agents of --retrain. Add that, or use --seed.")
+    if agent is None and not all(map(find_spec, ("torch", "stable_baselines3"))):
+        raise InputError(
+            "training an agent needs torch, which is not installed. Give --agent (generalist, "
+            'a run folder or runner), or install it with: pip install "platform-env[train]"'
+        )
+
+
+def _games(
+    defaults: Mapping[str, Any], given: Mapping[str, Any]
+) -> tuple[list[tuple[Level, Tuning]], dict[str, Any]]:
+    arguments = overridden(defaults, given)
+    if is_procedural(arguments):
+        raise InputError("this measures levels of your own, not procedural ones. Give --level.")
+    for name in given.keys() - {"level", "tuning", *_VIEW}:
+        raise unknown("argument", name, ["level", "tuning", *_VIEW])
+    games = []
+    for level in example_levels(arguments):
+        if not level.has_goal:
+            raise InputError(f"{level.name} has no goal to play for. Add a 'G', or give --goal.")
+        tuning, *others = tunings_of(level, arguments)
+        if others:
+            raise InputError("there are several tunings to start from. Give one --tuning.")
+        games.append((level, tuning))
+    return games, {key: arguments[key] for key in _VIEW if key in arguments}

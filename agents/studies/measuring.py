@@ -1,0 +1,185 @@
+"""The agent's part of a cell: its rates, and where it died."""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from platform_env.agents.evaluation import Evaluation, wilson_interval
+from platform_env.agents.players import Agent, Chooser, TrainedAgent
+from platform_env.agents.policy import Policy
+from platform_env.agents.rollouts import Purpose, Rollouts, play, record, seeded
+from platform_env.agents.studies import coaching, sights
+from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.intervals import over_seeds
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
+
+PLAINLY_ABLE = 0.5  # an agent that wins this often can beat the cell, whatever it does at 0 ms
+FILMED_FROM = 40  # episodes, of which one of each outcome is shown
+
+
+class _Attempts(NamedTuple):
+    agent: Agent
+    rollouts: dict[float, Rollouts]  # by timing error
+    footings: Array  # at the headline error, where each episode last stood
+    is_able: bool
+
+
+class _Followed(Agent):
+    """Notes where each episode last stood, which tells the jump that a death belongs to."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent, self.is_random = agent, agent.is_random
+        self.footings: list[Array] = []
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        choose, players = self._agent.chooser(batch, random), batch.cast.players
+        body = batch.cast.physics[0]
+        footings = np.tile(batch.level(0).spawn, (batch.size, 1)).astype(float)
+        self.footings.append(footings)
+
+        def follow(observations: Array, envs: Array) -> Array:
+            standing = envs[players["grounded"][envs]]
+            footings[standing, 0] = players["x"][standing] + body["width"] / 2
+            footings[standing, 1] = players["y"][standing] + body["height"]
+            return choose(observations, envs)
+
+        return follow
+
+
+def measured(
+    question: Question,
+    cell: Cell,
+    conditions: Conditions,
+    shared: Policy | None,
+    purpose: Purpose = Purpose.EVALUATION,
+) -> Cell:
+    """`cell` is the solver's. `shared` is the level's agent, if it has one."""
+    if conditions.agent:
+        tried = [_attempt(conditions.agent, question, conditions, purpose)]
+    else:
+        tried = [
+            _attempt_after_training(shared, index, question, cell, conditions, purpose)
+            for index in range(conditions.seeds or 1)
+        ]
+    able = [attempts for attempts in tried if attempts.is_able]
+    counted, headline = able or tried, conditions.headline_ms
+    rates = {
+        ms: _pooled([attempts.rollouts[ms] for attempts in counted]) for ms in conditions.errors_ms
+    }
+    seed_rates = [Evaluation.of(attempts.rollouts[headline]).success_rate for attempts in tried]
+    cell = dataclasses.replace(
+        cell,
+        rates=rates,
+        seed_rates=seed_rates if conditions.seeds else [],
+        sights=cell.sights | _sights(counted[0], question, conditions, purpose),
+    )
+    if not able and (cell.mark != "finer_frame_skip" or not rates[headline].success_rate):
+        return _as_failure(cell)
+    left_out = len(tried) - len(counted)
+    why = f" {left_out} of {len(tried)} agents never learnt it, and are left out of the rate."
+    return dataclasses.replace(
+        cell,
+        reason=cell.reason + why * bool(left_out),
+        jumps=_with_deaths(cell.jumps, counted, headline),
+        success_rate=rates[headline].success_rate,
+        interval=rates[headline].interval,
+        seconds_to_goal=rates[headline].seconds_to_goal,
+        outcomes=rates[headline].outcomes,
+    )
+
+
+def _attempt_after_training(
+    shared: Policy | None,
+    index: int,
+    question: Question,
+    cell: Cell,
+    conditions: Conditions,
+    purpose: Purpose,
+) -> _Attempts:
+    def attempt(policy: Policy) -> _Attempts:
+        agent = TrainedAgent("trained", policy, conditions.view)
+        return _attempt(agent, question, conditions, purpose)
+
+    lesson = coaching.Lesson(question.level, [question.tuning], conditions, index)
+    policy = shared or coaching.trained(lesson).policy
+    attempts = attempt(policy)
+    if cell.verdict == "beatable" and not cell.mark and not _wins_unerring(attempts.rollouts):
+        return attempt(coaching.trained_further(lesson, policy))
+    return attempts
+
+
+def _attempt(
+    agent: Agent, question: Question, conditions: Conditions, purpose: Purpose
+) -> _Attempts:
+    followed, rollouts = _Followed(agent), {}
+    for ms in conditions.errors_ms:
+        player = followed if ms == conditions.headline_ms else agent
+        episodes = conditions.episodes if ms or agent.is_random else 1  # or all would be alike
+        arguments = conditions.arguments(question.level, question.tuning, ms)
+        rollouts[ms] = play(player, arguments, episodes, seeded(conditions.seed, purpose))
+    best = max(float(np.mean(each.outcomes == WON)) for each in rollouts.values())
+    is_able = _wins_unerring(rollouts) or best >= PLAINLY_ABLE
+    return _Attempts(agent, rollouts, np.vstack(followed.footings), is_able)
+
+
+def _wins_unerring(rollouts: dict[float, Rollouts]) -> bool:
+    return bool((rollouts[0].outcomes == WON).any())
+
+
+def _as_failure(cell: Cell) -> Cell:
+    if cell.verdict != "beatable" or cell.mark:
+        return cell
+    why = " The agent can't beat it even without timing error, so it has no rate."
+    return dataclasses.replace(cell, mark="agent_failure", reason=cell.reason + why)
+
+
+def _pooled(by_seed: list[Rollouts]) -> Evaluation:
+    outcomes, seconds, ends, distinct = zip(*by_seed, strict=True)
+    whole = Evaluation.of(
+        Rollouts(np.concatenate(outcomes), np.concatenate(seconds), np.vstack(ends), sum(distinct))
+    )
+    rates = [float(np.mean(each == WON)) for each in outcomes]
+    # The agents play the same random numbers, so their episodes count once.
+    interval = over_seeds(rates, wilson_interval(whole.success_rate, distinct[0]))
+    return dataclasses.replace(whole, interval=interval)
+
+
+def _with_deaths(
+    jumps: list[dict[str, Any]], counted: list[_Attempts], error_ms: float
+) -> list[dict[str, Any]]:
+    """Each jump of the route, with the share of all episodes that died after standing nearest it."""
+    if not jumps:
+        return jumps
+    outcomes = np.concatenate([attempts.rollouts[error_ms].outcomes for attempts in counted])
+    footings = np.vstack([attempts.footings for attempts in counted])
+    places = footings[(outcomes != WON) & (outcomes != TIMED_OUT)] @ (1, 1j)
+    take_offs = np.array([complex(jump["x"], jump["y"]) for jump in jumps])
+    places, counts = np.unique(places.round(), return_counts=True)
+    deaths = np.bincount(abs(places[:, None] - take_offs).argmin(axis=1), counts, len(jumps))
+    shares = (deaths / len(outcomes)).tolist()
+    return [jump | {"deaths": share} for jump, share in zip(jumps, shares, strict=True)]
+
+
+def _sights(
+    attempts: _Attempts, question: Question, conditions: Conditions, purpose: Purpose
+) -> dict[str, Any]:
+    level, rollouts = question.level, attempts.rollouts[conditions.headline_ms]
+    outcomes, ends = rollouts.outcomes, rollouts.ends
+    arguments = conditions.arguments(level, question.tuning, conditions.headline_ms)
+    count = min(FILMED_FROM, len(outcomes))
+    replays = record(attempts.agent, arguments, count, seeded(conditions.seed, purpose))
+    # A random agent's recorded episodes are not the counted ones, so ask each how it ended.
+    firsts = np.unique(outcomes[:count], return_index=True)[1]
+    films = {
+        replays[first].last_scene().outcome or OUTCOMES[TIMED_OUT]: sights.film(replays[first])
+        for first in firsts
+    }
+    return {
+        "episodes": len(outcomes),
+        "deaths": sights.spots(level, ends[(outcomes != WON) & (outcomes != TIMED_OUT)]),
+        "stalls": sights.spots(level, ends[outcomes == TIMED_OUT]),
+        "films": films,
+    }

@@ -1,0 +1,175 @@
+"""Answering questions in three stages (solve, train, play), each piece of which is stored."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from platform_env.agents.players import OwnAgent
+from platform_env.agents.rollouts import Purpose
+from platform_env.agents.studies import coaching
+from platform_env.agents.studies.axes import Values
+from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.coaching import Lesson, Trained
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.measuring import measured
+from platform_env.agents.studies.solving import is_plainly_beatable, solved
+from platform_env.agents.studies.store import Store, digest
+from platform_env.agents.studies.workers import Job, Runner, on_cores, on_ray
+from platform_env.errors import InputError
+from platform_env.levels import Level
+from platform_env.levels.notes import caveats
+from platform_env.tuning import Tuning
+from platform_env.tuning.keys import whole_number
+
+T = TypeVar("T")
+Games = list[tuple[Level, Tuning]]
+# Hears a stage's name, and how much of its work is done, out of how much.
+Progress = Callable[[str, int, int], None]
+
+MOST_LESSON_CELLS = 150  # more are thinned for training; the agent learns to fill in
+MOST_DEFAULT_WORKERS = 8  # each takes memory, and more gain little
+
+
+class Study:
+    def __init__(
+        self,
+        conditions: Conditions,
+        games: Games,
+        store: Store,
+        runners: tuple[Runner, Runner],
+        progress: Progress | None,
+    ) -> None:
+        self.conditions, self.games, self.store = conditions, games, store
+        self._run_locally, self._run = runners
+        self._progress = progress or (lambda *_: None)
+        self._agents: dict[str, Trained] = {}  # by the level's digest
+        self._digests = {id(level): digest(level.to_dict()) for level, _ in games}
+
+    def answer(
+        self,
+        questions: Sequence[Question],
+        nearby: Sequence[Values] = (),
+        purpose: Purpose = Purpose.EVALUATION,
+    ) -> list[Cell]:
+        """A level's first questions, and these values near them, are what its agent trains on."""
+        names = [self._name(question) for question in questions]
+        asked = dict(zip(names, questions, strict=True))
+        skip = self.conditions.frame_skip
+        solving = {f"{name}-solved": partial(solved, asked[name], skip) for name in asked}
+        cells = dict(zip(asked, self._cells("Solving", solving), strict=True))
+        playable = {name: asked[name] for name in asked if cells[name].is_playable}
+        if self.conditions.shares_agent:
+            self._train(list(playable.values()), nearby)
+        playing: dict[str, Job] = {}
+        for name, question in playable.items():
+            agent = self._agents.get(self._digests[id(question.level)])
+            playing[f"{name}-{purpose.name.lower()}"] = partial(
+                measured, question, cells[name], self.conditions, agent and agent.policy, purpose
+            )
+        cells |= zip(playable, self._cells("Playing", playing), strict=True)
+        return [cells[name] for name in names]
+
+    def notes(self) -> list[str]:
+        """What to bear in mind beside the rates."""
+        notes = [self.conditions.who_plays()]
+        for level, tuning in self.games:
+            own = caveats(level, tuning)
+            agent = self._agents.get(self._digests[id(level)])
+            if agent and not agent.settled:
+                own.append(
+                    f"The agent was still learning after {agent.steps:,} steps, so its rates may "
+                    "be low. --steps allows more."
+                )
+            notes += [f"{level.name}: {note}" for note in own]
+        return notes
+
+    def _name(self, question: Question) -> str:
+        return digest([self._digests[id(question.level)], dict(question.base), question.values])
+
+    def _cells(self, stage: str, jobs: Mapping[str, Job]) -> list[Cell]:
+        return self._stored(stage, jobs, self._run, self.store.cell, self.store.keep_cell)
+
+    def _train(self, questions: list[Question], nearby: Sequence[Values]) -> None:
+        by_level: dict[str, list[Question]] = {}
+        for question in questions:
+            if (level := self._digests[id(question.level)]) not in self._agents:
+                by_level.setdefault(level, []).append(question)
+        jobs = {
+            f"{level}-agent": partial(_train_for, own, nearby, self.conditions)
+            for level, own in by_level.items()
+        }
+        # Always on this machine, since another kind of processor would train another agent.
+        run = self._run_locally if len(jobs) > 1 else self._train_in_view
+        agents = self._stored("Training", jobs, run, self.store.agent, self.store.keep_agent)
+        self._agents |= zip(by_level, agents, strict=True)
+
+    def _train_in_view(self, jobs: Sequence[Any]) -> Iterator[tuple[int, Trained]]:
+        for job in jobs:
+            yield 0, job(lambda steps: self._progress("Training", steps, self.conditions.steps))
+
+    def _stored(
+        self,
+        stage: str,
+        jobs: Mapping[str, Job],
+        run: Runner,
+        load: Callable[[str], T | None],
+        keep: Callable[[str, T], None],
+    ) -> list[T]:
+        """Each job's result, from the store if it is there."""
+        results = {name: result for name in jobs if (result := load(name)) is not None}
+        missing = [name for name in jobs if name not in results]
+        if missing:
+            self._progress(stage, len(results), len(jobs))
+            for index, new in run([jobs[name] for name in missing]):
+                keep(missing[index], new)
+                results[missing[index]] = new
+                self._progress(stage, len(results), len(jobs))
+        return [results[name] for name in jobs]
+
+
+@contextmanager
+def opened(
+    kind: str,
+    subject: Any,
+    conditions: Conditions,
+    games: Games,
+    out: str | os.PathLike[str] | None,
+    workers: int | None,
+    ray: str | None,
+    progress: Progress | None,
+) -> Iterator[Study]:
+    """`subject` is plain data that, with the conditions and games, settles what is measured."""
+    cores = min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
+    count = whole_number("workers", cores if workers is None else workers, 1, 1024)
+    if isinstance(conditions.agent, OwnAgent):
+        count = 1  # another process could not import the user's function
+    settings = {
+        "command": kind,
+        "levels": digest([level.to_dict() for level, _ in games]),
+        "tuning": [dict(tuning) for _, tuning in games],
+        "values": subject,
+        **conditions.identity(),
+    }
+    with on_cores(count) as local, on_ray(ray) if ray else nullcontext(local) as anywhere:
+        store = Store(out, f"{kind}-{games[0][0].name}", settings)
+        yield Study(conditions, games, store, (local, anywhere), progress)
+
+
+def _train_for(
+    questions: list[Question],
+    nearby: Sequence[Values],
+    conditions: Conditions,
+    on_steps: Callable[[int], None] = lambda _: None,
+) -> Trained:
+    level, base, _ = questions[0]
+    stride = max(len(questions) / MOST_LESSON_CELLS, 1)
+    kept = range(min(len(questions), MOST_LESSON_CELLS))
+    tunings = [questions[int(index * stride)].tuning for index in kept]
+    for values in nearby:
+        with suppress(InputError):  # the margin may pass a key's limit
+            tuning = Tuning(base, **values)
+            if is_plainly_beatable(level, tuning, conditions.frame_skip):
+                tunings.append(tuning)
+    return coaching.trained(Lesson(level, list(dict.fromkeys(tunings)), conditions), on_steps)

@@ -1,0 +1,70 @@
+"""Numbers and cells in words, for the terminal and the report."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from platform_env.agents.studies.axes import Values
+from platform_env.agents.studies.cells import Cell
+
+STATES = {
+    "impossible": "impossible",
+    "invalid": "invalid",
+    "agent_failure": "agent failed",
+    "finer_frame_skip": "finer skip",
+    "unknown": "unknown",
+}
+
+
+def value(given: Any) -> str:
+    if isinstance(given, bool | str):
+        return str(given).lower()
+    return "off" if math.isinf(given) else f"{given:.6g}"
+
+
+def setting(values: Values) -> str:
+    return ", ".join(f"{key} {value(each)}" for key, each in values.items())
+
+
+def percent(rate: float) -> str:
+    """Never rounds to all or nothing."""
+    text = f"{rate:.0%}"
+    return f"{rate:.1%}" if text in ("0%", "100%") and 0 < rate < 1 else text
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference + 0.0:+.1f}".replace("-", "−")
+
+
+def result(cell: Cell) -> str:
+    """A cell's rate, or why it has none. A star marks a rate that only luck can win."""
+    if cell.state == "measured" and cell.success_rate is not None:
+        return percent(cell.success_rate) + "*" * bool(cell.mark)
+    return STATES[cell.state]
+
+
+def rate_and_interval(cell: Cell) -> str:
+    if cell.state != "measured" or cell.interval is None:
+        return result(cell)
+    return "{} ({} to {})".format(result(cell), *map(percent, cell.interval))
+
+
+def place(x: float, y: float) -> str:
+    return f"({x:.0f}, {y:.0f})"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def or_dash(number: float | None, form: str = "{}") -> str:
+    return "–" if number is None else form.format(number)
+
+
+def table(rows: Iterable[Sequence[str]]) -> str:
+    """The first column is set left, and the others right."""
+    rows = list(rows)
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows
+    )

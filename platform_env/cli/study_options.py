@@ -1,0 +1,53 @@
+"""The flags that sweep, compare and tune share."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from platform_env.cli.options import Game, Seed, assignments
+from platform_env.errors import InputError
+
+
+def _flag(metavar: str | None, text: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=text, rich_help_panel="Measuring")
+
+
+@dataclass
+class Measuring:
+    timing_error: Annotated[
+        float, _flag("MS", "For the headline rate. 36 and 61 are always measured too.")
+    ] = 36
+    episodes: Annotated[int, _flag("N", "For each cell and timing error.")] = 1000
+    agent: Annotated[
+        str | None, _flag("AGENT", "Don't train: play a run folder, generalist, solver or runner.")
+    ] = None
+    retrain: Annotated[bool, _flag(None, "Train agents for each cell.", "--retrain")] = False
+    seeds: Annotated[int | None, _flag("N", "How many for each cell; 3 by default.")] = None
+    steps: Annotated[int | None, _flag("N", "The most steps for one agent's training.")] = None
+    frame_skip: Annotated[int | None, _flag("N", "Frames for which an action is held.")] = None
+    workers: Annotated[int | None, _flag("N", "Processes; by default one for each core.")] = None
+    ray: Annotated[str | None, _flag("ADDRESS", "Spread the cells over this Ray cluster.")] = None
+    seed: Seed = 0
+    out: Annotated[
+        Path | None, Option(help="The report's folder.", show_default="a new one in runs/")
+    ] = None
+
+    def arguments(self, game: Game) -> dict[str, Any]:
+        """For the Python function of the same name as the command."""
+        from platform_env.agents.players import load_agent
+        from platform_env.cli.setup import environment_arguments
+
+        agent = None if self.agent is None else load_agent(self.agent)
+        arguments = environment_arguments(game, None, agent.environment if agent else None)
+        flags = vars(self) | {"agent": agent, "timing_error_ms": self.timing_error}
+        del flags["timing_error"]
+        return flags | {key: arguments[key] for key in arguments.keys() & vars(game).keys()}
+
+
+def varied(texts: list[str] | None) -> dict[str, str]:
+    vary = assignments("--vary", texts)
+    if len(vary) < len(texts or ()):
+        raise InputError("--vary names a key twice. Give all its values at once: KEY=A,B,C.")
+    return vary
