@@ -29,7 +29,7 @@ def environment_arguments(
     given = {key: getattr(game, key) for key in ("level", "tuning", *PROCEDURAL_KEYS)}
     given |= _play_arguments(play or Play())
     arguments = overridden(defaults or {}, given)
-    level_keys = _level_keys(game)
+    level_keys = level_overrides(game)
     if not is_procedural(arguments):
         levels = one_or_more("level", arguments.get("level", DEFAULT_LEVEL))
         arguments["level"] = [load_level(level, **level_keys) for level in levels]
@@ -78,7 +78,7 @@ def _play_arguments(play: Play) -> dict[str, Any]:
     }
 
 
-def _level_keys(game: Game) -> dict[str, Any]:
+def level_overrides(game: Game) -> dict[str, Any]:
     keys = {key: value_of(text) for key, text in assignments("--level-set", game.level_set).items()}
     for key, text in (("spawn", game.spawn), ("goal", game.goal)):
         if text is not None:

@@ -43,12 +43,12 @@ def command(
 
 def _write_recipe(game: Game, path: Path) -> None:
     from platform_env import files
-    from platform_env.cli.setup import _level_keys
+    from platform_env.cli.setup import level_overrides
     from platform_env.levels.recipe import recipe_text
 
     if not game.level or len(game.level) > 1:
         raise InputError("--write-recipe needs one --level, a file from another tool.")
     if path.exists():
         raise InputError(f"{path} already exists. Give --write-recipe another name, or remove it.")
-    files.write_text(path, recipe_text(game.level[0], path, **_level_keys(game)))
+    files.write_text(path, recipe_text(game.level[0], path, **level_overrides(game)))
     tell(f"Saved {path}. Edit it, and use it as the --level.")

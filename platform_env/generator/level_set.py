@@ -14,7 +14,7 @@ from platform_env.levels import Box, Level, LevelLike
 from platform_env.levels.model import KINDS
 from platform_env.sim.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
 from platform_env.sim.packing import pack
-from platform_env.sim.progress import find_ways
+from platform_env.sim.progress import NO_ROUTE, find_ways
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
 from platform_env.sim.settings import one_or_more
 from platform_env.tuning import TuningLike, load_tuning
@@ -53,7 +53,7 @@ class ProceduralLevels:
     def prepare(self, episodes: Array, envs: Array) -> None:
         finishing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
         if len(self.world.ways):
-            find_ways(self.world, envs)
+            find_ways(self.world, envs, NO_ROUTE)
 
     def level(self, episode: np.void) -> Level:
         layout = self.world.levels[episode["level"]]

@@ -69,7 +69,7 @@ class Batch:
     @property
     def ended(self) -> Array:
         """The environments that `step` has ended, and that have not been restarted since."""
-        return np.flatnonzero(self._outcomes != RUNNING)
+        return (self._outcomes != RUNNING).nonzero()[0]
 
     @classmethod
     def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":

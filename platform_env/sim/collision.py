@@ -13,7 +13,6 @@ from platform_env.sim.geometry import (
     room_x,
     room_y,
 )
-from platform_env.sim.grid import nearby
 from platform_env.sim.records import (
     EPSILON,
     GOAL,
@@ -39,24 +38,24 @@ def destination(physics: Physics, position: float, speed: float) -> float:
 
 
 @inlined
-def move_x(player: Player, physics: Physics, world: World, level: Layout) -> None:
+def move_x(player: Player, physics: Physics, world: World, level: Layout, near: range) -> None:
     target = destination(physics, player.x, player.vx)
-    low, high = room_x(player, physics, world, level, target, NO_MOTION)
+    low, high = room_x(player, physics, world, level, near, NO_MOTION)
     player.x = min(max(target, low), high)
     player.vx = 0.0 if abs(player.x - target) > EPSILON else player.vx
 
 
 @inlined
-def move_y(player: Player, physics: Physics, world: World, level: Layout) -> None:
+def move_y(player: Player, physics: Physics, world: World, level: Layout, near: range) -> None:
     target = destination(physics, player.y, player.vy)
     unrounded = player.y + player.vy
-    ceiling, floor = room_y(player, physics, world, level, unrounded, NO_MOTION)
+    ceiling, floor = room_y(player, physics, world, level, near, NO_MOTION)
     if (player.vy >= 0) & (unrounded >= floor - EPSILON):
         land(player, physics, floor)
         return
     player.grounded = False
     if (player.vy < 0) & (target <= ceiling + EPSILON) and not (
-        physics.corner_correction and slip_past_corner(player, physics, world, level, target)
+        physics.corner_correction and slip_past_corner(player, physics, world, level, near, target)
     ):
         player.y, player.vy = ceiling, physics.ceiling_bounce
         player.hold_left = 0
@@ -76,45 +75,47 @@ def land(player: Player, physics: Physics, y: float) -> None:
 
 @outlined
 def slip_past_corner(
-    player: Player, physics: Physics, world: World, level: Layout, target: float
+    player: Player, physics: Physics, world: World, level: Layout, near: range, target: float
 ) -> bool:
     """Nudge a rising player sideways, if that clears the way up to y = `target`."""
     me = body(player, physics)
     climb = (me[0], target - 2 * EPSILON, me[2], me[3])
     to_left, to_right = 0.0, 0.0
-    for entry in nearby(world, level, me[0], target - 1, me[2], me[3]):
+    for entry in near:
         box = world.boxes[world.entries[entry]]
         it = edges(world, box, physics, player.frame)
         if box.kind == SOLID and overlap(climb, it):
             to_left, to_right = max(to_left, me[2] - it[0]), max(to_right, it[2] - me[0])
     nudge = -to_left if to_left < to_right else to_right
-    low, high = room_x(player, physics, world, level, me[0] + nudge, NO_MOTION)
+    low, high = room_x(player, physics, world, level, near, NO_MOTION)
     if abs(nudge) > physics.corner_correction + EPSILON:
         return False
     if not low - EPSILON <= me[0] + nudge <= high + EPSILON:
         return False
     player.x += nudge
-    if room_y(player, physics, world, level, target, NO_MOTION)[0] < target - EPSILON:
+    if room_y(player, physics, world, level, near, NO_MOTION)[0] < target - EPSILON:
         return True
     player.x = me[0]
     return False
 
 
 @inlined
-def feel_for_walls(player: Player, physics: Physics, world: World, level: Layout) -> None:
+def feel_for_walls(
+    player: Player, physics: Physics, world: World, level: Layout, near: range
+) -> None:
     if physics.wall_jump_speed > 0 or physics.wall_slide_speed < math.inf:
-        low, high = room_x(player, physics, world, level, player.x, NO_MOTION)
+        low, high = room_x(player, physics, world, level, near, NO_MOTION)
         player.wall = 1 if high - player.x < EPSILON else -int(player.x - low < EPSILON)
 
 
 @inlined
-def touched(player: Player, physics: Physics, world: World, level: Layout, start: Edges) -> int:
+def touched(player: Player, physics: Physics, world: World, near: range, start: Edges) -> int:
     """The kinds of box, as bits, that the body met on its way from `start`: along x, then y."""
     end = body(player, physics)
     left, right = min(start[0], end[0]), max(start[2], end[2])
     top, bottom = min(start[1], end[1]), max(start[3], end[3])
     kinds = 0
-    for entry in nearby(world, level, left, top, right, bottom):
+    for entry in near:
         box = world.boxes[world.entries[entry]]
         if box.kind < HAZARD:
             continue

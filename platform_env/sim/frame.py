@@ -10,7 +10,7 @@ from platform_env.sim.collision import (
     touched,
 )
 from platform_env.sim.compiling import inlined, outlined
-from platform_env.sim.geometry import NO_MOTION, body, room_y
+from platform_env.sim.geometry import NO_MOTION, around, body, room_y
 from platform_env.sim.movement import fall, read_buttons, steer, try_jump
 from platform_env.sim.platforms import move_with_platforms
 from platform_env.sim.records import (
@@ -42,10 +42,11 @@ def advance_frame(
     fall(player, physics, jumped)
 
     start = body(player, physics)
-    move_x(player, physics, world, level)
-    move_y(player, physics, world, level)
-    feel_for_walls(player, physics, world, level)
-    met |= touched(player, physics, world, level, start)
+    near = around(player, physics, world, level, player.vx, player.vy)
+    move_x(player, physics, world, level, near)
+    move_y(player, physics, world, level, near)
+    feel_for_walls(player, physics, world, level, near)
+    met |= touched(player, physics, world, near, start)
 
     if met & TOUCHED_GOAL:
         return WON
@@ -67,7 +68,8 @@ def spawn(
     player.wall = 0
     player.facing = 1
     player.can_cut = player.grounded = False
-    floor = room_y(player, physics, world, level, player.y, NO_MOTION)[1]
+    near = around(player, physics, world, level, 0.0, 0.0)
+    floor = room_y(player, physics, world, level, near, NO_MOTION)[1]
     if floor - player.y < EPSILON:
         land(player, physics, floor)
     player.jumped_frame = player.landed_frame = LONG_AGO

@@ -80,14 +80,23 @@ def floored(pixels: float) -> float:
 
 
 @inlined
+def around(
+    player: Player, physics: Physics, world: World, level: Layout, dx: float, dy: float
+) -> range:
+    """The index's entries for every box that a move this far could meet."""
+    me, slack = body(player, physics), 2 + physics.corner_correction  # and rounding, and walls
+    left, right = me[0] + min(dx, 0.0) - slack, me[2] + max(dx, 0.0) + slack
+    return nearby(world, level, left, me[1] + min(dy, 0.0) - 2, right, me[3] + max(dy, 0.0) + 2)
+
+
+@inlined
 def room_x(
-    player: Player, physics: Physics, world: World, level: Layout, target: float, skip: int
+    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
 ) -> tuple[float, float]:
-    """The least and greatest x that the player can slide to, on the way to x = `target`."""
+    """The least and greatest x that the player can slide to, among the boxes that are `near`."""
     me = body(player, physics)
     low, high = 0.0, level.width
-    left, right = min(me[0], target) - 1, max(me[2], target + physics.width) + 1
-    for entry in nearby(world, level, left, me[1], right, me[3]):
+    for entry in near:
         box = world.boxes[world.entries[entry]]
         it = edges(world, box, physics, player.frame)
         blocks = (box.kind == SOLID) & (box.motion != skip) & overlap_y(me, it)
@@ -98,13 +107,12 @@ def room_x(
 
 @inlined
 def room_y(
-    player: Player, physics: Physics, world: World, level: Layout, target: float, skip: int
+    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
 ) -> tuple[float, float]:
-    """The y at which the player meets a ceiling and a floor, on the way to y = `target`."""
+    """The y at which the player meets a ceiling and a floor, among the boxes that are `near`."""
     me = body(player, physics)
     low, high = level.top, math.inf
-    top, bottom = min(me[1], target) - 1, max(me[3], target + physics.height) + 1
-    for entry in nearby(world, level, me[0], top, me[2], bottom):
+    for entry in near:
         box = world.boxes[world.entries[entry]]
         it = edges(world, box, physics, player.frame)
         bears = (box.kind <= ONE_WAY) & (box.motion != skip) & overlap_x(me, it)

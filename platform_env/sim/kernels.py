@@ -4,8 +4,8 @@ from numba import prange
 
 from platform_env.sim.compiling import kernel, parallel_kernel
 from platform_env.sim.episode import step
-from platform_env.sim.geometry import moving_edges
-from platform_env.sim.records import Array, Cast, World
+from platform_env.sim.geometry import moving_edges, travel
+from platform_env.sim.records import Array, Cast, Edges, World
 from platform_env.sim.state_view import observe_state
 
 CHUNK = 256  # environments that a thread takes at a time
@@ -63,6 +63,13 @@ def step_alone(
 def observe_states(world: World, cast: Cast, envs: Array, states: Array) -> None:
     for env in envs:
         observe_state(world, cast, env, states[env])
+
+
+@kernel
+def starting_edges(world: World, row: int) -> Edges:
+    motion = world.motions[row]
+    x, y, _, _ = travel(world.arcs, motion, 0.0)
+    return x, y, x + motion.width, y + motion.height
 
 
 @kernel

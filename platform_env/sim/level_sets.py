@@ -8,6 +8,7 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.model import Point
+from platform_env.sim.kernels import starting_edges
 from platform_env.sim.packing import pack
 from platform_env.sim.records import EPSILON, SOLID, Array, World
 from platform_env.tuning import Tuning, keys
@@ -85,7 +86,9 @@ def check_spawn(name: str, world: World, row: int, size: Point, spawn: Point) ->
         raise InputError(f"{name}: the spawn ({x:g}, {y:g}) is outside the level.")
     left = max(min(x - width / 2, layout["width"] - width), 0)
     boxes = world.boxes[layout["box_first"] : layout["box_stop"]]
-    solids = boxes[(boxes["kind"] == SOLID) & (boxes["motion"] < 0)]
+    solids = boxes[boxes["kind"] == SOLID]
+    for index in np.flatnonzero(solids["motion"] >= 0):
+        solids[index] = (*starting_edges(world, solids["motion"][index]), SOLID, -1)
     across = (solids["left"] < left + width - EPSILON) & (solids["right"] > left + EPSILON)
     down = (solids["top"] < y - EPSILON) & (solids["bottom"] > y - height + EPSILON)
     if (across & down).any() or width > layout["width"] or y - height < layout["top"]:

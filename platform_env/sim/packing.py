@@ -10,7 +10,7 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS, MAX_MOVING_THINGS
 from platform_env.sim import grid, journeys
-from platform_env.sim.progress import find_ways
+from platform_env.sim.progress import NO_ROUTE, find_ways
 from platform_env.sim.records import (
     ARC,
     BOX,
@@ -48,7 +48,7 @@ def pack(levels: Sequence[Level], *, with_ways: bool) -> World:
         layout["cell_first"], layout["entry_first"], layout["way_first"] = cells, entries, ways
         own_cells, own_entries = _size_index(layouts, row, box_table)
         cells, entries = cells + own_cells, entries + own_entries
-        ways += size_way(layout, WAY_CELL_TILES) if with_ways else 0
+        ways += _size_way(layout) if with_ways else 0
 
     world = World(
         layouts,
@@ -62,13 +62,13 @@ def pack(levels: Sequence[Level], *, with_ways: bool) -> World:
     for row in range(len(levels)):
         grid.build_index(world, row)
     if with_ways:
-        find_ways(world, np.arange(len(levels)))
+        find_ways(world, np.arange(len(levels)), NO_ROUTE)
     return world
 
 
-def size_way(layout: Any, cell_tiles: float) -> int:
+def _size_way(layout: Any) -> int:
     """Lay out the grid of the shaped reward. Returns its number of cells."""
-    side = layout["way_cell_size"] = _cell_side(layout, cell_tiles)
+    side = layout["way_cell_size"] = _cell_side(layout, WAY_CELL_TILES)
     columns, rows = math.ceil(layout["width"] / side), math.ceil(layout["height"] / side) + 1
     layout["way_columns"], layout["way_rows"] = columns, rows
     return columns * rows

@@ -3,6 +3,7 @@
 from platform_env.sim.collision import TOUCHED_HAZARD, touched
 from platform_env.sim.compiling import inlined, outlined
 from platform_env.sim.geometry import (
+    around,
     body,
     moving_edges,
     overlap,
@@ -47,7 +48,8 @@ def move_with_platforms(player: Player, physics: Physics, world: World, level: L
             pinned = (blocked_x and not rides) or (blocked_y and (dy < 0 or not rides))
             kinds |= TOUCHED_HAZARD if pinned and motion.kind == SOLID else 0
     if body(player, physics) != start:
-        kinds |= touched(player, physics, world, level, start)
+        near = around(player, physics, world, level, start[0] - player.x, start[1] - player.y)
+        kinds |= touched(player, physics, world, near, start)
     return kinds | (TOUCHED_HAZARD if _inside_platform(player, physics, world, level) else 0)
 
 
@@ -73,9 +75,10 @@ def _shove(
 ) -> tuple[bool, bool]:
     """Move the player as far as other boxes allow. Returns on which axes they stopped it."""
     x, y = player.x + dx, player.y + dy
-    low, high = room_x(player, physics, world, level, x, by)
+    near = around(player, physics, world, level, dx, dy)
+    low, high = room_x(player, physics, world, level, near, by)
     player.x = min(max(x, low), high)
-    low, high = room_y(player, physics, world, level, y, by)
+    low, high = room_y(player, physics, world, level, near, by)
     player.y = min(max(y, low), high)
     return abs(player.x - x) > EPSILON, abs(player.y - y) > EPSILON
 

@@ -19,6 +19,7 @@ from platform_env.sim.records import (
 
 WHOLE_WAY = 10.0  # the reward for getting from the spawn to the goal
 UNREACHED = -1.0
+NO_ROUTE = np.empty((0, 2))
 _FREE, _BLOCKED, _NO_DROPPING_IN = range(3)
 
 
@@ -59,19 +60,43 @@ def _cells_to_goal(ways: Array, level: Layout, x: float, y: float) -> float:
 
 
 @allocating_kernel
-def find_ways(world: World, rows: Array) -> None:
-    """Fill in `world.ways` and `way_length` for these levels."""
+def find_ways(world: World, rows: Array, route: Array) -> None:
+    """Fill in `world.ways` and `way_length` for these levels.
+
+    The fill knows nothing of gravity. Given a `route`, the body's centre on each frame, the way
+    leads to the nearest point of that, and then along it.
+    """
     for row in rows:
         level = world.levels[row]
         count = level.way_columns * level.way_rows
         marks, queue = np.empty(count, np.uint8), np.empty(count, np.int32)
         # Where walls leave no way, as with passages narrower than a cell, go straight.
         for with_walls in (True, False):
-            _flood(world, level, marks, queue, _mark(world, level, marks, queue, with_walls))
-            length = _cells_to_goal(world.ways, level, level.spawn_x, level.spawn_y - EPSILON)
+            queued = _mark(world, level, marks, queue, with_walls)
+            queued = _seed_route(world, level, queue, queued, route)
+            _flood(world, level, marks, queue, queued)
+            # Half a cell up, since a floor blocks every cell that it reaches into.
+            above_spawn = level.spawn_y - level.way_cell_size / 2
+            length = _cells_to_goal(world.ways, level, level.spawn_x, above_spawn)
             if not math.isnan(length):
                 break
         level.way_length = length if length > 1 else 1.0
+
+
+@outlined
+def _seed_route(world: World, level: Layout, queue: Array, queued: int, route: Array) -> int:
+    """Queue the route's cells, each at its distance along the route. Returns the queue's length."""
+    side, remaining = level.way_cell_size, 0.0
+    for index in range(len(route) - 2, -1, -1):
+        x, y = route[index, 0], route[index, 1]
+        remaining += math.hypot(route[index + 1, 0] - x, route[index + 1, 1] - y) / side
+        row = min(max(math.floor(y / side) + 1, 0), level.way_rows - 1)
+        cell = row * level.way_columns + min(max(int(x / side), 0), level.way_columns - 1)
+        if world.ways[level.way_first + cell] == UNREACHED:
+            world.ways[level.way_first + cell] = remaining
+            queue[queued] = cell
+            queued += 1
+    return queued
 
 
 @outlined

@@ -49,6 +49,10 @@ class Settings:
             raise unknown("observation", observation, OBSERVATIONS)
         if reward not in REWARDS:
             raise unknown("reward", reward, REWARDS)
+        if observe_tuning not in (True, False):
+            raise InputError(f"observe_tuning must be True or False, not {observe_tuning!r}.")
+        if not isinstance(tuning_ranges or {}, Mapping):
+            raise InputError('tuning_ranges must be a dict, such as {"gravity": [0.4, 0.6]}.')
         if observe_tuning and observation == "pixels":
             raise InputError('observe_tuning needs observation "state" or "sensors".')
         if max_episode_steps is not None:

@@ -41,6 +41,8 @@ class Stage:
 
     def pin(self, options: Mapping[str, Any], envs: Array, count: int) -> tuple["Stage", Array]:
         """A stage that has what the options name, and Pins for `envs` among `count`."""
+        if not isinstance(options, Mapping):
+            raise InputError(f"reset's options must be a dict with any of {', '.join(OPTIONS)}.")
         for name in options:
             if name not in OPTIONS:
                 raise unknown("reset option", name, OPTIONS)
