@@ -7,17 +7,15 @@ from typing import Any
 import numpy as np
 
 from platform_env.agents.policy import Features
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.arguments import is_procedural, make_batch
 from platform_env.levels import Level
-from platform_env.sim import sensor_view
+from platform_env.sim import sensor_view, state_view
 from platform_env.sim.records import ACTION_COUNT, Array
 from platform_env.sim.state_view import DISTANCE_UNIT, PLAYER_SLOTS
 
 RAMP_TILES = (1, 2, 4)
 PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
 SHORTEST_WAVE_TILES = 2
-POSITION_SLOTS = [list(PLAYER_SLOTS).index(name) for name in ("x", "y", "goal_dx", "goal_dy")]
-SPEED_SLOTS = [list(PLAYER_SLOTS).index(name) for name in ("vx", "vy")]
 
 
 def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -> Features:
@@ -26,14 +24,38 @@ def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -
     batch.restart(batch.everyone)
     seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
     shift = np.mean(seen, axis=(0, 1), dtype=np.float32)
-    shift[POSITION_SLOTS] = 0  # these are centred already, and random play stays near the spawn
+    # These are centred already, and random play stays near the spawn.
+    shift[_slots("x", "y", "goal_dx", "goal_dy")] = 0
     scale, ramps = np.ones_like(shift), np.zeros((len(shift), 0), np.float32)
-    scale[SPEED_SLOTS] = 2
+    scale[_slots("vx", "vy")] = 2
     if batch.settings.observation == "sensors":
         scale[sensor_view.FLOOR : sensor_view.LEDGE] = PROFILE_SCALE
         edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
         ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
-    return Features(shift, scale, _waves(arguments.get("level", [])), ramps)
+    heading, mirror = np.zeros_like(shift), _mirror(len(shift), batch.settings.observation)
+    if is_procedural(arguments):
+        heading[_slots("direction_sent", "vx", "goal_dx")] = 1, 0.1, 1e-4
+        shift[mirror < 0] = 0
+    waves = _waves(arguments.get("level", []))
+    return Features(shift, scale, heading, mirror, waves, ramps)
+
+
+def _slots(*names: str) -> list[int]:
+    return [list(PLAYER_SLOTS).index(name) for name in names]
+
+
+def _mirror(size: int, observation: str) -> Array:
+    mirror = np.arange(1, size + 1, dtype=np.float32)
+    mirror[_slots("x", "vx", "goal_dx", "wall", "direction_down", "direction_sent")] *= -1
+    for name in ("dx", "vx"):
+        first = state_view.FIRST_THING + list(state_view.THING_SLOTS).index(name)
+        mirror[first : state_view.SIZE : state_view.THING_SIZE] *= -1
+    if observation == "sensors":
+        profiles = mirror[sensor_view.FLOOR : sensor_view.LEDGE].reshape(-1, sensor_view.COLUMNS)
+        pairs = mirror[sensor_view.LEDGE : sensor_view.GOAL_DX].reshape(-1, 2)
+        profiles[:], pairs[:] = profiles[:, ::-1], pairs[:, ::-1]
+        mirror[sensor_view.GOAL_DX] *= -1
+    return mirror
 
 
 def _waves(levels: list[Level]) -> Array:

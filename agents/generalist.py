@@ -13,7 +13,7 @@ from platform_env.sim.records import Array
 from platform_env.tuning import Tuning
 
 TUNINGS = 600
-TIMING_ERRORS_MS = [0, 0, 18, 36, 36, 50, 61, 75]
+TIMING_ERRORS_MS = [0, 0, 0, 18, 36, 36, 50, 65]
 TRAINING_LEVELS = {"start_level": 2**32, "num_levels": 2**31}  # above all that the default draws
 STEPS = 90_000_000
 TILE = 40  # px

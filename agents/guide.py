@@ -3,38 +3,69 @@
 import itertools
 import logging
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import Array
+from platform_env.sim.progress import find_ways
+from platform_env.sim.records import WON, Array
 from platform_env.sim.settings import Settings
 from platform_env.solver import Solution, solve
 from platform_env.tuning import Tuning
 
+RETRY_SHARE = 0.6
+RETRY_STEPS_BACK = (10, 60)
 MAX_CORNERS = 16
+MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a second
 
-Routes = dict[tuple[int, int], Array]  # by level id and tuning id: the Player at each step
+
+class Route(NamedTuple):
+    starts: Array  # the Player at each step
+    centres: Array  # (frames, 2)
+
+
+Routes = dict[tuple[int, int], Route]  # by level id and tuning id
 
 
 class Guide:
     def __init__(self, routes: Routes, share: float, random: np.random.Generator) -> None:
         self._routes, self._share, self._random = routes, share, random
 
-    def move_starts(self, batch: Batch, envs: Array) -> None:
-        """Put a share of these newly started episodes somewhere on their route."""
-        envs = envs[self._random.random(len(envs)) < self._share]
-        episodes = batch.cast.episodes[envs]
-        games = zip(episodes["level_id"].tolist(), episodes["tuning_id"].tolist(), strict=True)
+    def lead_the_way(self, batch: Batch) -> None:
+        """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
+        for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
+            find_ways(batch.stage.levels.world, np.array([level_id]), route.centres)
+
+    def restart(self, batch: Batch, envs: Array) -> None:
+        """Restart these episodes, most of them somewhere on their route.
+
+        Some go back to just before the place where they failed, so the hardest parts of a long
+        level get the most practice.
+        """
+        last_players, last_episodes = batch.cast.players[envs], batch.cast.episodes[envs]
+        batch.restart(envs)
         starts = batch.cast.players[envs]
-        for index, (game, along) in enumerate(
-            zip(games, self._random.random(len(envs)), strict=True)
-        ):
-            if (route := self._routes.get(game)) is not None:
-                starts[index] = route[int(along * len(route))]
+        for index, episode in enumerate(batch.cast.episodes[envs]):
+            route = self._routes.get((episode["level_id"], episode["tuning_id"]))
+            guided, retry, along = self._random.random(3)
+            if route is None or guided >= self._share:
+                continue
+            last = last_episodes[index]
+            if (
+                last["outcome"] > WON
+                and last["level_id"] == episode["level_id"]
+                and retry < RETRY_SHARE
+            ):
+                x, y = last_players[index]["x"], last_players[index]["y"]
+                failed_at = np.argmin(np.hypot(route.starts["x"] - x, route.starts["y"] - y))
+                starts[index] = route.starts[
+                    max(failed_at - int(np.interp(along, (0, 1), RETRY_STEPS_BACK)), 0)
+                ]
+            else:
+                starts[index] = route.starts[int(along * len(route.starts))]
         batch.place(envs, starts)
 
 
@@ -55,7 +86,7 @@ def find_routes(batch: Batch, levels: list[Level]) -> tuple[Routes, int]:
             for tuning in settings.tunings or [own]:
                 solved_with, solution = _solve_within_ranges(level, tuning, settings, skip)
                 if solution.verdict == "beatable":
-                    route = _players_along(level, solved_with, solution, skip)
+                    route = _traced(level, solved_with, solution, skip)
                     routes[level_id, batch.stage.tunings.index(tuning)] = route
                 elif level_id not in failures or solution.verdict == "unknown":
                     failures[level_id] = solution
@@ -80,7 +111,9 @@ def _solve_within_ranges(
 ) -> tuple[Tuning, Solution]:
     for values in _trial_values(settings.tuning_ranges):
         trial = Tuning(tuning, **values)
-        solution = solve(level, trial, frame_skip=skip, windows=False)
+        solution = solve(
+            level, trial, frame_skip=skip, windows=len(settings.tunings) <= MAX_GENTLE_ROUTES
+        )
         if solution.verdict == "beatable":
             break
     return trial, solution
@@ -96,10 +129,12 @@ def _trial_values(ranges: Mapping[str, tuple[float, float]]) -> Iterator[dict[st
         yield dict(zip(ranges, corners[index], strict=True))
 
 
-def _players_along(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Array:
+def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Route:
     batch = Batch.of(level, tuning)
-    players = []
-    for action in solution.actions[::skip]:
-        players.append(batch.cast.players.copy())
-        batch.step_alone(int(action), skip)
-    return np.concatenate(players)
+    frames = []
+    for action in solution.actions:
+        frames.append(batch.cast.players.copy())
+        batch.advance([action], frames=1)
+    players, physics = np.concatenate(frames), batch.cast.physics[0]
+    centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
+    return Route(players[::skip], np.stack(centres, axis=1))

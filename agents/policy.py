@@ -10,7 +10,18 @@ import numpy as np
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.sim.records import ACTION_COUNT, Array
+from platform_env.sim.records import (
+    ACTION_COUNT,
+    JUMP,
+    LEFT,
+    LEFT_JUMP,
+    NOTHING,
+    RIGHT,
+    RIGHT_JUMP,
+    Array,
+)
+
+MIRRORED_ACTIONS = np.array([NOTHING, RIGHT, LEFT, JUMP, RIGHT_JUMP, LEFT_JUMP])
 
 Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias; ReLU between
 
@@ -20,11 +31,14 @@ class Features:
     """What the network is fed: the observation, centred and scaled, then waves and ramps.
 
     Sines and cosines of the position let a small network tell apart places that are a few pixels
-    from each other. Ramps do the same for the distance to an edge.
+    from each other. Ramps do the same for the distance to an edge. While the player heads left,
+    the observation and the action are mirrored, so that what is learnt one way serves both.
     """
 
     shift: Array  # (observation,)
     scale: Array
+    heading: Array  # its product with an observation is negative for left; zeros never mirror
+    mirror: Array  # each value's counterpart, counting from 1, and negative if its sign changes
     waves: Array  # (2, waves): radians for each unit of x and of y
     ramps: Array  # (observation, ramps): each falls from 2 to 0 as this product goes from 0 to 1
 
@@ -32,7 +46,14 @@ class Features:
     def size(self) -> int:
         return len(self.shift) + 2 * int(self.waves.shape[1]) + int(self.ramps.shape[1])
 
+    def mirrored(self, observations: Array) -> Array:
+        return np.asarray(observations @ self.heading < 0)
+
     def __call__(self, observations: Array) -> Array:
+        if (left := self.mirrored(observations)).any():
+            counterparts = np.abs(self.mirror).astype(int) - 1
+            observations = observations.copy()
+            observations[left] = observations[left][:, counterparts] * np.sign(self.mirror)
         angles = observations[:, :2] @ self.waves
         ramps = 2 * np.maximum(1 - observations @ self.ramps, 0)
         centred = (observations - self.shift) * self.scale
@@ -50,7 +71,9 @@ class Policy:
         for weight, bias in self.actor[:-1]:
             values = np.maximum(values @ weight.T + bias, 0)
         weight, bias = self.actor[-1]
-        return np.asarray(values @ weight.T + bias)
+        logits = values @ weight.T + bias
+        left = self.features.mirrored(observations)
+        return np.where(left[:, None], logits[:, MIRRORED_ACTIONS], logits)
 
     def save(self, path: Path) -> None:
         arrays = dict(vars(self.features))

@@ -31,6 +31,7 @@ class TrainingSettings(Keys):
     gae_lambda: Share
     clip_range: Share
     death_penalty: Amount
+    patience_seconds: Amount
     guided_share: Share
     check_episodes: Count
 

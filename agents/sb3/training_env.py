@@ -8,7 +8,7 @@ import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
 from platform_env.agents.guide import Guide
-from platform_env.agents.policy import Features
+from platform_env.agents.policy import MIRRORED_ACTIONS, Features
 from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training_settings import TrainingSettings
 from platform_env.sim.records import Array
@@ -29,6 +29,10 @@ class TrainingEnv(PlatformVecEnv):
         super().__init__(settings.num_envs, **arguments)
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
+        self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
+        self._best_returns = np.zeros(self.num_envs)
+        if guide and self._batch.settings.shaped:
+            guide.lead_the_way(self._batch)
         self._success = 0.0  # a running mean over episodes
         self.on_step: Callable[[], None] = lambda: None
         self.step_seconds = 1 / self.metadata["render_fps"]
@@ -36,25 +40,43 @@ class TrainingEnv(PlatformVecEnv):
     def reset(self) -> Array:
         observations = super().reset()
         self._restart(self._batch.everyone, observations)
-        return self._features(observations)
+        return self._as_features(observations)
+
+    def step_async(self, actions: Array) -> None:
+        super().step_async(np.where(self._mirrored, MIRRORED_ACTIONS[actions], actions))
 
     def step_wait(self) -> VecEnvStepReturn:
         self.on_step()
         lives = self._batch.cast.episodes["lives"]
         before, self._lives_left = lives.copy(), lives
         observations, rewards, dones, infos = super().step_wait()
-        # Caution is only worth teaching to an agent that can win: before that, it would stand still.
+        # Caution is for an agent that can win: before that, it would learn to stand still.
         rewards -= self._death_penalty * self._success * (before - self._lives_left)
         for env in np.flatnonzero(dones):
             self._success += SUCCESS_SMOOTHING * (infos[env]["is_success"] - self._success)
             if infos[env]["TimeLimit.truncated"]:
                 last = infos[env]["terminal_observation"]
                 infos[env]["terminal_observation"] = self._features(last[None])[0]
-        return self._features(np.asarray(observations)), rewards, dones, infos
+        if self._patience_seconds:
+            self._cut_short_the_stuck()
+        return self._as_features(np.asarray(observations)), rewards, dones, infos
+
+    def _as_features(self, observations: Array) -> Array:
+        self._mirrored = self._features.mirrored(observations)
+        return self._features(observations)
+
+    def _cut_short_the_stuck(self) -> None:
+        """Each new best return moves the episode's time limit to a while from now."""
+        cast = self._batch.cast
+        gained = (self._returns > self._best_returns + 0.05) | (self._lengths == 0)
+        self._best_returns[gained] = self._returns[gained]
+        limits = cast.players["frame"] + self._patience_seconds * cast.physics["fps"]
+        cast.episodes["frame_limit"][gained] = limits[gained]
 
     def _restart(self, envs: Array, observations: Array) -> None:
         self._lives_left = self._batch.cast.episodes["lives"].copy()
-        self._batch.restart(envs)
         if self._guide:
-            self._guide.move_starts(self._batch, envs)
+            self._guide.restart(self._batch, envs)
+        else:
+            self._batch.restart(envs)
         self._batch.observe_into(observations, envs)

@@ -12,6 +12,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 from platform_env.envs.adapter import Adapter, streams_from
 from platform_env.envs.arguments import for_env_id
 from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, Array
+from platform_env.tuning.keys import whole_number
 
 
 class PlatformVecEnv(Adapter, VecEnv):
@@ -108,5 +109,5 @@ def make_vec_env(
 ) -> PlatformVecEnv:
     envs = PlatformVecEnv(num_envs, **for_env_id(env_id, arguments))
     if seed is not None:
-        envs.seed(seed)
+        envs.seed(whole_number("seed", seed, 0, 2**64))
     return envs
