@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CONFIG = str(ROOT / "pyproject.toml")
 CHECKS = [
     [sys.executable, "-m", "mypy", "--config-file", CONFIG, "platform_env"],
-    [str(Path(sys.executable).with_name("lint-imports")), "--config", CONFIG, "--no-cache"],
+    [str(Path(sys.executable).with_name("lint-imports")), CONFIG, "--no-cache", "--no-logo"],
 ]
 
 with tempfile.TemporaryDirectory() as folder:

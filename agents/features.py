@@ -23,7 +23,7 @@ def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -
     batch.seed(batch.everyone, random.integers(2**63, size=batch.size))
     batch.restart(batch.everyone)
     seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
-    shift = np.mean(seen, axis=(0, 1), dtype=np.float32)
+    shift = np.asarray(np.mean(seen, axis=(0, 1), dtype=np.float32))
     # These are centred already, and random play stays near the spawn.
     shift[_slots("x", "y", "goal_dx", "goal_dy")] = 0
     scale, ramps = np.ones_like(shift), np.zeros((len(shift), 0), np.float32)

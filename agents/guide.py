@@ -60,10 +60,9 @@ class Guide:
                 and retry < RETRY_SHARE
             ):
                 x, y = last_players[index]["x"], last_players[index]["y"]
-                failed_at = np.argmin(np.hypot(route.starts["x"] - x, route.starts["y"] - y))
-                starts[index] = route.starts[
-                    max(failed_at - int(np.interp(along, (0, 1), RETRY_STEPS_BACK)), 0)
-                ]
+                failed_at = int(np.hypot(route.starts["x"] - x, route.starts["y"] - y).argmin())
+                steps_back = int(np.interp(along, (0, 1), RETRY_STEPS_BACK))
+                starts[index] = route.starts[max(failed_at - steps_back, 0)]
             else:
                 starts[index] = route.starts[int(along * len(route.starts))]
         batch.place(envs, starts)

@@ -63,7 +63,7 @@ class SolverAgent(Agent):
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         from platform_env.solver import solve
 
-        games = [(batch.level(env), batch.tuning(env)) for env in batch.everyone]
+        games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
         skip = batch.settings.frame_skip
         solved = {game: solve(*game, frame_skip=skip).actions for game in set(games)}
         routes = np.full((batch.size, max(map(len, solved.values())) + 1), NOTHING)
@@ -101,9 +101,18 @@ class OwnAgent(Agent):
         self._agent, self._sample = agent, sample
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        if hasattr(self._agent, "predict"):
-            return lambda seen, _: self._agent.predict(seen, deterministic=not self._sample)[0]
-        return lambda seen, _: np.array([self._agent(observation) for observation in seen])
+        agent, shape = self._agent, batch.observer.shape
+        if not hasattr(agent, "predict"):
+            return lambda seen, _: np.array([agent(observation) for observation in seen])
+        own = agent.observation_space.shape if hasattr(agent, "observation_space") else shape
+        if own not in (shape, (shape[-1], *shape[:-1])):  # SB3 puts a picture's channels first
+            raise InputError(
+                f"the model takes observations of shape {own}, but the environment's are {shape}. "
+                "Give the observation and observe_tuning that it was trained with."
+            )
+        normaliser = getattr(agent, "get_vec_normalize_env", lambda: None)()
+        scaled = np.asarray if normaliser is None else normaliser.normalize_obs
+        return lambda seen, _: agent.predict(scaled(seen), deterministic=not self._sample)[0]
 
 
 BASELINES = {agent.name: agent for agent in (RandomAgent, Runner, SolverAgent)}

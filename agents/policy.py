@@ -71,9 +71,9 @@ class Policy:
         for weight, bias in self.actor[:-1]:
             values = np.maximum(values @ weight.T + bias, 0)
         weight, bias = self.actor[-1]
-        logits = values @ weight.T + bias
+        logits: Array = values @ weight.T + bias
         left = self.features.mirrored(observations)
-        return np.where(left[:, None], logits[:, MIRRORED_ACTIONS], logits)
+        return np.asarray(np.where(left[:, None], logits[:, MIRRORED_ACTIONS], logits))
 
     def save(self, path: Path) -> None:
         arrays = dict(vars(self.features))

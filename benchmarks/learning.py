@@ -41,9 +41,8 @@ def untouched_ppo(seed):
         seconds += time.perf_counter() - start
         greedy = evaluate(model, episodes=1).success_rate
         rate = greedy and min(greedy, evaluate(model, episodes=200, sample=True).success_rate)
-    print(
-        f"untouched PPO  seed {seed}: {rate:6.1%} after {model.num_timesteps:>10,} steps, {seconds:5.1f} s"
-    )
+    steps = model.num_timesteps
+    print(f"untouched PPO  seed {seed}: {rate:6.1%} after {steps:>10,} steps, {seconds:5.1f} s")
     return seconds
 
 

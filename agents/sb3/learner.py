@@ -99,12 +99,13 @@ class _InBfloat16(torch.nn.Sequential):
 
     def forward(self, input: torch.Tensor) -> torch.Tensor:
         with torch.autocast("cpu", torch.bfloat16):
-            output: torch.Tensor = super().forward(input)
+            output: torch.Tensor = super().forward(input)  # type: ignore[no-untyped-call]
         return output.float()
 
 
 def _has_fast_bfloat16() -> bool:
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older versions can't tell
+    # Older versions of torch can't tell.
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16"))
 
 

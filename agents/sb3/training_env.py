@@ -35,7 +35,7 @@ class TrainingEnv(PlatformVecEnv):
             guide.lead_the_way(self._batch)
         self._success = 0.0  # a running mean over episodes
         self.on_step: Callable[[], None] = lambda: None
-        self.step_seconds = 1 / self.metadata["render_fps"]
+        self.step_seconds: float = 1 / self._metadata()["render_fps"]
 
     def reset(self) -> Array:
         observations = super().reset()

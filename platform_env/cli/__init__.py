@@ -5,7 +5,6 @@ Commands import what they need as they run, so that `--help` doesn't wait for Nu
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -37,9 +36,8 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name in COMMANDS:
-        if find_spec(f"{__name__}.{name}"):
-            module = import_module(f"{__name__}.{name}")
-            app.command(name)(with_option_groups(module.command))
+        module = import_module(f"{__name__}.{name}")
+        app.command(name)(with_option_groups(module.command))
     return app
 
 

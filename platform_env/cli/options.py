@@ -91,7 +91,8 @@ class Play:
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass of flags, such as Game, as one parameter."""
-    groups, flat = {}, []
+    groups = {}
+    flat: list[inspect.Parameter] = []
     for parameter in inspect.signature(command).parameters.values():
         group: Any = parameter.annotation
         if isinstance(group, type) and dataclasses.is_dataclass(group):
