@@ -9,7 +9,17 @@ from gymnasium import spaces
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, stream_from
 from platform_env.sim.batch import Snapshot, action_error
-from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, Array
+from platform_env.sim.records import (
+    ACTION_COUNT,
+    JUMP,
+    LEFT,
+    LEFT_JUMP,
+    RIGHT,
+    RIGHT_JUMP,
+    RUNNING,
+    TIMED_OUT,
+    Array,
+)
 from platform_env.sim.scene import PlayerView
 
 
@@ -88,6 +98,18 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
 
     def close(self) -> None:
         self._close_viewers()
+
+    def get_keys_to_action(self) -> dict[tuple[int, ...], int]:
+        """For `gymnasium.utils.play`: the arrows run, and the space bar jumps."""
+        from pygame import K_LEFT, K_RIGHT, K_SPACE
+
+        return {
+            (K_LEFT,): LEFT,
+            (K_RIGHT,): RIGHT,
+            (K_SPACE,): JUMP,
+            (K_LEFT, K_SPACE): LEFT_JUMP,
+            (K_RIGHT, K_SPACE): RIGHT_JUMP,
+        }
 
     def get_state(self) -> Snapshot:
         """Everything that decides the future, random stream and clock included."""

@@ -1,0 +1,33 @@
+"""Evaluate and film a function of your own, and a model that you trained with SB3.
+
+python examples/own_agent.py
+"""
+
+import numpy as np
+from stable_baselines3 import PPO
+
+from platform_env.agents import evaluate, make_sb3_env, watch
+
+RIGHT, RIGHT_AND_JUMP = 2, 5
+GROUNDED, ROOM_TO_THE_RIGHT = 4, 126  # slots of "sensors"; the room is in units of 4 tiles
+ARGUMENTS = {"level": "gaps", "observation": "sensors", "timing_error_ms": 36}
+
+
+def jump_at_ledges(observation: np.ndarray) -> int:
+    at_ledge = observation[GROUNDED] and observation[ROOM_TO_THE_RIGHT] < 0.4
+    return RIGHT_AND_JUMP if at_ledge else RIGHT
+
+
+def main(steps: int = 200_000) -> None:
+    envs = make_sb3_env(num_envs=256, reward="shaped", **ARGUMENTS)
+    model = PPO(
+        "MlpPolicy", envs, n_steps=32, batch_size=1024, n_epochs=4, learning_rate=0.003, seed=0
+    )
+    model.learn(steps)
+    for name, agent in {"function": jump_at_ledges, "model": model}.items():
+        print(name, evaluate(agent, episodes=200, **ARGUMENTS), sep="\n")
+        watch(agent, f"{name}.gif", **ARGUMENTS)  # without a file, it opens a window
+
+
+if __name__ == "__main__":
+    main()

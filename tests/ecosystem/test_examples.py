@@ -1,0 +1,59 @@
+"""The scripts in examples/, with little training."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import gymnasium as gym
+import pytest
+from PIL import Image
+from support.playing import ENV_ID, JUMP, RIGHT
+
+pytest.importorskip("stable_baselines3")
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def example(name):
+    return runpy.run_path(str(EXAMPLES / f"{name}.py"))
+
+
+def test_own_reward_charges_for_the_air_alone():
+    env = example("own_reward")["CostOfAir"](gym.make(ENV_ID, level="flat"), cost=0.25)
+    env.reset(seed=0)
+    assert [env.step(action)[1] for action in (RIGHT, JUMP, RIGHT)] == [0, -0.25, -0.25]
+
+
+def test_own_reward_keeps_the_agent_on_the_ground(capsys):
+    example("own_reward")["main"](steps=8000)
+    free, charged = map(int, re.findall(r"(\d+)%", capsys.readouterr().out))
+    assert charged < free / 2
+
+
+def test_own_agent_evaluates_and_films_a_function_and_a_model(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    script = example("own_agent")
+    script["ARGUMENTS"]["max_episode_steps"] = 6  # long films are slow to write
+    script["main"](steps=1)
+    assert capsys.readouterr().out.count("of 200 episodes") == 2
+    for name in ("function.gif", "model.gif"):
+        with Image.open(name) as film:
+            assert film.n_frames > 1
+
+
+def test_own_agents_function_beats_its_level():
+    from platform_env.agents import evaluate
+
+    script = example("own_agent")
+    assert evaluate(script["jump_at_ledges"], episodes=50, **script["ARGUMENTS"]).success_rate > 0.5
+
+
+def test_generalisation_tests_on_unseen_levels_and_plots(tmp_path):
+    script = example("generalisation")
+    assert sum(script["TRAINING_LEVELS"].values()) <= script["FIRST_UNSEEN_LEVEL"]
+    script["main"](steps=1, levels=4, seeds=1, out=tmp_path)
+    rates = json.loads((tmp_path / "rates.json").read_text())
+    assert {len(rates[name][0]) for name in ("hidden", "observed", "runner")} == {7}
+    with Image.open(tmp_path / "generalisation.png") as plot:
+        assert plot.size == (770, 440)

@@ -1,0 +1,93 @@
+"""Stable-Baselines3's own tools over our environments, and its models in our functions."""
+
+import numpy as np
+import pytest
+from support.playing import ENV_ID, RIGHT, room
+from support.randomness import random_buttons
+
+pytest.importorskip("stable_baselines3")
+
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import EvalCallback
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecFrameStack, VecNormalize
+
+from platform_env import InputError
+from platform_env.agents import evaluate, make_sb3_env
+
+SMALL = {"n_steps": 8, "batch_size": 32, "n_epochs": 1, "seed": 0, "device": "cpu"}
+
+
+def test_subproc_vec_env_plays_exactly_as_the_native_batch():
+    levels = [room(time_limit_seconds=2), room(floor=0)]
+    arguments = {"level": levels, "timing_error_ms": 36}
+    native = make_sb3_env(ENV_ID, 2, seed=3, **arguments)
+    # The prefix makes each new process import the package, and so register the id.
+    processes = make_vec_env(
+        f"platform_env:{ENV_ID}", 2, seed=3, env_kwargs=arguments, vec_env_cls=SubprocVecEnv
+    )
+    try:
+        assert np.array_equal(processes.reset(), native.reset())
+        endings = []
+        for actions in random_buttons(np.random.default_rng(0), 100, 2):
+            theirs, ours = processes.step(actions), native.step(actions)
+            assert all(map(np.array_equal, theirs[:3], ours[:3]))
+            endings += [(theirs[3][env], ours[3][env]) for env in np.flatnonzero(ours[2])]
+    finally:
+        processes.close()
+    assert {ours["outcome"] for _, ours in endings} == {"timeout", "fell"}
+    for theirs, ours in endings:
+        assert theirs["episode"]["l"] == ours["episode"]["l"]
+        for key in ("terminal_observation", "TimeLimit.truncated", "is_success", "outcome"):
+            assert np.array_equal(theirs[key], ours[key])
+
+
+def test_eval_callback_follows_a_normalised_model_that_learns(tmp_path):
+    arguments = {"level": "flat", "reward": "shaped", "max_episode_steps": 120}
+    envs = VecNormalize(make_sb3_env(num_envs=32, **arguments))
+    checked = VecNormalize(make_sb3_env(num_envs=2, seed=10**6, **arguments), training=False)
+    callback = EvalCallback(
+        checked, eval_freq=128, log_path=tmp_path, best_model_save_path=tmp_path
+    )
+    settings = SMALL | {"n_steps": 16, "batch_size": 128, "learning_rate": 0.003}
+    PPO("MlpPolicy", envs, **settings).learn(32 * 256, callback)
+    assert np.load(tmp_path / "evaluations.npz")["successes"][-1].all()
+    assert (tmp_path / "best_model.zip").exists()
+
+    envs.save(tmp_path / "scales.pkl")
+    loaded = VecNormalize.load(tmp_path / "scales.pkl", make_sb3_env(num_envs=2, **arguments))
+    assert np.array_equal(loaded.obs_rms.mean, envs.obs_rms.mean)
+
+
+def test_a_model_is_evaluated_on_observations_scaled_as_in_its_training(monkeypatch):
+    envs = VecNormalize(make_sb3_env(num_envs=4))
+    model = PPO("MlpPolicy", envs, **SMALL).learn(32)
+    seen = []
+
+    def predict(observations, deterministic):
+        seen.append(observations)
+        return np.full(len(observations), RIGHT), None
+
+    monkeypatch.setattr(model, "predict", predict)
+    evaluate(model, episodes=1)
+    assert seen[0] == pytest.approx(envs.normalize_obs(make_sb3_env(num_envs=1).reset()))
+
+
+@pytest.mark.parametrize("stack", [1, 4])
+def test_a_cnn_policy_learns_from_pixels(stack):
+    envs = make_sb3_env(num_envs=4, observation="pixels", reward="shaped")
+    model = PPO("CnnPolicy", VecFrameStack(envs, stack), **SMALL)
+    first_layer = model.policy.features_extractor.cnn[0].weight
+    before = first_layer.detach().clone()
+    model.learn(64)
+    assert first_layer.shape[1] == 3 * stack
+    assert torch.isfinite(first_layer).all() and not torch.equal(first_layer, before)
+
+
+def test_a_model_on_pixels_is_evaluated_and_another_observation_is_refused():
+    model = PPO("CnnPolicy", make_sb3_env(num_envs=4, observation="pixels"), **SMALL)
+    result = evaluate(model, episodes=3, level="flat", observation="pixels", max_episode_steps=5)
+    assert result.outcomes["timeout"] == 3
+    with pytest.raises(InputError, match=r"\(3, 64, 64\).*\(41,\)"):
+        evaluate(model, episodes=1)
