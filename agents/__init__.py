@@ -1,16 +1,35 @@
-"""Training, evaluating and watching agents. Only training needs torch."""
+"""Training, evaluating and watching agents, and measuring tunings. Only training needs torch."""
 
 from typing import TYPE_CHECKING, Any
 
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
+from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.comparing import Comparison, Contrast, compare
+from platform_env.agents.studies.sweeping import Sweep, sweep
+from platform_env.agents.studies.tuning_search import Tuned, tune
 from platform_env.agents.training import TrainingResult, train
 from platform_env.agents.watching import watch
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
 
-__all__ = ["Evaluation", "TrainingResult", "evaluate", "make_sb3_env", "train", "watch"]
+__all__ = [
+    "Cell",
+    "Comparison",
+    "Contrast",
+    "Evaluation",
+    "Sweep",
+    "TrainingResult",
+    "Tuned",
+    "compare",
+    "evaluate",
+    "make_sb3_env",
+    "sweep",
+    "train",
+    "tune",
+    "watch",
+]
 
 
 def make_sb3_env(

@@ -33,12 +33,15 @@ PATIENCE_SHARE = 0.4  # of the steps so far, if that is more
 PERFECT = 0.995
 AVERAGING = 0.15  # the share of each update's weights in the agent that plays
 FURTHER_STEPS = 1_000_000
+FOUND_THE_WAY = 0.1  # the rate from which only wins are rewarded
+WIN_SHARE = 0.1  # about what a win is of the shaped reward's total
+LOOSENING = 0.5
 TUNING_SPREAD = 0.5  # the standard deviation that each varied number is scaled to
 
 
 class Lesson(NamedTuple):
     level: Level
-    tunings: list[Tuning]
+    tunings: list[Tuning]  # one that is repeated is met more often
     conditions: Conditions
     number: int = 0  # among the agents with this lesson
 
@@ -47,9 +50,7 @@ class Lesson(NamedTuple):
         errors = self.conditions.errors_ms
         # Play without error is the easiest to learn, and the headline matters most.
         weighted = [*errors, *errors[1:], self.conditions.headline_ms]
-        return self.conditions.arguments([self.level], self.tunings, weighted) | {
-            "reward": "shaped"
-        }
+        return self.conditions.arguments([self.level], self.tunings, weighted)
 
 
 class Trained(NamedTuple):
@@ -59,11 +60,10 @@ class Trained(NamedTuple):
 
 
 def trained(lesson: Lesson, on_steps: Callable[[int], None] = lambda _: None) -> Trained:
-    patience = PATIENCE_STEPS * min(len(lesson.tunings), 2)
+    patience = PATIENCE_STEPS * min(len(set(lesson.tunings)), 2)
     best_rate, mark, marked_at = -1.0, 0.0, 0
-    for steps, policy in _learning(lesson, None, lesson.conditions.steps):
+    for steps, policy, rate in _course(lesson):
         on_steps(steps)
-        rate = _rate(policy, lesson, CHECK_EPISODES)
         if rate >= best_rate:
             best, best_rate = policy, rate
         if rate >= mark + GAIN or rate < GAIN:  # no wins yet is no plateau
@@ -81,13 +81,39 @@ def trained_further(lesson: Lesson, policy: Policy) -> Policy:
         return unerring, _rate(candidate, lesson, CHECK_EPISODES)
 
     best, best_score = policy, score(policy)
-    for _, candidate in _learning(lesson, policy, min(FURTHER_STEPS, lesson.conditions.steps)):
+    steps = min(FURTHER_STEPS, lesson.conditions.steps)
+    for _, candidate in _learning(lesson, _loosened(policy), steps):
         new_score, was = score(candidate), best_score
         if new_score > best_score:
             best, best_score = candidate, new_score
         if was[0] and new_score[1] < was[1] + GAIN:
             break
     return best
+
+
+def _course(lesson: Lesson) -> Iterator[tuple[int, Policy, float]]:
+    """The steps, policy and rate at each check. Progress is rewarded first, and then only wins.
+
+    Progress finds the way quickly. But it pays for a jump that falls just short, so it teaches
+    early presses, and haste.
+    """
+    for begun, policy in _learning(lesson, None, lesson.conditions.steps):
+        yield begun, policy, (rate := _rate(policy, lesson, CHECK_EPISODES))
+        if rate >= FOUND_THE_WAY:
+            break
+    start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, WIN_SHARE)))
+    for steps, policy in _learning(lesson, start, lesson.conditions.steps - begun):
+        yield begun + steps, policy, _rate(policy, lesson, CHECK_EPISODES)
+
+
+def _loosened(policy: Policy) -> Policy:
+    """With the same likeliest actions, but trying others again."""
+    return dataclasses.replace(policy, actor=_scaled(policy.actor, LOOSENING))
+
+
+def _scaled(layers: Layers, factor: float) -> Layers:
+    *hidden, (weight, bias) = layers
+    return [*hidden, (weight * factor, bias * factor)]
 
 
 def _rate(policy: Policy, lesson: Lesson, episodes: int, **changes: Any) -> float:
@@ -121,9 +147,8 @@ def _blended(average: Layers, newest: Layers) -> Layers:
 
 def _plan(lesson: Lesson, start: Policy | None) -> Plan:
     level, tunings, conditions, number = lesson
-    arguments, settings = lesson.arguments, load_settings("sweep")
-    if start:
-        settings = settings.model_copy(update={"learning_rate": settings.learning_rate / 3})
+    arguments = lesson.arguments | {"reward": "sparse" if start else "shaped"}
+    settings = load_settings("sweep")
     random = np.random.default_rng(seeded(conditions.seed, Purpose.TRAINING).spawn(number + 1)[-1])
     # Tunings with no route at this frame skip are trained on too, but without a guide.
     has_route = (is_plainly_beatable(level, tuning, conditions.frame_skip) for tuning in tunings)

@@ -152,6 +152,10 @@ def _findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> It
     change = _change(contrast.difference, contrast.interval)
     if a.state == b.state == "impossible":
         yield f"{start}there is no clear difference: neither tuning has a route."
+    elif {a.state, b.state} == {"impossible", "measured"}:
+        (_, barred, _), (_, name, cell) = sides if a.state == "impossible" else sides[::-1]
+        rate = f"{wording.rate_and_interval(cell)} at {error_ms:g} ms of timing error"
+        yield f"{start}{barred} makes the level impossible, and {name} gives {rate}."
     elif contrast.difference is None:
         yield f"{start}the rates can't be compared: {names[1]} gives {rates}."
     elif contrast.is_clear:
@@ -168,6 +172,10 @@ def _findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> It
     if a.seconds_to_goal and b.seconds_to_goal:
         first, second = (f"{cell.seconds_to_goal:.1f} s with {name}" for _, name, cell in sides)
         yield f"A win takes {first}, and {second}."
+    clear = [each for each in contrast.effects if each["interval"] and is_clear(each["interval"])]
+    if clear and len(contrast.effects) > 1:
+        most = max(clear, key=lambda each: abs(each["difference"]))
+        yield f"The change that does most alone is {_alone(most)}: {wording.result(most['cell'])}."
     for side, name, _ in sides:
         if ledges := contrast.only_reached_by[side]:
             where = ", ".join(wording.place(ledge["x"], ledge["y"]) for ledge in ledges)
@@ -213,8 +221,8 @@ def _change(difference: float | None, interval: Interval | None) -> str:
 
 
 def _alone(effect: Mapping[str, Any]) -> str:
-    before = "" if effect["a"] is None else f"{wording.value(effect['a'])} to "
-    return f"{effect['key']} {before}{wording.value(effect['b'])}"
+    before = "set" if effect["a"] is None else wording.value(effect["a"])
+    return f"{effect['key']} {before} to {wording.value(effect['b'])}"
 
 
 def _halving(contrast: Contrast, side: str) -> str:
@@ -230,6 +238,6 @@ def _rate_at(cell: Cell, ms: float) -> str:
 
 def _jump(jump: Mapping[str, Any] | None) -> str:
     if jump is None:
-        return "no jump"
+        return "–"
     deaths = "" if jump["deaths"] is None else f", {wording.percent(jump['deaths'])}"
     return wording.or_dash(jump["window_frames"], "{} frames") + deaths

@@ -19,7 +19,7 @@ from platform_env.tuning.keys import whole_number
 
 HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3
-DEFAULT_STEPS = 8_000_000
+DEFAULT_STEPS = 6_000_000
 _VIEW = ("observation", "observe_tuning", "picture_size", "frame_skip")
 
 

@@ -83,7 +83,10 @@ def _write_page(
             for (level, _), entries in zip(study.games, by_level, strict=True)
         ],
     }
-    page = pages.get_template(PAGE).render(title=title, result=result, data=data | chart)
+    cautions = result["notes"][0 if study.conditions.agent else 1 :]  # the first says who played
+    page = pages.get_template(PAGE).render(
+        title=title, result=result, cautions=cautions, data=data | chart
+    )
     files.write_text(study.store.folder / PAGE, page)
 
 

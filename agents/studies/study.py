@@ -1,10 +1,13 @@
 """Answering questions in three stages (solve, train, play), each piece of which is stored."""
 
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
+
+import numba
 
 from platform_env.agents.players import OwnAgent
 from platform_env.agents.rollouts import Purpose
@@ -29,6 +32,7 @@ Games = list[tuple[Level, Tuning]]
 Progress = Callable[[str, int, int], None]
 
 MOST_LESSON_CELLS = 150  # more are thinned for training; the agent learns to fill in
+TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
 MOST_DEFAULT_WORKERS = 8  # each takes memory, and more gain little
 
 
@@ -61,7 +65,7 @@ class Study:
         cells = dict(zip(asked, self._cells("Solving", solving), strict=True))
         playable = {name: asked[name] for name in asked if cells[name].is_playable}
         if self.conditions.shares_agent:
-            self._train(list(playable.values()), nearby)
+            self._train([(asked[name], cells[name]) for name in playable], nearby)
         playing: dict[str, Job] = {}
         for name, question in playable.items():
             agent = self._agents.get(self._digests[id(question.level)])
@@ -91,11 +95,12 @@ class Study:
     def _cells(self, stage: str, jobs: Mapping[str, Job]) -> list[Cell]:
         return self._stored(stage, jobs, self._run, self.store.cell, self.store.keep_cell)
 
-    def _train(self, questions: list[Question], nearby: Sequence[Values]) -> None:
-        by_level: dict[str, list[Question]] = {}
-        for question in questions:
+    def _train(self, solved: list[tuple[Question, Cell]], nearby: Sequence[Values]) -> None:
+        by_level: dict[str, list[tuple[Question, int]]] = {}
+        for question, cell in solved:
             if (level := self._digests[id(question.level)]) not in self._agents:
-                by_level.setdefault(level, []).append(question)
+                is_tight = (cell.tightest_window or math.inf) < TIGHT_SECONDS * cell.sights["fps"]
+                by_level.setdefault(level, []).append((question, TIGHT_WEIGHT if is_tight else 1))
         jobs = {
             f"{level}-agent": partial(_train_for, own, nearby, self.conditions)
             for level, own in by_level.items()
@@ -141,7 +146,7 @@ def opened(
     progress: Progress | None,
 ) -> Iterator[Study]:
     """`subject` is plain data that, with the conditions and games, settles what is measured."""
-    cores = min(os.cpu_count() or 1, MOST_DEFAULT_WORKERS)
+    cores = min(numba.config.NUMBA_DEFAULT_NUM_THREADS, MOST_DEFAULT_WORKERS)  # those we may use
     count = whole_number("workers", cores if workers is None else workers, 1, 1024)
     if isinstance(conditions.agent, OwnAgent):
         count = 1  # another process could not import the user's function
@@ -158,18 +163,18 @@ def opened(
 
 
 def _train_for(
-    questions: list[Question],
+    weighted: list[tuple[Question, int]],
     nearby: Sequence[Values],
     conditions: Conditions,
     on_steps: Callable[[int], None] = lambda _: None,
 ) -> Trained:
-    level, base, _ = questions[0]
-    stride = max(len(questions) / MOST_LESSON_CELLS, 1)
-    kept = range(min(len(questions), MOST_LESSON_CELLS))
-    tunings = [questions[int(index * stride)].tuning for index in kept]
+    level, base, _ = weighted[0][0]
+    stride = max(len(weighted) / MOST_LESSON_CELLS, 1)
+    kept = (weighted[int(index * stride)] for index in range(min(len(weighted), MOST_LESSON_CELLS)))
+    tunings = [question.tuning for question, weight in kept for _ in range(weight)]
     for values in nearby:
         with suppress(InputError):  # the margin may pass a key's limit
             tuning = Tuning(base, **values)
-            if is_plainly_beatable(level, tuning, conditions.frame_skip):
+            if tuning not in tunings and is_plainly_beatable(level, tuning, conditions.frame_skip):
                 tunings.append(tuning)
-    return coaching.trained(Lesson(level, list(dict.fromkeys(tunings)), conditions), on_steps)
+    return coaching.trained(Lesson(level, tunings, conditions), on_steps)

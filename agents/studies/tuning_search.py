@@ -24,6 +24,7 @@ from platform_env.tuning.keys import KEYS, SECONDS_TWINS, Unit, number_within
 
 VALUES_PER_KEY = {1: 9, 2: 6, 3: 4}  # by the number of keys; 3 for more
 HALVINGS = 3  # of the step between the grid's values
+MOST_DRAWN_IN = 3  # the nearest point of the grid need not lead to the nearest tuning
 MOST_CONFIRMATIONS = 4  # or luck would confirm one in the end
 TUNING_FILE = "tuning.toml"
 
@@ -125,20 +126,16 @@ class _Search:
 
     def nearest(self, combinations: list[Values]) -> Cell | None:
         """The confirming cell of the nearest values that have one."""
-        candidates = (
-            values
-            for on_grid in sorted(combinations, key=self._distance)
-            if self._reaches(self._worst(on_grid))
-            for values in (self._drawn_in(on_grid), on_grid)
-        )
-        tried: list[Values] = []
-        for values in candidates:
-            if values not in tried:
-                tried.append(values)
-                if self._reaches(cell := self._worst(values, Purpose.CONFIRMATION)):
-                    return cell
-            if len(tried) == MOST_CONFIRMATIONS:
-                break
+        on_grid = [values for values in combinations if self._reaches(self._worst(values))]
+        on_grid.sort(key=self._distance)
+        drawn_in = map(self._drawn_in, on_grid[:MOST_DRAWN_IN])
+        distinct = {tuple(values.values()): values for values in (*drawn_in, *on_grid)}
+        ranked = sorted(distinct.values(), key=self._distance)
+        # The last try goes to the surest values, in case the near ones all passed by luck.
+        surest = sorted(on_grid, key=lambda values: -self._lead(self._worst(values)))[:1]
+        for values in ranked[: MOST_CONFIRMATIONS - 1] + surest:
+            if self._reaches(cell := self._worst(values, Purpose.CONFIRMATION)):
+                return cell
         return None
 
     def best_in_words(self, combinations: list[Values]) -> Iterator[str]:

@@ -27,9 +27,11 @@ def setting(values: Values) -> str:
 
 
 def percent(rate: float) -> str:
-    """Never rounds to all or nothing."""
-    text = f"{rate:.0%}"
-    return f"{rate:.1%}" if text in ("0%", "100%") and 0 < rate < 1 else text
+    """Halves go up, as on the page, and nothing is rounded to all or nothing."""
+    whole = round(100 * rate + 1e-6)
+    if not 0 < rate < 1 or whole % 100:
+        return f"{whole}%"
+    return f"{min(max(round(1000 * rate + 1e-6), 1), 999) / 10}%"
 
 
 def points(difference: float) -> str:

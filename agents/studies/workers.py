@@ -8,6 +8,7 @@ import os
 import pickle
 import queue
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -16,12 +17,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, TypeAlias
+from urllib.parse import urlsplit
 
 from platform_env.agents.extras import needing_extra
 from platform_env.errors import InputError
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 RAY_RETRIES = 5  # of a job whose worker died
+KNOCK_SECONDS = 10
 
 Job: TypeAlias = Callable[[], Any]
 # Yields each job's index and result, as it finishes.
@@ -113,11 +116,21 @@ def on_ray(address: str) -> Iterator[Runner]:
     with ExitStack() as stack:
         if not ray.is_initialized():
             try:
+                _knock(address)
                 ray.init(address, log_to_driver=False, logging_level="error")
-            except (ConnectionError, ValueError) as error:
+            except (OSError, ValueError) as error:
                 raise InputError(f"--ray {address}: there is no cluster there. {error}") from None
             stack.callback(ray.shutdown)
         yield partial(_run_on_ray, ray)
+
+
+def _knock(address: str) -> None:
+    """Ray itself would wait for minutes at an address where nothing listens."""
+    if address != "auto":
+        parts = urlsplit(address if "//" in address else f"//{address}")
+        if not (parts.hostname and parts.port):
+            raise ValueError("Write HOST:PORT, ray://HOST:PORT or auto.")
+        socket.create_connection((parts.hostname, parts.port), KNOCK_SECONDS).close()
 
 
 def _run_on_ray(ray: Any, jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:

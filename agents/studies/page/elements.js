@@ -33,7 +33,9 @@ function choice(name, labels, chosen, onChoose) {
   return labels.length > 1 && html("label", {}, name + " ", select);
 }
 
+// As the terminal rounds: halves go up, and nothing is rounded to all or nothing.
 function percent(rate) {
-  const isNearAnEnd = rate > 0 && rate < 1 && (rate < 0.005 || rate >= 0.995);
-  return (100 * rate).toFixed(isNearAnEnd ? 1 : 0) + "%";
+  const whole = Math.round(100 * rate + 1e-6);
+  if (rate <= 0 || rate >= 1 || whole % 100) return whole + "%";
+  return Math.min(Math.max(Math.round(1000 * rate + 1e-6), 1), 999) / 10 + "%";
 }

@@ -6,13 +6,14 @@ let stopFilm = () => {};
 function drawStage(level, cell) {
   const [width, height] = level.size, films = cell.films ?? {};
   const heights = [cell.route ?? [], ...Object.values(films)].flat().map(([, y]) => y - cell.body[1]);
-  const top = Math.max(heights.reduce((a, b) => Math.min(a, b), 0), -height), depth = height - top + level.tile;
+  const highest = [...heights, ...level.boxes.map(([, , y]) => y)].reduce((a, b) => Math.min(a, b), level.spawn[1] - 4 * level.tile);
+  const top = Math.max(highest - level.tile, -height), depth = height - top + level.tile;
   const fitted = Math.min((byId("stage").clientWidth - 2) / width, TALLEST_STAGE / depth);
   const scale = Math.max(fitted, SMALLEST_TILE / level.tile);
   const actors = svg("g", {});
   show("stage", svg("svg", { viewBox: [0, top, width, depth], width: width * scale, height: depth * scale, "font-size": 12 / scale },
-    level.boxes.map(box), cell.body && marks(level, cell, scale), actors));
-  show("legend", cell.body ? legend(cell) : []);
+    level.boxes.map((each) => box(visible(each, scale))), cell.body && marks(level, cell, scale), actors));
+  show("legend", cell.body ? legend(level, cell) : []);
   const outcomes = Object.keys(FILM_NAMES).filter((outcome) => outcome in films);
   const load = (index) => loadFilm(films[outcomes[index]], cell.body, actors, scale, top);
   byId("controls").hidden = !outcomes.length;
@@ -20,6 +21,12 @@ function drawStage(level, cell) {
   stopFilm();
   if (outcomes.length) load(0);
   else if (cell.body) actors.append(body(level.spawn, cell.body));
+}
+
+// A goal or a hazard may be a mere line.
+function visible([kind, x, y, width, height], scale) {
+  const least = kind === "solid" ? 0 : 5 / scale;
+  return [kind, x, y - Math.max(least - height, 0), Math.max(width, least), Math.max(height, least)];
 }
 
 const body = ([x, y], [width, height]) => box(["player", x - width / 2, y - height, width, height]);
@@ -52,7 +59,7 @@ function marks(level, cell, scale) {
   ].flat();
 }
 
-function legend(cell) {
+function legend(level, cell) {
   const stroke = (kind) => line([[0, 7], [26, 7]], { class: kind });
   const square = (kind) => box([kind, 7, 1, 12, 12]);
   const { height, distance } = cell.jump;
@@ -64,7 +71,8 @@ function legend(cell) {
     cell.miss && sample(cross([13, 7], 5), "the nearest miss"),
     cell.ledges.length > 0 && sample(stroke("ledge"), "only this tuning gets here"),
     sample(square("goal"), "goal"),
-    sample(square("hazard"), "hazard"),
+    level.boxes.some(([kind]) => kind === "hazard") && sample(square("hazard"), "hazard"),
+    level.boxes.some(([kind]) => kind === "one_way") && sample(square("one_way"), "one-way platform"),
   ];
 }
 

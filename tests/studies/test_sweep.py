@@ -1,0 +1,116 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from support.studies import LEAP, QUICK, WALK
+
+from platform_env import InputError
+from platform_env.agents import evaluate, sweep
+from platform_env.agents.studies import coaching, conditions, wording
+
+
+def test_cells_give_the_verdict_the_window_and_both_rates(cli, leap):
+    done = cli("sweep", *leap, "--vary=jump_speed=11:14:4", "--out=out", "--json")
+    impossible, *cells = done.json["cells"]
+    assert (impossible["verdict"], impossible["success_rate"]) == ("no_route", 0)
+    assert [cell["tightest_window"] for cell in cells] == [3, 7, 11]
+    assert cells[0]["success_rate"] < cells[1]["success_rate"] < cells[2]["success_rate"]
+    for cell in cells:
+        perfect, usual, clumsy = (rate["success_rate"] for rate in cell["rates"])
+        assert perfect == 1 > usual == cell["success_rate"] > clumsy
+        assert cell["interval"][0] < usual < cell["interval"][1]
+        assert cell["jumps"][0]["deaths"] == cell["outcomes"]["fell"] / 200
+    assert "jump_speed 11 is impossible; 12 is harsh" in done.json["summary"][0]
+    assert "habits" in done.err
+    assert json.loads(Path("out/result.json").read_text())["cells"] == done.json["cells"]
+    rows = list(csv.DictReader(Path("out/cells.csv").read_text().splitlines()))
+    assert [float(row["success_rate"]) for row in rows[1:]] == [c["success_rate"] for c in cells]
+
+
+def test_cells_share_their_random_numbers_with_each_other_and_with_evaluate():
+    first, second = sweep({"ceiling_bounce": [0, 1]}, timing_error_ms=50, **QUICK).cells
+    assert list(first.rates) == [0, 36, 50, 61]
+    assert first.rates == second.rates
+    alone = evaluate("solver", level=LEAP, timing_error_ms=50, episodes=200)
+    assert first.success_rate == alone.success_rate
+
+
+def test_invalid_cells_are_marked_and_the_rest_go_on():
+    roofed = WALK | {"map": "######\n......\nS....G\n######"}
+    vary = {"gravity": [0, 0.5], "height": [40, 100]}
+    cells = sweep(vary, **QUICK | {"level": roofed}).cells
+    assert [cell.state for cell in cells] == ["invalid", "invalid", "measured", "invalid"]
+    assert "gravity" in cells[0].reason
+    assert "spawn" in cells[3].reason
+
+
+def test_an_agents_failure_is_not_shown_as_a_hard_tuning():
+    (cell,) = sweep({"gravity": [0.5]}, **QUICK | {"level": WALK, "agent": lambda _: 0}).cells
+    assert (cell.verdict, cell.mark, cell.success_rate) == ("beatable", "agent_failure", None)
+
+
+def test_a_window_between_decisions_is_marked_as_that():
+    tuning = {"base": "classic", "jump_repeats": False, "air_acceleration": 0}
+    (cell,) = sweep({"jump_speed": [11.5]}, tuning=tuning, frame_skip=20, **QUICK).cells
+    assert (cell.verdict, cell.mark) == ("beatable", "finer_frame_skip")
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--vary=gravty=1,2", "Did you mean 'gravity'"),
+        ("--vary=gravity=1:1:3", "empty"),
+        ("--vary=gravity=1:2:0", "empty"),
+        ("--vary=gravity=2:1:3", "reversed"),
+        ("--vary=gravity=1:2", "LOW:HIGH:COUNT"),
+        ("--vary=gravity=nan,1", "gravity"),
+        ("--vary=gravity=1:2:60 --vary=run_speed=1:2:60", "limit of 2,500"),
+        ("--vary=gravity=1 --vary=gravity=2", "twice"),
+        ("--vary=gravity=1 --vary=jump_height=90", "two ways"),
+        ("--vary=gravity=1 --seeds=2", "--retrain"),
+        ("--vary=gravity=1 --agent=runner --retrain", "--agent"),
+        ("--vary=gravity=1 --episodes=0", "episodes"),
+        ("--vary=gravity=1 --out=report.html", "folder"),
+        ("--vary=gravity=1 --difficulty=easy", "procedural"),
+        ("", "nothing to vary"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(cli, flags, words):
+    done = cli("sweep", *flags.split())
+    assert done.status == 2
+    assert words in done.err
+    assert not list(Path().iterdir())
+
+
+def test_without_torch_it_asks_for_an_agent(monkeypatch):
+    monkeypatch.setattr(conditions, "find_spec", lambda _: None)
+    with pytest.raises(InputError, match="--agent"):
+        sweep({"gravity": [0.5]})
+
+
+def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
+    pytest.importorskip("stable_baselines3")
+    monkeypatch.setattr(coaching, "CHECK_EVERY_STEPS", 30_000)
+    arguments = {"level": WALK, "episodes": 50, "steps": 100_000, "workers": 1, "out": "out"}
+    slow, fast = cells = sweep({"run_speed": [3, 6]}, **arguments).cells
+    assert min(slow.success_rate, fast.success_rate) > 0.9
+    assert slow.seconds_to_goal > fast.seconds_to_goal
+    monkeypatch.delattr(coaching, "trained")
+    for path in Path("out/work").glob("*-evaluation.json"):
+        path.unlink()
+    assert sweep({"run_speed": [3, 6]}, **arguments).cells == cells
+
+
+def test_retraining_shows_each_seed(monkeypatch):
+    pytest.importorskip("stable_baselines3")
+    monkeypatch.setattr(coaching, "CHECK_EVERY_STEPS", 30_000)
+    arguments = {"level": WALK, "episodes": 50, "steps": 60_000, "workers": 1}
+    (cell,) = sweep({"run_speed": [5]}, retrain=True, seeds=2, **arguments).cells
+    assert len(cell.seed_rates) == 2
+    assert cell.success_rate == pytest.approx(sum(cell.seed_rates) / 2)
+
+
+def test_percentages_round_halves_up_and_never_to_all_or_nothing():
+    rates = (0, 0.0001, 0.585, 0.9999, 1)
+    assert list(map(wording.percent, rates)) == ["0%", "0.1%", "59%", "99.9%", "100%"]
