@@ -1,4 +1,6 @@
-"""Whether a sweep's rate measures the tuning: python benchmarks/validity.py CHECK... [--keep FOLDER]
+"""Whether a sweep's rate measures the tuning.
+
+python benchmarks/validity.py CHECK... [--keep FOLDER]
 
 jump       a running jump over five widths, against the best possible rate
 spawn      the rate while the spawn moves by up to 20 px

@@ -150,7 +150,7 @@ def _pooled(by_seed: list[Rollouts]) -> Evaluation:
 def _with_deaths(
     jumps: list[dict[str, Any]], counted: list[_Attempts], error_ms: float
 ) -> list[dict[str, Any]]:
-    """Each jump of the route, with the share of all episodes that died after standing nearest it."""
+    """Each jump of the route, with the share of episodes that died after standing nearest it."""
     if not jumps:
         return jumps
     outcomes = np.concatenate([attempts.rollouts[error_ms].outcomes for attempts in counted])

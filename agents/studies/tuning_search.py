@@ -31,7 +31,7 @@ TUNING_FILE = "tuning.toml"
 
 @dataclass(frozen=True)
 class Tuned:
-    """`tuning` is None if none in the ranges reaches the target. So are the others, up to `file`."""
+    """`tuning` to `file` are None if no tuning in the ranges reaches the target."""
 
     tuning: Tuning | None
     changes: Values | None
@@ -195,7 +195,7 @@ class _Search:
 
 
 def _value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
-    """In the tuning's units, whether it names the key or not. Infinite for "at once" or "no cap"."""
+    """In the tuning's units, named in it or not. Infinite for "at once" or "no cap"."""
     if key in SECONDS_TWINS:
         return _value_in(tuning, SECONDS_TWINS[key], tile_size) / tuning["fps"]
     if key in tuning or key not in KEYS:

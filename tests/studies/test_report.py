@@ -30,7 +30,8 @@ addEventListener("load", () => {
     seen.clicked.push({
       heading: byId("selected").textContent,
       pressed: button === document.querySelector("[aria-pressed=true]"),
-      drawn: ["route", "arc", "death", "player"].filter((kind) => byId("stage").querySelector("." + kind)),
+      drawn: ["route", "arc", "death", "player"]
+        .filter((kind) => byId("stage").querySelector("." + kind)),
     });
   }
   seen.requests = performance.getEntriesByType("resource").map((entry) => entry.name);
