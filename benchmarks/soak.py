@@ -24,8 +24,9 @@ from platform_env.sim.records import RUNNING
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from support.randomness import random_buttons, random_level, random_tuning
 
-ENVS, LEVELS, TUNINGS = 1000, 8, 25  # in a round, in which each tuning meets each level
-ROUND_STEPS = 1000
+ENVS, LEVELS, TUNINGS = 2000, 8, 25  # in a round, in which each tuning meets each level
+ROUND_STEPS = 2000
+MOVING_LEVELS = 2  # of a round's; a step among their platforms and projectiles costs the most
 ALLOWED_GROWTH_MB = 10  # after the first tenth of the run; the allocator's own drift is a few MB
 TOLERANCE = 1e-6  # px
 
@@ -39,10 +40,10 @@ INVARIANTS = (
 
 PLAIN = {"frame_skip": 1}
 LATE = {"frame_skip": 1, "timing_error_ms": [0, 36, 300], "autoreset_mode": "SameStep"}
-RICH = {"observation": "sensors", "observe_tuning": True, "reward": "shaped", "frame_skip": 4}
+RICH = {"observation": "sensors", "observe_tuning": True, "reward": "shaped", "frame_skip": 2}
 PROCEDURAL = {"difficulty": "hard", "frame_skip": 1}
 # A batch's arguments, and its rounds in each cycle. The slow ones have fewer.
-BATCHES = [(PLAIN, 8), (LATE, 3), (RICH, 1), (PROCEDURAL, 4)]
+BATCHES = [(PLAIN, 11), (LATE, 4), (RICH, 1), (PROCEDURAL, 9)]
 
 
 def solids_of(levels):
@@ -102,15 +103,22 @@ def first_broken(cast, observations, rewards, low, high, level_of, solids, first
     return -1, -1
 
 
+def tuning_by_speed(rng):
+    """Not by `jump_height`, which only sets the gravity and the speed, by a slow search."""
+    while "jump_height" in (tuning := random_tuning(rng)):
+        pass
+    return Tuning(tuning)
+
+
 def start_round(envs, arguments, rng):
     """Returns what `first_broken` needs to know of the new levels."""
     if "difficulty" in arguments:
         chosen = rng.integers(2**40, size=LEVELS).tolist()
         levels = [example_levels(arguments | {"start_level": seed})[0] for seed in chosen]
     else:
-        chosen = levels = [load_level(random_level(rng, index % 2)) for index in range(LEVELS)]
-    tunings = [Tuning(random_tuning(rng)) for _ in range(TUNINGS)]
-    level_of = np.arange(ENVS) % LEVELS
+        chosen = levels = [load_level(random_level(rng, i < MOVING_LEVELS)) for i in range(LEVELS)]
+    tunings = [tuning_by_speed(rng) for _ in range(TUNINGS)]
+    level_of = np.arange(ENVS) * LEVELS // ENVS
     options = {
         "level": [chosen[level] for level in level_of],
         "tuning": [tunings[env % TUNINGS] for env in range(ENVS)],
@@ -121,11 +129,11 @@ def start_round(envs, arguments, rng):
     return space.low, space.high, level_of, *solids_of(levels), walls
 
 
-def play_round(envs, arguments, rng, endings):
+def play_round(envs, arguments, rng, endings, steps=ROUND_STEPS):
     """Returns what broke, if anything."""
     known, cast = start_round(envs, arguments, rng), envs.unwrapped._batch.cast
-    buttons = random_buttons(rng, ROUND_STEPS // 4, ENVS)  # drawing them all would take longest
-    for step in range(ROUND_STEPS):
+    buttons = random_buttons(rng, min(steps, 250), ENVS)  # drawing them all would take longest
+    for step in range(steps):
         actions = np.roll(buttons[step % len(buttons)], step // len(buttons))
         observations, rewards, terminated, truncated, infos = envs.step(actions)
         env, invariant = first_broken(cast, observations, rewards, *known)

@@ -20,11 +20,11 @@ class Adapter:
     """Owns a batch and a viewer."""
 
     def __init__(self, size: int, render_mode: str | None, arguments: dict[str, Any]) -> None:
+        self._viewers: dict[int, Viewer] = {}  # first, as Gymnasium 1.2 closes a refused batch
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render_mode", render_mode, RENDER_MODES)
         self.render_mode = render_mode
         self._batch = make_batch(size, arguments)
-        self._viewers: dict[int, Viewer] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}

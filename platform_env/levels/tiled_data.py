@@ -53,7 +53,10 @@ def _numbers(data: object, encoding: str) -> NDArray[np.uint32]:
     if encoding not in ("", "csv", "base64"):
         raise InputError(f"unknown encoding {encoding!r}. Choose CSV or Base64 in Tiled.")
     if isinstance(data, str):
-        data = np.fromstring("".join(data.split()), np.int64, sep=",")
+        text = "".join(data.split()).rstrip(",")
+        data = np.fromstring(text, np.int64, sep=",")
+        if text and len(data) <= text.count(","):  # older NumPy stops at a bad one, and only warns
+            raise ValueError("it holds something that is not a number")
     ids = np.asarray(data, np.int64)
     if ids.ndim != 1 or ids.min(initial=0) < -(2**31) or ids.max(initial=0) >= 2**32:
         raise ValueError("it should be one list of 32-bit tile ids")

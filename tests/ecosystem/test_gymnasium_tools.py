@@ -11,6 +11,9 @@ from support.playing import ENV_ID, LEFT, NOTHING, RIGHT
 from support.randomness import random_buttons
 from support.screens import use_display
 
+from platform_env import InputError
+from platform_env.envs.vector import PlatformVectorEnv
+
 
 def test_record_video_writes_a_frame_a_step_at_the_games_speed(tmp_path):
     pytest.importorskip("moviepy")
@@ -103,3 +106,12 @@ def test_utils_play_obeys_the_keys_and_leaves_the_environment_usable(monkeypatch
     assert actions == [NOTHING, RIGHT, 5, 3, 4, LEFT]
     assert not env.unwrapped.player.grounded
     assert env.render().std() > 0  # though `play` has shut pygame down
+
+
+def test_a_refused_batch_can_still_be_closed():
+    """Gymnasium 1.2 closes a VectorEnv when it is collected."""
+    envs = PlatformVectorEnv.__new__(PlatformVectorEnv)
+    with pytest.raises(InputError):
+        envs.__init__(num_envs=0)
+    envs.close()
+    assert envs.closed

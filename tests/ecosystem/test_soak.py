@@ -19,7 +19,7 @@ def soak():
 
 def test_a_round_breaks_nothing(soak):
     envs, endings = gym.make_vec(ENV_ID, soak["ENVS"], **soak["LATE"]), Counter()
-    assert soak["play_round"](envs, soak["LATE"], np.random.default_rng(0), endings) is None
+    assert soak["play_round"](envs, soak["LATE"], np.random.default_rng(0), endings, 200) is None
     assert endings.total() > soak["ENVS"]
 
 

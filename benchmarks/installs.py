@@ -1,0 +1,193 @@
+"""Install the last commit as users would, outside the checkout, and use it. For Linux.
+
+pip install uv; python benchmarks/installs.py [wheel git read-only oldest] [--keep FOLDER]
+
+Needs Xvfb and xdotool. uv's own variables, such as UV_TORCH_BACKEND=cpu, choose the torch.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests"))
+from support.screens import virtual_display, wait_until  # noqa: E402
+
+DRAWING_TESTS = ["tests/render", "tests/cli/test_play.py"]
+OLDEST_TESTS = [
+    *DRAWING_TESTS,
+    "tests/cli/test_new.py",
+    "tests/cli/test_show.py",
+    "tests/envs",
+    "tests/levels/test_native.py",
+    "tests/levels/test_tiled.py",
+    "tests/tuning",
+    "tests/ecosystem/test_gymnasium_tools.py",
+    "tests/ecosystem/test_sb3_tools.py",
+]
+COMPILING = "platform-env is compiling"
+EPISODES = """
+import hashlib, gymnasium, platform_env
+env, digest = gymnasium.make("PlatformEnv-v0", timing_error_ms=36), hashlib.sha256()
+env.reset(seed=0)
+for step in range(100):
+    digest.update(env.step(step // 7 % 6)[0])
+print(digest.hexdigest())
+"""
+
+
+class Installation:
+    """A virtual environment, and an empty folder to work in."""
+
+    def __init__(self, folder: Path, python: str) -> None:
+        self.folder, self.work = folder, folder / "work"
+        self.packages = folder / "venv" / "lib"
+        self.python = folder / "venv" / "bin" / "python"
+        self.work.mkdir(parents=True)
+        self.run("uv", "venv", "--python", python, folder / "venv")
+
+    def start(self, *command, variables=None, **options) -> subprocess.Popen:
+        path = f"{self.python.parent}{os.pathsep}{os.environ['PATH']}"
+        own = {"PATH": path, "VIRTUAL_ENV": str(self.folder / "venv"), **(variables or {})}
+        own["PYTHONSAFEPATH"] = "1"  # else the clone's source hides the installed package
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        options = {"cwd": self.work, "env": os.environ | own, **pipes, **options}
+        return subprocess.Popen(list(map(str, command)), **options)
+
+    def run(self, *command, status=0, **options) -> tuple[str, str]:
+        return finished(self.start(*command, **options), status)
+
+    def install(self, *requirements) -> None:
+        self.run("uv", "pip", "install", *requirements)
+
+    def report(self, *arguments) -> dict:
+        return json.loads(self.run("platform-env", *arguments, "--json")[0])
+
+
+def finished(process: subprocess.Popen, status: int = 0) -> tuple[str, str]:
+    out, err = process.communicate()
+    assert process.returncode == status, f"{process.args} gave {process.returncode}:\n{out}{err}"
+    return out, err
+
+
+def works_without_extras(home: Installation) -> None:
+    assert not list(home.packages.glob("*/site-packages/torch"))
+    (record,) = home.packages.glob("*/site-packages/platform_env-*.dist-info/RECORD")
+    added = {Path(line).parts[0] for line in record.read_text().splitlines()}
+    assert added == {"platform_env", record.parent.name, ".."}, added  # ".." leads to the script
+
+    assert home.report("eval", "--episodes", 20, "--level", "flat")["success_rate"] == 1
+    assert home.report("solve")["actions"]
+    home.run("platform-env", "watch", "--out", "watched.gif")
+    assert (home.work / "watched.gif").read_bytes().startswith(b"GIF89a")
+    assert "platform-env[train]" in home.run("platform-env", "demo", status=2)[1]
+    assert "[video]" in home.run("platform-env", "watch", "--out", "x.mp4", status=2)[1]
+    wins_by_keyboard(home)
+
+
+def wins_by_keyboard(home: Installation) -> None:
+    with virtual_display() as display:
+        screen = {"variables": {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}}
+        command = ["platform-env", "play", "--level", "flat", "--out", "won.replay"]
+        with home.start(*command, **screen) as game:
+            try:
+                assert any("Esc: quit" in line for line in game.stderr)
+                home.run("xdotool", "search", "--sync", "--class", ".", "windowfocus", **screen)
+                home.run("xdotool", "keydown", "Right", **screen)
+                wait_until((home.work / "won.replay").exists)
+                home.run("xdotool", "keyup", "Right", "key", "Escape", **screen)
+                assert game.wait(60) == 0
+            finally:
+                game.kill()
+
+
+def works_with_extras(home: Installation) -> None:
+    demo = home.report("demo")
+    print(f"  demo: {demo['success_rate']:.1%} after {demo['steps']:,} steps", flush=True)
+    assert demo["stopped_by"] == "target" and (home.work / demo["gif"]).exists()
+    home.run("platform-env", "watch", "--agent", demo["run"], "--out", "watched.mp4")
+    assert b"ftyp" in (home.work / "watched.mp4").read_bytes()[:16]
+
+
+def without_and_with_extras(home: Installation, url: str) -> None:
+    home.install(f"platform-env @ {url}")
+    works_without_extras(home)
+    home.install(f"platform-env[train,video] @ {url}")
+    works_with_extras(home)
+
+
+def wheel(home: Installation, clone: Path) -> None:
+    home.run("uv", "build", clone, "--out-dir", home.folder)  # by way of the source archive
+    without_and_with_extras(home, next(home.folder.glob("*.whl")).as_uri())
+
+
+def git(home: Installation, clone: Path) -> None:
+    without_and_with_extras(home, f"git+{clone.as_uri()}")
+
+
+def read_only(home: Installation, clone: Path) -> None:
+    """With nowhere to keep compiled code; then eight processes at once with a home folder."""
+    home.install(clone)
+    nobody = {"user": "nobody"} if os.geteuid() == 0 else {}  # root can write anywhere
+    cache = home.folder / "cache"
+    cache.mkdir()
+    cache.chmod(0o777)
+
+    def start(cache_home: Path) -> subprocess.Popen:
+        variables = {"HOME": str(cache_home), "XDG_CACHE_HOME": str(cache_home)}
+        return home.start("python", "-c", EPISODES, variables=variables, **nobody)
+
+    folders = [path for path in home.packages.rglob("*") if path.is_dir()]
+    try:
+        for folder in folders:
+            folder.chmod(0o555)
+        expected, _ = finished(start(folders[0]))
+        crowd = [finished(process) for process in [start(cache) for _ in range(8)]]
+        later, notice = finished(start(cache))
+    finally:
+        for folder in folders:
+            folder.chmod(0o755)
+    assert not list(home.packages.rglob("*.nbi"))
+    assert all(out == expected and COMPILING in err for out, err in crowd)
+    assert later == expected and COMPILING not in notice
+
+
+def oldest(home: Installation, clone: Path) -> None:
+    """The lowest version of each direct dependency; then the original pygame."""
+    extras = ["--extra", "train", "--extra", "video", "--extra", "ray"]
+    home.install("--resolution", "lowest-direct", "-r", clone / "pyproject.toml", *extras)
+    home.install(clone, "pytest", "pytiled-parser", "moviepy==1.0.3")
+    print(" ", home.run("pytest", "-q", *OLDEST_TESTS, cwd=clone)[0].splitlines()[-1], flush=True)
+    tests_cache = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(clone / ".numba_cache")}
+    sweep = ["sweep", "--level", "flat", "--vary", "gravity=0.4,0.6", "--agent", "runner"]
+    for command in (["train", "--steps", 1], sweep):
+        home.run("platform-env", *command, variables=tests_cache)
+    home.run("uv", "pip", "uninstall", "pygame-ce")
+    home.install("pygame")
+    print(" ", home.run("pytest", "-q", *DRAWING_TESTS, cwd=clone)[0].splitlines()[-1], flush=True)
+
+
+CHECKS = {"wheel": wheel, "git": git, "read-only": read_only, "oldest": oldest}
+
+
+def main(checks: list[str], python: str, keep: Path | None) -> None:
+    with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        subprocess.run(["git", "clone", "--quiet", ROOT, folder / "clone"], check=True)
+        folder.chmod(0o755)
+        for check in checks:
+            CHECKS[check](Installation(folder / check, python), folder / "clone")
+            print(f"{check}: passed", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checks", nargs="*", default=list(CHECKS))
+    parser.add_argument("--python", default=sys.executable, help="one that any user may run")
+    parser.add_argument("--keep", type=Path, help="a new folder to work in, and to leave behind")
+    main(**vars(parser.parse_args()))
