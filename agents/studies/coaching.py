@@ -34,7 +34,6 @@ PERFECT = 0.995
 AVERAGING = 0.15  # the share of each update's weights in the agent that plays
 FURTHER_STEPS = 1_000_000
 FOUND_THE_WAY = 0.1  # the rate from which only wins are rewarded
-WIN_SHARE = 0.1  # about what a win is of the shaped reward's total
 LOOSENING = 0.5
 TUNING_SPREAD = 0.5  # the standard deviation that each varied number is scaled to
 
@@ -101,7 +100,8 @@ def _course(lesson: Lesson) -> Iterator[tuple[int, Policy, float]]:
         yield begun, policy, (rate := _rate(policy, lesson, CHECK_EPISODES))
         if rate >= FOUND_THE_WAY:
             break
-    start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, WIN_SHARE)))
+    # A critic that still expected progress would make waiting look better than trying.
+    start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, 0)))
     for steps, policy in _learning(lesson, start, lesson.conditions.steps - begun):
         yield begun + steps, policy, _rate(policy, lesson, CHECK_EPISODES)
 
