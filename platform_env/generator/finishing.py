@@ -13,8 +13,9 @@ from platform_env.sim.compiling import kernel, outlined
 from platform_env.sim.packing import WAY_CELL_TILES
 from platform_env.sim.records import HAZARD, Array, Box, Layout, World
 
-# Rows of each table that an environment has to itself.
-MOTIONS, CELLS, ENTRIES, WAY_CELLS = 12, 512, 1024, 16_384
+# Rows of each table that an environment has to itself. Were the two that every step reads powers
+# of two, all environments would compete for the same few sets of the processor's cache.
+MOTIONS, CELLS, ENTRIES, WAY_CELLS = 12, 528, 1040, 16_384
 PHASES = 16
 MIRRORED_SHARE = 0.3
 

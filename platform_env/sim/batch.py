@@ -9,7 +9,7 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS
 from platform_env.sim import draws, kernels
-from platform_env.sim.compiling import without_dispatch
+from platform_env.sim.compiling import PARALLEL_FROM, without_dispatch
 from platform_env.sim.geometry import ABSENT
 from platform_env.sim.level_sets import LevelList, LevelSet
 from platform_env.sim.observer import Observer
@@ -31,10 +31,14 @@ from platform_env.sim.timing import QUEUE_FRAMES
 from platform_env.tuning import Tuning
 from platform_env.tuning.keys import whole_number
 
-# Smaller batches gain little from threads, and staying serial keeps them safe to fork.
-PARALLEL_FROM = 2048
 MAX_SIZE = 10_000_000
 _NO_STATES = np.empty((0, 0), np.float32)
+
+_step_alone = without_dispatch(kernels.step_alone)
+_step_range = without_dispatch(kernels.step_range)
+_step_in_parallel = without_dispatch(kernels.step_in_parallel)
+_draw_levels = without_dispatch(draws.draw_levels)
+_begin_episodes = without_dispatch(draws.begin_episodes)
 
 
 class Snapshot(NamedTuple):
@@ -63,13 +67,15 @@ class Batch:
         self.pins = np.full(size, np.array(UNPINNED, PINS))
         self.drawn = np.zeros((size, len(settings.tuning_ranges)))
         self._outcomes = np.full(size, RUNNING, np.int8)  # the episodes' own, close together
-        self._step_alone: Any = None
+        self._ended: Array | None = None  # worked out from those when asked for
         self.restart(self.everyone)  # so that compiled code never meets an empty record
 
     @property
     def ended(self) -> Array:
         """The environments that `step` has ended, and that have not been restarted since."""
-        return (self._outcomes != RUNNING).nonzero()[0]
+        if self._ended is None:
+            self._ended = (self._outcomes != RUNNING).nonzero()[0]
+        return self._ended
 
     @classmethod
     def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":
@@ -79,9 +85,6 @@ class Batch:
         batch.seed(batch.everyone, batch.everyone)
         batch.restart(batch.everyone)
         return batch
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_step_alone": None}
 
     def seed(self, envs: Array, streams: Array | Sequence[int]) -> None:
         self.cast.episodes["stream"][envs] = streams
@@ -97,13 +100,13 @@ class Batch:
     def restart(self, envs: Array, observations: Array | None = None) -> None:
         """Start new episodes, and put their first observations in these rows, if given."""
         levels, episodes = self.stage.levels, self.cast.episodes
-        draws.draw_levels(episodes, self.pins, envs, levels.ids.start, len(levels.ids))
+        envs = np.ascontiguousarray(envs, np.int64)
+        _draw_levels(episodes, self.pins, envs, levels.ids.start, len(levels.ids))
         levels.prepare(episodes, envs)
         fields = self.cast.physics.view(np.float64).reshape(self.size, -1)
-        draws.begin_episodes(
-            levels.world, self.cast, self.stage.menu, self.pins, envs, fields, self.drawn
-        )
-        self._outcomes[envs] = RUNNING
+        menu = self.stage.menu
+        _begin_episodes(levels.world, self.cast, menu, self.pins, envs, fields, self.drawn)
+        self._outcomes[envs], self._ended = RUNNING, None
         if observations is not None:
             self.observe_into(observations, envs)
 
@@ -124,8 +127,8 @@ class Batch:
     ) -> tuple[Array, Array]:
         """`step` without observations."""
         world, actions = self.stage.levels.world, checked_actions(actions, self.size)
-        rewards, outcomes = np.empty(self.size), self._outcomes
-        step = kernels.step_in_parallel if self.size >= PARALLEL_FROM else kernels.step_range
+        rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
+        step = _step_in_parallel if self.size >= PARALLEL_FROM else _step_range
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
         step(world, self.cast, actions, frames, shaped, states, rewards, outcomes, 0, self.size)
         return rewards, outcomes.copy()
@@ -136,10 +139,8 @@ class Batch:
             raise action_error(action)
         world, observer = self.stage.levels.world, self.observer
         vector = np.empty(observer.vector_size, np.float32)
-        arguments = (world, self.cast, action, frames, self.settings.shaped, vector)
-        if self._step_alone is None:
-            self._step_alone = without_dispatch(kernels.step_alone, *arguments)
-        reward, outcome = self._step_alone(*arguments)
+        shaped = self.settings.shaped
+        reward, outcome = _step_alone(world, self.cast, action, frames, shaped, vector)
         if observer.is_state_alone:
             return vector, reward, outcome
         return observer.complete(world, self.cast, self.everyone, vector[None])[0], reward, outcome
@@ -162,6 +163,7 @@ class Batch:
         self.stage = self._first_stage.adopting(snapshot.stage)
         for array, saved in zip(self._arrays(), snapshot.arrays, strict=True):
             array[...] = saved
+        self._ended = None
         self.stage.levels.prepare(self.cast.episodes, self.everyone)
 
     def level(self, env: int) -> Level:

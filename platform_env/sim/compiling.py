@@ -13,6 +13,10 @@ from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Smaller batches gain little from threads, and staying serial keeps them safe to fork.
+PARALLEL_FROM = 2048
+CHUNK = 256  # environments that a thread takes at a time
+
 # Without reference counts (_nrt), passing arrays costs nothing, and allocating is an error.
 _PLAIN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -40,9 +44,17 @@ def parallel_kernel(function: F) -> F:
     return _cached(function, nogil=True, parallel=True)
 
 
-def without_dispatch(function: F, *example: Any) -> F:
-    """The kernel for exactly these argument types, minus the cost of checking them each call."""
-    return cast(F, cast(Any, function).compile(tuple(map(numba.typeof, example))))
+def without_dispatch(function: F) -> F:
+    """The kernel, minus the cost of checking its arguments: all calls must give the same types."""
+    compiled = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        return compiled(*arguments)
+
+    return cast(F, call)
 
 
 def _cached(function: F, **options: Any) -> F:

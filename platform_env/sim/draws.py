@@ -95,6 +95,7 @@ def draw_levels(episodes: Array, pins: Array, envs: Array, first: int, count: in
     for env in envs:
         drawn = first + below(episodes[env], count)
         episodes[env].level_id = pins[env].level_id if pins[env].level_id >= 0 else drawn
+        episodes[env].level = episodes[env].level_id  # unless the LevelSet prepares another row
 
 
 @kernel

@@ -3,7 +3,7 @@
 import math
 
 from platform_env.sim.compiling import inlined, outlined
-from platform_env.sim.grid import nearby
+from platform_env.sim.grid import in_fine_cell, nearby
 from platform_env.sim.records import (
     EPSILON,
     ONE_WAY,
@@ -85,6 +85,10 @@ def around(
 ) -> range:
     """The index's entries for every box that a move this far could meet."""
     me, slack = body(player, physics), 2 + physics.corner_correction  # and rounding, and walls
+    # The usual case leaves the move out of the lookup, so that the processor can start it early.
+    margin = (level.cell_size - max(physics.width, physics.height)) / 2
+    if max(abs(dx), abs(dy)) + slack < margin:
+        return in_fine_cell(world, level, me[0] - margin, me[1] - margin)
     left, right = me[0] + min(dx, 0.0) - slack, me[2] + max(dx, 0.0) + slack
     return nearby(world, level, left, me[1] + min(dy, 0.0) - 2, right, me[3] + max(dy, 0.0) + 2)
 

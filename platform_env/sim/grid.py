@@ -16,14 +16,25 @@ def nearby(
     world: World, level: Layout, left: float, top: float, right: float, bottom: float
 ) -> range:
     """Rows of `world.entries` that include every box in this area."""
+    cell = cell_for(level, left, top, right, bottom)
+    return range(world.cells[cell], world.cells[cell + 1])
+
+
+@inlined
+def in_fine_cell(world: World, level: Layout, left: float, top: float) -> range:
+    """`nearby`, for a square as large as a fine cell."""
+    cell = _cell_at(level, 0, left, top)
+    return range(world.cells[cell], world.cells[cell + 1])
+
+
+@inlined
+def cell_for(level: Layout, left: float, top: float, right: float, bottom: float) -> int:
     extent = max(right - left, bottom - top)
     if extent <= level.cell_size:
-        cell = _cell_at(level, 0, left, top)
-    elif extent <= level.cell_size * COARSENESS:
-        cell = _cell_at(level, 1, left, top)
-    else:
-        cell = _cell_at(level, 2, left, top)
-    return range(world.cells[cell], world.cells[cell + 1])
+        return _cell_at(level, 0, left, top)
+    if extent <= level.cell_size * COARSENESS:
+        return _cell_at(level, 1, left, top)
+    return _cell_at(level, 2, left, top)
 
 
 @inlined

@@ -2,13 +2,12 @@
 
 from numba import prange
 
-from platform_env.sim.compiling import kernel, parallel_kernel
+from platform_env.sim.compiling import CHUNK, kernel, parallel_kernel
 from platform_env.sim.episode import step
 from platform_env.sim.geometry import moving_edges, travel
+from platform_env.sim.prefetching import prefetch_after
 from platform_env.sim.records import Array, Cast, Edges, World
 from platform_env.sim.state_view import observe_state
-
-CHUNK = 256  # environments that a thread takes at a time
 
 
 @kernel
@@ -25,6 +24,7 @@ def step_range(
     stop: int,
 ) -> None:
     for env in range(first, stop):
+        prefetch_after(world, cast, env, 1.0)
         rewards[env] = step(world, cast, env, actions[env], frames, shaped)
         outcomes[env] = cast.episodes[env].outcome
         if states.size:

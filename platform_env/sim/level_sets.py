@@ -51,7 +51,7 @@ class LevelList:
         ]
 
     def prepare(self, episodes: Array, envs: Array) -> None:
-        episodes["level"][envs] = episodes["level_id"][envs]
+        """Each level's row is its id already."""
 
     def level(self, episode: np.void) -> Level:
         return self.levels[int(episode["level_id"])]

@@ -3,8 +3,17 @@
 import numpy as np
 
 from platform_env.sim import kernels, pixel_view, sensor_view, state_view, tuning_view
+from platform_env.sim.compiling import PARALLEL_FROM, without_dispatch
 from platform_env.sim.records import Array, Cast, World
 from platform_env.sim.settings import Settings
+
+_observe_states = without_dispatch(kernels.observe_states)
+_observe_tuning = without_dispatch(tuning_view.observe_tuning)
+# Each for a small batch, and for a large one.
+_SENSORS = (sensor_view.observe_sensors, sensor_view.observe_sensors_in_parallel)
+_PIXELS = (pixel_view.observe_pixels, pixel_view.observe_pixels_in_parallel)
+_observe_sensors = tuple(map(without_dispatch, _SENSORS))
+_observe_pixels = tuple(map(without_dispatch, _PIXELS))
 
 
 class Observer:
@@ -21,11 +30,12 @@ class Observer:
         self.dtype: type[np.uint8 | np.float32] = np.uint8 if self.is_pixels else np.float32
 
     def fill(self, world: World, cast: Cast, envs: Array, observations: Array) -> None:
+        envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            pixel_view.observe_pixels(world, cast, envs, rows)
+            _observe_pixels[len(envs) >= PARALLEL_FROM](world, cast, envs, rows)
         else:
-            kernels.observe_states(world, cast, envs, observations)
+            _observe_states(world, cast, envs, observations)
             self.complete(world, cast, envs, observations)
 
     def complete(self, world: World, cast: Cast, envs: Array, vectors: Array) -> Array:
@@ -35,7 +45,7 @@ class Observer:
             self.fill(world, cast, envs, pictures)
             return pictures
         if self._sensors:
-            sensor_view.observe_sensors(world, cast, envs, vectors)
+            _observe_sensors[len(envs) >= PARALLEL_FROM](world, cast, envs, vectors)
         if self._tuning:
-            tuning_view.observe_tuning(cast, envs, vectors)
+            _observe_tuning(cast, envs, vectors)
         return vectors

@@ -71,7 +71,7 @@ def _size_way(layout: Any) -> int:
     side = layout["way_cell_size"] = _cell_side(layout, WAY_CELL_TILES)
     columns, rows = math.ceil(layout["width"] / side), math.ceil(layout["height"] / side) + 1
     layout["way_columns"], layout["way_rows"] = columns, rows
-    return columns * rows
+    return int(columns * rows)
 
 
 def _describe(layout: Any, level: Level) -> None:

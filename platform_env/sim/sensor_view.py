@@ -6,11 +6,13 @@ Distances are in state_view.DISTANCE_UNITs. FAR stands for anything farther, and
 import math
 
 import numpy as np
+from numba import prange
 
 from platform_env.sim import state_view
-from platform_env.sim.compiling import inlined, kernel
+from platform_env.sim.compiling import CHUNK, inlined, kernel, parallel_kernel
 from platform_env.sim.geometry import body, goal_offset, overlap_x, overlap_y
 from platform_env.sim.grid import nearby
+from platform_env.sim.prefetching import prefetch_after
 from platform_env.sim.records import (
     EPSILON,
     GOAL,
@@ -41,6 +43,7 @@ BOUNDS = np.tile(np.array([-FAR, FAR], np.float32), (STOP - state_view.SIZE, 1))
 @kernel
 def observe_sensors(world: World, cast: Cast, envs: Array, observations: Array) -> None:
     for env in envs:
+        prefetch_after(world, cast, env, REACH + 1)
         player, physics, out = cast.players[env], cast.physics[env], observations[env]
         level = world.levels[cast.episodes[env].level]
         me, scale = body(player, physics), 1 / (DISTANCE_UNIT * level.tile_size)
@@ -48,10 +51,11 @@ def observe_sensors(world: World, cast: Cast, envs: Array, observations: Array) 
         boxes = nearby(world, level, x - sight, me[3] - sight, x + sight, me[3] + sight)
 
         for slot in range(FLOOR, GOAL_DX):
-            out[slot] = FAR
+            out[np.uint64(slot)] = FAR
         for entry in boxes:
             box = world.boxes[world.entries[entry]]
-            if box.motion < 0 and box.kind != GOAL:
+            in_sight = max(box.left - me[2], me[0] - box.right) < sight
+            if in_sight & (box.motion < 0) & (box.kind != GOAL):
                 _add_to_profiles(box, me, level, scale, out)
                 _add_to_sides(box, me, scale, out)
         _add_level_edges(me, level, scale, out)
@@ -63,6 +67,12 @@ def observe_sensors(world: World, cast: Cast, envs: Array, observations: Array) 
         out[HEIGHT] = min(physics.height * scale, FAR)
 
 
+@parallel_kernel
+def observe_sensors_in_parallel(world: World, cast: Cast, envs: Array, observations: Array) -> None:
+    for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
+        observe_sensors(world, cast, envs[chunk * CHUNK : (chunk + 1) * CHUNK], observations)
+
+
 @inlined
 def _columns(left: float, right: float, me: Edges, level: Layout) -> range:
     """The columns whose centres lie in a span. A span under a tile wide counts as one tile."""
@@ -72,18 +82,26 @@ def _columns(left: float, right: float, me: Edges, level: Layout) -> range:
 
 
 @inlined
+def _lower(out: Array, profile: int, columns: range, value: float) -> None:
+    values, limit = out[profile + columns.start : profile + max(columns.stop, 0)], np.float32(value)
+    for index in range(len(values)):
+        values[index] = min(values[index], limit)
+
+
+@inlined
 def _add_to_profiles(box: Box, me: Edges, level: Layout, scale: float, out: Array) -> None:
     top, bottom = within((box.top - me[3]) * scale, FAR), (box.bottom - me[3]) * scale
-    for column in _columns(box.left, box.right, me, level):
-        if box.kind == HAZARD:
+    columns = _columns(box.left, box.right, me, level)
+    if box.kind == HAZARD:
+        for column in columns:
             if abs(top) < abs(out[DANGER + column]):
                 out[DANGER + column] = top
-        elif top >= -EPSILON or (box.kind == SOLID and bottom > -EPSILON):
-            out[FLOOR + column] = min(out[FLOOR + column], top)
-        else:
-            out[OVERHEAD + column] = min(out[OVERHEAD + column], -top)
-            if box.kind == SOLID:
-                out[CEILING + column] = min(out[CEILING + column], -bottom)
+    elif (top >= -EPSILON) | ((box.kind == SOLID) & (bottom > -EPSILON)):
+        _lower(out, FLOOR, columns, top)
+    else:
+        _lower(out, OVERHEAD, columns, -top)
+        if box.kind == SOLID:
+            _lower(out, CEILING, columns, -bottom)
 
 
 @inlined
@@ -108,10 +126,11 @@ def _add_level_edges(me: Edges, level: Layout, scale: float, out: Array) -> None
     out[WALL] = min(out[WALL], me[0] * scale)
     out[WALL + 1] = min(out[WALL + 1], (level.width - me[2]) * scale)
     inside = _columns(0.0, level.width, me, level)
+    if level.top > -math.inf:
+        _lower(out, CEILING, range(COLUMNS), (me[3] - level.top) * scale)
     for column in range(COLUMNS):
-        out[CEILING + column] = min(out[CEILING + column], (me[3] - level.top) * scale)
-        if not inside.start <= column < inside.stop:
-            out[FLOOR + column] = -FAR
+        outside = (column < inside.start) | (column >= inside.stop)
+        out[FLOOR + column] = np.float32(-FAR) if outside else out[FLOOR + column]
 
 
 @inlined
@@ -120,15 +139,17 @@ def _find_ledges(world: World, boxes: range, me: Edges, scale: float, out: Array
     surface, left, right = me[3] + FAR / scale, me[2], me[0]
     for entry in boxes:
         box = world.boxes[world.entries[entry]]
-        bears = box.motion < 0 and box.kind < HAZARD and me[3] - EPSILON <= box.top < surface
-        if bears and overlap_x(me, (box.left, box.top, box.right, box.bottom)):
-            surface, left, right = box.top, box.left, box.right
+        bears = (box.motion < 0) & (box.kind < HAZARD) & (me[3] - EPSILON <= box.top)
+        bears &= (box.top < surface) & overlap_x(me, (box.left, box.top, box.right, box.bottom))
+        surface = box.top if bears else surface
+        left, right = box.left if bears else left, box.right if bears else right
     growing = left < right
     while growing:  # across seams
         growing = False
         for entry in boxes:
             box = world.boxes[world.entries[entry]]
-            level_with = box.motion < 0 and box.kind < HAZARD and box.top == surface
-            if level_with and (box.left < left <= box.right or box.left <= right < box.right):
+            level_with = (box.motion < 0) & (box.kind < HAZARD) & (box.top == surface)
+            meets = (box.left <= right) & (left <= box.right)
+            if level_with & meets & ((box.left < left) | (right < box.right)):
                 left, right, growing = min(left, box.left), max(right, box.right), True
     out[LEDGE], out[LEDGE + 1] = min((me[2] - left) * scale, FAR), min((right - me[0]) * scale, FAR)

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from platform_env.errors import InputError, unknown
+from platform_env.sim.pixel_view import MAX_SIDE
 from platform_env.sim.timing import MAX_TIMING_ERROR_MS
 from platform_env.tuning import Tuning, TuningLike, keys, load_tuning
-
-T = TypeVar("T")
 
 OBSERVATIONS = ("state", "sensors", "pixels")
 REWARDS = ("sparse", "shaped")
@@ -62,7 +61,7 @@ class Settings:
             {name: _range(name, ends) for name, ends in (tuning_ranges or {}).items()},
             observation,
             bool(observe_tuning),
-            keys.whole_number("picture_size", picture_size, 8, 512),
+            keys.whole_number("picture_size", picture_size, 8, MAX_SIDE),
             reward == "shaped",
             keys.whole_number("frame_skip", frame_skip, 1, 60),
             tuple(
@@ -73,8 +72,8 @@ class Settings:
         )
 
 
-def one_or_more(name: str, value: T | Sequence[T]) -> list[T]:
-    values: list[Any] = list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
+def one_or_more(name: str, value: Any) -> list[Any]:
+    values = list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
     if not values:
         raise InputError(f"{name} is an empty list. Give at least one.")
     return values

@@ -93,7 +93,7 @@ def observe_state(world: World, cast: Cast, env: int, out: Array) -> None:
     out[18] = min((player.frame - episode.direction_sent_frame) * per_timer, 2.0)
     out[19] = min((player.frame - episode.jump_sent_frame) * per_timer, 2.0)
     for slot in range(FIRST_THING, SIZE):
-        out[slot] = 0
+        out[np.uint64(slot)] = 0  # unsigned, or Numba tests each index for being negative
     if level.motion_stop > level.motion_first:
         _observe_things(player, physics, world, level, out)
 
