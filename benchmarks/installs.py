@@ -165,6 +165,7 @@ def oldest(home: Installation, clone: Path) -> None:
     print(" ", home.run("pytest", "-q", *OLDEST_TESTS, cwd=clone)[0].splitlines()[-1], flush=True)
     tests_cache = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(clone / ".numba_cache")}
     sweep = ["sweep", "--level", "flat", "--vary", "gravity=0.4,0.6", "--agent", "runner"]
+    sweep += ["--workers", 1]
     for command in (["train", "--steps", 1], sweep):
         home.run("platform-env", *command, variables=tests_cache)
     home.run("uv", "pip", "uninstall", "pygame-ce")

@@ -26,8 +26,7 @@ from support.randomness import random_buttons, random_level, random_tuning
 
 ENVS, LEVELS, TUNINGS = 2000, 8, 25  # in a round, in which each tuning meets each level
 ROUND_STEPS = 2000
-MOVING_LEVELS = 2  # of a round's; a step among their platforms and projectiles costs the most
-ALLOWED_GROWTH_MB = 10  # after the first tenth of the run; the allocator's own drift is a few MB
+ALLOWED_GROWTH_MB = 10  # after the first cycle; the allocator's own drift is a few MB
 TOLERANCE = 1e-6  # px
 
 INVARIANTS = (
@@ -42,8 +41,15 @@ PLAIN = {"frame_skip": 1}
 LATE = {"frame_skip": 1, "timing_error_ms": [0, 36, 300], "autoreset_mode": "SameStep"}
 RICH = {"observation": "sensors", "observe_tuning": True, "reward": "shaped", "frame_skip": 2}
 PROCEDURAL = {"difficulty": "hard", "frame_skip": 1}
-# A batch's arguments, and its rounds in each cycle. The slow ones have fewer.
-BATCHES = [(PLAIN, 11), (LATE, 4), (RICH, 1), (PROCEDURAL, 9)]
+# A batch's arguments, whether random levels have moving platforms and projectiles, and its rounds
+# in each cycle. The slow ones have fewer.
+BATCHES = [
+    (RICH, True, 1),
+    (PLAIN, True, 2),
+    (PROCEDURAL, False, 27),
+    (LATE, False, 5),
+    (PLAIN, False, 15),
+]
 
 
 def solids_of(levels):
@@ -110,13 +116,13 @@ def tuning_by_speed(rng):
     return Tuning(tuning)
 
 
-def start_round(envs, arguments, rng):
+def start_round(envs, arguments, moving, rng):
     """Returns what `first_broken` needs to know of the new levels."""
     if "difficulty" in arguments:
         chosen = rng.integers(2**40, size=LEVELS).tolist()
         levels = [example_levels(arguments | {"start_level": seed})[0] for seed in chosen]
     else:
-        chosen = levels = [load_level(random_level(rng, i < MOVING_LEVELS)) for i in range(LEVELS)]
+        chosen = levels = [load_level(random_level(rng, moving)) for _ in range(LEVELS)]
     tunings = [tuning_by_speed(rng) for _ in range(TUNINGS)]
     level_of = np.arange(ENVS) * LEVELS // ENVS
     options = {
@@ -129,9 +135,9 @@ def start_round(envs, arguments, rng):
     return space.low, space.high, level_of, *solids_of(levels), walls
 
 
-def play_round(envs, arguments, rng, endings, steps=ROUND_STEPS):
+def play_round(envs, arguments, moving, rng, endings, steps=ROUND_STEPS):
     """Returns what broke, if anything."""
-    known, cast = start_round(envs, arguments, rng), envs.unwrapped._batch.cast
+    known, cast = start_round(envs, arguments, moving, rng), envs.unwrapped._batch.cast
     buttons = random_buttons(rng, min(steps, 250), ENVS)  # drawing them all would take longest
     for step in range(steps):
         actions = np.roll(buttons[step % len(buttons)], step // len(buttons))
@@ -148,12 +154,13 @@ def play_round(envs, arguments, rng, endings, steps=ROUND_STEPS):
 
 def main(steps: float, seed: int) -> bool:
     cycle = []
-    for arguments, share in BATCHES:
-        cycle += [(gym.make_vec("PlatformEnv-v0", ENVS, **arguments), arguments)] * share
+    for arguments, moving, share in BATCHES:
+        cycle += [(gym.make_vec("PlatformEnv-v0", ENVS, **arguments), arguments, moving)] * share
     rounds = max(round(steps / ENVS / ROUND_STEPS), 2 * len(cycle))
     endings, megabytes, failures = Counter(), [], 0
-    for number, (envs, arguments) in zip(range(rounds), itertools.cycle(cycle)):
-        if broken := play_round(envs, arguments, np.random.default_rng([seed, number]), endings):
+    for number, (envs, arguments, moving) in zip(range(rounds), itertools.cycle(cycle)):
+        rng = np.random.default_rng([seed, number])
+        if broken := play_round(envs, arguments, moving, rng, endings):
             failures += 1
             print(f"round {number}, {arguments}: {broken}", flush=True)
         megabytes.append(psutil.Process().memory_info().rss / 1e6)
@@ -162,7 +169,7 @@ def main(steps: float, seed: int) -> bool:
                 f"{(number + 1) * ENVS * ROUND_STEPS:>13,} steps, {megabytes[-1]:.1f} MB",
                 flush=True,
             )
-    growth = megabytes[-1] - megabytes[max(rounds // 10, len(cycle)) - 1]
+    growth = megabytes[-1] - megabytes[len(cycle) - 1]
     print(f"{rounds * LEVELS:,} levels and {rounds * TUNINGS:,} tunings")
     print("Episodes:", ", ".join(f"{name} {endings[i]:,}" for i, name in enumerate(OUTCOMES)))
     print(f"Rounds with a broken invariant: {failures}. Growth in memory: {growth:+.1f} MB")

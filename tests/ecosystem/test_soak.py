@@ -19,7 +19,9 @@ def soak():
 
 def test_a_round_breaks_nothing(soak):
     envs, endings = gym.make_vec(ENV_ID, soak["ENVS"], **soak["LATE"]), Counter()
-    assert soak["play_round"](envs, soak["LATE"], np.random.default_rng(0), endings, 200) is None
+    assert (
+        soak["play_round"](envs, soak["LATE"], True, np.random.default_rng(0), endings, 200) is None
+    )
     assert endings.total() > soak["ENVS"]
 
 
@@ -35,7 +37,7 @@ def test_a_round_breaks_nothing(soak):
 )
 def test_each_broken_invariant_is_noticed(soak, invariant, player, observation):
     envs = gym.make_vec(ENV_ID, soak["ENVS"])
-    known = soak["start_round"](envs, {}, np.random.default_rng(0))
+    known = soak["start_round"](envs, {}, False, np.random.default_rng(0))
     cast = envs.unwrapped._batch.cast
     observations, rewards = (
         np.zeros(envs.observation_space.shape, np.float32),
