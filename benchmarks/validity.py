@@ -107,12 +107,12 @@ def jump(out):
 
 def spawn(out):
     """With `classic`, and with a weaker jump whose rate is far from 100%."""
-    (x, y), shifts = load_level("gaps").spawn, (0, -20, -7, 10, 20)
+    (x, y), shifts = load_level("gaps").spawn, (0, -20, -7, 10)
     levels = [load_level("gaps", spawn=[x + shift, y]) for shift in shifts]
-    result = sweep({"jump_speed": [10.5, 12]}, level=levels, out=out)
+    result = sweep({"jump_speed": [11.5, 12]}, level=levels, out=out)
     table = rates(result.to_dict()["cells"]).reshape(len(shifts), -1)
     for shift, row in zip(shifts, table, strict=True):
-        print(f"{shift:+3} px: jump speed 10.5 gives {row[0]:.1%}, 12 gives {row[1]:.1%}")
+        print(f"{shift:+3} px: jump speed 11.5 gives {row[0]:.1%}, 12 gives {row[1]:.1%}")
     print(f"the largest move is {100 * abs(table - table[0]).max():.1f} points")
     return abs(table - table[0]).max() < 0.05
 

@@ -4,6 +4,7 @@ Every limit counts steps, not seconds: a seed gives the same agent however busy 
 """
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ PATIENCE_SHARE = 0.4  # of the steps so far, if that is more
 PERFECT = 0.995
 AVERAGING = 0.15  # the share of each update's weights in the agent that plays
 FURTHER_STEPS = 1_000_000
-FOUND_THE_WAY = 0.1  # the rate from which only wins are rewarded
+WINS_ALONE_FROM = (0.1, 0.5, 0.8)  # rates
 LOOSENING = 0.5
 TUNING_SPREAD = 0.5  # the standard deviation that each varied number is scaled to
 
@@ -94,16 +95,24 @@ def _course(lesson: Lesson) -> Iterator[tuple[int, Policy, float]]:
     """The steps, policy and rate at each check. Progress is rewarded first, and then only wins.
 
     Progress finds the way quickly. But it pays for a jump that falls just short, so it teaches
-    early presses, and haste.
+    early presses, and haste. On a long level wins may be too rare to learn from at first: then
+    the agent that was rewarded for progress goes on, and tries again at a higher rate.
     """
-    for begun, policy in _learning(lesson, None, lesson.conditions.steps):
-        yield begun, policy, (rate := _rate(policy, lesson, CHECK_EPISODES))
-        if rate >= FOUND_THE_WAY:
-            break
-    # A critic that still expected progress would make waiting look better than trying.
-    start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, 0)))
-    for steps, policy in _learning(lesson, start, lesson.conditions.steps - begun):
-        yield begun + steps, policy, _rate(policy, lesson, CHECK_EPISODES)
+    budget, spent, thresholds = lesson.conditions.steps, 0, iter(WINS_ALONE_FROM)
+    threshold = next(thresholds)
+    for led, policy in _learning(lesson, None, budget):
+        yield led + spent, policy, (rate := _rate(policy, lesson, CHECK_EPISODES))
+        if rate >= threshold:
+            # A critic that still expected progress would make waiting look better than trying.
+            start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, 0)))
+            before, threshold = spent, next(thresholds, math.inf)
+            for steps, bolder in _learning(lesson, start, budget - led - spent):
+                spent = before + steps
+                yield led + spent, bolder, (new_rate := _rate(bolder, lesson, CHECK_EPISODES))
+                if new_rate < rate / 2:
+                    break
+        if led + spent >= budget:
+            return
 
 
 def _loosened(policy: Policy) -> Policy:
