@@ -73,4 +73,4 @@ class Cell:
 
         rates = map(with_pair, plain["rates"])
         by_error = [(rate.pop("timing_error_ms"), Evaluation(**rate)) for rate in rates]
-        return cls(**with_pair(plain) | {"rates": dict(by_error)})
+        return cls(**with_pair({**plain, "rates": dict(by_error)}))

@@ -50,7 +50,7 @@ class Lesson(NamedTuple):
         errors = self.conditions.errors_ms
         # Play without error is the easiest to learn, and the headline matters most.
         weighted = [*errors, *errors[1:], self.conditions.headline_ms]
-        return self.conditions.arguments([self.level], self.tunings, weighted)
+        return self.conditions.arguments(self.level, self.tunings, weighted)
 
 
 class Trained(NamedTuple):
@@ -156,7 +156,7 @@ def _blended(average: Layers, newest: Layers) -> Layers:
 
 def _plan(lesson: Lesson, start: Policy | None) -> Plan:
     level, tunings, conditions, number = lesson
-    arguments = lesson.arguments | {"reward": "sparse" if start else "shaped"}
+    arguments = lesson.arguments | {"level": [level], "reward": "sparse" if start else "shaped"}
     settings = load_settings("sweep")
     random = np.random.default_rng(seeded(conditions.seed, Purpose.TRAINING).spawn(number + 1)[-1])
     # Tunings with no route at this frame skip are trained on too, but without a guide.

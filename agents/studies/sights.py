@@ -22,7 +22,7 @@ MOST_SPOTS = 200
 
 def of_solution(level: Level, tuning: Tuning, solution: Solution) -> dict[str, Any]:
     game, jump = Game(level, tuning), measure_jump(tuning, level.tile_size)
-    players = game.play(solution.actions).players if solution.actions else []
+    players: Any = game.play(solution.actions).players if solution.actions else []
     miss, reach = solution.nearest_miss, solution.reach
     return {
         "body": list(game.body),
@@ -35,7 +35,7 @@ def of_solution(level: Level, tuning: Tuning, solution: Solution) -> dict[str, A
     }
 
 
-def spots(level: Level, places: Array) -> list[list[int]]:
+def spots(level: Level, places: Array) -> Any:
     """x, y and a count, for each tile in which episodes ended."""
     places = np.minimum(places, level.size)  # a fall ends below the level
     tiles = Counter(map(tuple, np.round(places / level.tile_size * 2).tolist()))

@@ -104,8 +104,8 @@ def tune(
     result = Tuned(
         tuning,
         changes,
-        found and found.success_rate,
-        found and found.interval,
+        found.success_rate if found else None,
+        found.interval if found else None,
         file if found else None,
         cells,
         summary,

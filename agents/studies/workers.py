@@ -4,6 +4,7 @@ The local workers are not multiprocessing's, which would run the user's script a
 thread for every core each, and outlive a study that is killed.
 """
 
+import logging
 import os
 import pickle
 import queue
@@ -117,7 +118,7 @@ def on_ray(address: str) -> Iterator[Runner]:
         if not ray.is_initialized():
             try:
                 _knock(address)
-                ray.init(address, log_to_driver=False, logging_level="error")
+                ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
             except (OSError, ValueError) as error:
                 raise InputError(f"--ray {address}: there is no cluster there. {error}") from None
             stack.callback(ray.shutdown)

@@ -37,10 +37,11 @@ def command(
     if low > high:
         raise InputError("--fail-under is above --fail-over, so every rate would fail. Swap them.")
     changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
-    tunings = [Tuning(source, **changes) for source in (a, b)]
-    arguments = measuring.arguments(dataclasses.replace(game, set=None)) | {"tuning": game.tuning}
+    first, second = (Tuning(source, **changes) for source in (a, b))
+    arguments = measuring.arguments(dataclasses.replace(game, set=None))
+    arguments["tuning"] = game.tuning  # so that it is refused
     with showing_progress() as progress:
-        result = compare(*tunings, _progress=progress, _names=(a, b), **arguments)
+        result = compare(first, second, _progress=progress, _names=(a, b), **arguments)
     report_study(result, as_json)
     if fail_under is not None or fail_over is not None:
         failures = [why for level in result.levels if (why := _failure(level.b, low, high))]
