@@ -19,11 +19,9 @@ def jump_at_ledges(observation: np.ndarray) -> int:
 
 
 def main(steps: int = 200_000) -> None:
-    envs = make_sb3_env(num_envs=256, reward="shaped", **ARGUMENTS)
-    model = PPO(
-        "MlpPolicy", envs, n_steps=32, batch_size=1024, n_epochs=4, learning_rate=0.003, seed=0
-    )
-    model.learn(steps)
+    envs = make_sb3_env(num_envs=64, reward="shaped", **ARGUMENTS)
+    settings = {"n_steps": 32, "batch_size": 512, "n_epochs": 4, "learning_rate": 0.003}
+    model = PPO("MlpPolicy", envs, gae_lambda=0.9, ent_coef=0.01, seed=0, **settings).learn(steps)
     for name, agent in {"function": jump_at_ledges, "model": model}.items():
         print(name, evaluate(agent, episodes=200, **ARGUMENTS), sep="\n")
         watch(agent, f"{name}.gif", **ARGUMENTS)  # without a file, it opens a window

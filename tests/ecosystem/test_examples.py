@@ -10,6 +10,8 @@ import pytest
 from PIL import Image
 from support.playing import ENV_ID, JUMP, RIGHT
 
+from platform_env.agents import evaluate
+
 pytest.importorskip("stable_baselines3")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -42,11 +44,13 @@ def test_own_agent_evaluates_and_films_a_function_and_a_model(tmp_path, monkeypa
             assert film.n_frames > 1
 
 
-def test_own_agents_function_beats_its_level():
-    from platform_env.agents import evaluate
-
+def test_own_agents_function_beats_blind_jumping():
     script = example("own_agent")
-    assert evaluate(script["jump_at_ledges"], episodes=50, **script["ARGUMENTS"]).success_rate > 0.5
+    own, blind = (
+        evaluate(agent, episodes=200, **script["ARGUMENTS"])
+        for agent in (script["jump_at_ledges"], "runner")
+    )
+    assert own.interval[0] > blind.interval[1]
 
 
 def test_generalisation_tests_on_unseen_levels_and_plots(tmp_path):
