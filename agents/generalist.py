@@ -1,22 +1,21 @@
-"""What the generalist is trained on. `python -m platform_env.agents.generalist` trains it."""
+"""What the generalist is trained on. examples/train_generalist.py trains it."""
 
 import math
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from platform_env import files
+from platform_env.levels.model import DEFAULT_TILE_SIZE as TILE
 from platform_env.sim.batch import Batch
+from platform_env.sim.geometry import ABSENT
 from platform_env.sim.records import Array
 from platform_env.tuning import Tuning
 
 TUNINGS = 600
 TIMING_ERRORS_MS = [0, 0, 0, 18, 36, 36, 50, 65]
 TRAINING_LEVELS = {"start_level": 2**32, "num_levels": 2**31}  # above all that the default draws
-STEPS = 90_000_000
-TILE = 40  # px
 
 # In tiles and seconds.
 RANGES = {
@@ -27,11 +26,21 @@ RANGES = {
     "run speed": (2.75, 10.5),
 }
 LONGEST_RUN_UP_SECONDS = 0.9
+LEEWAY = 1.1  # the presets, which it also trains on, reach this far beyond the ranges
+# A small, fast body that is slow to stop is the hardest to learn, and rare among the draws above.
+SLIPPERY_RANGES = {
+    "body width": (0.6, 1.0),
+    "body height": (0.75, 1.3),
+    "jump height": (3.0, 5.0),
+    "time to the apex": (0.4, 0.65),
+    "run speed": (7.0, 10.5),
+}
 
 
-def draw_tuning(random: np.random.Generator) -> Tuning:
+def draw_tuning(random: np.random.Generator, *, slippery: bool = False) -> Tuning:
     """A jump within RANGES, with each mechanic on now and then."""
-    width, height, jump, apex, run = (random.uniform(*ends) for ends in RANGES.values())
+    ranges = RANGES | SLIPPERY_RANGES if slippery else RANGES
+    width, height, jump, apex, run = (random.uniform(*ends) for ends in ranges.values())
     run = max(run, 1.1 / apex)  # so that the jump crosses a tile or two
     speed, gravity = 2 * jump * TILE / apex, 2 * jump * TILE / apex**2
     keys: dict[str, Any] = {
@@ -63,6 +72,10 @@ def draw_tuning(random: np.random.Generator) -> Tuning:
         (0.1, {"ceiling_bounce": 120}),
     ):
         keys |= mechanic if random.random() < chance else {}
+    if slippery:
+        slowly = run * TILE / random.uniform(0.45, LONGEST_RUN_UP_SECONDS)
+        keys |= {"acceleration": slowly, "deceleration": slowly}
+        keys |= {"fall_gravity_scale": weight, "release_gravity_scale": weight}
     return Tuning({key: round(v, 3) if isinstance(v, float) else v for key, v in keys.items()})
 
 
@@ -75,6 +88,17 @@ def training_arguments() -> dict[str, Any]:
         "observation": "sensors",
         "observe_tuning": True,
         **TRAINING_LEVELS,
+    }
+
+
+def practice_arguments() -> dict[str, Any]:
+    """For a second stage, with more of what the first leaves weak."""
+    first, random = training_arguments(), np.random.default_rng(1)
+    slippery = [draw_tuning(random, slippery=True) for _ in range(TUNINGS // 3)]
+    presets = [*files.bundled("tuning"), *["smb"] * 10] * 10
+    return first | {
+        "level_tuning": [*first["level_tuning"][: TUNINGS // 2], *slippery, *presets],
+        "timing_error_ms": [0, 0, 18, 36, 36, 36, 50, 65],
     }
 
 
@@ -91,7 +115,7 @@ def unfamiliar(batch: Batch) -> Iterator[str]:
     )
     units = ("tiles", "tiles", "tiles", "s", "tiles per second")
     for (name, (low, high)), values, unit in zip(RANGES.items(), measures, units, strict=True):
-        for value in values[(values < low - 1e-9) | (values > high + 1e-9)][:1]:
+        for value in values[(values < low / LEEWAY) | (values > high * LEEWAY)][:1]:
             yield f"a {name} of {value:.3g} {unit} (it knows {low:g} to {high:g})"
     if (error := max(batch.settings.timing_errors_ms)) > max(TIMING_ERRORS_MS):
         yield f"a timing error of {error:g} ms (it knows up to {max(TIMING_ERRORS_MS)})"
@@ -105,19 +129,8 @@ def unfamiliar(batch: Batch) -> Iterator[str]:
         ).any(),
         "a jump that can't be steered": (physics["air_acceleration"] == 0).any(),
         "moving platforms": world.levels["has_platforms"].any(),
-        "projectiles": bool(batch.level(0).launchers),
+        "projectiles": (world.arcs["x"] == ABSENT).any(),
         "another frame skip than 4": batch.settings.frame_skip != 4,
     }.items():
         if found:
             yield name
-
-
-def main(out: Path) -> None:
-    from platform_env.agents.training import train
-
-    result = train(out=out, steps=STEPS, settings="generalist", resume=True, **training_arguments())
-    print(result.evaluation)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1] if sys.argv[1:] else "runs/generalist"))

@@ -1,5 +1,6 @@
 """Whoever chooses the actions: a trained policy, a baseline, or the user's own code."""
 
+import logging
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from platform_env import files
+from platform_env.agents.generalist import unfamiliar
 from platform_env.agents.policy import Policy
 from platform_env.agents.runs import Run
 from platform_env.envs.arguments import held_out
@@ -91,6 +93,23 @@ class TrainedAgent(Agent):
         return choose
 
 
+class Generalist(TrainedAgent):
+    """Warns once, if it is asked to play outside what it was trained on."""
+
+    has_warned = False
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        choose = super().chooser(batch, random)
+        if not self.has_warned and (strange := list(unfamiliar(batch))):
+            self.has_warned = True
+            logging.getLogger("platform_env").warning(
+                "The generalist never trained with %s, so it may play badly here. "
+                "`train --from generalist` fine-tunes it.",
+                ", ".join(strange),
+            )
+        return choose
+
+
 class OwnAgent(Agent):
     """An SB3 model, or a function from one observation to an action."""
 
@@ -126,7 +145,8 @@ def load_agent(agent: AgentLike, *, sample: bool = False) -> Agent:
     if isinstance(agent, str) and agent in BASELINES:
         return BASELINES[agent]()
     run = load_run(agent)
-    return TrainedAgent(str(agent), run.policy, held_out(playing_defaults(agent, run)), sample)
+    kind = Generalist if agent == "generalist" else TrainedAgent
+    return kind(str(agent), run.policy, held_out(playing_defaults(agent, run)), sample)
 
 
 def playing_defaults(name: AgentLike, run: Run) -> dict[str, Any]:

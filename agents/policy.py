@@ -67,11 +67,7 @@ class Policy:
     critic: Layers  # kept so that training can go on
 
     def logits(self, observations: Array) -> Array:
-        values = self.features(observations)
-        for weight, bias in self.actor[:-1]:
-            values = np.maximum(values @ weight.T + bias, 0)
-        weight, bias = self.actor[-1]
-        logits: Array = values @ weight.T + bias
+        logits = _through(self.actor, self.features(observations))
         left = self.features.mirrored(observations)
         return np.asarray(np.where(left[:, None], logits[:, MIRRORED_ACTIONS], logits))
 
@@ -94,9 +90,18 @@ class Policy:
             features = Features(*(arrays[field.name] for field in fields(Features)))
             policy = cls(features, _layers(arrays, "actor"), _layers(arrays, "critic"))
             logits = policy.logits(features.shift[None])
-            if logits.shape != (1, ACTION_COUNT) or not np.isfinite(logits).all():
+            value = _through(policy.critic, features(features.shift[None]))
+            shapes = logits.shape, value.shape
+            if shapes != ((1, ACTION_COUNT), (1, 1)) or not np.isfinite(logits + value).all():
                 raise InputError("the weights are damaged. Train again.")
             return policy
+
+
+def _through(layers: Layers, values: Array) -> Array:
+    for weight, bias in layers[:-1]:
+        values = np.maximum(values @ weight.T + bias, 0)
+    weight, bias = layers[-1]
+    return np.asarray(values @ weight.T + bias)
 
 
 def _layers(arrays: dict[str, Array], name: str) -> Layers:

@@ -109,13 +109,6 @@ def first_broken(cast, observations, rewards, low, high, level_of, solids, first
     return -1, -1
 
 
-def tuning_by_speed(rng):
-    """Not by `jump_height`, which only sets the gravity and the speed, by a slow search."""
-    while "jump_height" in (tuning := random_tuning(rng)):
-        pass
-    return Tuning(tuning)
-
-
 def start_round(envs, arguments, moving, rng):
     """Returns what `first_broken` needs to know of the new levels."""
     if "difficulty" in arguments:
@@ -123,7 +116,7 @@ def start_round(envs, arguments, moving, rng):
         levels = [example_levels(arguments | {"start_level": seed})[0] for seed in chosen]
     else:
         chosen = levels = [load_level(random_level(rng, moving)) for _ in range(LEVELS)]
-    tunings = [tuning_by_speed(rng) for _ in range(TUNINGS)]
+    tunings = [Tuning(random_tuning(rng)) for _ in range(TUNINGS)]
     level_of = np.arange(ENVS) * LEVELS // ENVS
     options = {
         "level": [chosen[level] for level in level_of],

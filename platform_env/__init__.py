@@ -4,6 +4,7 @@ The public interface is what this module and `platform_env.agents` list in `__al
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from platform_env.tuning import Tuning
 
 __all__ = ["OUTCOMES", "InputError", "Level", "Solution", "Tuning", "load_level", "solve"]
+
+# Python that starts in a clone imports this file, with agents/ and configs/ beside its folder.
+if not Path(__file__).with_name("configs").exists():
+    __path__.append(str(Path(__file__).parent.parent))
 
 # Imported on first use, so that `--help` and registration don't wait for Numba.
 _HOMES = {

@@ -45,5 +45,6 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         make_app()(arguments, prog_name="platform-env")
     except (InputError, OSError) as error:
-        tell(f"error: {error}")
+        file = getattr(error, "filename", None)
+        tell(f"error: {file}: {getattr(error, 'strerror', '')}." if file else f"error: {error}")
         sys.exit(BAD_INPUT)

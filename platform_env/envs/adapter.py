@@ -60,7 +60,7 @@ class Adapter:
 
     def _step_showing_every_frame(self, actions: Any) -> tuple[Any, Any, Any]:
         """`Batch.step`, with the first environment in the window."""
-        total = 0.0
+        total: Any = 0.0
         for _ in range(self._batch.settings.frame_skip):
             observations, rewards, outcomes = self._batch.step(actions, frames=1)
             total = total + rewards

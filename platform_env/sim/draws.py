@@ -32,6 +32,7 @@ from platform_env.tuning.inheritance import Units
 from platform_env.tuning.keys import KEYS, SECONDS_TWINS, WHOLE
 
 NO_FRAME_LIMIT = 2**30
+_TILE_SIZE = FIELDS.index("tile_size")
 
 
 class Span:
@@ -49,6 +50,7 @@ class Menu(NamedTuple):
     """What episodes are drawn from."""
 
     rows: Array  # (tunings, Physics fields)
+    completed: Array  # the same rows as last completed, since fitting a jump can be slow
     spans: Array  # (tunings, ranges) of Span
     own_rows: Array  # the row of each of the levels' own tunings
     drawn_rows: Array  # the rows to draw from; empty for the level's own
@@ -81,6 +83,7 @@ def make_menu(tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settin
     row_of = {tuning: row for row, tuning in enumerate(tunings)}
     return Menu(
         np.array(rows),
+        np.zeros_like(rows),
         spans,
         np.array([row_of.get(tuning, -1) for tuning in own], np.int64),
         np.array([row_of[tuning] for tuning in settings.tunings], np.int64),
@@ -114,8 +117,13 @@ def begin_episodes(
             episode.tuning_id = menu.drawn_rows[choice]
         else:
             episode.tuning_id = menu.own_rows[level.default_tuning]
-        _draw_tuning(episode, menu, fields[env], drawn[env])
-        complete(physics, fields[env], level.tile_size, player)
+        completed = menu.completed[episode.tuning_id]
+        if drawn.size or completed[_TILE_SIZE] != level.tile_size:
+            _draw_tuning(episode, menu, fields[env], drawn[env])
+            complete(physics, fields[env], level.tile_size, player)
+            _copy(fields[env], completed)
+        else:
+            _copy(completed, fields[env])
 
         error_ms = menu.timing_errors_ms[below(episode, len(menu.timing_errors_ms))]
         episode.timing_error = error_ms * physics.fps / 1000
@@ -140,9 +148,14 @@ def resume_episodes(world: World, cast: Cast, envs: Array, shaped: bool) -> None
 
 
 @inlined
+def _copy(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@inlined
 def _draw_tuning(episode: Episode, menu: Menu, fields: Array, drawn: Array) -> None:
-    for field in range(len(fields)):
-        fields[field] = menu.rows[episode.tuning_id, field]
+    _copy(menu.rows[episode.tuning_id], fields)
     for index in range(len(drawn)):
         span = menu.spans[episode.tuning_id, index]
         if span.whole:

@@ -71,3 +71,9 @@ def test_no_way_of_playing_earns_more_than_the_whole_way(seed):
     envs.reset(seed=seed)
     returns = np.cumsum([envs.step(a)[1] for a in random_buttons(rng, 300, 64)], axis=0)
     assert 0 < returns.max() < 11.5
+
+
+def test_the_way_is_found_from_a_floor_that_lies_off_its_grid():
+    wall = [box("solid", 600, 700, 40, 300), box("solid", 400, 700, 200, 20)]
+    level = room(*wall, box("solid", 0, 985, 600, 15), box("goal", 700, 960, 40, 40))
+    assert (rewards([LEFT] * 8, level | {"spawn": [500, 985]}) > 0).all()

@@ -1,0 +1,168 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from support.playing import RIGHT
+
+from platform_env import InputError, files
+from platform_env.agents import evaluate, watch
+from platform_env.agents.evaluation import wilson_interval
+from platform_env.agents.players import GENERALIST, load_run
+from platform_env.agents.policy import MIRRORED_ACTIONS
+from platform_env.envs.arguments import make_batch
+from platform_env.replay import Replay
+
+STORED_RUN = Path(__file__).with_name("run-format-1")
+
+
+@pytest.mark.parametrize(("wins", "trials"), [(0, 10), (1, 1), (37, 100), (990, 1000)])
+def test_the_interval_is_wilsons(wins, trials):
+    expected = binomtest(wins, trials).proportion_ci(method="wilson")
+    assert wilson_interval(wins / trials, trials) == pytest.approx(expected, abs=1e-6)
+
+
+def test_identical_episodes_count_once_and_are_pointed_out():
+    same = evaluate("runner", level="flat", episodes=50)
+    varied = evaluate("runner", level="flat", episodes=50, timing_error_ms=36)
+    assert (same.distinct_episodes, varied.distinct_episodes) == (1, 50)
+    assert same.interval[0] < 0.3 < 0.9 < varied.interval[0]
+    assert "Nothing was random" in str(same)
+    assert "Nothing was random" not in str(varied)
+
+
+def test_outcomes_add_up_and_a_seed_repeats_them():
+    first, again, other = (
+        evaluate("random", level="gaps", episodes=1100, seed=seed) for seed in (1, 1, 2)
+    )
+    assert sum(first.outcomes.values()) == 1100
+    assert first == again != other
+
+
+def test_levels_take_equal_turns():
+    assert evaluate(lambda _: RIGHT, level=["flat", "gaps"], episodes=10).outcomes["goal"] == 5
+
+
+def test_the_solver_wins_without_timing_error():
+    assert evaluate("solver", level=["tower", "ferry"], episodes=2).success_rate == 1
+
+
+def test_a_watched_episode_is_the_one_that_was_evaluated(tmp_path):
+    arguments = {"level": "flat", "timing_error_ms": 61, "seed": 4}
+    watch("runner", tmp_path / "one.replay", **arguments)
+    seconds = evaluate("runner", episodes=1, **arguments).seconds_to_goal
+    assert len(Replay.load(tmp_path / "one.replay").actions) == round(seconds * 60)
+
+
+def test_a_run_of_format_1_plays_as_it_did():
+    stored = json.loads((STORED_RUN / "run.json").read_text())["training"]["evaluation"]
+    assert evaluate(STORED_RUN).success_rate == pytest.approx(stored["success_rate"], abs=0.01)
+
+
+def test_a_weaker_jump_lowers_the_rate():
+    rates = [evaluate(STORED_RUN, tuning={"jump_speed": s}, episodes=200) for s in (12, 8)]
+    assert rates[0].success_rate > 0.9
+    assert rates[1].success_rate == 0
+
+
+def test_an_agent_with_another_observation_is_refused_by_name():
+    with pytest.raises(InputError, match="run-format-1 needs observation='state'"):
+        evaluate(STORED_RUN, observation="sensors")
+
+
+def edited(change):
+    def damage(folder):
+        record = json.loads((folder / "run.json").read_text())
+        change(record)
+        (folder / "run.json").write_text(json.dumps(record))
+
+    return damage
+
+
+def with_arrays(**changes):
+    def damage(folder):
+        with np.load(STORED_RUN / "weights.npz") as stored:
+            np.savez(folder / "weights.npz", **{**stored, **changes})
+
+    return damage
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda folder: (folder / "run.json").unlink(), "not a run folder"),
+        (lambda folder: (folder / "run.json").write_text('{"kind": "ru'), "cut off"),
+        (lambda folder: (folder / "weights.npz").unlink(), "missing or damaged"),
+        (lambda folder: (folder / "weights.npz").write_bytes(b"PK\3\4"), "missing or damaged"),
+        (edited(lambda record: record.update(format=99)), "Upgrade"),
+        (edited(lambda record: record.pop("environment")), "damaged"),
+        (edited(lambda record: record["environment"].update(frame_skip=0)), "frame_skip"),
+        (with_arrays(shift=np.array([print], object)), "missing or damaged"),
+        (with_arrays(actor_0_bias=np.zeros(3)), "damaged"),
+        (with_arrays(critic_0_bias=np.zeros(3)), "damaged"),
+        (with_arrays(scale=np.full(41, np.nan)), "damaged"),
+    ],
+)
+def test_a_damaged_run_gets_a_message(tmp_path, damage, message):
+    folder = shutil.copytree(STORED_RUN, tmp_path / "run")
+    damage(folder)
+    with pytest.raises(InputError, match=message):
+        evaluate(folder)
+
+
+def test_the_generalist_is_small_and_beats_unseen_levels_that_the_runner_does_not():
+    assert sum(path.stat().st_size for path in GENERALIST.iterdir()) < 2_000_000
+    levels = {"difficulty": "easy", "num_levels": 100, "episodes": 100}
+    assert load_run("generalist").environment["start_level"] > 100
+    assert evaluate("generalist", **levels).success_rate > 0.85
+    assert evaluate("runner", **levels).success_rate < 0.4
+
+
+def test_the_generalist_plays_a_mirrored_level_the_same_way():
+    rows = ["............", "......==...G", "..S.^...#..#", "#####..#####"]
+    logits = []
+    for lines, action in ((rows, 2), ([row[::-1] for row in rows], 1)):
+        arguments = {"observation": "sensors", "observe_tuning": True, "frame_skip": 1}
+        batch = make_batch(1, {"level": {"map": "\n".join(["." * 12, *lines])}, **arguments})
+        observations = batch.step([action])[0]
+        observations[:, 0] = 0  # x is the body's left edge, which has no mirror image
+        logits.append(load_run("generalist").policy.logits(observations)[0])
+    assert logits[0] == pytest.approx(logits[1][MIRRORED_ACTIONS], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "warning"),
+    [
+        ({"tuning": {"jump_speed": 20}}, "a jump height of 9.75 tiles"),
+        ({"timing_error_ms": 100}, "a timing error of 100 ms"),
+        ({"level": "wall-jump"}, "wall moves"),
+        ({"level": ["flat", "dodge"]}, "projectiles"),
+    ],
+)
+def test_the_generalist_warns_outside_its_ranges(caplog, arguments, warning):
+    evaluate("generalist", episodes=2, **arguments)
+    assert warning in caplog.text
+
+
+def test_every_preset_is_within_the_generalists_ranges(caplog):
+    evaluate("generalist", level="flat", tuning=list(files.bundled("tuning")), episodes=200)
+    assert "never trained" not in caplog.text
+
+
+def test_without_torch_agents_play_and_training_names_its_extra(tmp_path):
+    program = (
+        "import sys; sys.modules['torch'] = sys.modules['tensorboard'] = None\n"
+        "from platform_env.agents import evaluate\n"
+        "from platform_env.cli import main\n"
+        "print(evaluate('generalist', level='flat', episodes=1).success_rate)\n"
+        "main(['train'])"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.stdout, done.returncode) == ("1.0\n", 2)
+    assert "needs the 'train' extra" in done.stderr
