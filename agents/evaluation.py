@@ -8,7 +8,7 @@ import numpy as np
 
 from platform_env.agents.players import AgentLike, load_agent
 from platform_env.agents.rollouts import Purpose, Rollouts, play, seeded
-from platform_env.envs.arguments import overridden
+from platform_env.envs.arguments import overridden, warn_of_caveats
 from platform_env.sim.records import OUTCOMES, WON
 
 Z_95 = 1.959964
@@ -69,7 +69,9 @@ def evaluate(
     """
     player = load_agent(agent, sample=sample)
     arguments = overridden(player.environment, arguments)
-    return Evaluation.of(play(player, arguments, episodes, seeded(seed, Purpose.EVALUATION)))
+    rollouts = play(player, arguments, episodes, seeded(seed, Purpose.EVALUATION))
+    warn_of_caveats(arguments)
+    return Evaluation.of(rollouts)
 
 
 def wilson_interval(rate: float, trials: int) -> tuple[float, float]:

@@ -102,8 +102,16 @@ def practice_arguments() -> dict[str, Any]:
     }
 
 
-def unfamiliar(batch: Batch) -> Iterator[str]:
-    """What in these episodes lies outside the generalist's training."""
+def caution(batch: Batch) -> str:
+    """What in these episodes lies outside the generalist's training; empty if nothing does."""
+    strange = ", ".join(_unfamiliar(batch))
+    return strange and (
+        f"The generalist never trained with {strange}, so it may play badly here. "
+        "`train --from generalist` fine-tunes it."
+    )
+
+
+def _unfamiliar(batch: Batch) -> Iterator[str]:
     physics, world = batch.cast.physics, batch.stage.levels.world
     tile, fps = physics["tile_size"], physics["fps"]
     measures: tuple[Array, ...] = (

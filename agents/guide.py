@@ -2,6 +2,8 @@
 
 import itertools
 import logging
+import math
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -14,11 +16,14 @@ from platform_env.sim.progress import find_ways
 from platform_env.sim.records import WON, Array
 from platform_env.sim.settings import Settings
 from platform_env.solver import Solution, solve
+from platform_env.solver.verdict import DEFAULT_SECONDS
 from platform_env.tuning import Tuning
 
 RETRY_SHARE = 0.6
 RETRY_STEPS_BACK = (10, 60)
+RESTING_SHARE = 0.5
 MAX_CORNERS = 16
+LEAST_SECONDS = 0.1  # for one search, once the time is up; most levels need far less
 MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a second
 
 
@@ -43,7 +48,8 @@ class Guide:
         """Restart these episodes, most of them somewhere on their route.
 
         Some go back to just before the place where they failed, so the hardest parts of a long
-        level get the most practice.
+        level get the most practice. Some start at rest: a route never stops, but a player with
+        timing error is safer for stopping before a jump.
         """
         last_players, last_episodes = batch.cast.players[envs], batch.cast.episodes[envs]
         batch.restart(envs)
@@ -65,15 +71,18 @@ class Guide:
                 starts[index] = route.starts[max(failed_at - steps_back, 0)]
             else:
                 starts[index] = route.starts[int(along * len(route.starts))]
+        resting = starts["grounded"] & (self._random.random(len(envs)) < RESTING_SHARE)
+        for field in ("vx", "direction", "jump_down"):
+            starts[field][resting] = 0
         batch.place(envs, starts)
 
 
-def find_routes(batch: Batch, levels: list[Level]) -> tuple[Routes, int]:
+def find_routes(batch: Batch, levels: list[Level], seconds: float = math.inf) -> tuple[Routes, int]:
     """Routes for each level and tuning, and the largest frame skip at which every level has one.
 
     Refuses a level that has no route at all.
     """
-    settings = batch.settings
+    settings, deadline = batch.settings, time.monotonic() + seconds
     skips = [skip for skip in (settings.frame_skip, 2, 1) if skip <= settings.frame_skip]
     for skip in dict.fromkeys(skips):
         routes: Routes = {}
@@ -83,36 +92,38 @@ def find_routes(batch: Batch, levels: list[Level]) -> tuple[Routes, int]:
                 batch.stage.levels.world.levels["default_tuning"][level_id]
             ]
             for tuning in settings.tunings or [own]:
-                solved_with, solution = _solve_within_ranges(level, tuning, settings, skip)
+                solved_with, solution = _solve_within_ranges(
+                    level, tuning, settings, skip, deadline
+                )
                 if solution.verdict == "beatable":
                     route = _traced(level, solved_with, solution, skip)
                     routes[level_id, batch.stage.tunings.index(tuning)] = route
                 elif level_id not in failures or solution.verdict == "unknown":
                     failures[level_id] = solution
         unsolved = failures.keys() - {level_id for level_id, _ in routes}
-        if not unsolved:
+        barred = [each for each in sorted(unsolved) if failures[each].verdict == "no_route"]
+        if not barred:
+            for level_id in sorted(unsolved):
+                logging.getLogger("platform_env").warning(
+                    "%s: the solver ran out of budget, so training goes on without its guidance.",
+                    levels[level_id].name,
+                )
             return routes, skip
-    for level_id in sorted(unsolved):
-        name, solution = levels[level_id].name, failures[level_id]
-        if solution.verdict == "no_route":
-            raise InputError(
-                f"{name} has no route with this tuning, so no agent can learn it. "
-                f"{solution.reason} `platform-env solve --out route.png` shows how far it gets."
-            )
-        logging.getLogger("platform_env").warning(
-            "%s: the solver ran out of budget, so training goes on without its guidance.", name
-        )
-    return routes, settings.frame_skip
+    raise InputError(
+        f"{levels[barred[0]].name} has no route with this tuning, so no agent can learn it. "
+        f"{failures[barred[0]].reason} To see how far the player gets, give the same level and "
+        "tuning to `platform-env solve --out route.png`."
+    )
 
 
 def _solve_within_ranges(
-    level: Level, tuning: Tuning, settings: Settings, skip: int
+    level: Level, tuning: Tuning, settings: Settings, skip: int, deadline: float
 ) -> tuple[Tuning, Solution]:
     for values in _trial_values(settings.tuning_ranges):
         trial = Tuning(tuning, **values)
-        solution = solve(
-            level, trial, frame_skip=skip, windows=len(settings.tunings) <= MAX_GENTLE_ROUTES
-        )
+        seconds = min(max(deadline - time.monotonic(), LEAST_SECONDS), DEFAULT_SECONDS)
+        is_gentle = len(settings.tunings) <= MAX_GENTLE_ROUTES
+        solution = solve(level, trial, frame_skip=skip, seconds=seconds, windows=is_gentle)
         if solution.verdict == "beatable":
             break
     return trial, solution

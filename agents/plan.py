@@ -22,6 +22,7 @@ from platform_env.envs.arguments import (
     overridden,
     resolved,
     to_plain_data,
+    warn_of_caveats,
 )
 from platform_env.errors import InputError
 from platform_env.levels import Level
@@ -58,19 +59,19 @@ def make_plan(
     guide: bool,
     start_from: str | os.PathLike[str] | None,
     resumed: Run | None,
+    solver_seconds: float,
 ) -> Plan:
     """All that can be refused is refused here, before anything is written."""
     parent = resumed or (None if start_from is None else load_run(start_from))
     defaults = {} if parent is None else playing_defaults(start_from, parent)
     if resumed:
         defaults = resumed.environment
-        with files.undamaged("run"):
-            seed, guide, settings = (resumed.training[key] for key in ("seed", "guide", "settings"))
+        seed, guide, settings = _resumed_choices(resumed, seed, guide, settings)
     arguments = overridden(defaults, given)
     if settings is None:
         settings = "procedural" if is_procedural(arguments) else "default"
     chosen = load_settings(settings)
-    arguments, routes = _prepare(arguments, guide=guide)
+    arguments, routes = _prepare(arguments, solver_seconds, guide=guide)
     if resumed and to_plain_data(arguments) != to_plain_data(resumed.environment):
         raise InputError("--resume keeps the run's level and tuning. To change them, use --from.")
     if parent:
@@ -91,7 +92,22 @@ def make_plan(
     )
 
 
-def _prepare(given: Mapping[str, Any], *, guide: bool) -> tuple[dict[str, Any], Routes]:
+def _resumed_choices(run: Run, seed: int, guide: bool, settings: Any) -> tuple[int, bool, Any]:
+    with files.undamaged("run"):
+        own_seed, own_guide, own = (run.training[key] for key in ("seed", "guide", "settings"))
+    for flag, differs in {
+        "--seed": seed not in (0, own_seed),
+        "--no-guide": own_guide and not guide,
+        "--settings": settings is not None and load_settings(settings) != load_settings(own),
+    }.items():
+        if differs:
+            raise InputError(f"--resume keeps the run's own choices. For {flag}, use --from.")
+    return own_seed, own_guide, own
+
+
+def _prepare(
+    given: Mapping[str, Any], solver_seconds: float, *, guide: bool
+) -> tuple[dict[str, Any], Routes]:
     """The environment's arguments with training's defaults, and the guide's routes."""
     arguments = resolved(given)
     levels: list[Level] = arguments.get("level", [])
@@ -104,13 +120,14 @@ def _prepare(given: Mapping[str, Any], *, guide: bool) -> tuple[dict[str, Any], 
     if arguments["observation"] == "pixels":
         raise InputError("train takes state or sensors. For pixels, use SB3's own CnnPolicy.")
     batch = make_batch(1, arguments)
+    warn_of_caveats(arguments)
     arguments |= {
         "frame_skip": batch.settings.frame_skip,
         "observe_tuning": batch.settings.observe_tuning,
     }
     if not guide or is_procedural(arguments):
         return arguments, {}
-    routes, skip = find_routes(batch, levels)
+    routes, skip = find_routes(batch, levels, solver_seconds)
     if skip < arguments["frame_skip"]:
         logging.getLogger("platform_env").warning(
             "No route was found at frame skip %d, so training uses %d.",

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from platform_env import files
-from platform_env.agents.generalist import unfamiliar
+from platform_env.agents.generalist import caution
 from platform_env.agents.policy import Policy
 from platform_env.agents.runs import Run
 from platform_env.envs.arguments import held_out
@@ -27,6 +27,7 @@ AgentLike: TypeAlias = Any  # a name, a run folder, an SB3 model, or a function 
 class Agent:
     name = "agent"
     is_random = False
+    has_warned = False
     environment: Mapping[str, Any] = {}  # the arguments that it plays with unless told otherwise
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
@@ -68,6 +69,11 @@ class SolverAgent(Agent):
         games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
         skip = batch.settings.frame_skip
         solved = {game: solve(*game, frame_skip=skip).actions for game in set(games)}
+        if not self.has_warned and not all(solved.values()):
+            self.has_warned = True
+            logging.getLogger("platform_env").warning(
+                "The solver has no route to play, so it stands still. `solve` says why."
+            )
         routes = np.full((batch.size, max(map(len, solved.values())) + 1), NOTHING)
         for route, game in zip(routes, games, strict=True):
             if actions := list(solved[game]):
@@ -96,17 +102,11 @@ class TrainedAgent(Agent):
 class Generalist(TrainedAgent):
     """Warns once, if it is asked to play outside what it was trained on."""
 
-    has_warned = False
-
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         choose = super().chooser(batch, random)
-        if not self.has_warned and (strange := list(unfamiliar(batch))):
+        if not self.has_warned and (warning := caution(batch)):
             self.has_warned = True
-            logging.getLogger("platform_env").warning(
-                "The generalist never trained with %s, so it may play badly here. "
-                "`train --from generalist` fine-tunes it.",
-                ", ".join(strange),
-            )
+            logging.getLogger("platform_env").warning("%s", warning)
         return choose
 
 
@@ -169,9 +169,9 @@ def load_run(name: AgentLike) -> Run:
 
 def check_observation(name: str, policy: Policy, trained: Mapping[str, Any], batch: Batch) -> None:
     if batch.observer.shape != policy.features.shift.shape:
-        own = f"observation={trained.get('observation', 'state')!r}"
-        own += f", observe_tuning={trained.get('observe_tuning', False)}"
-        raise InputError(
-            f"the agent {name} needs {own}, but the environment has observation="
-            f"{batch.settings.observation!r}, observe_tuning={batch.settings.observe_tuning}."
-        )
+        form = "observation={!r}, observe_tuning={}".format
+        own = form(trained.get("observation", "state"), trained.get("observe_tuning", False))
+        given = form(batch.settings.observation, batch.settings.observe_tuning)
+        if own == given:
+            raise InputError(f"the run {name} is damaged: its weights are from another run.")
+        raise InputError(f"the agent {name} needs {own}, but the environment has {given}.")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.agents.players import Agent
+from platform_env.agents.players import Agent, OwnAgent
 from platform_env.envs.arguments import make_batch
 from platform_env.replay import Replay
 from platform_env.sim.batch import Batch, checked_actions
@@ -52,8 +52,11 @@ def play(
         seconds.append(players["frame"] / physics["fps"])
         centre = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
         ends.append(np.stack(centre, axis=1))
-    distinct = episodes if is_random(agent, batch) else min(episodes, len(batch.stage.levels.ids))
-    return Rollouts(np.concatenate(outcomes), np.concatenate(seconds), np.vstack(ends), distinct)
+    played = Rollouts(np.concatenate(outcomes), np.concatenate(seconds), np.vstack(ends), episodes)
+    levels = min(episodes, len(batch.stage.levels.ids))
+    # Whether the user's own agent is random, only its episodes can tell.
+    varies = not _repeats(played, levels) if isinstance(agent, OwnAgent) else agent.is_random
+    return played if varies or _has_chance(batch) else played._replace(distinct=levels)
 
 
 def record(
@@ -71,11 +74,16 @@ def record(
     return replays
 
 
-def is_random(agent: Agent, batch: Batch) -> bool:
-    """Whether two episodes on one level can differ."""
+def _has_chance(batch: Batch) -> bool:
+    """Whether the same actions on one level can end differently."""
     settings = batch.settings
     ranged = any(low != high for low, high in settings.tuning_ranges.values())
-    return agent.is_random or ranged or any(settings.timing_errors_ms) or len(settings.tunings) > 1
+    return ranged or any(settings.timing_errors_ms) or len(settings.tunings) > 1
+
+
+def _repeats(played: Rollouts, levels: int) -> bool:
+    endings = np.column_stack([played.seconds, played.ends])
+    return np.array_equal(endings[levels:], endings[:-levels])
 
 
 def _started_batches(

@@ -1,5 +1,6 @@
 """Training an agent, from the user's arguments to a run folder."""
 
+import logging
 import math
 import os
 import time
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 DEFAULT_TARGET = 0.95
 DEFAULT_MINUTES = 5.0
+SOLVER_SHARE = 0.5  # of the minutes
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,13 @@ def train(
     if out is not None:
         runs.check_writable(Path(out), overwrite=overwrite or resume)
     earlier = Run.load(Path(out)) if out and resume and Path(out, runs.RECORD).exists() else None
-    plan = make_plan(arguments, settings, seed, guide, start_from, earlier)
+    if resume and earlier is None:  # no error, as a kill may have come before the first save
+        logging.getLogger("platform_env").warning(
+            "%s holds no run to resume, so a new one starts.", out
+        )
+    plan = make_plan(
+        arguments, settings, seed, guide, start_from, earlier, SOLVER_SHARE * limits.seconds
+    )
 
     folder = runs.unused_folder(plan.name) if out is None else Path(out)
     if earlier is None:

@@ -29,6 +29,8 @@ def find(kind: str, name: str | os.PathLike[str], folder: Path) -> Path:
     path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises on an unknown user)
     if os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
         return path
+    if os.path.isfile(inside := path / f"{kind}.toml"):  # noqa: PTH113 (as above)
+        raise InputError(f"{path} is a folder. Give the {kind} file in it: {inside}.")
     if Path(name).suffix or len(Path(name).parts) > 1:
         raise InputError(f"there is no {kind} file {path}. Check the path.")
     raise unknown(kind, str(name), names)

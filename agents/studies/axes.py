@@ -29,7 +29,7 @@ class Axis(NamedTuple):
 
 
 def read_axes(vary: Vary, default_count: int | None = None) -> list[Axis]:
-    """`default_count` lets a range leave out its count."""
+    """`default_count` lets a range leave out its count, or be a tuple of its two ends."""
     if not isinstance(vary, Mapping) or not vary:
         raise InputError("there is nothing to vary. Give --vary KEY=LOW:HIGH:COUNT or KEY=A,B,C.")
     axes = []
@@ -38,7 +38,11 @@ def read_axes(vary: Vary, default_count: int | None = None) -> list[Axis]:
         if key == "time_unit":
             raise InputError("time_unit changes how numbers are written, not the jump.")
         with located(f"--vary {key}"):
-            if isinstance(given, str) and ":" in given:
+            is_pair = isinstance(given, tuple) and len(given) == 2
+            if default_count and is_pair and _unit(key) is not keys.Unit.FLAG:
+                ends = ":".join(map(str, given))
+                axes.append(Axis(key, _range(key, ends, default_count), is_range=True))
+            elif isinstance(given, str) and ":" in given:
                 axes.append(Axis(key, _range(key, given, default_count), is_range=True))
             else:
                 axes.append(Axis(key, _listed(key, given), is_range=False))
@@ -79,11 +83,15 @@ def _range(key: str, text: str, default_count: int | None) -> list[float]:
     low, high, count = parts
     if low > high:
         raise InputError(f"the range is reversed. Write {high:g}:{low:g}:{count:g}.")
-    if low == high or count < 2:
-        raise InputError("the range is empty. Give LOW below HIGH, and a COUNT of 2 or more.")
+    if low == high:
+        raise InputError("the range is empty. Give LOW below HIGH.")
+    if count < 2 or count % 1:
+        raise InputError(
+            f"COUNT is how many values to try, not a step. Give 2 or more, not {count:g}."
+        )
     if count > MAX_CELLS:
         raise InputError(f"{count:,.0f} values are over the limit of {MAX_CELLS:,} cells.")
-    steps = np.linspace(low, high, keys.whole_number("COUNT", count, 2, MAX_CELLS))
+    steps = np.linspace(low, high, int(count))
     if _is_whole(key) and not (low.is_integer() and high.is_integer()):
         raise InputError("this key takes whole numbers. Give those for LOW and HIGH.")
     return list(dict.fromkeys(tidy(key, step) for step in steps.tolist()))

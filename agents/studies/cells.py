@@ -45,6 +45,8 @@ class Cell:
     outcomes: dict[str, int] | None = None
     rates: dict[float, Evaluation] = field(default_factory=dict)  # by timing error in ms
     seed_rates: list[float] = field(default_factory=list)  # of each retrained agent
+    exact: bool = False  # whether the verdict is proved
+    still_learning: bool = False  # an agent's training ended on its limit of steps
     sights: dict[str, Any] = field(default_factory=dict, repr=False)  # for the report to draw
 
     @property

@@ -12,6 +12,7 @@ from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.intervals import Interval, is_clear
 from platform_env.agents.studies.reach import exclusive_ledges
 from platform_env.agents.studies.report import Entry, Table
+from platform_env.agents.studies.store import PAGE
 from platform_env.agents.studies.study import Progress, opened
 from platform_env.errors import InputError
 from platform_env.levels import Level
@@ -91,7 +92,7 @@ def compare(
         [line for each in levels for line in _findings(each, names, conditions.headline_ms)],
         study.notes(),
         conditions.to_dict(),
-        study.store.folder / report.PAGE,
+        study.store.folder / PAGE,
     )
     shown = [
         [
@@ -192,13 +193,13 @@ def _tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
             ["success", *map(wording.rate_and_interval, cells)],
             *([f"at {ms:g} ms", *(_rate_at(cell, ms) for cell in cells)] for ms in errors),
             ["halves at", *(_halving(contrast, side) for side in SIDES)],
-            ["tightest window", *(wording.or_dash(c.tightest_window, "{} frames") for c in cells)],
+            ["tightest window", *(wording.window(c.tightest_window, c) for c in cells)],
             ["time to the goal", *(wording.or_dash(c.seconds_to_goal, "{:.1f} s") for c in cells)],
         ],
     )
     if contrast.jumps:
         rows = [
-            [wording.place(row["x"], row["y"]), *(_jump(row[side]) for side in SIDES)]
+            [wording.place(row["x"], row["y"]), *map(_jump, (row["a"], row["b"]), cells)]
             for row in contrast.jumps
         ]
         yield Table("Jump by jump: window, and attempts that die", [["from", *names], *rows])
@@ -236,8 +237,8 @@ def _rate_at(cell: Cell, ms: float) -> str:
     return wording.percent(cell.rates[ms].success_rate) if cell.state == "measured" else "–"
 
 
-def _jump(jump: Mapping[str, Any] | None) -> str:
+def _jump(jump: Mapping[str, Any] | None, cell: Cell) -> str:
     if jump is None:
         return "–"
     deaths = "" if jump["deaths"] is None else f", {wording.percent(jump['deaths'])}"
-    return wording.or_dash(jump["window_frames"], "{} frames") + deaths
+    return wording.window(jump["window_frames"], cell) + deaths

@@ -72,9 +72,14 @@ class Conditions:
                 f"The fixed agent '{self.agent.name}' played, so the rates measure its habits as "
                 "well as the tuning."
             )
+        if self.seeds == 1:
+            return (
+                "Each cell had its own agent. With one training seed, the intervals cover chance "
+                "in the episodes, not in that training."
+            )
         if self.seeds:
             return (
-                f"Each cell had its own agents, from {self.seeds} training seed(s). "
+                f"Each cell had its own agents, from {self.seeds} training seeds. "
                 "The intervals cover the spread between them."
             )
         return (
@@ -98,6 +103,8 @@ def read_conditions(
     """Also returns each level, with the tuning that it would be played with."""
     _check_players(agent, retrain, seeds, steps)
     player = None if agent is None else load_agent(agent)
+    if player:
+        player.has_warned = True  # or each worker would; the study's notes say it once
     games, view = _games(player.environment if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
     settings = Settings.check(timing_error_ms=[given], **view)

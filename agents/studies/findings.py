@@ -42,9 +42,10 @@ def sweep_findings(cells: list[Cell], axes: Sequence[Axis], conditions: Conditio
 def _kind(cell: Cell) -> str:
     if cell.state != "measured" or cell.success_rate is None:
         return cell.state
-    if cell.mark or cell.success_rate < HARSH_BELOW:
+    rate = wording.whole_percent(cell.success_rate) / 100  # as the reader sees it
+    if cell.mark or rate < HARSH_BELOW:
         return cell.mark or "harsh"
-    return "trivial" if cell.success_rate >= TRIVIAL_FROM else "testing"
+    return "trivial" if rate >= TRIVIAL_FROM else "testing"
 
 
 def _along(cells: list[Cell], axis: Axis) -> str:

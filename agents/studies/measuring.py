@@ -25,6 +25,7 @@ class _Attempts(NamedTuple):
     rollouts: dict[float, Rollouts]  # by timing error
     footings: Array  # at the headline error, where each episode last stood
     is_able: bool
+    still_learning: bool = False
 
 
 class _Followed(Agent):
@@ -53,7 +54,7 @@ def measured(
     question: Question,
     cell: Cell,
     conditions: Conditions,
-    shared: Policy | None,
+    shared: coaching.Trained | None,
     purpose: Purpose = Purpose.EVALUATION,
 ) -> Cell:
     """`cell` is the solver's. `shared` is the level's agent, if it has one."""
@@ -74,6 +75,7 @@ def measured(
         cell,
         rates=rates,
         seed_rates=seed_rates if conditions.seeds else [],
+        still_learning=any(attempts.still_learning for attempts in tried),
         sights=cell.sights | _sights(counted[0], question, conditions, purpose),
     )
     if not able and (cell.mark != "finer_frame_skip" or not rates[headline].success_rate):
@@ -92,7 +94,7 @@ def measured(
 
 
 def _attempt_after_training(
-    shared: Policy | None,
+    shared: coaching.Trained | None,
     index: int,
     question: Question,
     cell: Cell,
@@ -104,11 +106,11 @@ def _attempt_after_training(
         return _attempt(agent, question, conditions, purpose)
 
     lesson = coaching.Lesson(question.level, [question.tuning], conditions, index)
-    policy = shared or coaching.trained(lesson).policy
+    policy, _, settled = shared or coaching.trained(lesson)
     attempts = attempt(policy)
     if cell.verdict == "beatable" and not cell.mark and not _wins_unerring(attempts.rollouts):
-        return attempt(coaching.trained_further(lesson, policy))
-    return attempts
+        attempts = attempt(coaching.trained_further(lesson, policy))
+    return attempts._replace(still_learning=not settled)
 
 
 def _attempt(

@@ -8,11 +8,11 @@ from platform_env.agents.studies import sights, wording
 from platform_env.agents.studies.axes import Axis
 from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.spreadsheet import write_csv
+from platform_env.agents.studies.store import DATA, PAGE, SHEET
 from platform_env.agents.studies.study import Study
 from platform_env.levels import Level
 
 FORMAT = 1
-PAGE, SHEET, DATA = "report.html", "cells.csv", "result.json"
 
 
 class Table(NamedTuple):

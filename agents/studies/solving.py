@@ -27,6 +27,7 @@ def solved(question: Question, frame_skip: int) -> Cell:
             solution.reason,
             success_rate=0.0,
             interval=(0.0, 0.0),
+            exact=solution.exact,
             sights=seen,
         )
     is_too_fine = (
@@ -46,6 +47,7 @@ def solved(question: Question, frame_skip: int) -> Cell:
             {"x": jump.x, "y": jump.y, "window_frames": jump.window_frames, "deaths": None}
             for jump in solution.jumps
         ],
+        exact=solution.exact,
         sights=seen,
     )
 

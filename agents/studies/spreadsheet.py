@@ -10,7 +10,7 @@ from platform_env.agents.studies.cells import Cell
 from platform_env.sim.records import OUTCOMES
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-FIELDS = ("verdict", "mark", "tightest_window", "success_rate")
+FIELDS = ("verdict", "exact", "mark", "still_learning", "tightest_window", "success_rate")
 
 
 def write_csv(

@@ -16,6 +16,7 @@ from platform_env.errors import InputError, located
 
 FORMAT = 1
 SETTINGS, WORK = "settings.json", "work"
+PAGE, SHEET, DATA = "report.html", "cells.csv", "result.json"
 
 
 def digest(document: Any) -> str:
@@ -34,6 +35,8 @@ class Store:
         if (folder / SETTINGS).exists():
             self._check_same(json.loads(json.dumps(settings)))
         else:
+            for own in (name for name in (PAGE, SHEET, DATA) if (folder / name).exists()):
+                raise InputError(f"this would overwrite {folder / own}. Choose another --out.")
             files.write_stored(folder / SETTINGS, "study", FORMAT, {"settings": settings})
 
     def cell(self, name: str) -> Cell | None:

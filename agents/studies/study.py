@@ -13,6 +13,7 @@ from platform_env.agents.players import OwnAgent
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies import coaching
 from platform_env.agents.studies.axes import Values
+from platform_env.agents.studies.cautions import cautions
 from platform_env.agents.studies.cells import Cell, Question
 from platform_env.agents.studies.coaching import Lesson, Trained
 from platform_env.agents.studies.conditions import Conditions
@@ -22,7 +23,6 @@ from platform_env.agents.studies.store import Store, digest
 from platform_env.agents.studies.workers import Job, Runner, on_cores, on_ray
 from platform_env.errors import InputError
 from platform_env.levels import Level
-from platform_env.levels.notes import caveats
 from platform_env.tuning import Tuning
 from platform_env.tuning.keys import whole_number
 
@@ -49,6 +49,7 @@ class Study:
         self._run_locally, self._run = runners
         self._progress = progress or (lambda *_: None)
         self._agents: dict[str, Trained] = {}  # by the level's digest
+        self._answered: dict[str, tuple[Question, Cell]] = {}
         self._digests = {id(level): digest(level.to_dict()) for level, _ in games}
 
     def answer(
@@ -70,24 +71,15 @@ class Study:
         for name, question in playable.items():
             agent = self._agents.get(self._digests[id(question.level)])
             playing[f"{name}-{purpose.name.lower()}"] = partial(
-                measured, question, cells[name], self.conditions, agent and agent.policy, purpose
+                measured, question, cells[name], self.conditions, agent, purpose
             )
         cells |= zip(playable, self._cells("Playing", playing), strict=True)
+        self._answered |= {name: (asked[name], cells[name]) for name in asked}
         return [cells[name] for name in names]
 
     def notes(self) -> list[str]:
         """What to bear in mind beside the rates."""
-        notes = [self.conditions.who_plays()]
-        for level, tuning in self.games:
-            own = caveats(level, tuning)
-            agent = self._agents.get(self._digests[id(level)])
-            if agent and not agent.settled:
-                own.append(
-                    f"The agent was still learning after {agent.steps:,} steps, so its rates may "
-                    "be low. --steps allows more."
-                )
-            notes += [f"{level.name}: {note}" for note in own]
-        return notes
+        return cautions(self.conditions, self.games, list(self._answered.values()))
 
     def _name(self, question: Question) -> str:
         return digest([self._digests[id(question.level)], dict(question.base), question.values])

@@ -11,6 +11,7 @@ from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered
 from platform_env.agents.studies.cells import Cell, Question
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.findings import sweep_findings
+from platform_env.agents.studies.store import PAGE
 from platform_env.agents.studies.study import Progress, opened
 
 NEARBY_TUNINGS = 40
@@ -81,7 +82,7 @@ def sweep(
         sweep_findings(cells, axes, conditions),
         study.notes(),
         conditions.to_dict(),
-        study.store.folder / report.PAGE,
+        study.store.folder / PAGE,
     )
     title = f"How {' and '.join(result.vary)} change{'s' * (len(axes) == 1)} the game"
     report.write_grid(study, result.to_dict(), title, cells, axes)

@@ -13,6 +13,7 @@ from platform_env.agents.studies.axes import Axis, Values, Vary, grid, read_axes
 from platform_env.agents.studies.cells import Cell, Question
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.intervals import Interval
+from platform_env.agents.studies.store import PAGE
 from platform_env.agents.studies.study import Progress, Study, opened
 from platform_env.agents.studies.sweeping import MARGIN, NEARBY_TUNINGS
 from platform_env.errors import InputError
@@ -26,7 +27,6 @@ VALUES_PER_KEY = {1: 9, 2: 6, 3: 4}  # by the number of keys; 3 for more
 HALVINGS = 3  # of the step between the grid's values
 MOST_DRAWN_IN = 3  # the nearest point of the grid need not lead to the nearest tuning
 MOST_CONFIRMATIONS = 4  # or luck would confirm one in the end
-TUNING_FILE = "tuning.toml"
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,9 @@ def tune(
 ) -> Tuned:
     """Find the tuning nearest `tuning` whose rate is `target` or more on every level, and save it.
 
-    `vary` gives each key "LOW:HIGH", or values as for `sweep`, whose other arguments apply too.
-    `at_most` looks for `target` or less, with a route. `out` is a folder or a .toml file.
+    `vary` gives each key "LOW:HIGH" or (low, high), or values as for `sweep`, whose other arguments
+    apply too. `at_most` looks for `target` or less, with a route. `out` is a folder or a new .toml
+    file.
     """
     target = number_within("target", target, 0, 1)
     axes = read_axes(vary, VALUES_PER_KEY.get(len(vary), 3))
@@ -82,6 +83,8 @@ def tune(
     axes = [_including(axis, own[axis.key]) for axis in axes]
     combinations = list(grid(axes, len(games)))
     file = Path(out) if out and Path(out).suffix.lower() == ".toml" else None
+    if file and file.exists():
+        raise InputError(f"this would overwrite {file}. Choose another --out, or delete it.")
     with opened(
         "tune", axes, conditions, games, None if file else out, workers, ray, _progress
     ) as study:
@@ -96,7 +99,8 @@ def tune(
     tuning = changes = None
     if found:
         changes = {key: value for key, value in found.values.items() if value != own[key]}
-        tuning, file = Tuning(base, **changes), file or folder / TUNING_FILE
+        name = f"tuned-{100 * target:g}-or-{'less' if at_most else 'more'}.toml"
+        tuning, file = Tuning(base, **changes), file or folder / name
         tuning.save(file)
         summary = _success(found, changes, own, goal, file)
     else:
@@ -111,7 +115,7 @@ def tune(
         summary,
         study.notes(),
         conditions.to_dict() | {"target": target, "at_most": at_most},
-        folder / report.PAGE,
+        folder / PAGE,
     )
     report.write_grid(study, result.to_dict(), f"A tuning that gives {goal}", cells, axes)
     return result
@@ -208,8 +212,8 @@ def _value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
 
 
 def _including(axis: Axis, own: Any) -> Axis:
-    if axis.is_range and axis.values[0] < 0:  # an engine's sign for "up" means nothing to a jump
-        axis = axis._replace(values=sorted(map(abs, axis.values)))
+    if axis.is_numeric and min(axis.values) < 0:  # an engine's sign for "up" means nothing here
+        axis = axis._replace(values=sorted({*map(abs, axis.values)}))
     is_inside = axis.is_range and axis.values[0] < own < axis.values[-1]
     return axis._replace(values=sorted({*axis.values, own})) if is_inside else axis
 

@@ -26,9 +26,14 @@ def setting(values: Values) -> str:
     return ", ".join(f"{key} {value(each)}" for key, each in values.items())
 
 
+def whole_percent(rate: float) -> int:
+    """Halves go up, as on the page."""
+    return round(100 * rate + 1e-6)
+
+
 def percent(rate: float) -> str:
-    """Halves go up, as on the page, and nothing is rounded to all or nothing."""
-    whole = round(100 * rate + 1e-6)
+    """Nothing is rounded to all or nothing."""
+    whole = whole_percent(rate)
     if not 0 < rate < 1 or whole % 100:
         return f"{whole}%"
     return f"{min(max(round(1000 * rate + 1e-6), 1), 999) / 10}%"
@@ -57,6 +62,13 @@ def place(x: float, y: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def window(frames: int | None, cell: Cell) -> str:
+    """With its time, since two tunings may have different frame rates."""
+    if frames is None:
+        return "–"
+    return f"{counted(frames, 'frame')} ({1000 * frames / cell.sights['fps']:.0f} ms)"
 
 
 def or_dash(number: float | None, form: str = "{}") -> str:

@@ -5,17 +5,15 @@ from typing import Any
 from platform_env.agents.players import Agent, load_agent
 from platform_env.cli.options import Game, Play
 from platform_env.cli.output import tell
-from platform_env.cli.setup import environment_arguments, tell_caveats
+from platform_env.cli.setup import environment_arguments
 
 DEFAULT_AGENT = "generalist"
 
 
 def agent_and_arguments(
     name: str | None, sample: bool, game: Game, play: Play
-) -> tuple[Agent, dict[str, Any], list[str]]:
-    """Also returns the caveats, which it has printed."""
+) -> tuple[Agent, dict[str, Any]]:
     if name is None:
         tell(f"No --agent was given, so the {DEFAULT_AGENT} plays.")
     agent = load_agent(name or DEFAULT_AGENT, sample=sample)
-    arguments = environment_arguments(game, play, agent.environment)
-    return agent, arguments, tell_caveats(arguments)
+    return agent, environment_arguments(game, play, agent.environment)

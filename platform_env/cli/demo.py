@@ -25,11 +25,12 @@ def command(
     import sys
 
     from platform_env.agents import runs, train, watch
-    from platform_env.cli.setup import environment_arguments, tell_caveats
+    from platform_env.cli.setup import environment_arguments
     from platform_env.cli.training_progress import TrainingProgress
+    from platform_env.envs.arguments import caveats_of
 
     arguments = environment_arguments(game, play, DEMO)
-    notes = tell_caveats(arguments)
+    notes = caveats_of(arguments)
     tell(f"Training an agent with {arguments['timing_error_ms']:g} ms of timing error.")
     with TrainingProgress() as progress:
         folder = out or runs.unused_folder("demo")

@@ -9,6 +9,7 @@ from platform_env.cli.output import tell
 from platform_env.envs.arguments import (
     DEFAULT_LEVEL,
     PROCEDURAL_KEYS,
+    caveats_of,
     example_levels,
     is_procedural,
     overridden,
@@ -16,7 +17,6 @@ from platform_env.envs.arguments import (
 )
 from platform_env.errors import InputError
 from platform_env.levels import Level, load_level
-from platform_env.levels.notes import caveats
 from platform_env.sim.level_sets import DEFAULT_TUNING
 from platform_env.sim.settings import one_or_more
 from platform_env.tuning import Tuning
@@ -36,6 +36,9 @@ def environment_arguments(
         for level in arguments["level"]:
             for guess in level.guesses:
                 tell(f"{level.name}: {guess}")
+            inherited = arguments.get("tuning") if game.level and not game.tuning else None
+            if inherited and level.tuning and level.tuning not in inherited:
+                tell(f"{level.name}: the run's tuning is used, not the level's. See --tuning.")
     elif level_keys:
         raise InputError("--spawn, --goal and --level-set don't apply to procedural levels.")
     changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
@@ -53,11 +56,7 @@ def one_game(game: Game) -> tuple[Level, Tuning]:
 
 def tell_caveats(arguments: Mapping[str, Any]) -> list[str]:
     """Print and return what to bear in mind beside a verdict or a rate."""
-    notes = [
-        f"{level.name}: {note}"
-        for level in example_levels(arguments)
-        for note in caveats(level, tunings_of(level, arguments)[0])
-    ]
+    notes = caveats_of(arguments)
     for note in notes:
         tell(f"note: {note}")
     return notes

@@ -39,8 +39,9 @@ def command(
     """
     from platform_env.agents import runs, train
     from platform_env.agents.players import load_run, playing_defaults
-    from platform_env.cli.setup import environment_arguments, tell_caveats
+    from platform_env.cli.setup import environment_arguments
     from platform_env.cli.training_progress import TrainingProgress
+    from platform_env.envs.arguments import caveats_of
 
     defaults = {}
     if resume and out and (out / runs.RECORD).exists():
@@ -48,7 +49,7 @@ def command(
     elif start_from:
         defaults = playing_defaults(start_from, load_run(start_from))
     arguments = environment_arguments(game, play, defaults)
-    notes = tell_caveats(arguments)
+    notes = caveats_of(arguments)
     with TrainingProgress(watch=watch) as progress:
         result = train(
             out=out,

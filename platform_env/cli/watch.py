@@ -26,15 +26,19 @@ def command(
     """Watch an agent or a replay, in a window or as a video."""
     from platform_env.agents import watch
     from platform_env.cli.agent_setup import agent_and_arguments
+    from platform_env.cli.setup import tell_caveats
     from platform_env.render import show_replays
     from platform_env.replay import Replay
 
+    for folder in filter(Path.is_dir, replays or ()):
+        raise InputError(f"{folder} is a folder, not a replay. For a run, give --agent {folder}.")
     if replays and (agent or episodes or game != Game() or play != Play()):
         raise InputError("a replay holds its own level, tuning and buttons. Leave out those flags.")
     if replays:
         show_replays([Replay.load(path) for path in replays], out, ghosts=ghosts, overlay=overlay)
     else:
-        player, arguments, _ = agent_and_arguments(agent, sample, game, play)
+        player, arguments = agent_and_arguments(agent, sample, game, play)
+        tell_caveats(arguments)
         watch(
             player, out, episodes=episodes, ghosts=ghosts, overlay=overlay, seed=seed, **arguments
         )

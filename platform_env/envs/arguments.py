@@ -3,6 +3,7 @@
 Any of PROCEDURAL_KEYS selects procedural levels.
 """
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
+from platform_env.levels.notes import caveats
 from platform_env.sim.batch import Batch
 from platform_env.sim.level_sets import DEFAULT_TUNING, LevelList
 from platform_env.sim.settings import Settings, one_or_more
@@ -26,9 +28,13 @@ def is_procedural(arguments: Mapping[str, Any]) -> bool:
 
 
 def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """`given`, where it isn't None, over `defaults`. Either kind of level replaces the other."""
+    """`given`, where it isn't None, over `defaults`.
+
+    Either kind of level replaces the other, and a tuning replaces the ranges that would change it.
+    """
     given = {key: value for key, value in given.items() if value is not None}
     replaced = PROCEDURAL_KEYS if "level" in given else ("level",) * is_procedural(given)
+    replaced += ("tuning_ranges",) * ("tuning" in given)
     return {key: value for key, value in defaults.items() if key not in replaced} | given
 
 
@@ -57,6 +63,20 @@ def tunings_of(level: Level, arguments: Mapping[str, Any]) -> list[Tuning]:
     given = arguments.get("tuning")
     tunings = one_or_more("tuning", (level.tuning or DEFAULT_TUNING) if given is None else given)
     return [load_tuning(tuning) for tuning in tunings]
+
+
+def caveats_of(arguments: Mapping[str, Any]) -> list[str]:
+    """What to bear in mind beside a verdict or a rate."""
+    return [
+        f"{level.name}: {note}"
+        for level in example_levels(arguments)
+        for note in caveats(level, tunings_of(level, arguments)[0])
+    ]
+
+
+def warn_of_caveats(arguments: Mapping[str, Any]) -> None:
+    for note in caveats_of(arguments):
+        logging.getLogger("platform_env").warning("note: %s", note)
 
 
 def held_out(arguments: Mapping[str, Any]) -> dict[str, Any]:

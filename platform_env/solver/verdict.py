@@ -16,13 +16,15 @@ from platform_env.tuning import TuningLike, keys, load_tuning
 
 HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 
+DEFAULT_SECONDS = 60
+
 
 def solve(
     level: LevelLike,
     tuning: TuningLike | None = None,
     *,
     frame_skip: int = 1,
-    seconds: float = 60,
+    seconds: float = DEFAULT_SECONDS,
     memory_mb: float = 1000,
     windows: bool = True,
 ) -> Solution:

@@ -166,3 +166,23 @@ def test_without_torch_agents_play_and_training_names_its_extra(tmp_path):
     )
     assert (done.stdout, done.returncode) == ("1.0\n", 2)
     assert "needs the 'train' extra" in done.stderr
+
+
+def test_a_function_that_always_plays_alike_counts_once_on_each_level():
+    levels = ["flat", "gaps"]
+    assert evaluate(lambda _: RIGHT, level=levels, episodes=9).distinct_episodes == 2
+    random = np.random.default_rng(0)
+    assert evaluate(lambda _: random.integers(6), level=levels, episodes=9).distinct_episodes == 9
+
+
+def test_the_solver_says_when_it_has_nothing_to_play(caplog):
+    weak = {"base": "classic", "jump_speed": 3}
+    assert evaluate("solver", level="gaps", tuning=weak, episodes=1).outcomes["timeout"] == 1
+    assert "no route to play" in caplog.text
+
+
+def test_weights_from_another_run_are_named(tmp_path):
+    shutil.copytree(STORED_RUN, tmp_path / "run")
+    shutil.copy(GENERALIST / "weights.npz", tmp_path / "run")
+    with pytest.raises(InputError, match="weights are from another run"):
+        evaluate(tmp_path / "run")

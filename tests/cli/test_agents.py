@@ -95,3 +95,24 @@ def test_bad_input_gets_one_message(cli, quick, monkeypatch, arguments, message)
     done = cli(*arguments)
     assert (done.status, done.out, done.err.count("error: ")) == (2, "", 1)
     assert message in done.err.replace("\\", "/")
+
+
+def test_a_folder_in_place_of_a_file_names_the_cure(cli):
+    cli("new")
+    assert "--agent my-game" in cli("watch", "my-game").err
+    assert "level.toml" in cli("show", "--level", "my-game").err
+
+
+def test_a_tuning_replaces_the_ranges_that_a_run_trained_on(cli, quick):
+    cli("train", *quick, "--tuning-range=gravity=0.45:0.5", "--steps=1", "--out=run")
+    rated = ["eval", "--agent=run", "--episodes=5", "--json"]
+    assert cli(*rated).json["distinct_episodes"] == 5
+    assert cli(*rated, "--tuning=classic").json["distinct_episodes"] == 1
+
+
+def test_resume_says_when_it_starts_anew_and_refuses_other_choices(cli, quick, caplog):
+    resume = ["train", *quick, "--steps=1", "--out=run", "--resume"]
+    assert cli(*resume).status == 0
+    assert "holds no run to resume" in caplog.text
+    for flag in ("--seed=3", "--no-guide", "--settings=default"):
+        assert "keeps the run's own choices" in cli(*resume, flag).err

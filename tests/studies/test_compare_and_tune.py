@@ -65,3 +65,20 @@ def test_tune_says_when_there_is_none(cli, leap):
     assert done.status == 1
     assert "None in these ranges" in done.out
     assert not Path("t.toml").exists()
+
+
+def test_tune_takes_a_tuple_as_a_range_and_keeps_each_targets_tuning():
+    low, high = (tune({"jump_speed": (12, 15)}, rate, **QUICK, out="out") for rate in (0.6, 0.9))
+    assert 12 < low.tuning["jump_speed"] < high.tuning["jump_speed"] < 15
+    assert (Tuning(low.file), Tuning(high.file)) == (low.tuning, high.tuning)
+
+
+def test_tune_does_not_overwrite_a_tuning(cli, leap):
+    Path("mine.toml").write_text("# mine")
+    refused = cli("tune", *leap, "--vary=jump_speed=12:15", "--target=0.6", "--out=mine.toml")
+    assert "would overwrite mine.toml" in refused.err
+    assert Path("mine.toml").read_text() == "# mine"
+
+
+def test_compare_gives_windows_in_time_too():
+    assert "3 frames (50 ms)" in str(compare("classic", "floaty", **QUICK))

@@ -114,3 +114,33 @@ def test_retraining_shows_each_seed(monkeypatch):
 def test_percentages_round_halves_up_and_never_to_all_or_nothing():
     rates = (0, 0.0001, 0.585, 0.9999, 1)
     assert list(map(wording.percent, rates)) == ["0%", "0.1%", "59%", "99.9%", "100%"]
+
+
+def test_the_notes_say_why_a_cell_is_invalid_and_what_the_generalist_never_met():
+    result = sweep({"jump_speed": [12, 18], "width": [40, 900]}, **QUICK | {"agent": "generalist"})
+    notes = " ".join(result.notes)
+    assert "jump_speed 12, width 900 is invalid: " in notes
+    assert "never trained with a jump height of" in notes
+    assert "never trained" not in " ".join(
+        sweep({"jump_speed": [12]}, **QUICK | {"agent": "generalist"}).notes
+    )
+
+
+def test_a_cell_says_whether_its_verdict_is_proved():
+    (proved,) = sweep({"jump_speed": [5]}, **QUICK).cells
+    assert (proved.verdict, proved.exact) == ("no_route", True)
+    result = sweep({"jump_speed": [5], "acceleration": [0.13]}, **QUICK)
+    assert (result.cells[0].verdict, result.cells[0].exact) == ("no_route", False)
+    assert "In 1 cell, impossible is likely but not proved" in result.notes[-1]
+
+
+def test_a_step_in_place_of_a_count_is_pointed_out():
+    with pytest.raises(InputError, match="not a step"):
+        sweep({"gravity": "0.4:0.6:0.05"}, **QUICK)
+
+
+def test_a_report_does_not_overwrite_the_users_files(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(InputError, match="would overwrite"):
+        sweep({"gravity": [0.5]}, **QUICK, out=tmp_path)
+    assert (tmp_path / "report.html").read_text() == "mine"
