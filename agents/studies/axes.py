@@ -83,8 +83,8 @@ def _range(key: str, text: str, default_count: int | None) -> list[float]:
     low, high, count = parts
     if low > high:
         raise InputError(f"the range is reversed. Write {high:g}:{low:g}:{count:g}.")
-    if low == high:
-        raise InputError("the range is empty. Give LOW below HIGH.")
+    if low == high or not count:
+        raise InputError("the range is empty. Give LOW below HIGH, and a COUNT of 2 or more.")
     if count < 2 or count % 1:
         raise InputError(
             f"COUNT is how many values to try, not a step. Give 2 or more, not {count:g}."

@@ -39,8 +39,8 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
         yield f"{first or 'A tuning'} is invalid: {invalid[0].reason}"
     if unproved := sum(cell.verdict == "no_route" and not cell.exact for cell in cells):
         yield (
-            f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved: the "
-            "solver found no route, but counted states that are nearly alike as one."
+            f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved. Each "
+            "cell's reason says why."
         )
     if unsettled := sum(cell.still_learning for cell in cells):
         yield (

@@ -145,7 +145,8 @@ def test_the_route_waits_for_a_slow_lift():
 
 
 def test_the_time_limit_is_kept_to_the_frame():
-    frames = math.ceil((18 * 40 - 100 - 20 - 40) / 5) + 1
+    goal_left, body_right = 19 * 40, 100 + 20
+    frames = math.ceil((goal_left - body_right) / 5) + 1
     in_time = load_level("flat", time_limit_seconds=frames / 60)
     assert wins(in_time, None, solve(in_time).actions)
     late = solve(load_level("flat", time_limit_seconds=(frames - 1) / 60))

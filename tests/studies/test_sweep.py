@@ -129,7 +129,9 @@ def test_the_notes_say_why_a_cell_is_invalid_and_what_the_generalist_never_met()
 def test_a_cell_says_whether_its_verdict_is_proved():
     (proved,) = sweep({"jump_speed": [5]}, **QUICK).cells
     assert (proved.verdict, proved.exact) == ("no_route", True)
-    result = sweep({"jump_speed": [5], "acceleration": [0.13]}, **QUICK)
+    wall = {"kind": "hazard", "rect": [150, 0, 10, 320], "path": [[1, 0]], "speed": 30}
+    with_lives = LEAP | {"boxes": [*LEAP["boxes"], wall], "lives": 2}
+    result = sweep({"jump_speed": [13]}, **QUICK | {"level": with_lives})
     assert (result.cells[0].verdict, result.cells[0].exact) == ("no_route", False)
     assert "In 1 cell, impossible is likely but not proved" in result.notes[-1]
 
