@@ -1,8 +1,8 @@
 """How fast `train` learns. Rates are from the true spawn, on seeds that training never used.
 
-python benchmarks/learning.py baseline        untouched SB3 PPO beside `train`, on `steps`
-python benchmarks/learning.py bundled MS      every bundled level, with this timing error
-python benchmarks/learning.py vglc FOLDER     each .txt level there, with `smb` and 36 ms
+python benchmarks/learning.py baseline [shaped]   untouched SB3 PPO beside `train`, on `steps`
+python benchmarks/learning.py bundled MS [LEVEL]  every bundled level, with this timing error
+python benchmarks/learning.py vglc FOLDER         each .txt level there, with `smb` and 36 ms
 """
 
 import statistics
@@ -31,9 +31,9 @@ def trained(name, seed, target, minutes, **arguments):
     return result
 
 
-def untouched_ppo(seed):
+def untouched_ppo(seed, reward):
     """Seconds of learning until the likeliest actions win 90%; the checks are not counted."""
-    model = PPO("MlpPolicy", gym.make("PlatformEnv-v0"), seed=seed)
+    model = PPO("MlpPolicy", gym.make("PlatformEnv-v0", reward=reward), seed=seed)
     seconds = rate = 0
     while rate < 0.9 and model.num_timesteps < 150_000:
         start = time.perf_counter()
@@ -46,9 +46,9 @@ def untouched_ppo(seed):
     return seconds
 
 
-def baseline():
+def baseline(reward="sparse"):
     ours = [trained("train", seed, 0.9, 3).seconds for seed in SEEDS]
-    theirs = [untouched_ppo(seed) for seed in SEEDS]
+    theirs = [untouched_ppo(seed, reward) for seed in SEEDS]
     print(f"train is {statistics.mean(theirs) / statistics.mean(ours):.1f} times sooner")
 
 
