@@ -13,7 +13,7 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
 from platform_env.sim.progress import find_ways
-from platform_env.sim.records import WON, Array
+from platform_env.sim.records import TIMED_OUT, WON, Array
 from platform_env.sim.settings import Settings
 from platform_env.solver import Solution, solve
 from platform_env.solver.verdict import DEFAULT_SECONDS
@@ -21,6 +21,7 @@ from platform_env.tuning import Tuning
 
 RETRY_SHARE = 0.6
 RETRY_STEPS_BACK = (10, 60)
+STUCK_STEPS_BACK = (-6, 8)
 RESTING_SHARE = 0.5
 MAX_CORNERS = 16
 LEAST_SECONDS = 0.1  # for one search, once the time is up; most levels need far less
@@ -48,8 +49,9 @@ class Guide:
         """Restart these episodes, most of them somewhere on their route.
 
         Some go back to just before the place where they failed, so the hardest parts of a long
-        level get the most practice. Some start at rest: a route never stops, but a player with
-        timing error is safer for stopping before a jump.
+        level get the most practice. One that ran out of time may start a little beyond the place,
+        in the middle of the jump that it shied from. Some start at rest: a route never stops, but
+        a player with timing error is safer for stopping before a jump.
         """
         last_players, last_episodes = batch.cast.players[envs], batch.cast.episodes[envs]
         batch.restart(envs)
@@ -67,8 +69,9 @@ class Guide:
             ):
                 x, y = last_players[index]["x"], last_players[index]["y"]
                 failed_at = int(np.hypot(route.starts["x"] - x, route.starts["y"] - y).argmin())
-                steps_back = int(np.interp(along, (0, 1), RETRY_STEPS_BACK))
-                starts[index] = route.starts[max(failed_at - steps_back, 0)]
+                back = STUCK_STEPS_BACK if last["outcome"] == TIMED_OUT else RETRY_STEPS_BACK
+                step = failed_at - int(np.interp(along, (0, 1), back))
+                starts[index] = route.starts[min(max(step, 0), len(route.starts) - 1)]
             else:
                 starts[index] = route.starts[int(along * len(route.starts))]
         resting = starts["grounded"] & (self._random.random(len(envs)) < RESTING_SHARE)
