@@ -16,6 +16,7 @@ from platform_env.agents.guide import Guide, find_routes
 from platform_env.agents.players import load_run
 from platform_env.agents.runs import Run
 from platform_env.envs.arguments import example_levels, make_batch
+from platform_env.sim.records import FELL, TIMED_OUT
 
 
 def weights(folder):
@@ -134,6 +135,16 @@ def test_the_guide_spreads_starts_along_the_route_and_leaves_some_at_the_spawn()
     starts = batch.cast.players["x"]
     assert np.mean(starts == 480) == pytest.approx(0.22, abs=0.04)
     assert np.histogram(starts, 5, (480, 1460))[0].min() > 100
+
+
+@pytest.mark.parametrize(("outcome", "low", "high"), [(FELL, 0, 0.06), (TIMED_OUT, 0.15, 0.3)])
+def test_only_a_stuck_episode_is_retried_from_just_beyond_its_end(outcome, low, high):
+    arguments = {"level": room(box("goal", 1500, 0, 40, 1000))}
+    batch = make_batch(1000, arguments)
+    routes, _ = find_routes(batch, example_levels(arguments))
+    batch.cast.players["x"], batch.cast.episodes["outcome"] = 1400, outcome
+    Guide(routes, 1, np.random.default_rng(0)).restart(batch, batch.everyone)
+    assert low <= np.mean(batch.cast.players["x"] > 1420) <= high
 
 
 def test_without_the_guide_the_solver_is_not_asked(tmp_path):
