@@ -18,13 +18,17 @@ def jump_at_ledges(observation: np.ndarray) -> int:
     return RIGHT_AND_JUMP if at_ledge else RIGHT
 
 
-def main(steps: int = 200_000) -> None:
-    envs = make_sb3_env(num_envs=64, reward="shaped", **ARGUMENTS)
+def main(steps: int = 100_000) -> None:
+    on_steps = ARGUMENTS | {"level": "steps"}
+    envs = make_sb3_env(num_envs=64, reward="shaped", **on_steps)
     settings = {"n_steps": 32, "batch_size": 512, "n_epochs": 4, "learning_rate": 0.003}
     model = PPO("MlpPolicy", envs, gae_lambda=0.9, ent_coef=0.01, seed=0, **settings).learn(steps)
-    for name, agent in {"function": jump_at_ledges, "model": model}.items():
-        print(name, evaluate(agent, episodes=200, **ARGUMENTS), sep="\n")
-        watch(agent, f"{name}.gif", **ARGUMENTS)  # without a file, it opens a window
+    for name, agent, arguments in (
+        ("function", jump_at_ledges, ARGUMENTS),
+        ("model", model, on_steps),
+    ):
+        print(name, evaluate(agent, episodes=200, **arguments), sep="\n")
+        watch(agent, f"{name}.gif", **arguments)  # without a file, it opens a window
 
 
 if __name__ == "__main__":
