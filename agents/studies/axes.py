@@ -40,9 +40,8 @@ def read_axes(vary: Vary, default_count: int | None = None) -> list[Axis]:
         with located(f"--vary {key}"):
             is_pair = isinstance(given, tuple) and len(given) == 2
             if default_count and is_pair and _unit(key) is not keys.Unit.FLAG:
-                ends = ":".join(map(str, given))
-                axes.append(Axis(key, _range(key, ends, default_count), is_range=True))
-            elif isinstance(given, str) and ":" in given:
+                given = ":".join(map(str, given))
+            if isinstance(given, str) and ":" in given:
                 axes.append(Axis(key, _range(key, given, default_count), is_range=True))
             else:
                 axes.append(Axis(key, _listed(key, given), is_range=False))

@@ -26,7 +26,7 @@ def cautions(
     for level, tuning in games:
         own = [(question, cell) for question, cell in answered if question.level is level]
         found = [*caveats(level, tuning), *_of_cells([cell for _, cell in own], conditions.steps)]
-        played = list({question.tuning: None for question, cell in own if cell.is_playable})
+        played = [question for question, cell in own if cell.is_playable]
         if isinstance(conditions.agent, Generalist) and played:
             found.append(_of_generalist(level, played, conditions))
         notes += [f"{level.name}: {note}" for note in found if note]
@@ -49,7 +49,8 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
         )
 
 
-def _of_generalist(level: Level, tunings: list[Tuning], conditions: Conditions) -> str:
+def _of_generalist(level: Level, played: list[Question], conditions: Conditions) -> str:
+    tunings = list(dict.fromkeys(question.tuning for question in played))
     batch = make_batch(len(tunings), conditions.arguments(level, tunings, conditions.errors_ms))
     batch.pins["tuning_id"] = list(map(batch.stage.tunings.index, tunings))
     batch.restart(batch.everyone)
