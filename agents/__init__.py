@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.comparing import Comparison, Contrast, compare
-from platform_env.agents.studies.sweeping import Sweep, sweep
-from platform_env.agents.studies.tuning_search import Tuned, tune
-from platform_env.agents.training import TrainingResult, train
+from platform_env.agents.studies.compare import Comparison, Contrast, compare
+from platform_env.agents.studies.sweep import Sweep, sweep
+from platform_env.agents.studies.tune import Tuned, tune
+from platform_env.agents.training.trainer import TrainingResult, train
 from platform_env.agents.watching import watch
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.agents.players import AgentLike, load_agent
+from platform_env.agents.agent import AgentLike, load_agent
 from platform_env.agents.rollouts import Purpose, Rollouts, play, seeded
 from platform_env.envs.arguments import overridden, warn_of_caveats
 from platform_env.sim.records import OUTCOMES, WON

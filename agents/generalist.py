@@ -9,8 +9,8 @@ import numpy as np
 from platform_env import files
 from platform_env.levels.model import DEFAULT_TILE_SIZE as TILE
 from platform_env.sim.batch import Batch
-from platform_env.sim.geometry import ABSENT
 from platform_env.sim.records import Array
+from platform_env.sim.world.geometry import ABSENT
 from platform_env.tuning import Tuning
 
 TUNINGS = 600

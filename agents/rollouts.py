@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.agents.players import Agent, OwnAgent
+from platform_env.agents.agent import Agent, OwnAgent
 from platform_env.envs.arguments import make_batch
 from platform_env.replay import Replay
 from platform_env.sim.batch import Batch, checked_actions
-from platform_env.sim.level_sets import ALL_LEVELS
 from platform_env.sim.records import RUNNING, Array
+from platform_env.sim.world.level_sets import ALL_LEVELS
 from platform_env.tuning.keys import whole_number
 
 MAX_EPISODES = 10_000_000

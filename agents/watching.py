@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from platform_env.agents.players import AgentLike, load_agent
+from platform_env.agents.agent import AgentLike, load_agent
 from platform_env.agents.rollouts import Purpose, record, seeded
 from platform_env.envs.arguments import overridden
 from platform_env.errors import InputError

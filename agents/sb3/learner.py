@@ -10,9 +10,9 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import configure
 
-from platform_env.agents.plan import Plan
 from platform_env.agents.policy import Layers, Policy
 from platform_env.agents.sb3.training_env import TrainingEnv
+from platform_env.agents.training.plan import Plan
 
 REFERENCE_STEP_SECONDS = 4 / 60
 

@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from platform_env.agents.guide import Guide
 from platform_env.agents.policy import MIRRORED_ACTIONS, Features
 from platform_env.agents.sb3.vec_env import PlatformVecEnv
-from platform_env.agents.training_settings import TrainingSettings
+from platform_env.agents.training.guide import Guide
+from platform_env.agents.training.settings import TrainingSettings
 from platform_env.sim.records import Array
 
 SUCCESS_SMOOTHING = 0.002

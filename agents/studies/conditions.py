@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
-from platform_env.agents.players import Agent, AgentLike, OwnAgent, TrainedAgent, load_agent
+from platform_env.agents.agent import Agent, AgentLike, OwnAgent, TrainedAgent, load_agent
 from platform_env.agents.rollouts import MAX_EPISODES
 from platform_env.envs.arguments import example_levels, is_procedural, overridden, tunings_of
 from platform_env.errors import InputError, unknown

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from platform_env.agents.agent import Agent, Chooser, TrainedAgent
 from platform_env.agents.evaluation import Evaluation, wilson_interval
-from platform_env.agents.players import Agent, Chooser, TrainedAgent
 from platform_env.agents.policy import Policy
 from platform_env.agents.rollouts import Purpose, Rollouts, play, record, seeded
-from platform_env.agents.studies import coaching, sights
+from platform_env.agents.studies import training
 from platform_env.agents.studies.cells import Cell, Question
 from platform_env.agents.studies.conditions import Conditions
-from platform_env.agents.studies.intervals import over_seeds
+from platform_env.agents.studies.differences.intervals import over_seeds
+from platform_env.agents.studies.report import drawings
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
 
@@ -54,7 +55,7 @@ def measured(
     question: Question,
     cell: Cell,
     conditions: Conditions,
-    shared: coaching.Trained | None,
+    shared: training.Trained | None,
     purpose: Purpose = Purpose.EVALUATION,
 ) -> Cell:
     """`cell` is the solver's. `shared` is the level's agent, if it has one."""
@@ -94,7 +95,7 @@ def measured(
 
 
 def _attempt_after_training(
-    shared: coaching.Trained | None,
+    shared: training.Trained | None,
     index: int,
     question: Question,
     cell: Cell,
@@ -105,11 +106,11 @@ def _attempt_after_training(
         agent = TrainedAgent("trained", policy, conditions.view)
         return _attempt(agent, question, conditions, purpose)
 
-    lesson = coaching.Lesson(question.level, [question.tuning], conditions, index)
-    policy, _, settled = shared or coaching.trained(lesson)
+    lesson = training.Lesson(question.level, [question.tuning], conditions, index)
+    policy, _, settled = shared or training.trained(lesson)
     attempts = attempt(policy)
     if cell.verdict == "beatable" and not cell.mark and not _wins_unerring(attempts.rollouts):
-        attempts = attempt(coaching.trained_further(lesson, policy))
+        attempts = attempt(training.trained_further(lesson, policy))
     return attempts._replace(still_learning=not settled)
 
 
@@ -176,12 +177,12 @@ def _sights(
     # A random agent's recorded episodes are not the counted ones, so ask each how it ended.
     firsts = np.unique(outcomes[:count], return_index=True)[1]
     films = {
-        replays[first].last_scene().outcome or OUTCOMES[TIMED_OUT]: sights.film(replays[first])
+        replays[first].last_scene().outcome or OUTCOMES[TIMED_OUT]: drawings.film(replays[first])
         for first in firsts
     }
     return {
         "episodes": len(outcomes),
-        "deaths": sights.spots(level, ends[(outcomes != WON) & (outcomes != TIMED_OUT)]),
-        "stalls": sights.spots(level, ends[outcomes == TIMED_OUT]),
+        "deaths": drawings.spots(level, ends[(outcomes != WON) & (outcomes != TIMED_OUT)]),
+        "stalls": drawings.spots(level, ends[outcomes == TIMED_OUT]),
         "films": films,
     }

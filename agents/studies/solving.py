@@ -1,7 +1,7 @@
 """The solver's part of a cell, which needs no agent."""
 
-from platform_env.agents.studies import sights
 from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.report import drawings
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.solver import solve
@@ -16,7 +16,7 @@ def solved(question: Question, frame_skip: int) -> Cell:
     try:
         tuning = question.tuning
         solution = solve(level, tuning, memory_mb=SOLVER_MB)
-        seen = sights.of_solution(level, tuning, solution)
+        seen = drawings.of_solution(level, tuning, solution)
     except InputError as error:
         return Cell(level.name, values, "invalid", str(error), "invalid")
     if solution.verdict == "no_route":

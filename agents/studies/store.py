@@ -11,7 +11,7 @@ from platform_env import files
 from platform_env.agents.policy import Policy
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.coaching import Trained
+from platform_env.agents.studies.training import Trained
 from platform_env.errors import InputError, located
 
 FORMAT = 1

@@ -9,17 +9,17 @@ from typing import Any, TypeVar
 
 import numba
 
-from platform_env.agents.players import OwnAgent
+from platform_env.agents.agent import OwnAgent
 from platform_env.agents.rollouts import Purpose
-from platform_env.agents.studies import coaching
+from platform_env.agents.studies import training
 from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cautions import cautions
 from platform_env.agents.studies.cells import Cell, Question
-from platform_env.agents.studies.coaching import Lesson, Trained
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.measuring import measured
+from platform_env.agents.studies.notes import cautions
 from platform_env.agents.studies.solving import is_plainly_beatable, solved
 from platform_env.agents.studies.store import Store, digest
+from platform_env.agents.studies.training import Lesson, Trained
 from platform_env.agents.studies.workers import Job, Runner, on_cores, on_ray
 from platform_env.errors import InputError
 from platform_env.levels import Level
@@ -169,4 +169,4 @@ def _train_for(
             tuning = Tuning(base, **values)
             if tuning not in tunings and is_plainly_beatable(level, tuning, conditions.frame_skip):
                 tunings.append(tuning)
-    return coaching.trained(Lesson(level, tunings, conditions), on_steps)
+    return training.trained(Lesson(level, tunings, conditions), on_steps)

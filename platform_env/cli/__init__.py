@@ -1,4 +1,4 @@
-"""The command line: one module for each command, each with a function named `command`.
+"""The command line, which parses flags and prints results.
 
 Commands import what they need as they run, so that `--help` doesn't wait for Numba or torch.
 """
@@ -36,7 +36,7 @@ def make_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for name in COMMANDS:
-        module = import_module(f"{__name__}.{name}")
+        module = import_module(f"{__name__}.commands.{name}")
         app.command(name)(with_option_groups(module.command))
     return app
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from platform_env.agents.players import Agent, load_agent
+from platform_env.agents.agent import Agent, load_agent
 from platform_env.cli.options import Game, Play
 from platform_env.cli.output import tell
 from platform_env.cli.setup import environment_arguments

@@ -8,8 +8,8 @@ from typing import Any
 
 from platform_env.levels import Level
 from platform_env.render import Overview, colours
-from platform_env.render.ansi import MOVING_MARKS, TextMap
-from platform_env.render.motions import starting_rect
+from platform_env.render.stills.ansi import MOVING_MARKS, TextMap
+from platform_env.render.stills.motions import starting_rect
 from platform_env.sim.jump_card import Jump, measure_jump
 from platform_env.tuning import Tuning
 

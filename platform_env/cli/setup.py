@@ -17,8 +17,8 @@ from platform_env.envs.arguments import (
 )
 from platform_env.errors import InputError
 from platform_env.levels import Level, load_level
-from platform_env.sim.level_sets import DEFAULT_TUNING
 from platform_env.sim.settings import one_or_more
+from platform_env.sim.world.level_sets import DEFAULT_TUNING
 from platform_env.tuning import Tuning
 
 

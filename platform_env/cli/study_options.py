@@ -36,7 +36,7 @@ class Measuring:
 
     def arguments(self, game: Game) -> dict[str, Any]:
         """For the Python function of the same name as the command."""
-        from platform_env.agents.players import load_agent
+        from platform_env.agents.agent import load_agent
         from platform_env.cli.setup import environment_arguments
 
         agent = None if self.agent is None else load_agent(self.agent)

@@ -5,9 +5,9 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from platform_env.agents.examiner import Examiner
 from platform_env.agents.runs import Check
-from platform_env.agents.training import Monitor
+from platform_env.agents.training.evaluator import Examiner
+from platform_env.agents.training.trainer import Monitor
 from platform_env.cli.output import tell
 
 LOG_EVERY_SECONDS = 5

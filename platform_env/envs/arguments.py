@@ -14,8 +14,8 @@ from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import caveats
 from platform_env.sim.batch import Batch
-from platform_env.sim.level_sets import DEFAULT_TUNING, LevelList
 from platform_env.sim.settings import Settings, one_or_more
+from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList
 from platform_env.tuning import Tuning, load_tuning
 
 DEFAULT_LEVEL = "steps"

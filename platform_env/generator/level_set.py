@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from platform_env.errors import InputError, unknown
-from platform_env.generator import finishing
-from platform_env.generator.pen import MAX_BOXES, Pen
-from platform_env.generator.plan import START_ROOM
-from platform_env.generator.reach import TILE, measure_reach
+from platform_env.generator import packing
+from platform_env.generator.cursor import MAX_BOXES, Pen
+from platform_env.generator.jump_limits import TILE, measure_reach
+from platform_env.generator.layout import START_ROOM
 from platform_env.levels import Box, Level, LevelLike
 from platform_env.levels.model import KINDS
-from platform_env.sim.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
-from platform_env.sim.packing import pack
-from platform_env.sim.progress import NO_ROUTE, find_ways
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
+from platform_env.sim.reward import NO_ROUTE, find_ways
 from platform_env.sim.settings import one_or_more
+from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
+from platform_env.sim.world.packing import pack
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.tuning.keys import whole_number
 
@@ -51,7 +51,7 @@ class ProceduralLevels:
         self.world = _empty_world(size, with_ways)
 
     def prepare(self, episodes: Array, envs: Array) -> None:
-        finishing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
+        packing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
         if len(self.world.ways):
             find_ways(self.world, envs, NO_ROUTE)
 
@@ -78,7 +78,7 @@ class ProceduralLevels:
             world, episodes = _empty_world(1, with_ways=False), np.zeros(1, EPISODE)
             episodes["level_id"] = level_id
             envs = np.zeros(1, np.int64)
-            finishing.generate(world, episodes, envs, self._reaches, self._hardness, self._pen)
+            packing.generate(world, episodes, envs, self._reaches, self._hardness, self._pen)
             return [(f"level {level_id}", world, 0)]
         room = Level((START_ROOM, START_ROOM), (START_ROOM / 2, START_ROOM), (), ceiling=True)
         name = f"the {START_ROOM:g} px room in which every procedural level starts"
@@ -91,7 +91,7 @@ class ProceduralLevels:
         width, height, cycle, delay, first, _, _ = self.world.motions[row].item()
         there, back = self.world.arcs[first : first + 2].tolist()
         _, x, y, speed, _, _ = there
-        phase = round(-delay / cycle * finishing.PHASES) / finishing.PHASES
+        phase = round(-delay / cycle * packing.PHASES) / packing.PHASES
         return Box(KINDS[kind], (x, y, width, height), ((back[1] - x, 0.0),), round(speed), phase)
 
 
@@ -99,9 +99,9 @@ def _empty_world(size: int, with_ways: bool) -> World:
     return World(
         np.zeros(size, LAYOUT),
         np.zeros(size * MAX_BOXES, BOX),
-        np.zeros(size * finishing.MOTIONS, MOTION),
-        np.zeros(size * finishing.MOTIONS * 2, ARC),
-        np.zeros(size * finishing.CELLS, np.uint32),
-        np.zeros(size * finishing.ENTRIES, np.uint32),
-        np.zeros(size * finishing.WAY_CELLS * with_ways, np.float32),
+        np.zeros(size * packing.MOTIONS, MOTION),
+        np.zeros(size * packing.MOTIONS * 2, ARC),
+        np.zeros(size * packing.CELLS, np.uint32),
+        np.zeros(size * packing.ENTRIES, np.uint32),
+        np.zeros(size * packing.WAY_CELLS * with_ways, np.float32),
     )

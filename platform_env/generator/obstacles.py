@@ -2,7 +2,7 @@
 
 import math
 
-from platform_env.generator.pen import (
+from platform_env.generator.cursor import (
     GRAIN,
     PATROLS,
     Pen,
@@ -15,9 +15,9 @@ from platform_env.generator.pen import (
     landing_length,
     lay_ground,
 )
-from platform_env.generator.reach import RISES, RUNWAYS, TILE, Reach
-from platform_env.sim.chance import below, uniform
-from platform_env.sim.compiling import outlined
+from platform_env.generator.jump_limits import RISES, RUNWAYS, TILE, Reach
+from platform_env.sim.jit.compiling import outlined
+from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import HAZARD, SOLID, Array
 
 NARROWEST_HURDLE = 20.0  # px; a jump that clears less meets neither spikes nor enemies

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels import notes, places, sources
+from platform_env.levels import notes, sources
+from platform_env.levels.interpret import places
+from platform_env.levels.interpret.motion import PATH_TILES_PER_SECOND
 from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
-from platform_env.levels.motion import PATH_TILES_PER_SECOND
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
 from platform_env.tuning import load_tuning
 

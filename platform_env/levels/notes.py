@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 from typing import Any
 
+from platform_env.levels.interpret.terrain import ENEMY, SLOPE, Terrain
 from platform_env.levels.model import Level, Rect
-from platform_env.levels.terrain import ENEMY, SLOPE, Terrain
 from platform_env.tuning import Tuning
 
 PLACES_SHOWN = 3

@@ -21,7 +21,7 @@ from platform_env.levels.model import (
     MAX_SIDE,
     Kind,
 )
-from platform_env.levels.scene import Role
+from platform_env.levels.source_map import Role
 
 Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
 Length = Annotated[float, Field(gt=0, le=MAX_SIDE)]

@@ -6,11 +6,14 @@ from typing import Any
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels import guessing, ldtk, places, selection, table, text, tiled, tiled_files
+from platform_env.levels.formats import csv, ldtk, text
+from platform_env.levels.formats.tiled import reader as tiled
+from platform_env.levels.formats.tiled import schema as tiled_schema
+from platform_env.levels.interpret import guessing, places, selection
+from platform_env.levels.interpret.terrain import Terrain, assemble
 from platform_env.levels.model import DEFAULT_TILE_SIZE
-from platform_env.levels.scene import Marks, Role, Scene
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.terrain import Terrain, assemble
+from platform_env.levels.source_map import Marks, Role, Scene
 
 FORMATS = "a Tiled map, an LDtk project, a CSV file or a text map"
 NOT_LEVELS = {
@@ -69,11 +72,11 @@ def _read_file(path: Path, keys: LevelKeys) -> Terrain:
     if suffix in NOT_LEVELS:
         raise InputError(NOT_LEVELS[suffix])
     if suffix in (".tmx", ".xml", ".tmj", ".json", ".ldtk"):
-        return _read_editor_file(tiled_files.read(path, "map"), path.parent, keys)
+        return _read_editor_file(tiled_schema.read(path, "map"), path.parent, keys)
     _refuse_level_key(keys)
     content, tile_size = files.read_text(path), keys.tile_size or DEFAULT_TILE_SIZE
-    if suffix in (".csv", ".tsv") or table.is_table(content):
-        return _interpret(table.read(content, tile_size), keys, table.guess_roles)
+    if suffix in (".csv", ".tsv") or csv.is_table(content):
+        return _interpret(csv.read(content, tile_size), keys, csv.guess_roles)
     return text.read(content, keys, tile_size)
 
 

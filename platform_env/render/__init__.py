@@ -7,8 +7,8 @@ import io
 with contextlib.redirect_stdout(io.StringIO()):
     import pygame  # noqa: F401
 
-from platform_env.render.overview import Overview
-from platform_env.render.playback import LiveWindow, check_output, show_replays
-from platform_env.render.viewer import Viewer
+from platform_env.render.outputs.playback import LiveWindow, check_output, show_replays
+from platform_env.render.outputs.viewer import Viewer
+from platform_env.render.stills.overview import Overview
 
 __all__ = ["LiveWindow", "Overview", "Viewer", "check_output", "show_replays"]

@@ -8,11 +8,10 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS
-from platform_env.sim import draws, kernels
-from platform_env.sim.compiling import PARALLEL_FROM, without_dispatch
-from platform_env.sim.geometry import ABSENT
-from platform_env.sim.level_sets import LevelList, LevelSet
-from platform_env.sim.observer import Observer
+from platform_env.sim import kernels, reset
+from platform_env.sim.catalog import UNPINNED, Stage
+from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
+from platform_env.sim.observations.observer import Observer
 from platform_env.sim.records import (
     ACTION_COUNT,
     EPISODE,
@@ -26,8 +25,9 @@ from platform_env.sim.records import (
 )
 from platform_env.sim.scene import PlayerView, Scene, Thing
 from platform_env.sim.settings import Settings
-from platform_env.sim.stage import UNPINNED, Stage
-from platform_env.sim.timing import QUEUE_FRAMES
+from platform_env.sim.timing_error import QUEUE_FRAMES
+from platform_env.sim.world.geometry import ABSENT
+from platform_env.sim.world.level_sets import LevelList, LevelSet
 from platform_env.tuning import Tuning
 from platform_env.tuning.keys import whole_number
 
@@ -37,8 +37,8 @@ _NO_STATES = np.empty((0, 0), np.float32)
 _step_alone = without_dispatch(kernels.step_alone)
 _step_range = without_dispatch(kernels.step_range)
 _step_in_parallel = without_dispatch(kernels.step_in_parallel)
-_draw_levels = without_dispatch(draws.draw_levels)
-_begin_episodes = without_dispatch(draws.begin_episodes)
+_draw_levels = without_dispatch(reset.draw_levels)
+_begin_episodes = without_dispatch(reset.begin_episodes)
 
 
 class Snapshot(NamedTuple):
@@ -113,7 +113,7 @@ class Batch:
     def place(self, envs: Array, players: Array) -> None:
         """Move newly started episodes to these Player records, as from a route."""
         self.cast.players[envs] = players
-        draws.resume_episodes(self.stage.levels.world, self.cast, envs, self.settings.shaped)
+        reset.resume_episodes(self.stage.levels.world, self.cast, envs, self.settings.shaped)
 
     def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
         """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""

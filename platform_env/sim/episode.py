@@ -1,10 +1,10 @@
 """One step of one environment: frames, lives, the clock and the reward."""
 
-from platform_env.sim.compiling import inlined
-from platform_env.sim.frame import advance_frame, spawn
-from platform_env.sim.progress import progress_gained
+from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Cast, World
-from platform_env.sim.timing import receive, send
+from platform_env.sim.reward import progress_gained
+from platform_env.sim.rules.frame import advance_frame, spawn
+from platform_env.sim.timing_error import receive, send
 
 GOAL_REWARD = 1.0
 

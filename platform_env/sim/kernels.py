@@ -2,12 +2,12 @@
 
 from numba import prange
 
-from platform_env.sim.compiling import CHUNK, kernel, parallel_kernel
 from platform_env.sim.episode import step
-from platform_env.sim.geometry import moving_edges, travel
-from platform_env.sim.prefetching import prefetch_after
+from platform_env.sim.jit.compiling import CHUNK, kernel, parallel_kernel
+from platform_env.sim.jit.prefetching import prefetch_after
+from platform_env.sim.observations.state_view import observe_state
 from platform_env.sim.records import Array, Cast, Edges, World
-from platform_env.sim.state_view import observe_state
+from platform_env.sim.world.geometry import moving_edges, travel
 
 
 @kernel

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from platform_env.errors import InputError, unknown
-from platform_env.sim.pixel_view import MAX_SIDE
-from platform_env.sim.timing import MAX_TIMING_ERROR_MS
+from platform_env.sim.observations.pixel_view import MAX_SIDE
+from platform_env.sim.timing_error import MAX_TIMING_ERROR_MS
 from platform_env.tuning import Tuning, TuningLike, keys, load_tuning
 
 OBSERVATIONS = ("state", "sensors", "pixels")

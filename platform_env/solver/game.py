@@ -9,7 +9,7 @@ import numpy as np
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import PLAYER, WON, Array
-from platform_env.solver import kernels
+from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
 

@@ -6,8 +6,8 @@ from platform_env.render import Overview, colours
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.solution import Miss, Reach, Solution
-from platform_env.solver.widening import COMFORTABLE_SECONDS
-from platform_env.solver.windows import LONGEST_SECONDS
+from platform_env.solver.timing.widening import COMFORTABLE_SECONDS
+from platform_env.solver.timing.windows import LONGEST_SECONDS
 from platform_env.tuning import Tuning
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from platform_env.sim.records import JUMP, WON, Array
 from platform_env.solver.game import Game
-from platform_env.solver.records import PLACE_STOP
-from platform_env.solver.search import Stop
+from platform_env.solver.search.best_first import Stop
+from platform_env.solver.search.records import PLACE_STOP
 from platform_env.solver.solution import Jump
 
 DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one

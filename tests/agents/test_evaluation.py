@@ -11,8 +11,8 @@ from support.playing import RIGHT
 
 from platform_env import InputError, files
 from platform_env.agents import evaluate, watch
+from platform_env.agents.agent import GENERALIST, load_run
 from platform_env.agents.evaluation import wilson_interval
-from platform_env.agents.players import GENERALIST, load_run
 from platform_env.agents.policy import MIRRORED_ACTIONS
 from platform_env.envs.arguments import make_batch
 from platform_env.replay import Replay

@@ -12,9 +12,9 @@ from support.training import PIT, QUICK, Raising, quickly
 
 from platform_env import InputError, solve
 from platform_env.agents import evaluate, train
-from platform_env.agents.guide import Guide, find_routes
-from platform_env.agents.players import load_run
+from platform_env.agents.agent import load_run
 from platform_env.agents.runs import Run
+from platform_env.agents.training.guide import Guide, find_routes
 from platform_env.envs.arguments import example_levels, make_batch
 from platform_env.sim.records import FELL, TIMED_OUT
 
@@ -160,7 +160,7 @@ def test_fine_tuning_starts_from_the_generalists_weights(tmp_path):
 
 
 def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_path):
-    from platform_env.agents.players import load_agent
+    from platform_env.agents.agent import load_agent
 
     quickly(tmp_path, level=None, difficulty="easy", start_level=10, num_levels=5)
     assert make_batch(1, load_agent(tmp_path).environment).stage.levels.ids.start == 15

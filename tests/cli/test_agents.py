@@ -47,7 +47,7 @@ def test_train_writes_a_run_and_resumes_it(cli, quick):
 
 
 def test_train_shows_the_agent_in_a_window_as_it_learns(cli, quick, monkeypatch):
-    from platform_env.render.window import Window
+    from platform_env.render.outputs.window import Window
 
     shown, show = [], Window.show
     monkeypatch.setattr(Window, "show", lambda *given: shown.append(show(*given)))

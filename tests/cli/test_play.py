@@ -9,10 +9,10 @@ from support.playing import JUMP, LEFT, LEFT_JUMP, NOTHING, RIGHT, RIGHT_JUMP
 from support.screens import use_display, virtual_display, wait_until
 
 from platform_env import Tuning
-from platform_env.cli import reloading
-from platform_env.cli.keyboard import Buttons, KeyboardGame
 from platform_env.cli.options import Game
-from platform_env.render import sound
+from platform_env.cli.play import reloading
+from platform_env.cli.play.keyboard import Buttons, KeyboardGame
+from platform_env.render.outputs import sound
 from platform_env.replay import Replay
 
 # The wall takes a jump, and the goal fills the way beyond it.

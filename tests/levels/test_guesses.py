@@ -15,7 +15,7 @@ from levels.editors import (
 
 from platform_env.errors import InputError
 from platform_env.levels import load_level
-from platform_env.levels.vocabulary import meaning_of
+from platform_env.levels.interpret.vocabulary import meaning_of
 
 FLOOR = (0, 48, 128, 16)
 LEDGE = (32, 0, 16, 16)

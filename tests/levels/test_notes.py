@@ -1,8 +1,8 @@
 import pytest
 
 from platform_env.levels import load_level
+from platform_env.levels.interpret.terrain import SLOPE
 from platform_env.levels.notes import caveats
-from platform_env.levels.terrain import SLOPE
 from platform_env.tuning import Tuning
 
 

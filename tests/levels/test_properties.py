@@ -21,7 +21,7 @@ from levels.editors import (
 from matplotlib.path import Path as Polygon
 
 from platform_env.levels import load_level
-from platform_env.levels.shapes import Shape, covering_rects
+from platform_env.levels.interpret.shapes import Shape, covering_rects
 
 VALUES = {"solid": 1, "hazard": 3, "one_way": 4, "goal": 5}
 SPAWN = 6

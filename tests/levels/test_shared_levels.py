@@ -7,9 +7,11 @@ import pytest
 import pytiled_parser
 from levels.editors import rects
 
-from platform_env.levels import load_level, tiled, tiled_files
+from platform_env.levels import load_level
+from platform_env.levels.formats.tiled import reader as tiled
+from platform_env.levels.formats.tiled import schema as tiled_schema
+from platform_env.levels.formats.tiled.layer_data import TILE_ID_MASK
 from platform_env.levels.recipe import recipe_text
-from platform_env.levels.tiled_data import TILE_ID_MASK
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared" / "levels"
@@ -69,7 +71,7 @@ def test_tile_layers_agree_with_pytiled_parser(path):
                         theirs[layer.name, left + column, top + row] = gid
 
     ours = {}
-    for grid in tiled.read(tiled_files.read(path, "map"), path.parent).grids:
+    for grid in tiled.read(tiled_schema.read(path, "map"), path.parent).grids:
         left, top = np.divide(grid.origin, grid.cell_size)
         for (row, column), index in np.ndenumerate(grid.cells):
             if tile := grid.tiles[index]:

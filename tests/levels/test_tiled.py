@@ -18,7 +18,7 @@ from levels.editors import (
 
 from platform_env.errors import InputError
 from platform_env.levels import load_level
-from platform_env.levels.terrain import SLOPE
+from platform_env.levels.interpret.terrain import SLOPE
 
 ACROSS, DOWN, DIAGONAL, TURNED = (1 << bit for bit in (31, 30, 29, 28))
 

@@ -9,7 +9,7 @@ from support.playing import JUMP, LEFT, NOTHING, RIGHT, RIGHT_JUMP, box, room
 
 from platform_env import Tuning, load_level
 from platform_env.render import Viewer, colours
-from platform_env.render.camera import HEIGHT, WIDTH, centre, follow
+from platform_env.render.frames.camera import HEIGHT, WIDTH, centre, follow
 from platform_env.replay import Replay
 
 SCREEN = {"size": [800, 480], "spawn": [400, 440], "boxes": [box("solid", 0, 440, 800, 40)]}

@@ -6,7 +6,8 @@ from PIL import Image
 from support.playing import box
 
 from platform_env import InputError, load_level
-from platform_env.render import Overview, colours, panels
+from platform_env.render import Overview, colours
+from platform_env.render.stills import panels
 
 MAGENTA = (255, 0, 255)
 

@@ -8,15 +8,8 @@ from support.playing import LEFT, NOTHING, RIGHT, RIGHT_JUMP
 from support.screens import use_display, virtual_display, wait_until
 
 from platform_env import InputError, Tuning, load_level
-from platform_env.render import (
-    LiveWindow,
-    Viewer,
-    check_output,
-    colours,
-    pacing,
-    playback,
-    show_replays,
-)
+from platform_env.render import LiveWindow, Viewer, check_output, colours, show_replays
+from platform_env.render.outputs import pacing, playback
 from platform_env.replay import Replay
 
 LEDGE = {"map": "....................\n" * 10 + ".....S...G..........\n....################"}

@@ -9,10 +9,10 @@ from support.randomness import random_buttons, random_level, random_tuning
 
 from platform_env import Tuning, load_level
 from platform_env.levels import Box
-from platform_env.solver.bound import Bound
-from platform_env.solver.envelope import Envelope
 from platform_env.solver.game import Game
-from platform_env.solver.search import Budget
+from platform_env.solver.proof.bound import Bound
+from platform_env.solver.proof.envelope import Envelope
+from platform_env.solver.search.best_first import Budget
 
 
 def bounded_tuning(random):

@@ -3,8 +3,8 @@ from support.playing import box
 from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
-from platform_env.solver import widening
-from platform_env.solver.search import OutOfBudgetError
+from platform_env.solver.search.best_first import OutOfBudgetError
+from platform_env.solver.timing import widening
 
 COMMITTED = Tuning(acceleration=0.25, deceleration=0.25, air_acceleration=0, jump_repeats=False)
 

@@ -5,7 +5,7 @@ from support.studies import QUICK
 
 from platform_env import Tuning
 from platform_env.agents import compare, tune
-from platform_env.agents.studies.intervals import difference_interval, over_seeds
+from platform_env.agents.studies.differences.intervals import difference_interval, over_seeds
 
 
 def test_compare_tells_how_and_why_two_tunings_differ():

@@ -7,7 +7,8 @@ from support.studies import LEAP, QUICK, WALK
 
 from platform_env import InputError
 from platform_env.agents import evaluate, sweep
-from platform_env.agents.studies import coaching, conditions, wording
+from platform_env.agents.studies import conditions, training
+from platform_env.agents.studies.report import wording
 
 
 def test_cells_give_the_verdict_the_window_and_both_rates(cli, leap):
@@ -91,12 +92,12 @@ def test_without_torch_it_asks_for_an_agent(monkeypatch):
 
 def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
     pytest.importorskip("stable_baselines3")
-    monkeypatch.setattr(coaching, "CHECK_EVERY_STEPS", 30_000)
+    monkeypatch.setattr(training, "CHECK_EVERY_STEPS", 30_000)
     arguments = {"level": WALK, "episodes": 50, "steps": 100_000, "workers": 1, "out": "out"}
     slow, fast = cells = sweep({"run_speed": [3, 6]}, **arguments).cells
     assert min(slow.success_rate, fast.success_rate) > 0.9
     assert slow.seconds_to_goal > fast.seconds_to_goal
-    monkeypatch.delattr(coaching, "trained")
+    monkeypatch.delattr(training, "trained")
     for path in Path("out/work").glob("*-evaluation.json"):
         path.unlink()
     assert sweep({"run_speed": [3, 6]}, **arguments).cells == cells
@@ -104,7 +105,7 @@ def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
 
 def test_retraining_shows_each_seed(monkeypatch):
     pytest.importorskip("stable_baselines3")
-    monkeypatch.setattr(coaching, "CHECK_EVERY_STEPS", 30_000)
+    monkeypatch.setattr(training, "CHECK_EVERY_STEPS", 30_000)
     arguments = {"level": WALK, "episodes": 50, "steps": 60_000, "workers": 1}
     (cell,) = sweep({"run_speed": [5]}, retrain=True, seeds=2, **arguments).cells
     assert len(cell.seed_rates) == 2

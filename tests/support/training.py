@@ -1,7 +1,7 @@
 """Training that is over in a second or two."""
 
 from platform_env.agents import train
-from platform_env.agents.training import Monitor
+from platform_env.agents.training.trainer import Monitor
 
 QUICK = {"num_envs": 32, "rollout_steps": 16, "batch_size": 256, "layers": [16], "epochs": 1}
 QUICK_TOML = "".join(f"{key} = {value}\n" for key, value in QUICK.items())

@@ -1,0 +1,57 @@
+"""What to bear in mind beside a study's rates."""
+
+from collections.abc import Iterator
+
+from platform_env.agents.agent import Generalist
+from platform_env.agents.generalist import caution
+from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.report import wording
+from platform_env.envs.arguments import make_batch
+from platform_env.levels import Level
+from platform_env.levels.notes import caveats
+from platform_env.tuning import Tuning
+
+
+def cautions(
+    conditions: Conditions,
+    games: list[tuple[Level, Tuning]],
+    answered: list[tuple[Question, Cell]],
+) -> list[str]:
+    notes = [conditions.who_plays()]
+    if not conditions.headline_ms:
+        notes.append(
+            "Without timing error an agent plays every episode alike, so a rate is all or nothing."
+        )
+    for level, tuning in games:
+        own = [(question, cell) for question, cell in answered if question.level is level]
+        found = [*caveats(level, tuning), *_of_cells([cell for _, cell in own], conditions.steps)]
+        played = [question for question, cell in own if cell.is_playable]
+        if isinstance(conditions.agent, Generalist) and played:
+            found.append(_of_generalist(level, played, conditions))
+        notes += [f"{level.name}: {note}" for note in found if note]
+    return notes
+
+
+def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
+    if invalid := [cell for cell in cells if cell.verdict == "invalid"]:
+        first = wording.setting(invalid[0].values)
+        yield f"{first or 'A tuning'} is invalid: {invalid[0].reason}"
+    if unproved := sum(cell.verdict == "no_route" and not cell.exact for cell in cells):
+        yield (
+            f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved. Each "
+            "cell's reason says why."
+        )
+    if unsettled := sum(cell.still_learning for cell in cells):
+        yield (
+            f"An agent was still learning after {steps:,} steps, so the rate of "
+            f"{wording.counted(unsettled, 'cell')} may be low. --steps allows more."
+        )
+
+
+def _of_generalist(level: Level, played: list[Question], conditions: Conditions) -> str:
+    tunings = list(dict.fromkeys(question.tuning for question in played))
+    batch = make_batch(len(tunings), conditions.arguments(level, tunings, conditions.errors_ms))
+    batch.pins["tuning_id"] = list(map(batch.stage.tunings.index, tunings))
+    batch.restart(batch.everyone)
+    return caution(batch)

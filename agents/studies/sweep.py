@@ -1,0 +1,99 @@
+"""`sweep`: how every combination of some values plays."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered
+from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.conditions import read_conditions
+from platform_env.agents.studies.report import wording, writing
+from platform_env.agents.studies.report.findings import sweep_findings
+from platform_env.agents.studies.store import PAGE
+from platform_env.agents.studies.study import Progress, opened
+
+NEARBY_TUNINGS = 40
+MARGIN = 0.15  # of each range, beyond both ends: an agent is worst at the edge of what it knows
+
+
+@dataclass(frozen=True)
+class Sweep:
+    cells: list[Cell]  # level by level; the last key changes fastest
+    vary: dict[str, list[Any]]
+    summary: list[str]  # the answer, in sentences
+    notes: list[str]
+    settings: dict[str, Any]
+    report: Path
+
+    def to_dict(self) -> dict[str, Any]:
+        cells = [cell.to_dict() for cell in self.cells]
+        return vars(self) | {"cells": cells, "report": str(self.report)}
+
+    def __str__(self) -> str:
+        return "\n\n".join([*self._tables(), "\n".join(self.summary)])
+
+    def _tables(self) -> Iterator[str]:
+        *outer, last = self.vary
+        columns = len(self.vary[last])
+        rows = [self.cells[first : first + columns] for first in range(0, len(self.cells), columns)]
+        if not outer:
+            yield wording.table(
+                [("level", last, "success", "window", "seconds"), *map(_line, self.cells)]
+            )
+            return
+        height = len(self.vary[outer[-1]])
+        for first in range(0, len(rows), height):
+            corner = rows[first][0]
+            fixed = wording.setting({key: corner.values[key] for key in outer[:-1]})
+            head = [f"{outer[-1]} \\ {last}", *map(wording.value, self.vary[last])]
+            body = [
+                [wording.value(row[0].values[outer[-1]]), *map(wording.result, row)]
+                for row in rows[first : first + height]
+            ]
+            yield f"{corner.level}{', ' * bool(fixed)}{fixed}\n{wording.table([head, *body])}"
+
+
+def sweep(
+    vary: Vary,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    _progress: Progress | None = None,
+    **arguments: Any,
+) -> Sweep:
+    """Measure each combination of values on each level, and write a report to the folder `out`.
+
+    `vary` gives each tuning key its values: a list, "A,B,C" or "LOW:HIGH:COUNT". `arguments` are
+    `level`, `tuning`, `timing_error_ms`, `frame_skip`, `episodes`, `seed`, and who plays: `agent`,
+    or `retrain` and `seeds`, and `steps`. The same call resumes a sweep that was cut short.
+    """
+    axes = read_axes(vary)
+    conditions, games = read_conditions(**arguments)
+    combinations = list(grid(axes, len(games)))
+    questions = [Question(*game, values) for game in games for values in combinations]
+    with opened("sweep", axes, conditions, games, out, workers, ray, _progress) as study:
+        cells = study.answer(questions, scattered(axes, NEARBY_TUNINGS, MARGIN))
+    result = Sweep(
+        cells,
+        {axis.key: axis.values for axis in axes},
+        sweep_findings(cells, axes, conditions),
+        study.notes(),
+        conditions.to_dict(),
+        study.store.folder / PAGE,
+    )
+    title = f"How {' and '.join(result.vary)} change{'s' * (len(axes) == 1)} the game"
+    writing.write_grid(study, result.to_dict(), title, cells, axes)
+    return result
+
+
+def _line(cell: Cell) -> tuple[str, ...]:
+    return (
+        cell.level,
+        *map(wording.value, cell.values.values()),
+        wording.rate_and_interval(cell),
+        wording.or_dash(cell.tightest_window),
+        wording.or_dash(cell.seconds_to_goal, "{:.1f}"),
+    )

@@ -1,0 +1,1 @@
+"""Training an agent: the plan, the loop and what it writes."""

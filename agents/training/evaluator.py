@@ -1,0 +1,66 @@
+"""Checking a learner from the true spawn, and keeping its best policy."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from platform_env.agents.agent import TrainedAgent
+from platform_env.agents.evaluation import Evaluation
+from platform_env.agents.policy import Policy
+from platform_env.agents.rollouts import Purpose, play, record, seeded
+from platform_env.agents.runs import Check
+from platform_env.envs.arguments import held_out
+from platform_env.replay import Replay
+
+CONFIRMATION_EPISODES = 1000
+# These two keep checks to about a tenth of the time. A batch's step costs as much as so many more.
+STEPS_PER_PLAYED_SECOND = 6
+OVERHEAD_EPISODES = 30
+MAX_MILESTONES = 24
+
+
+class Milestone(NamedTuple):
+    check: Check
+    policy: Policy
+
+
+class Examiner:
+    def __init__(self, arguments: Mapping[str, Any], episodes: int, seed: int) -> None:
+        self._arguments, self._episodes, self._seed = held_out(arguments), episodes, seed
+        self.milestones: list[Milestone] = []  # thinned as they grow; the last is the newest
+        self.best: Milestone  # set by the first check
+        self.next_due = 0  # counted in steps, not seconds, so that a seed repeats its run
+
+    def examine(self, policy: Policy, steps: int, seconds: float) -> Check:
+        rollouts = play(*self._playing(policy), self._episodes, seeded(self._seed, Purpose.CHECK))
+        if rollouts.distinct < self._episodes:
+            self._episodes = rollouts.distinct  # the others only repeat these
+        check = Check(steps, round(seconds, 2), Evaluation.of(rollouts).success_rate)
+        if len(self.milestones) == MAX_MILESTONES:
+            self.milestones = self.milestones[::2]
+        self.milestones.append(Milestone(check, policy))
+        if len(self.milestones) == 1 or check.success_rate >= self.best.check.success_rate:
+            self.best = self.milestones[-1]
+        played = rollouts.seconds.sum() + OVERHEAD_EPISODES * rollouts.seconds.max()
+        self.next_due = steps + int(max(STEPS_PER_PLAYED_SECOND * played, steps / 25))
+        return check
+
+    def confirms(self, target: float) -> bool:
+        """Whether the newest policy is clearly at the target, and not just lucky in its check."""
+        newest = self.milestones[-1]
+        if newest.check.success_rate < target:
+            return False
+        again = self.evaluate(newest.policy, Purpose.CONFIRMATION)
+        exact = again.distinct_episodes < again.episodes or again.success_rate == 1
+        confirmed = (again.success_rate if exact else again.interval[0]) >= target
+        self.best = newest if confirmed else self.best
+        return confirmed
+
+    def evaluate(self, policy: Policy, purpose: Purpose) -> Evaluation:
+        seed = seeded(self._seed, purpose)
+        return Evaluation.of(play(*self._playing(policy), CONFIRMATION_EPISODES, seed))
+
+    def attempt(self, policy: Policy) -> Replay:
+        return record(*self._playing(policy), 1, seeded(self._seed, Purpose.EVALUATION))[0]
+
+    def _playing(self, policy: Policy) -> tuple[TrainedAgent, Mapping[str, Any]]:
+        return TrainedAgent("in training", policy, self._arguments), self._arguments

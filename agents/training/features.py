@@ -1,0 +1,70 @@
+"""Choosing what a new network is fed."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.policy import Features
+from platform_env.envs.arguments import is_procedural, make_batch
+from platform_env.levels import Level
+from platform_env.sim.observations import sensor_view, state_view
+from platform_env.sim.observations.state_view import DISTANCE_UNIT, PLAYER_SLOTS
+from platform_env.sim.records import ACTION_COUNT, Array
+
+RAMP_TILES = (1, 2, 4)
+PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
+SHORTEST_WAVE_TILES = 2
+
+
+def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -> Features:
+    batch = make_batch(256, arguments)
+    batch.seed(batch.everyone, random.integers(2**63, size=batch.size))
+    batch.restart(batch.everyone)
+    seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
+    shift = np.asarray(np.mean(seen, axis=(0, 1), dtype=np.float32))
+    # These are centred already, and random play stays near the spawn.
+    shift[_slots("x", "y", "goal_dx", "goal_dy")] = 0
+    scale, ramps = np.ones_like(shift), np.zeros((len(shift), 0), np.float32)
+    scale[_slots("vx", "vy")] = 2
+    if batch.settings.observation == "sensors":
+        scale[sensor_view.FLOOR : sensor_view.LEDGE] = PROFILE_SCALE
+        edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
+        ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
+    heading, mirror = np.zeros_like(shift), _mirror(len(shift), batch.settings.observation)
+    if is_procedural(arguments):
+        heading[_slots("direction_sent", "vx", "goal_dx")] = 1, 0.1, 1e-4
+        shift[mirror < 0] = 0
+    waves = _waves(arguments.get("level", []))
+    return Features(shift, scale, heading, mirror, waves, ramps)
+
+
+def _slots(*names: str) -> list[int]:
+    return [list(PLAYER_SLOTS).index(name) for name in names]
+
+
+def _mirror(size: int, observation: str) -> Array:
+    mirror = np.arange(1, size + 1, dtype=np.float32)
+    mirror[_slots("x", "vx", "goal_dx", "wall", "direction_down", "direction_sent")] *= -1
+    for name in ("dx", "vx"):
+        first = state_view.FIRST_THING + list(state_view.THING_SLOTS).index(name)
+        mirror[first : state_view.SIZE : state_view.THING_SIZE] *= -1
+    if observation == "sensors":
+        profiles = mirror[sensor_view.FLOOR : sensor_view.LEDGE].reshape(-1, sensor_view.COLUMNS)
+        pairs = mirror[sensor_view.LEDGE : sensor_view.GOAL_DX].reshape(-1, 2)
+        profiles[:], pairs[:] = profiles[:, ::-1], pairs[:, ::-1]
+        mirror[sensor_view.GOAL_DX] *= -1
+    return mirror
+
+
+def _waves(levels: list[Level]) -> Array:
+    """Periods that double from SHORTEST_WAVE_TILES up to the largest level's width and height."""
+    waves = []
+    for axis in range(2):
+        tiles = max((level.size[axis] / level.tile_size for level in levels), default=0)
+        period = SHORTEST_WAVE_TILES
+        while period <= tiles:
+            waves.append(np.eye(2)[axis] * math.pi * tiles / period)  # a level spans 2 units
+            period *= 2
+    return np.array(waves, np.float32).reshape(-1, 2).T.copy()

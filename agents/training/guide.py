@@ -1,0 +1,153 @@
+"""Starting training episodes along the solver's route, so that every part of a level is met."""
+
+import itertools
+import logging
+import math
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from platform_env.errors import InputError
+from platform_env.levels import Level
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import TIMED_OUT, WON, Array
+from platform_env.sim.reward import find_ways
+from platform_env.sim.settings import Settings
+from platform_env.solver import Solution, solve
+from platform_env.solver.solve import DEFAULT_SECONDS
+from platform_env.tuning import Tuning
+
+RETRY_SHARE = 0.6
+RETRY_STEPS_BACK = (10, 60)
+STUCK_STEPS_BACK = (-6, 8)
+RESTING_SHARE = 0.5
+MAX_CORNERS = 16
+LEAST_SECONDS = 0.1  # for one search, once the time is up; most levels need far less
+MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a second
+
+
+class Route(NamedTuple):
+    starts: Array  # the Player at each step
+    centres: Array  # (frames, 2)
+
+
+Routes = dict[tuple[int, int], Route]  # by level id and tuning id
+
+
+class Guide:
+    def __init__(self, routes: Routes, share: float, random: np.random.Generator) -> None:
+        self._routes, self._share, self._random = routes, share, random
+
+    def lead_the_way(self, batch: Batch) -> None:
+        """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
+        for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
+            find_ways(batch.stage.levels.world, np.array([level_id]), route.centres)
+
+    def restart(self, batch: Batch, envs: Array) -> None:
+        """Restart these episodes, most of them somewhere on their route.
+
+        Some go back to just before the place where they failed, so the hardest parts of a long
+        level get the most practice. One that ran out of time may start a little beyond the place,
+        in the middle of the jump that it shied from. Some start at rest: a route never stops, but
+        a player with timing error is safer for stopping before a jump.
+        """
+        last_players, last_episodes = batch.cast.players[envs], batch.cast.episodes[envs]
+        batch.restart(envs)
+        starts = batch.cast.players[envs]
+        for index, episode in enumerate(batch.cast.episodes[envs]):
+            route = self._routes.get((episode["level_id"], episode["tuning_id"]))
+            guided, retry, along = self._random.random(3)
+            if route is None or guided >= self._share:
+                continue
+            last = last_episodes[index]
+            if (
+                last["outcome"] > WON
+                and last["level_id"] == episode["level_id"]
+                and retry < RETRY_SHARE
+            ):
+                x, y = last_players[index]["x"], last_players[index]["y"]
+                failed_at = int(np.hypot(route.starts["x"] - x, route.starts["y"] - y).argmin())
+                back = STUCK_STEPS_BACK if last["outcome"] == TIMED_OUT else RETRY_STEPS_BACK
+                step = failed_at - int(np.interp(along, (0, 1), back))
+                starts[index] = route.starts[min(max(step, 0), len(route.starts) - 1)]
+            else:
+                starts[index] = route.starts[int(along * len(route.starts))]
+        resting = starts["grounded"] & (self._random.random(len(envs)) < RESTING_SHARE)
+        for field in ("vx", "direction", "jump_down"):
+            starts[field][resting] = 0
+        batch.place(envs, starts)
+
+
+def find_routes(batch: Batch, levels: list[Level], seconds: float = math.inf) -> tuple[Routes, int]:
+    """Routes for each level and tuning, and the largest frame skip at which every level has one.
+
+    Refuses a level that has no route at all.
+    """
+    settings, deadline = batch.settings, time.monotonic() + seconds
+    skips = [skip for skip in (settings.frame_skip, 2, 1) if skip <= settings.frame_skip]
+    for skip in dict.fromkeys(skips):
+        routes: Routes = {}
+        failures: dict[int, Solution] = {}
+        for level_id, level in enumerate(levels):
+            own = batch.stage.levels.own_tunings[
+                batch.stage.levels.world.levels["default_tuning"][level_id]
+            ]
+            for tuning in settings.tunings or [own]:
+                solved_with, solution = _solve_within_ranges(
+                    level, tuning, settings, skip, deadline
+                )
+                if solution.verdict == "beatable":
+                    route = _traced(level, solved_with, solution, skip)
+                    routes[level_id, batch.stage.tunings.index(tuning)] = route
+                elif level_id not in failures or solution.verdict == "unknown":
+                    failures[level_id] = solution
+        unsolved = failures.keys() - {level_id for level_id, _ in routes}
+        barred = [each for each in sorted(unsolved) if failures[each].verdict == "no_route"]
+        if not barred:
+            for level_id in sorted(unsolved):
+                logging.getLogger("platform_env").warning(
+                    "%s: the solver ran out of budget, so training goes on without its guidance.",
+                    levels[level_id].name,
+                )
+            return routes, skip
+    raise InputError(
+        f"{levels[barred[0]].name} has no route with this tuning, so no agent can learn it. "
+        f"{failures[barred[0]].reason} To see how far the player gets, give the same level and "
+        "tuning to `platform-env solve --out route.png`."
+    )
+
+
+def _solve_within_ranges(
+    level: Level, tuning: Tuning, settings: Settings, skip: int, deadline: float
+) -> tuple[Tuning, Solution]:
+    for values in _trial_values(settings.tuning_ranges):
+        trial = Tuning(tuning, **values)
+        seconds = min(max(deadline - time.monotonic(), LEAST_SECONDS), DEFAULT_SECONDS)
+        is_gentle = len(settings.tunings) <= MAX_GENTLE_ROUTES
+        solution = solve(level, trial, frame_skip=skip, seconds=seconds, windows=is_gentle)
+        if solution.verdict == "beatable":
+            break
+    return trial, solution
+
+
+def _trial_values(ranges: Mapping[str, tuple[float, float]]) -> Iterator[dict[str, Any]]:
+    """Corners of the ranges, with the largest body: a smaller one then fits at every start."""
+    ends = [
+        ranges[key][::-1] if key not in ("width", "height") else ranges[key][1:] for key in ranges
+    ]
+    corners = list(itertools.islice(itertools.product(*ends), 4096))
+    for index in np.random.default_rng(0).permutation(len(corners))[:MAX_CORNERS]:
+        yield dict(zip(ranges, corners[index], strict=True))
+
+
+def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Route:
+    batch = Batch.of(level, tuning)
+    frames = []
+    for action in solution.actions:
+        frames.append(batch.cast.players.copy())
+        batch.advance([action], frames=1)
+    players, physics = np.concatenate(frames), batch.cast.physics[0]
+    centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
+    return Route(players[::skip], np.stack(centres, axis=1))

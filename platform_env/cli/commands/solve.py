@@ -1,0 +1,69 @@
+"""`platform-env solve`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from platform_env.cli.options import Game, Json
+from platform_env.cli.output import report, tell
+
+if TYPE_CHECKING:
+    from platform_env.solver import Solution
+
+EXIT_STATUS = {"beatable": 0, "no_route": 1, "unknown": 3}
+
+
+def command(
+    game: Game,
+    frame_skip: Annotated[
+        int, Option(metavar="N", help="Change the buttons only every N frames.")
+    ] = 1,
+    seconds: Annotated[float, Option(help="Stop searching after this long.")] = 60,
+    memory_mb: Annotated[float, Option(help="The most memory for the search.")] = 1000,
+    windows: Annotated[bool, Option(help="Widen and count each jump's timing window.")] = True,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A picture (.png), or the route for watch (.replay)."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find out whether a level can be beaten, and how tight each jump is.
+
+    The exit status is 0 if it can, 1 if there is no route, and 3 if the budget ended first.
+    """
+    from platform_env.cli.setup import one_game, tell_caveats
+    from platform_env.render.outputs.paths import check_file
+    from platform_env.replay import Replay
+    from platform_env.solver import solve
+
+    if out:
+        check_file(out, (".png", ".replay"))
+    level, tuning = one_game(game)
+    solution = solve(
+        level, tuning, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb, windows=windows
+    )
+    notes = tell_caveats({"level": level, "tuning": tuning})
+    report(solution.to_dict() | {"caveats": notes}, _in_words(level.name, solution), as_json)
+    if out and out.suffix.lower() == ".png":
+        from platform_env.solver.picture import picture_of
+
+        picture_of(solution, level, tuning).save(out)
+        tell(f"Wrote {out}.")
+    elif out and solution.actions:
+        Replay(level, tuning, bytes(solution.actions)).save(out)
+        tell(f"Wrote {out}.")
+    elif out:
+        tell(f"{out} was not written: there is no route to replay.")
+    raise typer.Exit(EXIT_STATUS[solution.verdict])
+
+
+def _in_words(name: str, solution: "Solution") -> str:
+    lines = [f"{name}: {solution.verdict}", solution.reason]
+    if solution.jumps:
+        lines += ["", "jump  from    frame       x       y  window (frames)"]
+    for number, jump in enumerate(solution.jumps, start=1):
+        place = f"{jump.frame:>6} {jump.x:>7.0f} {jump.y:>7.0f}"
+        lines.append(f"{number:>4}  {jump.kind:<6} {place}  {jump.window_frames or '-':>6}")
+    return "\n".join(lines)

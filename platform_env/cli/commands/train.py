@@ -1,0 +1,73 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from platform_env.cli.options import Game, Json, Play, Seed
+from platform_env.cli.output import report
+
+STOPS = {
+    "target": "Reached the target",
+    "steps": "Used up the steps",
+    "minutes": "Ran out of time",
+    "interrupt": "Interrupted",
+}
+
+
+def command(
+    game: Game,
+    play: Play,
+    out: Annotated[Path | None, Option(help="The run folder.", show_default="runs/LEVEL")] = None,
+    target: Annotated[float | None, Option(help="Stop at this success rate, 0 to 1.")] = None,
+    steps: Annotated[int | None, Option(help="Stop after this many steps.")] = None,
+    minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
+    seed: Seed = 0,
+    guide: Annotated[bool, Option(help="Start episodes along the solver's route.")] = True,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="AGENT", help="Fine-tune a run, or generalist.")
+    ] = None,
+    settings: Annotated[str | None, Option(metavar="FILE", help="PPO's settings.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the run in --out.")] = False,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run in --out.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Show the agent as it learns.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train an agent with PPO, and write a run folder.
+
+    Without --steps or --minutes, it trains to 95% success for at most five minutes.
+    Ctrl-C keeps the best agent so far.
+    """
+    from platform_env.agents import runs, train
+    from platform_env.agents.agent import load_run, playing_defaults
+    from platform_env.cli.setup import environment_arguments
+    from platform_env.cli.training_progress import TrainingProgress
+    from platform_env.envs.arguments import caveats_of
+
+    defaults = {}
+    if resume and out and (out / runs.RECORD).exists():
+        defaults = runs.Run.load(out).environment
+    elif start_from:
+        defaults = playing_defaults(start_from, load_run(start_from))
+    arguments = environment_arguments(game, play, defaults)
+    notes = caveats_of(arguments)
+    with TrainingProgress(watch=watch) as progress:
+        result = train(
+            out=out,
+            target=target,
+            steps=steps,
+            minutes=minutes,
+            seed=seed,
+            guide=guide,
+            start_from=start_from,
+            settings=settings,
+            overwrite=overwrite,
+            resume=resume,
+            _monitor=progress,
+            **arguments,
+        )
+    text = (
+        f"{STOPS[result.stopped_by]} after {result.steps:,} steps and {result.seconds:.0f} s.\n"
+        f"{result.evaluation}\n"
+        f"Saved in {result.run}, with {runs.CURVE} and {runs.MOVIE}."
+    )
+    report(result.to_dict() | {"notes": notes}, text, as_json)

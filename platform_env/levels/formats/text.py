@@ -1,0 +1,119 @@
+"""Text maps: our own legend, that of the Video Game Level Corpus (VGLC), or a recipe's."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from platform_env.errors import InputError
+from platform_env.levels.interpret import tiles
+from platform_env.levels.interpret.selection import Rule, Selectors
+from platform_env.levels.interpret.terrain import Terrain, assemble
+from platform_env.levels.schema import LevelKeys
+from platform_env.levels.source_map import Grid, Marks, Role, Scene, Thing, indexed
+
+LEGEND: dict[Role, str] = {
+    "solid": "#",
+    "one_way": "=",
+    "hazard": "^",
+    "enemy": "E",
+    "spawn": "S",
+    "goal": "G",
+    "empty": ". ",
+}
+VGLC_LEGEND: dict[Role, str] = {"solid": "XS?Q<>[]Bb", "enemy": "E", "empty": "-o "}
+MAX_TITLE_LINES = 3
+TITLE_LETTERS = 3  # fewer strange characters than this are a slip in the map, not a title
+
+
+def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
+    selectors = keys.selectors()
+    rows = _trimmed([line.rstrip() for line in text.splitlines()])
+    if not rows:
+        raise InputError("the map is empty. Draw it with '#' for ground and 'S' for the spawn.")
+    tiles.check_tile_count(len(rows), max(map(len, rows)))
+    title_lines = _count_title_lines(rows, selectors)
+    titles, rows = [row for row in rows[:title_lines] if row], _trimmed(rows[title_lines:])
+    is_vglc = _is_vglc("".join(rows))
+    rules = _rules(VGLC_LEGEND if is_vglc else LEGEND, selectors)
+    _check_characters(rows, rules)
+
+    scene = _scene(rows, tile_size)
+    scene.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
+    is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
+    terrain = assemble(
+        scene,
+        {marks: rules[marks.value] for marks in scene.marks()},
+        keys,
+        enemies=not is_foreign if keys.enemies is None else keys.enemies,
+    )
+    if is_vglc:
+        terrain.remarks.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
+    terrain.is_foreign = is_foreign
+    return terrain
+
+
+def _is_vglc(text: str) -> bool:
+    return "X" in text and "-" in text and "#" not in text
+
+
+def _trimmed(rows: list[str]) -> list[str]:
+    text = "\n".join(rows).strip("\n")
+    return text.split("\n") if text else []
+
+
+def _count_title_lines(rows: list[str], selectors: Selectors) -> int:
+    """A title is mostly of characters that neither a legend nor the map's last rows have."""
+    candidates = rows[: min(MAX_TITLE_LINES, len(rows) - 1)]
+    known = {*"".join(LEGEND.values()), *"X-", *_rules({}, selectors)}
+    count = 0
+    for number, row in enumerate(candidates, start=1):
+        letters = row.replace(" ", "")
+        strange = {letter for letter in set(letters) - known if letter not in rows[-1]}
+        words = sum(map(letters.count, strange))
+        if len(strange) >= TITLE_LETTERS and words > sum(map(letters.count, "#=^.X-")):
+            count = number
+        elif row:
+            break
+    return count
+
+
+def _rules(legend: Mapping[Role, str], selectors: Selectors) -> dict[str, Rule]:
+    """The rule for each character. A role that the level names loses its usual characters."""
+    rules = {
+        character: Rule(role, character)
+        for role, characters in legend.items()
+        for character in characters
+        if role not in selectors or role == "empty"
+    }
+    given: dict[str, Rule] = {}
+    for role, entries in selectors.items():
+        for entry in entries:
+            for character in entry:
+                other = given.setdefault(character, Rule(role, entry)).role
+                if other != role:
+                    raise InputError(f"{character!r} is both {other} and {role}. Keep one.")
+    return rules | given
+
+
+def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
+    for number, row in enumerate(rows, start=1):
+        if strangers := set(row) - rules.keys():
+            column = min(map(row.index, strangers))
+            legend = dict.fromkeys((rule.role for rule in rules.values()), "")
+            for character, rule in rules.items():
+                legend[rule.role] += character.strip()
+            meanings = ", ".join(f"{marks!r} {role}" for role, marks in legend.items())
+            raise InputError(
+                f"map row {number}, column {column + 1}: unknown character {row[column]!r}. "
+                f"Use {meanings}, or give the map's own legend, as in --level-set solid=XW, "
+                'or solid = "XW" in a TOML file.'
+            )
+
+
+def _scene(rows: list[str], tile_size: float) -> Scene:
+    columns = max(map(len, rows))
+    # NumPy pads short rows with code 0.
+    cells, codes = indexed(np.array(rows, f"U{columns}").view(np.uint32).reshape(-1, columns))
+    things = [Thing(Marks("tile", value=chr(code))) if code else None for code in codes]
+    grid = Grid(cells, things, (tile_size, tile_size))
+    return Scene((columns * tile_size, len(rows) * tile_size), tile_size, [grid])

@@ -1,0 +1,209 @@
+"""Tiled's maps, tilesets and templates. XML is turned into the shape of the JSON formats."""
+
+from pathlib import Path
+from typing import Annotated, Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from platform_env import files
+from platform_env.errors import InputError
+from platform_env.levels.formats.documents import (
+    Count,
+    Document,
+    Extent,
+    Pixels,
+    TileSide,
+    property_text,
+)
+from platform_env.levels.interpret.shapes import MAX_CORNERS
+from platform_env.levels.source_map import check_object_count
+
+XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")
+MAX_NESTING = 32
+LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+
+
+def _properties(properties: Any) -> Any:
+    """Tiled writes a list of names and values; before 1.2 it wrote an object."""
+    if isinstance(properties, list) and all(isinstance(entry, dict) for entry in properties):
+        properties = {str(entry.get("name")): entry.get("value", "") for entry in properties}
+    if not isinstance(properties, dict):
+        return properties
+    flat: dict[str, Any] = {}
+    for name, value in properties.items():
+        flat |= value if isinstance(value, dict) else {name: value}  # a class's members
+    return {name: property_text(value) for name, value in flat.items()}
+
+
+Properties = Annotated[dict[str, str], BeforeValidator(_properties)]
+
+
+class Labelled(Document):
+    name: str = ""
+    type: str = ""
+    class_: str = Field(default="", alias="class")
+    properties: Properties = Field(default_factory=dict)
+
+
+class Offset(Document):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
+Corners = Annotated[tuple[Offset, ...], Field(max_length=MAX_CORNERS)]
+
+
+class Object(Labelled, Offset):
+    id: int = 0
+    width: Extent = 0
+    height: Extent = 0
+    rotation: Pixels = 0
+    gid: Count = 0
+    ellipse: bool = False
+    point: bool = False
+    polygon: Corners = ()
+    polyline: Corners = ()
+    text: Any = None
+    template: str = ""
+
+
+class Chunk(Document):
+    x: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
+    y: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
+    width: Count
+    height: Count
+    data: Any
+
+
+class Layer(Labelled):
+    offsetx: Pixels = 0
+    offsety: Pixels = 0
+    width: Count = 0
+    height: Count = 0
+    encoding: str = ""
+    compression: str = ""
+    data: Any = None
+    chunks: tuple[Chunk, ...] = ()
+    objects: tuple[
+        Any, ...
+    ] = ()  # checked later, once their number is known to be within the limit
+    layers: tuple[Any, ...] = ()
+
+
+class CollisionShapes(Document):
+    objects: tuple[Object, ...] = ()
+
+
+class Tile(Labelled):
+    id: Count
+    image: str = ""
+    width: Extent = Field(default=0, validation_alias=AliasChoices("width", "imagewidth"))
+    height: Extent = Field(default=0, validation_alias=AliasChoices("height", "imageheight"))
+    objectgroup: CollisionShapes = CollisionShapes()
+
+
+def _tiles(tiles: Any) -> Any:
+    """Before 1.2, Tiled wrote an object keyed by id."""
+    if isinstance(tiles, dict) and all(isinstance(tile, dict) for tile in tiles.values()):
+        return [{"id": key, **tile} for key, tile in tiles.items()]
+    return tiles
+
+
+class Tileset(Document):
+    firstgid: Count = 1
+    source: str = ""
+    tilewidth: Extent = 0
+    tileheight: Extent = 0
+    tileoffset: Offset = Offset()
+    objectalignment: str = ""
+    tilerendersize: str = ""
+    tiles: Annotated[tuple[Tile, ...], BeforeValidator(_tiles)] = ()
+    tileproperties: dict[int, Properties] = Field(default_factory=dict)
+
+
+class Template(Document):
+    tileset: Tileset | None = None
+    object: Object
+
+
+class Map(Document):
+    orientation: str = "orthogonal"
+    width: Count
+    height: Count
+    tilewidth: TileSide
+    tileheight: TileSide
+    infinite: bool = False
+    tilesets: tuple[Tileset, ...] = ()
+    layers: list[Any]
+
+
+def read(path: Path, kind: str) -> Any:
+    """A "map", "tileset" or "template", as Tiled's JSON would give it."""
+    if path.suffix.lower() not in XML_SUFFIXES:
+        return files.read_json(path)
+    text = files.read_text(path)
+    if "<!ENTITY" in text:
+        raise InputError("XML entities can swell without limit. Save the file from Tiled.")
+    check_object_count(text.count("<object "))  # sooner than parsing them
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise InputError(
+            f"this is cut off, or is not XML: {error}. Save it again from Tiled."
+        ) from None
+    if root.tag != kind:
+        raise InputError(f"this holds <{root.tag}>, not a Tiled <{kind}>. Name a {kind} file.")
+    return _convert(root, depth=0)
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InputError(f"groups are nested over {MAX_NESTING} deep, the limit.")
+
+
+def _convert(element: Element, depth: int) -> dict[str, Any]:
+    check_nesting(depth - 3)  # a layer, its object and a polygon lie inside the last group
+    document: dict[str, Any] = dict(element.attrib)
+    lists: dict[str, list[Any]] = {"layers": []} if element.tag == "map" else {}
+    for child in element:
+        tag = child.tag
+        if tag == "properties":
+            document[tag] = dict(filter(None, map(_convert_property, child.iter("property"))))
+        elif tag == "data":
+            document |= _convert_data(child)
+        elif tag == "image":
+            size = {f"image{side}": child.get(side, 0) for side in ("width", "height")}
+            document |= {tag: child.get("source", ""), **size}
+        elif tag in ("polygon", "polyline"):
+            pairs = (pair.partition(",") for pair in child.get("points", "").split())
+            document[tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif tag in ("ellipse", "point", "text"):
+            document[tag] = True
+        elif tag == "tileoffset" or element.tag in ("template", "tile"):
+            document[tag] = _convert(child, depth + 1)
+        elif tag in LAYER_TYPES:
+            layer = _convert(child, depth + 1) | {"type": LAYER_TYPES[tag]}
+            lists.setdefault("layers", []).append(layer)
+        elif tag in ("tileset", "tile", "object"):
+            lists.setdefault(f"{tag}s", []).append(_convert(child, depth + 1))
+    return document | lists
+
+
+def _convert_property(element: Element) -> tuple[str, str] | None:
+    if element.get("type") == "class":
+        return None  # its members follow
+    return element.get("name", ""), element.get("value", element.text or "")
+
+
+def _convert_data(data: Element) -> dict[str, Any]:
+    def ids(holder: Element) -> str:
+        if data.get("encoding"):
+            return holder.text or ""
+        return ",".join([tile.get("gid", "0") for tile in holder])
+
+    coding = {key: data.get(key, "") for key in ("encoding", "compression")}
+    if chunks := data.findall("chunk"):
+        return coding | {"chunks": [{**chunk.attrib, "data": ids(chunk)} for chunk in chunks]}
+    return coding | {"data": ids(data)}

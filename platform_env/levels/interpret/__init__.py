@@ -1,0 +1,1 @@
+"""From a reader's SourceMap to boxes: guesses, selectors and shapes."""

@@ -1,0 +1,88 @@
+"""Boxes that move: the level's own, a recipe's moving objects, and patrolling enemies."""
+
+from collections.abc import Sequence
+
+from platform_env.errors import InputError
+from platform_env.levels.interpret import shapes
+from platform_env.levels.interpret.places import Ground
+from platform_env.levels.model import Box, Kind, Point, Rect
+from platform_env.levels.schema import MovingKeys
+from platform_env.levels.source_map import Thing
+
+PATH_TILES_PER_SECOND = 2.0
+ENEMY_TILES_PER_SECOND = 1.5
+ENEMY_SIDE_TILES = 0.75
+PLATFORM_TILES = (2.0, 0.25)
+BEAT_ASPECT = 3  # an enemy drawn this many times wider than tall marks the stretch that it walks
+SHORTEST_PATH = 0.01  # px
+
+
+def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> Box:
+    """A moving box, or a still one if the path goes nowhere."""
+    if max((abs(offset) for point in path for offset in point), default=0) < SHORTEST_PATH:
+        return Box(kind, rect)
+    return Box(kind, rect, tuple(path), speed)
+
+
+def moving_box(thing: Thing, keys: MovingKeys, tile_size: float) -> Box:
+    speed = keys.speed or PATH_TILES_PER_SECOND * tile_size
+    rect = shapes.bounds(thing.shapes, tile_size)
+    line = thing.shapes[0]
+    if path := keys.path or thing.path:
+        rect = _centred(_centre(rect), keys.size) if keys.size else rect
+        return travelling(keys.kind, rect, path, speed)
+    if not line.closed and len(line.points) > 1:
+        tiles = (ENEMY_SIDE_TILES,) * 2 if keys.kind == "hazard" else PLATFORM_TILES
+        size = keys.size or (tiles[0] * tile_size, tiles[1] * tile_size)
+        (x, y), *stops = line.points
+        path = tuple((stop_x - x, stop_y - y) for stop_x, stop_y in stops)
+        return travelling(keys.kind, _centred((x, y), size), path, speed)
+    if keys.size:
+        return _along(rect, keys.size, keys.kind, speed)
+    raise InputError(
+        f"moving: the file gives {keys.what!r} at ({rect[0]:g}, {rect[1]:g}) no path. Give "
+        f'moving = [{{ what = "{keys.what}", path = [[dx, dy]] }}], or size = [width, height] '
+        "in place of path if the object is the track."
+    )
+
+
+def enemy_box(thing: Thing, ground: Ground, tile_size: float) -> Box:
+    speed = ENEMY_TILES_PER_SECOND * tile_size
+    rect = shapes.bounds(thing.shapes, ENEMY_SIDE_TILES * tile_size)
+    if thing.marks.form == "tile":  # a marker, which says where it stands and not how big it is
+        side = ENEMY_SIDE_TILES * tile_size
+        rect = (rect[0] + (rect[2] - side) / 2, rect[1] + rect[3] - side, side, side)
+    x, y, width, height = rect
+    if thing.path:
+        return travelling("hazard", rect, thing.path, speed)
+    if thing.marks.form == "outline" and width >= BEAT_ASPECT * height:
+        return _along(rect, (height, height), "hazard", speed)
+
+    # It walks its floor between walls and ledges. With no floor, it stays put.
+    floor = ground.floor_under(x + width / 2, y + height, height, tile_size)
+    if floor is None:
+        return Box("hazard", rect)
+    left, right, top = floor
+    margin = max(tile_size - width, 0) / 2
+    start, length = left + margin, right - left - width - 2 * margin
+    if length < SHORTEST_PATH:
+        return Box("hazard", (x, top - height, width, height))
+    phase = min(max((x - start) / length, 0), 1) / 2
+    return Box("hazard", (start, top - height, width, height), ((length, 0.0),), speed, phase)
+
+
+def _along(track: Rect, size: Point, kind: Kind, speed: float) -> Box:
+    """A box that travels the long side of `track`, inside it."""
+    x, y, width, height = track
+    middle_x, middle_y, *_ = _centred(_centre(track), size)
+    if width >= height:
+        return travelling(kind, (x, middle_y, *size), [(max(width - size[0], 0.0), 0.0)], speed)
+    return travelling(kind, (middle_x, y, *size), [(0.0, max(height - size[1], 0.0))], speed)
+
+
+def _centre(rect: Rect) -> Point:
+    return rect[0] + rect[2] / 2, rect[1] + rect[3] / 2
+
+
+def _centred(centre: Point, size: Point) -> Rect:
+    return centre[0] - size[0] / 2, centre[1] - size[1] / 2, *size

@@ -1,0 +1,100 @@
+"""What level designers tend to mean by a name or a property."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from platform_env.levels.source_map import Labels
+
+Meaning: TypeAlias = Literal[
+    "scenery",
+    "moving",
+    "enemy",
+    "hazard",
+    "leave_out",
+    "one_way",
+    "pickup",
+    "goal",
+    "collision",
+    "spawn",
+    "platform",
+    "ground",
+]
+
+# Whole words, singular or plural. Of two in one name, the meaning that comes first here wins:
+# "Player Death Zones" kills, and "Wall_shadows" is scenery.
+WORDS: dict[Meaning, str] = {
+    "scenery": r"bg|fg|background|foreground|backdrop|back layer|front layer|"
+    r"^back$|^front$|^text$|"
+    r"\w*deco|\w*decor|decoration|detail|scenery|parallax|sky|shadow|shading|overlay|camera",
+    "moving": r"moving|mover|elevator|lift",
+    "enemy": r"enemy|enemie|mob|monster|boss|slime|fly|flie|bat|zombie",
+    "hazard": r"hazard|spike|lava|acid|saw|trap|death|deadly|kill|lethal|damage|danger|hurt|"
+    r"dont touch",
+    "leave_out": r"ladder|water|spring|trampoline|bounce|bouncy|bouncer|rope|vine|climbable|"
+    r"conveyor|teleport|teleporter|checkpoint|pushable",
+    "one_way": r"one ?way|semi ?solid|(jump|pass|drop) ?(through|thru)",
+    "pickup": r"(coin|gem|jewel|diamond|item|pickup|collect[ia]ble|collection|power ?up)"
+    r"(?!s? (block|box))",
+    "goal": r"goal|exit|finish|flag|^win$|^end$|(level|stage) end|end (level|point|zone)",
+    "collision": r"collision|collider|collide|collidable|solid|blocked|blocking",
+    "spawn": r"player|hero|spawn|spawnpoint|^start$|level start|start (point|position|pos)",
+    "platform": r"platform",
+    "ground": r"ground|terrain|wall|floor|land|block|blocker|obstacle|brick|"
+    r"dirt|stone|^main$|^world$",
+}
+PATTERNS = {meaning: re.compile(rf"\b(?:{words})s?\b") for meaning, words in WORDS.items()}
+
+NAMING_KEYS = ("class", "type", "kind", "tag")
+NEXT_LEVEL_KEYS = ("to", "to map", "next level", "next map", "target map", "target level")
+BODY_TYPES: dict[str, Meaning] = {
+    "static": "collision",
+    "dynamic": "leave_out",
+    "kinematic": "moving",
+}
+YES, NO = ("true", "1", "yes"), ("false", "0", "no")
+
+
+def meanings(labels: Labels) -> dict[Meaning, str]:
+    """Each meaning that the labels suggest, strongest first, with the selector for its label."""
+    found: dict[Meaning | None, str] = {}
+    for meaning, selector in _clues(labels):
+        found.setdefault(meaning, selector)
+    return {meaning: found[meaning] for meaning in WORDS if meaning in found}
+
+
+def _clues(labels: Labels) -> Iterator[tuple[Meaning | None, str]]:
+    for name in labels.names:
+        yield meaning_of(name), name
+    for key, value in labels.properties:
+        yield _property_meaning(key, value), f"{key}={value}"
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(name: str) -> Meaning | None:
+    words = _words(name)
+    found = [meaning for meaning, pattern in PATTERNS.items() if pattern.search(words)]
+    if "collision" in found:  # "Foreground collision" is solid, and "No collision" is not
+        negated = {"no", "non", "not"} & set(words.split())
+        return "scenery" if negated else next(m for m in found if m != "scenery")
+    return next(iter(found), None)
+
+
+def _property_meaning(key: str, value: str) -> Meaning | None:
+    words, meaning = _words(key), meaning_of(key)
+    if words == "body type":
+        return BODY_TYPES.get(value.lower())
+    if words in NEXT_LEVEL_KEYS:
+        return "goal" if value else None
+    if value.lower() in YES:
+        return meaning
+    if value.lower() in NO:
+        return "scenery" if meaning == "collision" else None
+    return meaning_of(value) if words in NAMING_KEYS or meaning == "collision" else None
+
+
+def _words(name: str) -> str:
+    """Lower-case words: `Don't_touchMe2` becomes `dont touch me`."""
+    plain = name[:200].replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain)).lower()

@@ -1,0 +1,119 @@
+"""What is in a map and how its author marked it, before we know what each mark means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from platform_env.errors import InputError
+from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.model import Point
+
+MAX_TILE_VALUES = 65_536
+MAX_OBJECTS = 100_000
+BLOCK_CELLS = 2**17
+
+Role: TypeAlias = Literal[
+    "moving", "enemy", "hazard", "leave_out", "one_way", "goal", "spawn", "empty", "solid"
+]
+
+
+class Labels(NamedTuple):
+    names: tuple[str, ...] = ()  # name, class and tags
+    properties: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, *names: str | None, properties: dict[str, str] | None = None) -> "Labels":
+        return cls(tuple(dict.fromkeys(filter(None, names))), tuple((properties or {}).items()))
+
+
+class Marks(NamedTuple):
+    """Everything that a recipe or a guess can go by. Things with equal marks share a role."""
+
+    form: Literal["tile", "sprite", "outline"]  # a sprite is an object drawn with a tile
+    layers: tuple[Labels, ...] = ()  # its layer, then the groups around that
+    own: Labels = Labels()
+    value: str = ""  # the tile's number or character
+    image: str = ""  # the name of the tile's image, without folder or extension
+
+
+class Thing(NamedTuple):
+    marks: Marks
+    shapes: tuple[Shape, ...] = ()  # a tile's count from its cell; with none, it fills the cell
+    path: tuple[Point, ...] = ()  # offsets that the file says it travels through
+
+    def moved(self, dx: float, dy: float, scale: float) -> "Thing":
+        shapes = tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes)
+        return Thing(self.marks, shapes, tuple((x * scale, y * scale) for x, y in self.path))
+
+
+class Grid(NamedTuple):
+    cells: NDArray[np.uint16]  # (rows, columns), each an index into `tiles`
+    tiles: list[Thing | None]
+    cell_size: Point
+    origin: Point = (0.0, 0.0)
+
+
+@dataclass
+class Scene:
+    size: Point
+    tile_size: float
+    grids: list[Grid] = field(default_factory=list)
+    objects: list[Thing] = field(default_factory=list)
+    layers: list[str] = field(default_factory=list)  # every layer's name, bare ones too
+    spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
+    remarks: list[str] = field(default_factory=list)  # choices that the reader made
+
+    def things(self) -> Iterator[Thing]:
+        for grid in self.grids:
+            yield from filter(None, grid.tiles)
+        yield from self.objects
+
+    def marks(self) -> list[Marks]:
+        return list(dict.fromkeys(thing.marks for thing in self.things()))
+
+    def moved(self, dx: float = 0.0, dy: float = 0.0, scale: float = 1.0) -> "Scene":
+        """The same scene, shifted and then scaled."""
+        grids = [
+            Grid(
+                cells,
+                [tile and tile.moved(0.0, 0.0, scale) for tile in tiles],
+                (width * scale, height * scale),
+                ((x + dx) * scale, (y + dy) * scale),
+            )
+            for cells, tiles, (width, height), (x, y) in self.grids
+        ]
+        objects = [thing.moved(dx, dy, scale) for thing in self.objects]
+        size = (self.size[0] * scale, self.size[1] * scale)
+        return replace(
+            self, size=size, tile_size=self.tile_size * scale, grids=grids, objects=objects
+        )
+
+
+def indexed(values: NDArray[np.integer]) -> tuple[NDArray[np.uint16], list[int]]:
+    """A grid's distinct values, and the grid as indexes into them."""
+    ordered = np.sort(values, axis=None)
+    distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+    check_value_count(len(distinct))
+    cells = np.empty(values.shape, np.uint16)
+    for block in row_blocks(cells):
+        cells[block] = np.searchsorted(distinct, values[block])
+    return cells, distinct.tolist()
+
+
+def row_blocks(cells: NDArray[np.uint16]) -> Iterator[slice]:
+    """NumPy indexes with 8 bytes a cell, so a large grid is worked through in parts."""
+    rows = max(BLOCK_CELLS // max(cells.shape[1], 1), 1)
+    return (slice(top, top + rows) for top in range(0, len(cells), rows))
+
+
+def check_value_count(count: int) -> None:
+    if count > MAX_TILE_VALUES:
+        raise InputError(f"{count:,} different tiles are over the limit of {MAX_TILE_VALUES:,}.")
+
+
+def check_object_count(count: int) -> None:
+    if count > MAX_OBJECTS:
+        raise InputError(f"{count:,} objects are over the limit of {MAX_OBJECTS:,}.")

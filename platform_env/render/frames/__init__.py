@@ -1,0 +1,1 @@
+"""The moving picture: one frame for each scene."""

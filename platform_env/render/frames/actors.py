@@ -1,0 +1,79 @@
+"""The player, and the things that move."""
+
+import pygame
+from pygame import Surface
+
+from platform_env.levels.model import Level, Point
+from platform_env.render import colours
+from platform_env.render.frames import sprites, terrain
+from platform_env.render.frames.camera import Camera
+from platform_env.sim.scene import Scene, Thing
+
+_SQUASH, _STRETCH = 0.3, -0.16  # shares of the height that are lost
+_SQUASH_SECONDS, _STRETCH_SECONDS = 0.16, 0.2
+_LARGEST_FIGURE = 200  # px; a larger hazard is drawn as spikes
+
+
+def draw_player(
+    frame: Surface, camera: Camera, scene: Scene, colour: colours.Colour, opacity: int = 255
+) -> None:
+    player, squash = scene.player, _squash(scene)
+    box = camera.rect((player.x, player.y, *scene.body))
+    if not box.colliderect(frame.get_rect()):
+        return
+    size = (round(box.width * (1 + 0.7 * squash)), max(round(box.height * (1 - squash)), 1))
+    sprite = sprites.player(size, player.facing, _mood(scene), _stride(scene), colour)
+    if opacity < 255:
+        sprite = sprite.copy()
+        sprite.set_alpha(opacity)
+    frame.blit(sprite, sprite.get_rect(midbottom=box.midbottom))
+
+
+def draw_thing(frame: Surface, camera: Camera, thing: Thing, tile: float, watched_x: float) -> None:
+    """Enemies look toward `watched_x`. `tile` is in the picture's pixels."""
+    rect = camera.rect(thing.rect)
+    if not rect.colliderect(frame.get_rect()):
+        return
+    short, long = sorted(rect.size)
+    if thing.kind != "hazard":
+        paint = {"solid": terrain.girder, "one_way": terrain.plank, "goal": terrain.goal}
+        paint[thing.kind](frame, rect, tile)
+    elif long > min(2.5 * short, _LARGEST_FIGURE):
+        terrain.spikes(frame, rect, tile)
+    elif thing.is_projectile:
+        frame.blit(sprites.projectile(rect.size), rect)
+    else:
+        frame.blit(sprites.enemy(rect.size, 1 if watched_x > thing.rect[0] else -1), rect)
+
+
+def draw_loss(frame: Surface, camera: Camera, level: Level, place: Point) -> None:
+    """A cross where a life was lost, or at the mouth of the pit."""
+    x, y = camera.point(place)
+    y = min(y, camera.point(level.size)[1] - 12)
+    for shade, reach, width in ((colours.WHITE, 7, 7), (colours.RED, 6, 4)):
+        for slant in (-reach, reach):
+            pygame.draw.line(frame, shade, (x - reach, y - slant), (x + reach, y + slant), width)
+
+
+def _squash(scene: Scene) -> float:
+    player = scene.player
+    if player.grounded:
+        share, seconds, since = _SQUASH, _SQUASH_SECONDS, player.landed_frame
+    else:
+        share, seconds, since = _STRETCH, _STRETCH_SECONDS, player.jumped_frame
+    return share * max(1 - (player.frame - since) / scene.fps / seconds, 0)
+
+
+def _mood(scene: Scene) -> sprites.Mood:
+    if scene.outcome:
+        return "happy" if scene.outcome == "goal" else "hurt"
+    if scene.player.grounded:
+        return "calm"
+    return "rising" if scene.player.vy < 0 else "falling"
+
+
+def _stride(scene: Scene) -> int:
+    """The feet keep time with the ground covered."""
+    if not scene.player.grounded:
+        return 2
+    return abs(int(scene.player.x / scene.body[0] * 5) % 6 - 3) if scene.player.vx else 0

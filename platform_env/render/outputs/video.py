@@ -1,0 +1,80 @@
+"""Writing frames to a GIF or an MP4 one at a time, so that length costs no memory."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pygame
+from PIL import GifImagePlugin, Image
+from pygame import Surface
+
+from platform_env.render import colours
+from platform_env.render.frames.camera import FRAME_SIZE
+from platform_env.sim.records import Array
+
+GIF_RATE = 30  # frames per second; browsers slow down a GIF that asks for 60
+_UNCHANGED = 255  # the transparent index
+_LONGEST_DELAY = 600 * GIF_RATE  # frames; a GIF's delays are 16-bit hundredths of a second
+
+
+def write_gif(path: Path, frames: Iterable[Surface]) -> None:
+    """Each frame holds only the pixels that changed. Pillow's own `save` keeps them all."""
+    palette = _palette()
+    with path.open("wb") as file:
+        file.writelines(GifImagePlugin.getheader(palette.copy(), info={"loop": 0})[0])
+        shown = None
+        for pixels, start, stop in _stills(frames, palette):
+            patch, corner = (pixels, (0, 0)) if shown is None else _changes(shown, pixels)
+            delay = 10 * (round(100 * stop / GIF_RATE) - round(100 * start / GIF_RATE))  # ms
+            parts = GifImagePlugin.getdata(
+                Image.fromarray(patch), corner, duration=delay, transparency=_UNCHANGED, disposal=1
+            )
+            file.writelines(parts)
+            shown = pixels
+        file.write(b";")
+
+
+def write_mp4(path: Path, frames: Iterable[Surface], rate: int) -> None:
+    import imageio_ffmpeg  # of the `video` extra
+
+    options = ["-preset", "veryfast", "-crf", "20"]
+    writer = imageio_ffmpeg.write_frames(
+        str(path.absolute()), FRAME_SIZE, fps=rate, quality=None, output_params=options
+    )
+    with closing(writer):
+        writer.send(None)
+        for frame in frames:
+            writer.send(pygame.image.tobytes(frame, "RGB"))
+
+
+def _palette() -> Image.Image:
+    """Our colours, and the blends that smooth edges and ghosts make of them."""
+    backgrounds = (colours.SKY, colours.NEAR_HILL, colours.INK, colours.WHITE)
+    blends = product(colours.NAMED, backgrounds, (1 / 3, 2 / 3))
+    shades = dict.fromkeys([*colours.NAMED, *(colours.mix(*blend) for blend in blends)])
+    palette = Image.new("P", FRAME_SIZE)
+    channels = [channel for shade in shades for channel in shade]
+    palette.putpalette(channels + [0] * (768 - len(channels)))
+    return palette
+
+
+def _stills(frames: Iterable[Surface], palette: Image.Image) -> Iterator[tuple[Array, int, int]]:
+    """Each run of equal frames: its indices into the palette, its first frame and its stop."""
+    still, start, stop = None, 0, 0
+    for frame in frames:
+        image = Image.frombytes("RGB", FRAME_SIZE, pygame.image.tobytes(frame, "RGB"))
+        pixels = np.asarray(image.quantize(palette=palette, dither=Image.Dither.NONE))
+        if still is not None and (stop - start == _LONGEST_DELAY or (pixels != still).any()):
+            yield still, start, stop
+            start = stop
+        still, stop = pixels, stop + 1
+    if still is not None:
+        yield still, start, stop
+
+
+def _changes(before: Array, after: Array) -> tuple[Array, tuple[int, int]]:
+    changed = before != after
+    left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+    return np.where(changed, after, np.uint8(_UNCHANGED))[top:bottom, left:right], (left, top)

@@ -1,0 +1,33 @@
+"""Moving things in a still picture: where they start, and where projectiles fly."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from platform_env.levels import Box, Level
+from platform_env.levels.model import Point, Rect
+from platform_env.sim.world.trajectories import flights, there_and_back
+
+_POINTS_PER_ARC = 32
+
+
+def starting_rect(box: Box) -> Rect:
+    """Where a moving box is on frame 0, which may be part of the way along its path."""
+    journey = there_and_back(box)
+    time = box.phase * journey.cycle
+    start, x, y, vx, vy, _ = max(arc for arc in journey.arcs if arc[0] <= time)
+    return x + vx * (time - start), y + vy * (time - start), *journey.size
+
+
+def flight_paths(level: Level) -> Iterator[list[Point]]:
+    rects = [box.rect for box in level.boxes if box.kind == "solid" and not box.path]
+    solids = np.array(rects).reshape(-1, 4)
+    solids[:, 2:] += solids[:, :2]
+    for launcher in level.launchers:
+        half, arcs = launcher.size / 2, flights(launcher, level, solids).arcs
+        yield [
+            (x + half + vx * t, y + half + (vy + gravity * t / 2) * t)
+            for (start, x, y, vx, vy, gravity), (stop, *_) in pairwise(arcs)
+            for t in np.linspace(0, stop - start, _POINTS_PER_ARC).tolist()
+        ]

@@ -1,0 +1,134 @@
+"""The `state` observation. Its length, order and scales never change."""
+
+import numpy as np
+
+from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.records import (
+    HAZARD,
+    JUMP,
+    Array,
+    Cast,
+    Layout,
+    Physics,
+    Player,
+    World,
+)
+from platform_env.sim.rules.movement import direction_of
+from platform_env.sim.world.geometry import goal_offset, travel
+
+SPEED_UNIT = 10.0  # tiles per second
+DISTANCE_UNIT = 4.0  # tiles
+TIMER_UNIT = 0.2  # seconds
+SIGHT = 2.5  # how far moving things are seen, in DISTANCE_UNITs
+THINGS = 3
+
+PLAYER_SLOTS = {
+    "x": (-1, 1),
+    "y": (-3, 3),
+    "vx": (-5, 5),
+    "vy": (-5, 5),
+    "grounded": (0, 1),
+    "goal_dx": (-2, 2),
+    "goal_dy": (-2, 2),
+    "coyote_left": (0, 2),
+    "buffer_left": (0, 2),
+    "hold_left": (0, 2),
+    "lock_left": (0, 2),
+    "air_jumps_left": (0, 5),
+    "wall": (-1, 1),
+    "lives": (0, 1),
+    "direction_down": (-1, 1),
+    "jump_down": (0, 1),
+    "direction_sent": (-1, 1),
+    "jump_sent": (0, 1),
+    "direction_sent_age": (0, 2),
+    "jump_sent_age": (0, 2),
+}
+THING_SLOTS = {
+    "kind": (-1, 1),
+    "dx": (-SIGHT, SIGHT),
+    "dy": (-SIGHT, SIGHT),
+    "vx": (-5, 5),
+    "vy": (-5, 5),
+    "width": (0, 2),
+    "height": (0, 2),
+}
+FIRST_THING, THING_SIZE = len(PLAYER_SLOTS), len(THING_SLOTS)
+BOUNDS = np.array([*PLAYER_SLOTS.values(), *list(THING_SLOTS.values()) * THINGS], np.float32)
+SIZE = len(BOUNDS)
+
+
+@inlined
+def within(value: float, limit: float) -> float:
+    return min(max(value, -limit), limit)
+
+
+@inlined
+def observe_state(world: World, cast: Cast, env: int, out: Array) -> None:
+    player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
+    level = world.levels[episode.level]
+    per_width, per_height = 2 / level.width, 2 / level.height
+    per_speed = physics.fps / (SPEED_UNIT * level.tile_size)
+    per_timer = 1 / (TIMER_UNIT * physics.fps)
+    goal_dx, goal_dy = goal_offset(player, physics, world, level)
+
+    out[0] = within(player.x * per_width - 1, 1.0)
+    out[1] = within(player.y * per_height - 1, 3.0)
+    out[2] = within(player.vx * per_speed, 5.0)
+    out[3] = within(player.vy * per_speed, 5.0)
+    out[4] = player.grounded
+    out[5] = within(goal_dx * per_width, 2.0)
+    out[6] = within(goal_dy * per_height, 2.0)
+    out[7] = min(player.coyote_left * per_timer, 2.0)
+    out[8] = min(player.buffer_left * per_timer, 2.0)
+    out[9] = min(player.hold_left * per_timer, 2.0)
+    out[10] = min(player.lock_left * per_timer, 2.0)
+    out[11] = min(player.air_jumps_left, 5)
+    out[12] = player.wall
+    out[13] = episode.lives / level.lives
+    out[14] = player.direction
+    out[15] = player.jump_down
+    out[16] = direction_of(episode.action_sent)
+    out[17] = episode.action_sent >= JUMP
+    out[18] = min((player.frame - episode.direction_sent_frame) * per_timer, 2.0)
+    out[19] = min((player.frame - episode.jump_sent_frame) * per_timer, 2.0)
+    for slot in range(FIRST_THING, SIZE):
+        out[np.uint64(slot)] = 0  # unsigned, or Numba tests each index for being negative
+    if level.motion_stop > level.motion_first:
+        _observe_things(player, physics, world, level, out)
+
+
+@outlined
+def _observe_things(
+    player: Player, physics: Physics, world: World, level: Layout, out: Array
+) -> None:
+    """The nearest moving hazards and platforms in sight, nearest first."""
+    per_distance, per_speed = (
+        1 / (DISTANCE_UNIT * level.tile_size),
+        1 / SPEED_UNIT / level.tile_size,
+    )
+    for row in range(level.motion_first, level.motion_stop):
+        motion = world.motions[row]
+        x, y, vx, vy = travel(world.arcs, motion, player.frame / physics.fps)
+        dx = (x - player.x + (motion.width - physics.width) / 2) * per_distance
+        dy = (y - player.y + (motion.height - physics.height) / 2) * per_distance
+        if motion.kind > HAZARD or max(abs(dx), abs(dy)) > SIGHT:
+            continue
+        slot = _make_room(out, dx * dx + dy * dy)
+        if slot < SIZE:
+            out[slot] = -1 if motion.kind == HAZARD else 1
+            out[slot + 1], out[slot + 2] = dx, dy
+            out[slot + 3], out[slot + 4] = within(vx * per_speed, 5.0), within(vy * per_speed, 5.0)
+            out[slot + 5] = min(motion.width * per_distance, 2.0)
+            out[slot + 6] = min(motion.height * per_distance, 2.0)
+
+
+@inlined
+def _make_room(out: Array, squared_distance: float) -> int:
+    """Shift farther things back. Returns the freed slot, or SIZE if all are nearer."""
+    slot = FIRST_THING
+    while slot < SIZE and out[slot] and out[slot + 1] ** 2 + out[slot + 2] ** 2 <= squared_distance:
+        slot += THING_SIZE
+    for index in range(SIZE - 1, slot + THING_SIZE - 1, -1):
+        out[index] = out[index - THING_SIZE]
+    return slot

@@ -1,0 +1,73 @@
+"""What `observe_tuning` appends, in tiles and seconds. Its layout never changes."""
+
+import numpy as np
+
+from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.observations.state_view import DISTANCE_UNIT, SPEED_UNIT, TIMER_UNIT
+from platform_env.sim.records import Array, Cast
+
+GRAVITY_UNIT = 50.0  # tiles per second²
+TIMING_ERROR_UNIT = 0.05  # seconds
+LIMIT = 5.0
+SIZE = 33
+BOUNDS = np.tile(np.array([0, LIMIT], np.float32), (SIZE, 1))
+
+
+@kernel
+def observe_tuning(cast: Cast, envs: Array, observations: Array) -> None:
+    """Fills the last SIZE values of each observation."""
+    first = observations.shape[1] - SIZE
+    for env in envs:
+        p = cast.physics[env]
+        tiles, timer = 1 / p.tile_size, 1 / (p.fps * TIMER_UNIT)
+        speed = p.fps * tiles / SPEED_UNIT
+        speeding_up = _frames_to_change(p.run_speed, p.acceleration, p.acceleration_share)
+        slowing_down = _frames_to_change(p.run_speed, p.deceleration, p.deceleration_share)
+        steering = _frames_to_change(p.air_speed, p.air_acceleration, 0.0)
+        if p.air_acceleration < 0:
+            steering = speeding_up
+        values = (
+            cast.episodes[env].timing_error / p.fps / TIMING_ERROR_UNIT,
+            p.fps / 60,
+            p.width * tiles,
+            p.height * tiles,
+            p.gravity * p.fps**2 * tiles / GRAVITY_UNIT,
+            p.jump_speed * speed,
+            p.jump_height * tiles / DISTANCE_UNIT,
+            p.apex_frames * timer,
+            p.run_speed * speed,
+            speeding_up * timer,
+            slowing_down * timer,
+            p.air_speed * speed,
+            steering * timer,
+            1 / (p.max_fall_speed * speed),
+            p.fall_gravity_scale,
+            p.release_gravity_scale,
+            p.jump_cut,
+            p.jump_hold_frames * timer,
+            p.apex_speed * speed,
+            p.apex_gravity_scale,
+            p.run_jump_bonus * speed,
+            p.coyote_frames * timer,
+            p.jump_buffer_frames * timer,
+            p.corner_correction * tiles,
+            p.jump_repeats,
+            p.air_jumps,
+            p.air_jump_speed * speed * (p.air_jumps > 0),
+            p.wall_jump_speed * speed,
+            p.wall_jump_push * speed,
+            p.wall_jump_lock_frames * timer * (p.wall_jump_push > 0),
+            1 / (1 + p.wall_slide_speed * speed),
+            p.ceiling_bounce * speed,
+            p.whole_pixels,
+        )
+        for slot in range(SIZE):
+            observations[env, first + slot] = min(values[slot], LIMIT)
+
+
+@inlined
+def _frames_to_change(speed: float, rate: float, share: float) -> float:
+    """Between rest and full speed, beyond the first frame. For a share, its time constant."""
+    if share:
+        return 1 / share - 1
+    return max(speed / rate - 1, 0.0) if rate > 0 else np.inf

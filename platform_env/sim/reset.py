@@ -1,0 +1,186 @@
+"""The start of an episode: drawing its level, tuning and timing error."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from platform_env.sim import timing_error
+from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.jit.rng import below, uniform
+from platform_env.sim.records import (
+    JUMP,
+    NOTHING,
+    RUNNING,
+    Array,
+    Cast,
+    Episode,
+    Flag,
+    Float,
+    Int,
+    Player,
+    World,
+    dtype_of,
+)
+from platform_env.sim.reward import progress_of
+from platform_env.sim.rules.frame import LONG_AGO, spawn
+from platform_env.sim.rules.physics import FIELDS, complete, per_frame_row
+from platform_env.sim.settings import Settings
+from platform_env.tuning import Tuning
+from platform_env.tuning.inheritance import Units
+from platform_env.tuning.keys import KEYS, SECONDS_TWINS, WHOLE
+
+NO_FRAME_LIMIT = 2**30
+_TILE_SIZE = FIELDS.index("tile_size")
+
+
+class Span:
+    """One of `tuning_ranges`, for one tuning."""
+
+    low: Float  # in the tuning's units, but frames for a key in seconds
+    high: Float
+    per_frame: Float  # the divisor that gives the Physics field
+    per_reported: Float  # the divisor that gives the value as the user would write it
+    field: Int
+    whole: Flag
+
+
+class Menu(NamedTuple):
+    """What episodes are drawn from."""
+
+    rows: Array  # (tunings, Physics fields)
+    completed: Array  # the same rows as last completed, since fitting a jump can be slow
+    spans: Array  # (tunings, ranges) of Span
+    own_rows: Array  # the row of each of the levels' own tunings
+    drawn_rows: Array  # the rows to draw from; empty for the level's own
+    timing_errors_ms: Array
+    frame_limit: int
+    shaped: bool
+
+
+def at_range_end(tuning: Tuning, settings: Settings, end: int) -> Tuning:
+    """The tuning with every range at its low (0) or high (1) end."""
+    ends = {name: ends[end] for name, ends in settings.tuning_ranges.items()}
+    return Tuning(tuning, **ends) if ends else tuning
+
+
+def make_menu(tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settings) -> Menu:
+    spans = np.zeros((len(tunings), len(settings.tuning_ranges)), dtype_of(Span))
+    rows = []
+    for tuning, own_spans in zip(tunings, spans, strict=True):
+        low, high = at_range_end(tuning, settings, 0), at_range_end(tuning, settings, 1)
+        rows.append(per_frame_row(low))
+        for index, given in enumerate(settings.tuning_ranges):
+            name = SECONDS_TWINS.get(given, given)
+            own_spans[index] = (
+                *sorted((low[name], high[name])),
+                Units.of(tuning).per_frame_divisor(name),
+                tuning["fps"] if given in SECONDS_TWINS else 1,
+                FIELDS.index(name),
+                KEYS[name].unit in WHOLE,
+            )
+    row_of = {tuning: row for row, tuning in enumerate(tunings)}
+    return Menu(
+        np.array(rows),
+        np.zeros_like(rows),
+        spans,
+        np.array([row_of.get(tuning, -1) for tuning in own], np.int64),
+        np.array([row_of[tuning] for tuning in settings.tunings], np.int64),
+        np.array(settings.timing_errors_ms),
+        min((settings.max_episode_steps or NO_FRAME_LIMIT) * settings.frame_skip, NO_FRAME_LIMIT),
+        settings.shaped,
+    )
+
+
+@kernel
+def draw_levels(episodes: Array, pins: Array, envs: Array, first: int, count: int) -> None:
+    for env in envs:
+        drawn = first + below(episodes[env], count)
+        episodes[env].level_id = pins[env].level_id if pins[env].level_id >= 0 else drawn
+        episodes[env].level = episodes[env].level_id  # unless the LevelSet prepares another row
+
+
+@kernel
+def begin_episodes(
+    world: World, cast: Cast, menu: Menu, pins: Array, envs: Array, fields: Array, drawn: Array
+) -> None:
+    """`fields` views `cast.physics` as floats. `drawn` receives the values from the ranges."""
+    for env in envs:
+        player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
+        level, pin = world.levels[episode.level], pins[env]
+
+        choice = below(episode, len(menu.drawn_rows))
+        if pin.tuning_id >= 0:
+            episode.tuning_id = pin.tuning_id
+        elif len(menu.drawn_rows):
+            episode.tuning_id = menu.drawn_rows[choice]
+        else:
+            episode.tuning_id = menu.own_rows[level.default_tuning]
+        completed = menu.completed[episode.tuning_id]
+        if drawn.size or completed[_TILE_SIZE] != level.tile_size:
+            _draw_tuning(episode, menu, fields[env], drawn[env])
+            complete(physics, fields[env], level.tile_size, player)
+            _copy(fields[env], completed)
+        else:
+            _copy(completed, fields[env])
+
+        error_ms = menu.timing_errors_ms[below(episode, len(menu.timing_errors_ms))]
+        episode.timing_error = error_ms * physics.fps / 1000
+        own_limit = max(round(level.time_limit_seconds * physics.fps), 1)
+        episode.frame_limit = min(own_limit, menu.frame_limit)
+        episode.lives = level.lives
+        pinned = not math.isnan(pin.spawn_x)
+        episode.spawn_x = pin.spawn_x if pinned else level.spawn_x
+        episode.spawn_y = pin.spawn_y if pinned else level.spawn_y
+
+        player.frame = player.direction = 0
+        player.jump_down = False
+        spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
+        _start_from_player(world, cast, env, menu.shaped)
+
+
+@kernel
+def resume_episodes(world: World, cast: Cast, envs: Array, shaped: bool) -> None:
+    """After players were put somewhere else, with their buttons and clocks."""
+    for env in envs:
+        _start_from_player(world, cast, env, shaped)
+
+
+@inlined
+def _copy(source: Array, target: Array) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@inlined
+def _draw_tuning(episode: Episode, menu: Menu, fields: Array, drawn: Array) -> None:
+    _copy(menu.rows[episode.tuning_id], fields)
+    for index in range(len(drawn)):
+        span = menu.spans[episode.tuning_id, index]
+        if span.whole:
+            value = span.low + below(episode, int(span.high - span.low) + 1)
+        else:
+            value = span.low + uniform(episode) * (span.high - span.low)
+        fields[span.field], drawn[index] = value / span.per_frame, value / span.per_reported
+
+
+@inlined
+def _start_from_player(world: World, cast: Cast, env: int, shaped: bool) -> None:
+    player, episode = cast.players[env], cast.episodes[env]
+    episode.outcome = RUNNING
+    episode.action_sent = episode.action_landed = _action_down(player)
+    episode.direction_sent_frame = episode.jump_sent_frame = episode.last_due_frame = LONG_AGO
+    if episode.timing_error:
+        for slot in range(timing_error.QUEUE_FRAMES):
+            cast.pending[env, slot] = timing_error.EMPTY
+    if shaped:
+        level = world.levels[episode.level]
+        episode.progress = progress_of(player, cast.physics[env], world.ways, level)
+        episode.progress_floor = -math.inf
+
+
+@inlined
+def _action_down(player: Player) -> int:
+    sideways = NOTHING if not player.direction else (player.direction + 3) // 2
+    return sideways + JUMP * player.jump_down

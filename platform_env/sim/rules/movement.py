@@ -1,0 +1,116 @@
+"""How buttons and gravity change the player's speed."""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.records import JUMP, LEFT, LEFT_JUMP, RIGHT, RIGHT_JUMP, Physics, Player
+
+STILL = 1e-9  # px per frame; slower than this is rounding error
+
+
+@inlined
+def direction_of(action: int) -> int:
+    right, left = (
+        (action == RIGHT) | (action == RIGHT_JUMP),
+        (action == LEFT) | (action == LEFT_JUMP),
+    )
+    return int(right) - int(left)
+
+
+@inlined
+def read_buttons(player: Player, action: int) -> bool:
+    """Whether jump has just gone down."""
+    jump_down = action >= JUMP
+    fresh = jump_down & (not player.jump_down)
+    player.jump_down = jump_down
+    player.direction = direction_of(action)
+    player.facing = player.direction if player.direction else player.facing
+    return fresh
+
+
+@inlined
+def try_jump(player: Player, physics: Physics, fresh: bool) -> bool:
+    """Jump, if a press is fresh or buffered and the player may. Returns whether it did."""
+    pressed = fresh | (player.jump_down & (physics.jump_repeats > 0))
+    buffered = player.buffer_left > 0
+    has_footing = player.grounded | (player.coyote_left > 0)
+    player.buffer_left = (
+        int(physics.jump_buffer_frames) if pressed else player.buffer_left - buffered
+    )
+    player.coyote_left = max(player.coyote_left - (not player.grounded), 0)
+
+    if has_footing & (pressed | buffered):
+        take_off(player, physics, physics.jump_speed + running_bonus(player, physics))
+    # A button that is merely held repeats on the ground alone: it would waste these two at once.
+    elif player.wall and physics.wall_jump_speed and (fresh or buffered > physics.jump_repeats):
+        push_off_wall(player, physics)
+        take_off(player, physics, physics.wall_jump_speed)
+    elif (player.air_jumps_left > 0) & fresh:
+        player.air_jumps_left -= 1
+        take_off(player, physics, physics.air_jump_speed)
+    else:
+        return False
+    return True
+
+
+@inlined
+def running_bonus(player: Player, physics: Physics) -> float:
+    return physics.run_jump_bonus * min(abs(player.vx) / max(physics.run_speed, STILL), 1.0)
+
+
+@inlined
+def push_off_wall(player: Player, physics: Physics) -> None:
+    if physics.wall_jump_push:
+        player.vx = -player.wall * physics.wall_jump_push
+        player.lock_left = int(physics.wall_jump_lock_frames) + 1  # and the jump's own frame
+
+
+@inlined
+def take_off(player: Player, physics: Physics, speed: float) -> None:
+    player.vy = -speed
+    player.grounded = False
+    player.coyote_left = player.buffer_left = 0
+    player.hold_left = int(physics.jump_hold_frames) + (physics.jump_hold_frames > 0)
+    player.can_cut = True
+    player.jumped_frame = player.frame
+
+
+@inlined
+def steer(player: Player, physics: Physics) -> None:
+    if player.lock_left:
+        player.lock_left -= 1
+        return
+    target = player.direction * (physics.run_speed if player.grounded else physics.air_speed)
+    gap = target - player.vx
+    rate = physics.acceleration if player.direction else physics.deceleration
+    share = physics.acceleration_share if player.direction else physics.deceleration_share
+    change = rate + share * abs(gap)
+    if (physics.air_acceleration >= 0) & (not player.grounded):
+        change = physics.air_acceleration
+    player.vx = target if change >= abs(gap) - STILL else player.vx + math.copysign(change, gap)
+
+
+@inlined
+def fall(player: Player, physics: Physics, jumped: bool) -> None:
+    """Add gravity, unless the jump is being sustained, and cap the fall."""
+    released = not player.jump_down
+    player.vy *= physics.jump_cut if player.can_cut & released & (player.vy < 0) else 1.0
+    player.can_cut &= player.jump_down
+
+    sustained = (player.hold_left > 0) & player.jump_down
+    player.hold_left = player.hold_left - 1 if sustained else 0
+    weightless = sustained | (jumped & (physics.gravity_on_takeoff == 0))
+    player.vy += 0.0 if weightless else physics.gravity * gravity_scale(player, physics)
+
+    sliding = player.wall * player.direction > 0
+    player.vy = min(player.vy, physics.max_fall_speed)
+    player.vy = min(player.vy, physics.wall_slide_speed if sliding else math.inf)
+
+
+@inlined
+def gravity_scale(player: Player, physics: Physics) -> float:
+    rising_released = (player.vy < -STILL) & (not player.jump_down)
+    scale = physics.release_gravity_scale if rising_released else 1.0
+    scale = physics.fall_gravity_scale if player.vy > STILL else scale
+    hanging = player.jump_down & (abs(player.vy) < physics.apex_speed)
+    return scale * (physics.apex_gravity_scale if hanging else 1.0)

@@ -1,0 +1,38 @@
+"""Timing error: each change of action lands a little late, by a random number of frames."""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.jit.rng import normal
+from platform_env.sim.records import JUMP, Array, Episode
+from platform_env.sim.rules.movement import direction_of
+
+MAX_TIMING_ERROR_MS = 300
+QUEUE_FRAMES = 512  # above the longest delay: 6σ of the largest error, at 240 fps
+EMPTY = -1
+
+
+@inlined
+def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
+    """Take the action that the agent chose after `frame` frames."""
+    turned = direction_of(action) != direction_of(episode.action_sent)
+    toggled = (action >= JUMP) != (episode.action_sent >= JUMP)
+    episode.direction_sent_frame = frame if turned else episode.direction_sent_frame
+    episode.jump_sent_frame = frame if toggled else episode.jump_sent_frame
+    episode.action_sent = action
+    if not episode.timing_error:
+        episode.action_landed = action
+    elif turned | toggled:
+        lag = math.ceil(3 * episode.timing_error - 1e-9)
+        delay = lag + min(max(round(episode.timing_error * normal(episode)), -lag), lag)
+        episode.last_due_frame = max(frame + delay, episode.last_due_frame + 1)
+        pending[episode.last_due_frame % QUEUE_FRAMES] = action
+
+
+@inlined
+def receive(episode: Episode, pending: Array, frame: int) -> int:
+    """The action that reaches the game after `frame` frames."""
+    if episode.timing_error and pending[frame % QUEUE_FRAMES] != EMPTY:
+        episode.action_landed = pending[frame % QUEUE_FRAMES]
+        pending[frame % QUEUE_FRAMES] = EMPTY
+    return episode.action_landed

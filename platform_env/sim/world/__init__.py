@@ -1,0 +1,1 @@
+"""Levels as tables, and the index that finds their boxes."""

@@ -1,0 +1,140 @@
+"""Where boxes are on a frame, and how much room they leave."""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.records import (
+    EPSILON,
+    ONE_WAY,
+    SOLID,
+    Array,
+    Box,
+    Edges,
+    Layout,
+    Motion,
+    Physics,
+    Player,
+    World,
+)
+from platform_env.sim.world.grid import in_fine_cell, nearby
+
+ABSENT = -1e9  # the x of a projectile that isn't in flight
+NO_MOTION = -2  # matches no box's `motion`
+
+
+@inlined
+def body(player: Player, physics: Physics) -> Edges:
+    return player.x, player.y, player.x + physics.width, player.y + physics.height
+
+
+@inlined
+def overlap_x(a: Edges, b: Edges) -> bool:
+    return (a[0] < b[2] - EPSILON) & (b[0] < a[2] - EPSILON)
+
+
+@inlined
+def overlap_y(a: Edges, b: Edges) -> bool:
+    return (a[1] < b[3] - EPSILON) & (b[1] < a[3] - EPSILON)
+
+
+@inlined
+def overlap(a: Edges, b: Edges) -> bool:
+    return overlap_x(a, b) & overlap_y(a, b)
+
+
+@outlined
+def travel(arcs: Array, motion: Motion, seconds: float) -> tuple[float, float, float, float]:
+    """A moving thing's top-left corner, and its velocity in pixels per second."""
+    time = seconds - motion.delay
+    if time < 0:
+        return ABSENT, 0.0, 0.0, 0.0
+    time = max(time - math.floor(time / motion.cycle + 1e-12) * motion.cycle, 0.0)
+    row = motion.arc_first
+    while row + 1 < motion.arc_stop and arcs[row + 1].start <= time:
+        row += 1
+    arc = arcs[row]
+    time -= arc.start
+    fall = arc.gravity * time
+    return arc.x + arc.vx * time, arc.y + (arc.vy + fall / 2) * time, arc.vx, arc.vy + fall
+
+
+@inlined
+def moving_edges(world: World, motion: Motion, physics: Physics, frame: int) -> Edges:
+    x, y, _, _ = travel(world.arcs, motion, frame / physics.fps)
+    if physics.whole_pixels:
+        # Else rounding the player's position would walk it off a platform that carries it.
+        x, y = floored(x), floored(y)
+    return x, y, x + motion.width, y + motion.height
+
+
+@inlined
+def edges(world: World, box: Box, physics: Physics, frame: int) -> Edges:
+    if box.motion < 0:
+        return box.left, box.top, box.right, box.bottom
+    return moving_edges(world, world.motions[box.motion], physics, frame)
+
+
+@inlined
+def floored(pixels: float) -> float:
+    return float(math.floor(pixels + EPSILON))
+
+
+@inlined
+def around(
+    player: Player, physics: Physics, world: World, level: Layout, dx: float, dy: float
+) -> range:
+    """The index's entries for every box that a move this far could meet."""
+    me, slack = body(player, physics), 2 + physics.corner_correction  # and rounding, and walls
+    # The usual case leaves the move out of the lookup, so that the processor can start it early.
+    margin = (level.cell_size - max(physics.width, physics.height)) / 2
+    if max(abs(dx), abs(dy)) + slack < margin:
+        return in_fine_cell(world, level, me[0] - margin, me[1] - margin)
+    left, right = me[0] + min(dx, 0.0) - slack, me[2] + max(dx, 0.0) + slack
+    return nearby(world, level, left, me[1] + min(dy, 0.0) - 2, right, me[3] + max(dy, 0.0) + 2)
+
+
+@inlined
+def room_x(
+    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
+) -> tuple[float, float]:
+    """The least and greatest x that the player can slide to, among the boxes that are `near`."""
+    me = body(player, physics)
+    low, high = 0.0, level.width
+    for entry in near:
+        box = world.boxes[world.entries[entry]]
+        it = edges(world, box, physics, player.frame)
+        blocks = (box.kind == SOLID) & (box.motion != skip) & overlap_y(me, it)
+        low = max(low, it[2] if blocks & (it[2] <= me[0] + EPSILON) else low)
+        high = min(high, it[0] if blocks & (it[0] >= me[2] - EPSILON) else high)
+    return low, high - physics.width
+
+
+@inlined
+def room_y(
+    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
+) -> tuple[float, float]:
+    """The y at which the player meets a ceiling and a floor, among the boxes that are `near`."""
+    me = body(player, physics)
+    low, high = level.top, math.inf
+    for entry in near:
+        box = world.boxes[world.entries[entry]]
+        it = edges(world, box, physics, player.frame)
+        bears = (box.kind <= ONE_WAY) & (box.motion != skip) & overlap_x(me, it)
+        low = max(low, it[3] if bears & (box.kind == SOLID) & (it[3] <= me[1] + EPSILON) else low)
+        high = min(high, it[1] if bears & (it[1] >= me[3] - EPSILON) else high)
+    return low, high - physics.height
+
+
+@inlined
+def goal_offset(
+    player: Player, physics: Physics, world: World, level: Layout
+) -> tuple[float, float]:
+    """From the player's centre to the nearest point of the nearest goal; 0, 0 without one."""
+    x, y = player.x + physics.width / 2, player.y + physics.height / 2
+    nearest, offset = math.inf, (0.0, 0.0)
+    for row in range(level.box_first, level.goal_stop):
+        it = edges(world, world.boxes[row], physics, player.frame)
+        dx, dy = min(max(x, it[0]), it[2]) - x, min(max(y, it[1]), it[3]) - y
+        if dx * dx + dy * dy < nearest:
+            nearest, offset = dx * dx + dy * dy, (dx, dy)
+    return offset

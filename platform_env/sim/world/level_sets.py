@@ -1,0 +1,99 @@
+"""Where a batch's levels come from."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from platform_env.errors import InputError
+from platform_env.levels import Level, LevelLike, load_level
+from platform_env.levels.model import Point
+from platform_env.sim.kernels import starting_edges
+from platform_env.sim.records import EPSILON, SOLID, Array, World
+from platform_env.sim.world.packing import pack
+from platform_env.tuning import Tuning, keys
+
+DEFAULT_TUNING = "classic"
+ALL_LEVELS = 2**31  # how many procedural seeds `num_levels=0` draws from
+
+
+class LevelSet(Protocol):
+    world: World
+    ids: range  # what an episode's level is drawn from
+    own_tunings: list[Tuning]  # what each Layout's `default_tuning` indexes
+    identity: object  # equal for sets in which the same ids mean the same levels
+
+    def prepare(self, episodes: Array, envs: Array) -> None:
+        """Make each environment's `level` the row of `world` that holds its `level_id`."""
+
+    def level(self, episode: np.void) -> Level: ...
+
+    def including(self, levels: Sequence[LevelLike | int]) -> tuple["LevelSet", list[int]]:
+        """A set that keeps this one's ids and has these levels too, and their ids."""
+
+    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+        """That level, or some whose spawns stand for all: each a name, a world and its row."""
+
+
+class LevelList:
+    """Levels that the user gave. The first `drawn` are drawn from; `reset` may add others."""
+
+    def __init__(self, levels: Sequence[Level], with_ways: bool, drawn: int | None = None) -> None:
+        self.levels = list(levels)
+        self.ids = range(drawn or len(levels))
+        self.identity: object = (self.levels[: len(self.ids)], with_ways)
+        self._with_ways = with_ways
+        self.world = pack(levels, with_ways=with_ways)
+        default = Tuning(DEFAULT_TUNING)
+        self.own_tunings = list(dict.fromkeys(level.tuning or default for level in levels))
+        self.world.levels["default_tuning"] = [
+            self.own_tunings.index(level.tuning or default) for level in levels
+        ]
+
+    def prepare(self, episodes: Array, envs: Array) -> None:
+        """Each level's row is its id already."""
+
+    def level(self, episode: np.void) -> Level:
+        return self.levels[int(episode["level_id"])]
+
+    def including(self, levels: Sequence[LevelLike | int]) -> tuple[LevelSet, list[int]]:
+        known, ids = list(self.levels), []
+        for given in levels:
+            if isinstance(given, int | np.integer):
+                ids.append(keys.whole_number("the level's index", given, 0, len(self.ids) - 1))
+                continue
+            level = load_level(given)
+            if level not in known:
+                known.append(level)
+            ids.append(known.index(level))
+        grew = len(known) > len(self.levels)
+        return LevelList(known, self._with_ways, len(self.ids)) if grew else self, ids
+
+    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+        rows = self.ids if level_id < 0 else [level_id]
+        return [(self.levels[row].name, self.world, row) for row in rows]
+
+
+def body_size(tuning: Tuning, tile_size: float) -> Point:
+    scale = tile_size / tuning.get("tile_size", tile_size)
+    return tuning["width"] * scale, tuning["height"] * scale
+
+
+def check_spawn(name: str, world: World, row: int, size: Point, spawn: Point) -> None:
+    """Refuse a spawn at which a body of this size would be stuck."""
+    layout, (width, height), (x, y) = world.levels[row], size, spawn
+    if not (0 <= x <= layout["width"] and 0 <= y <= layout["height"]):
+        raise InputError(f"{name}: the spawn ({x:g}, {y:g}) is outside the level.")
+    left = max(min(x - width / 2, layout["width"] - width), 0)
+    boxes = world.boxes[layout["box_first"] : layout["box_stop"]]
+    solids = boxes[boxes["kind"] == SOLID]
+    for index in np.flatnonzero(solids["motion"] >= 0):
+        solids[index] = (*starting_edges(world, solids["motion"][index]), SOLID, -1)
+    across = (solids["left"] < left + width - EPSILON) & (solids["right"] > left + EPSILON)
+    down = (solids["top"] < y - EPSILON) & (solids["bottom"] > y - height + EPSILON)
+    if (across & down).any() or width > layout["width"] or y - height < layout["top"]:
+        raise InputError(
+            f"{name}: at the spawn ({x:g}, {y:g}) the {width:g}×{height:g} px body is inside a "
+            "wall. The spawn is the point under the middle of the feet: move it, or make the "
+            "tuning's width and height smaller."
+        )

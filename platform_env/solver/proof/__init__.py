@@ -1,0 +1,1 @@
+"""A bound on the jump, which can prove that there is no route."""

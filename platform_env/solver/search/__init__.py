@@ -1,0 +1,1 @@
+"""Best-first search over the simulation, from coarse to exact."""

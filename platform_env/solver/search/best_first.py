@@ -1,0 +1,145 @@
+"""Running the compiled search in slices, within a budget of time and memory."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from platform_env.sim.records import PLAYER, Array
+from platform_env.solver.game import Game
+from platform_env.solver.search import kernels
+from platform_env.solver.search.records import (
+    ENTRY,
+    EXHAUSTED,
+    FOUND,
+    GOAL_STOP,
+    NODE,
+    PAUSED,
+    STOP,
+    TALLY,
+    Tree,
+)
+
+FIRST_ROWS = 4096  # clearing a large table would take longer than most searches
+SLICE_NODES = 50_000  # between looks at the clock
+TABLE_SLOTS = 2  # for each row, at least
+# Twice a row, for the old tree beside the new as it grows, or for the survey of a failed one.
+BYTES_PER_ROW = 2 * (PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4)
+NOWHERE = np.zeros((0, 4))
+
+
+class OutOfBudgetError(Exception):
+    """Says which budget ended."""
+
+
+class Budget:
+    """Whatever spends it raises OutOfBudgetError when it ends."""
+
+    def __init__(self, seconds: float, memory_mb: float) -> None:
+        self.seconds, self.memory_mb = seconds, memory_mb
+        self.rows = min(int(memory_mb * 1e6 / BYTES_PER_ROW), 2**29)
+        self.nodes_searched = 0
+        self._end = time.monotonic() + seconds
+
+    def check_time(self) -> None:
+        if time.monotonic() > self._end:
+            raise OutOfBudgetError(f"time budget of {self.seconds:g} s")
+
+
+class Search(NamedTuple):
+    status: int  # PAUSED if it met its own limit of nodes
+    tree: Tree
+
+    @property
+    def found(self) -> bool:
+        return self.status == FOUND
+
+    @property
+    def exhausted(self) -> bool:
+        return self.status == EXHAUSTED
+
+    @property
+    def ran_late(self) -> bool:
+        return bool(self.tree.tally["ran_late"][0])
+
+    @property
+    def players(self) -> Array:
+        return self.tree.players[: self.tree.tally["nodes"][0]]
+
+    def actions(self, node: int | None = None) -> Array:
+        """One for each frame, from the root to that node, or else to the last."""
+        row = len(self.players) - 1 if node is None else node
+        parents, path = self.tree.nodes["parent"], []
+        while row > 0:
+            path.append(row)
+            row = parents.item(row)
+        nodes = self.tree.nodes[path[::-1]]
+        return np.repeat(nodes["action"], nodes["frames"])
+
+
+class Stop(NamedTuple):
+    """A `records.Stop`."""
+
+    x: float = 0.0
+    y: float = 0.0
+    radius: float = 0.0
+    motion: int = -1
+    deadline: int = 0
+    kind: int = GOAL_STOP
+    may_jump: bool = True
+
+
+def search(
+    game: Game,
+    budget: Budget,
+    grain: Any,
+    *,
+    start: np.void | None = None,
+    errand: Sequence[Stop] = (),
+    shunned: Array = NOWHERE,
+    max_nodes: int | None = None,
+) -> Search:
+    """From the spawn, or a `start` on a decision, to the goal by default. See `Budget`."""
+    max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
+    stops = np.array(list(errand) or [Stop(deadline=game.frame_limit)], STOP)
+    tree = _planted(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
+    while True:
+        budget.check_time()
+        nodes = int(tree.tally["nodes"][0])
+        if nodes + kernels.SPARE_ROWS > max_nodes:
+            return Search(PAUSED, tree)
+        if nodes + kernels.SPARE_ROWS > len(tree.nodes):
+            if len(tree.nodes) == budget.rows:
+                raise OutOfBudgetError(f"memory budget of {budget.memory_mb:g} MB")
+            tree = _grown(tree, min(4 * len(tree.nodes), budget.rows))
+        limit = min(nodes + SLICE_NODES, len(tree.nodes), max_nodes)
+        status = kernels.explore(game.world, game.physics, tree, grain, stops, shunned, limit)
+        budget.nodes_searched += int(tree.tally["nodes"][0]) - nodes
+        if status != PAUSED:
+            return Search(status, tree)
+
+
+def compile_search(game: Game, grain: Any) -> None:
+    """So that compiling is not charged to a budget."""
+    tree = _grown(_planted(game.start, 1), 1)
+    kernels.explore(game.world, game.physics, tree, grain, np.zeros(1, STOP), NOWHERE, 0)
+
+
+def _empty(rows: int, tally: Array) -> Tree:
+    table = np.zeros(1 << (TABLE_SLOTS * rows - 1).bit_length(), np.int32)
+    return Tree(np.empty(rows, PLAYER), np.empty(rows, NODE), np.empty(rows, ENTRY), table, tally)
+
+
+def _planted(start: np.void, rows: int) -> Tree:
+    tree = _empty(rows, np.array([(1, 1, False)], TALLY))
+    tree.players[0], tree.nodes[0], tree.waiting[0] = start, (0, -1, 0, 0, 0, 0, 0), (0, 0)
+    return tree
+
+
+def _grown(old: Tree, rows: int) -> Tree:
+    tree = _empty(rows, old.tally)
+    for new_rows, old_rows in zip(tree[:3], old[:3], strict=True):
+        new_rows.view(np.uint8)[: old_rows.nbytes] = old_rows.view(np.uint8)  # not field by field
+    kernels.fill_table(tree.table, tree.nodes, int(tree.tally["nodes"][0]))
+    return tree

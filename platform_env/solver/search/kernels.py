@@ -1,0 +1,218 @@
+"""Best-first search over the simulation's own frames."""
+
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
+from platform_env.sim.records import (
+    ACTION_COUNT,
+    JUMP,
+    RUNNING,
+    WON,
+    Array,
+    Layout,
+    Physics,
+    Player,
+    World,
+)
+from platform_env.sim.rules.frame import advance_frame
+from platform_env.solver.search.frontier import pop, push, slot_of
+from platform_env.solver.search.records import (
+    EVERY_FRAME,
+    EXHAUSTED,
+    FOUND,
+    PAUSED,
+    TAKE_OFF_STOP,
+    Grain,
+    Node,
+    Stop,
+    Tree,
+)
+from platform_env.solver.search.state_hash import fingerprint_of, mixed
+from platform_env.solver.search.waypoints import frames_to, has_made
+
+SPARE_ROWS = ACTION_COUNT + 2  # what one expansion may write beyond the last node
+MAX_HOLD_FRAMES = 240
+
+# Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
+JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
+BRAKE_PRICE = 1.0  # so that a jump which came too late is tried sooner, rather than slower
+HASTY_SECONDS = 0.2  # after a landing
+STOP_BONUS = 600.0  # so that nodes past a stop are all searched first
+
+_DEAD, _LATE, _ALIVE, _DONE = range(4)
+
+
+@kernel
+def explore(
+    world: World,
+    physics: Physics,
+    tree: Tree,
+    grain: Grain,
+    errand: Array,
+    shunned: Array,
+    node_limit: int,
+) -> int:
+    """Expand nodes, up to that many in the tree. After FOUND, the last node ends the errand.
+
+    No jump starts from the ground inside the (left, top, right, bottom) rows of `shunned`.
+    """
+    level, tally, nodes, players = world.levels[0], tree.tally[0], tree.nodes, tree.players
+    while tally.waiting:
+        if tally.nodes + SPARE_ROWS > node_limit:
+            return PAUSED
+        parent = pop(tree.waiting, tally)
+        must_press = errand[nodes[parent].stop].kind == TAKE_OFF_STOP
+        may_press = must_press or grain.every_action or _jump_matters(players[parent], physics)
+        first, stop = JUMP * must_press, ACTION_COUNT if may_press else JUMP
+        same = first + nodes[parent].action % (stop - first)
+        # Of states that merge the first is kept, so the buttons that are down go first.
+        for turn in range(stop - first):
+            row, action = tally.nodes, first + (same - first - turn) % (stop - first)
+            node, player = nodes[row], players[row]
+            nodes[row], players[row] = nodes[parent], players[parent]
+            node.parent, node.action = parent, action
+            node.steady &= action == same
+            node.cost += CHANGE_PRICE * physics.fps * (action != same)
+            result = _hold(world, physics, tree, grain, errand, shunned, row)
+            if result == _DONE:
+                tally.nodes += 1
+                return FOUND
+            if result == _ALIVE and _admit(tree, grain, row):
+                left = frames_to(errand[node.stop], player, physics, world, level)
+                spent = player.frame if grain.hurried else node.cost
+                ahead = STOP_BONUS * physics.fps * node.stop
+                push(tree.waiting, tally, spent + grain.greed * left - ahead, row)
+                tally.nodes += 1
+    return EXHAUSTED
+
+
+@kernel
+def fill_table(table: Array, nodes: Array, count: int) -> None:
+    for row in range(1, count):
+        table[slot_of(table, nodes, nodes[row].fingerprint)] = row + 1
+
+
+@kernel
+def play(world: World, physics: Physics, players: Array, actions: Array) -> tuple[int, int]:
+    """Fill `players` on from its first row, to the first ending. Returns the frames and outcome."""
+    for frame in range(len(actions)):
+        players[frame + 1] = players[frame]
+        outcome = _frame(players[frame + 1], physics, world, world.levels[0], int(actions[frame]))
+        if outcome != RUNNING:
+            return frame + 1, outcome
+    return len(actions), RUNNING
+
+
+@outlined
+def _frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
+    return advance_frame(player, physics, world, level, action)
+
+
+@inlined
+def _admit(tree: Tree, grain: Grain, row: int) -> bool:
+    """Whether a node is worth keeping. If so, it goes in the table.
+
+    A steady flight is never merged away: it goes highest and farthest, if only by a pixel.
+    """
+    node, player = tree.nodes[row], tree.players[row]
+    slot = slot_of(tree.table, tree.nodes, node.fingerprint)
+    rival = tree.table[slot] - 1
+    sooner = rival >= 0 and grain.hurried and player.frame < tree.players[rival].frame
+    kept = rival < 0 or sooner or (node.steady and grain.clock != EVERY_FRAME)
+    took_off = player.jumped_frame > tree.players[node.parent].frame
+    node.steady = (node.steady | (took_off & (node.action > JUMP))) & (not player.grounded)
+    if kept:
+        tree.table[slot] = row + 1
+    return kept
+
+
+@inlined
+def _jump_matters(player: Player, physics: Physics) -> bool:
+    if player.grounded or player.coyote_left or player.air_jumps_left or player.hold_left:
+        return True
+    cuts = physics.release_gravity_scale != 1 or physics.jump_cut != 1
+    holds = player.jump_down and (physics.apex_speed > 0 or (cuts and player.vy < 0))
+    return holds or physics.wall_jump_speed > 0
+
+
+@inlined
+def _hold(
+    world: World,
+    physics: Physics,
+    tree: Tree,
+    grain: Grain,
+    errand: Array,
+    shunned: Array,
+    row: int,
+) -> int:
+    """Hold a node's action to its next decision, and on while it would merge with its parent.
+
+    Otherwise slow changes, such as speeding up or waiting for a platform, would never add up.
+    """
+    level, players = world.levels[0], tree.players
+    node, player, parent = tree.nodes[row], players[row], tree.nodes[tree.nodes[row].parent]
+    node.frames = 0
+    while node.frames < MAX_HOLD_FRAMES:
+        players[row + 1], tree.nodes[row + 1] = player, node
+        before = players[row + 1]
+        for _ in range(grain.frame_skip):
+            result = _advance(world, physics, errand, shunned, player, node)
+            if result != _ALIVE:
+                tree.tally[0].ran_late |= result == _LATE
+                return result
+        if node.stop == len(errand):
+            return _DONE
+        # The last chance to jump from a ledge is always a decision, however coarse the grain.
+        lost_footing = _has_footing(before) and not _has_footing(player)
+        if lost_footing and node.action < JUMP and tree.nodes[row + 1].frames:
+            players[row], tree.nodes[row] = before, tree.nodes[row + 1]
+            at_brink = fingerprint_of(player, physics, world, level, grain, node.stop)
+            node.fingerprint = mixed(at_brink, node.action + 1)
+            return _ALIVE
+        if node.frames >= grain.hold or (player.grounded and not before.grounded):
+            node.fingerprint = fingerprint_of(player, physics, world, level, grain, node.stop)
+            if player.jumped_frame > players[node.parent].frame:
+                node.fingerprint = mixed(node.fingerprint, node.action + 1)
+            if node.fingerprint != parent.fingerprint:
+                return _ALIVE
+            still = player.x == before.x and player.y == before.y and player.vx == before.vx
+            if still and player.grounded and node.frames >= grain.phase:
+                break
+    return _DEAD
+
+
+@inlined
+def _advance(
+    world: World, physics: Physics, errand: Array, shunned: Array, player: Player, node: Node
+) -> int:
+    """One frame, with its price and what it does for the errand."""
+    stop: Stop = errand[min(node.stop, len(errand) - 1)]
+    x, y, had_footing = player.x, player.y, _has_footing(player)
+    since_landing = (player.frame - player.landed_frame) / physics.fps
+    heading = player.direction * had_footing
+    outcome = _frame(player, physics, world, world.levels[0], int(node.action))
+    node.frames += 1
+    node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
+    if player.jumped_frame == player.frame:
+        haste = max(1 - since_landing / HASTY_SECONDS, 0.0)
+        node.cost += (JUMP_PRICE + HASTY_JUMP_PRICE * haste) * physics.fps
+        if had_footing and (not stop.may_jump or _is_inside(shunned, x, y)):
+            return _DEAD
+    if outcome != RUNNING:
+        may_win = stop.kind != TAKE_OFF_STOP or player.jumped_frame == player.frame
+        return _DONE if outcome == WON and may_win else _DEAD
+    for row in range(node.stop, node.stop + 1 if stop.kind == TAKE_OFF_STOP else len(errand)):
+        if has_made(errand[row], player, physics, world):
+            node.stop = row + 1
+    return _ALIVE if player.frame < errand[min(node.stop, len(errand) - 1)].deadline else _LATE
+
+
+@inlined
+def _has_footing(player: Player) -> bool:
+    return player.grounded or player.coyote_left > 0
+
+
+@inlined
+def _is_inside(areas: Array, x: float, y: float) -> bool:
+    for row in range(len(areas)):
+        if areas[row, 0] <= x <= areas[row, 2] and areas[row, 1] <= y <= areas[row, 3]:
+            return True
+    return False

@@ -1,0 +1,126 @@
+"""From a level to a verdict, with its grounds in words."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from platform_env.errors import InputError
+from platform_env.levels import LevelLike, load_level
+from platform_env.solver.game import Game
+from platform_env.solver.route import Route
+from platform_env.solver.search import resolutions
+from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
+from platform_env.solver.search.coarse_to_fine import Hunt
+from platform_env.solver.solution import Miss, Solution
+from platform_env.solver.timing.widening import widest
+from platform_env.tuning import TuningLike, keys, load_tuning
+
+HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
+
+DEFAULT_SECONDS = 60
+
+
+def solve(
+    level: LevelLike,
+    tuning: TuningLike | None = None,
+    *,
+    frame_skip: int = 1,
+    seconds: float = DEFAULT_SECONDS,
+    memory_mb: float = 1000,
+    windows: bool = True,
+) -> Solution:
+    """Search for a way to the goal that loses no life and keeps to the time limit.
+
+    `tuning` defaults to the level's own. With `frame_skip`, actions change only on its multiples.
+    The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first.
+    `windows=False` returns the first route found, without widening or counting its windows.
+    """
+    frame_skip = keys.whole_number("frame_skip", frame_skip, 1, 60)
+    seconds = keys.number_within("seconds", seconds, 0.001, 1e6)
+    memory_mb = keys.number_within("memory_mb", memory_mb, 1, 1e6)
+    level = load_level(level)
+    if not level.has_goal:
+        raise InputError(
+            f"{level.name}: there is no goal to find a route to. Put a 'G' in the map, "
+            'or give goal = [x, y] or "right" (--goal on the command line).'
+        )
+    game = Game(level, None if tuning is None else load_tuning(tuning))
+    compile_search(game, resolutions.grain_of(resolutions.EXACT, game.physics, 1))
+    budget = Budget(seconds, memory_mb)
+    hunt = Hunt(game, frame_skip, budget)
+    try:
+        route = hunt.run()
+    except OutOfBudgetError as ended:
+        return _no_route(game, hunt, frame_skip, budget, None if hunt.proof else ended)
+    if route is None:
+        return _no_route(game, hunt, frame_skip, budget, None)
+    counted: Sequence[range | None] = [None] * len(route.take_offs)
+    if windows:
+        with suppress(OutOfBudgetError):
+            route, counted = widest(route, frame_skip, budget)
+    return _beatable(route, counted, frame_skip, budget, cut_short=windows and None in counted)
+
+
+def _beatable(
+    route: Route, windows: Sequence[range | None], frame_skip: int, budget: Budget, cut_short: bool
+) -> Solution:
+    fps, jumps = route.game.fps, tuple(map(route.jump, route.take_offs, windows))
+    count = {0: "no jumps", 1: "1 jump"}.get(len(jumps), f"{len(jumps)} jumps")
+    reason = f"A route wins in {len(route.actions) / fps:.1f} s, with {count}."
+    if cut_short:
+        reason += " The budget ended before the timing windows were counted."
+    elif jumps and None not in windows:
+        tightest = min(jumps, key=lambda jump: jump.window_frames or 0)
+        frames = tightest.window_frames or 0
+        reason += (
+            f" The tightest window is {frames} frame{'s' * (frames != 1)} "
+            f"({1000 * frames / fps:.0f} ms), at ({tightest.x:.0f}, {tightest.y:.0f})."
+        )
+    actions, states = tuple(route.actions.tolist()), budget.nodes_searched
+    return Solution("beatable", True, reason, actions, jumps, frame_skip=frame_skip, states=states)
+
+
+def _no_route(
+    game: Game, hunt: Hunt, frame_skip: int, budget: Budget, ended: OutOfBudgetError | None
+) -> Solution:
+    survey = hunt.survey
+    reach = survey.reach() if survey else None
+    miss = survey.closest.miss if survey and survey.closest else None
+    if ended:
+        reason = f"The {ended} ended before a route was found or ruled out. Allow more."
+    else:
+        reason = _grounds(game, hunt, frame_skip)
+    if reach:
+        reason += " The player gets as far as ({:.0f}, {:.0f}).".format(*reach.furthest)
+    return Solution(
+        "unknown" if ended else "no_route",
+        hunt.proof is not None,
+        reason + (_miss_in_words(miss) if miss else ""),
+        nearest_miss=miss,
+        reach=reach,
+        frame_skip=frame_skip,
+        states=budget.nodes_searched,
+    )
+
+
+def _grounds(game: Game, hunt: Hunt, frame_skip: int) -> str:
+    if hunt.proof == "bound":
+        return "There is no route: no jump is high or long enough to lead to the goal."
+    limits = f" at a frame skip of {frame_skip}" * (frame_skip > 1)
+    limits += f" within the time limit of {game.level.time_limit_seconds:g} s" * hunt.ran_late
+    if hunt.proof:
+        return f"There is no route{limits}: every state was searched."
+    if hunt.finest is resolutions.EXACT:
+        return f"There is no route{limits} that loses no life."
+    pixels = resolutions.grain_of(hunt.finest, game.physics, frame_skip)["x"]
+    return (
+        f"No route was found{limits}. That is no proof: "
+        f"the finest complete search merged places up to {pixels:.2g} px apart."
+    )
+
+
+def _miss_in_words(miss: Miss) -> str:
+    target = "the goal" if miss.what == "goal" else "a ledge on the way"
+    words = f" At ({miss.x:.0f}, {miss.y:.0f}) it misses {target} by {round(miss.pixels, 2):g} px."
+    if miss.pixels <= HAIR_PIXELS:
+        words += " So small a miss may be a rounding rule of your engine: see whole_pixels."
+    return words

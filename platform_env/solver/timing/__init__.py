@@ -1,0 +1,1 @@
+"""Timing windows, and plans for the expert."""
