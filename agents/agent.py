@@ -14,8 +14,9 @@ from platform_env.agents.policy import Policy
 from platform_env.agents.runs import Run
 from platform_env.envs.arguments import held_out
 from platform_env.errors import InputError, unknown
+from platform_env.sim.actions import ACTION_COUNT, NOTHING, RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import ACTION_COUNT, NOTHING, RIGHT, RIGHT_JUMP, Array
+from platform_env.sim.records import Array
 
 GENERALIST = files.CONFIGS / "generalist"
 
@@ -50,7 +51,10 @@ class Runner(Agent):
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         def choose(_: Array, envs: Array) -> Array:
-            players, repeats = batch.cast.players[envs], batch.cast.physics["jump_repeats"][envs]
+            players, repeats = (
+                batch.arrays.players[envs],
+                batch.arrays.physics["jump_repeats"][envs],
+            )
             ready = players["grounded"] & ~players["jump_down"]
             return np.where((repeats > 0) | (players["vy"] < 0) | ready, RIGHT_JUMP, RIGHT)
 
@@ -78,7 +82,7 @@ class SolverAgent(Agent):
         for route, game in zip(routes, games, strict=True):
             if actions := list(solved[game]):
                 route[:] = actions + actions[-1:] * (len(route) - len(actions))
-        frames, last = batch.cast.players["frame"], routes.shape[1] - 1
+        frames, last = batch.arrays.players["frame"], routes.shape[1] - 1
         return lambda _, envs: routes[envs, np.minimum(frames[envs], last)]
 
 

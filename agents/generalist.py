@@ -112,7 +112,7 @@ def caution(batch: Batch) -> str:
 
 
 def _unfamiliar(batch: Batch) -> Iterator[str]:
-    physics, world = batch.cast.physics, batch.stage.levels.world
+    physics, world = batch.arrays.physics, batch.catalog.levels.world
     tile, fps = physics["tile_size"], physics["fps"]
     measures: tuple[Array, ...] = (
         physics["width"] / tile,

@@ -10,18 +10,8 @@ import numpy as np
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.sim.records import (
-    ACTION_COUNT,
-    JUMP,
-    LEFT,
-    LEFT_JUMP,
-    NOTHING,
-    RIGHT,
-    RIGHT_JUMP,
-    Array,
-)
-
-MIRRORED_ACTIONS = np.array([NOTHING, RIGHT, LEFT, JUMP, RIGHT_JUMP, LEFT_JUMP])
+from platform_env.sim.actions import ACTION_COUNT, MIRRORED
+from platform_env.sim.records import Array
 
 Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias; ReLU between
 
@@ -69,7 +59,7 @@ class Policy:
     def logits(self, observations: Array) -> Array:
         logits = _through(self.actor, self.features(observations))
         left = self.features.mirrored(observations)
-        return np.asarray(np.where(left[:, None], logits[:, MIRRORED_ACTIONS], logits))
+        return np.asarray(np.where(left[:, None], logits[:, MIRRORED], logits))
 
     def save(self, path: Path) -> None:
         arrays = dict(vars(self.features))

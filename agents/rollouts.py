@@ -12,7 +12,7 @@ from platform_env.replay import Replay
 from platform_env.sim.batch import Batch, checked_actions
 from platform_env.sim.records import RUNNING, Array
 from platform_env.sim.world.level_sets import ALL_LEVELS
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 MAX_EPISODES = 10_000_000
 BATCH_SIZE = 1000
@@ -47,13 +47,13 @@ def play(
     for batch in _started_batches(arguments, episodes, seed):
         for _ in _run(agent, batch, random, batch.settings.frame_skip):
             pass
-        players, physics = batch.cast.players, batch.cast.physics
-        outcomes.append(batch.cast.episodes["outcome"].copy())
+        players, physics = batch.arrays.players, batch.arrays.physics
+        outcomes.append(batch.arrays.episodes["outcome"].copy())
         seconds.append(players["frame"] / physics["fps"])
         centre = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
         ends.append(np.stack(centre, axis=1))
     played = Rollouts(np.concatenate(outcomes), np.concatenate(seconds), np.vstack(ends), episodes)
-    levels = min(episodes, len(batch.stage.levels.ids))
+    levels = min(episodes, len(batch.catalog.levels.ids))
     # Whether the user's own agent is random, only its episodes can tell.
     varies = not _repeats(played, levels) if isinstance(agent, OwnAgent) else agent.is_random
     return played if varies or _has_chance(batch) else played._replace(distinct=levels)
@@ -66,9 +66,9 @@ def record(
     random = np.random.default_rng(seed)
     replays = []
     for batch in _started_batches(arguments, episodes, seed):
-        landed = batch.cast.episodes["action_landed"]
+        landed = batch.arrays.episodes["action_landed"]
         actions = np.array([landed.copy() for _ in _run(agent, batch, random, 1)])
-        for env, frames in enumerate(batch.cast.players["frame"]):
+        for env, frames in enumerate(batch.arrays.players["frame"]):
             buttons = actions[:frames, env].tobytes()
             replays.append(Replay(batch.level(env), batch.tuning(env), buttons))
     return replays
@@ -96,9 +96,9 @@ def _started_batches(
         size = min(BATCH_SIZE, episodes - first)
         if batch is None or batch.size != size:
             batch = make_batch(size, {**arguments, "reward": "sparse"})
-        ids = batch.stage.levels.ids
+        ids = batch.catalog.levels.ids
         if len(ids) < ALL_LEVELS:  # then levels take turns, which is fairer than drawing them
-            batch.pins["level_id"] = ids.start + (first + batch.everyone) % len(ids)
+            batch.overrides["level_id"] = ids.start + (first + batch.everyone) % len(ids)
         batch.seed(batch.everyone, streams[first : first + size])
         batch.restart(batch.everyone)
         yield batch

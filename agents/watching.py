@@ -8,7 +8,7 @@ from platform_env.agents.agent import AgentLike, load_agent
 from platform_env.agents.rollouts import Purpose, record, seeded
 from platform_env.envs.arguments import overridden
 from platform_env.errors import InputError
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 REPLAY_SUFFIXES = (".replay", ".json")
 MAX_EPISODES = 1000

@@ -8,7 +8,7 @@ from platform_env import Level, Tuning
 from platform_env.levels import Box
 from platform_env.render import Viewer, show_replays
 from platform_env.replay import Replay
-from platform_env.sim.records import RIGHT_JUMP
+from platform_env.sim.actions import RIGHT_JUMP
 
 SECONDS = 10
 

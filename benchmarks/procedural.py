@@ -20,7 +20,7 @@ PRESETS = list(files.bundled("tuning"))
 def solver():
     for difficulty in ("easy", "hard"):
         batch = make_batch(LEVELS, {"difficulty": difficulty, "level_tuning": PRESETS})
-        batch.pins["level_id"] = batch.everyone
+        batch.overrides["level_id"] = batch.everyone
         start = time.perf_counter()
         batch.restart(batch.everyone)
         microseconds = (time.perf_counter() - start) / LEVELS * 1e6

@@ -83,10 +83,10 @@ def is_inside_a_solid(player, physics, solids):
 
 
 @numba.njit
-def first_broken(cast, observations, rewards, low, high, level_of, solids, firsts, walls):
+def first_broken(arrays, observations, rewards, low, high, level_of, solids, firsts, walls):
     """An environment and an index of INVARIANTS, or (-1, -1)."""
     for env in range(len(rewards)):
-        player, physics, episode = cast.players[env], cast.physics[env], cast.episodes[env]
+        player, physics, episode = arrays.players[env], arrays.physics[env], arrays.episodes[env]
         if not np.isfinite(player.x + player.y + player.vx + player.vy + rewards[env]):
             return env, 0
         within = True
@@ -130,12 +130,12 @@ def start_round(envs, arguments, moving, rng):
 
 def play_round(envs, arguments, moving, rng, endings, steps=ROUND_STEPS):
     """Returns what broke, if anything."""
-    known, cast = start_round(envs, arguments, moving, rng), envs.unwrapped._batch.cast
+    known, arrays = start_round(envs, arguments, moving, rng), envs.unwrapped._batch.arrays
     buttons = random_buttons(rng, min(steps, 250), ENVS)  # drawing them all would take longest
     for step in range(steps):
         actions = np.roll(buttons[step % len(buttons)], step // len(buttons))
         observations, rewards, terminated, truncated, infos = envs.step(actions)
-        env, invariant = first_broken(cast, observations, rewards, *known)
+        env, invariant = first_broken(arrays, observations, rewards, *known)
         if env >= 0:
             return f"{INVARIANTS[invariant]}: not so at step {step} of environment {env}"
         if infos:

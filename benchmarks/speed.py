@@ -107,7 +107,7 @@ def curve():
     for size in (1, 16, 256, 1024, BATCH, 16_384, 100_000):
         print(f"{size:>12,}{on_one_thread_and_two(vector_stepper(FIXED, size, frame_skip=1))}")
     batch = make_batch(BATCH, {"level": {"map": "......\n......\nS..#..\n######"}})
-    batch.cast.episodes["frame_limit"] = 2**30
+    batch.arrays.episodes["frame_limit"] = 2**30
     bare = batch_stepper(lambda actions: batch.advance(actions, 1), BATCH, 6)
     print(f"{'bare kernel':>12}{on_one_thread_and_two(bare)}   no observations and no resets")
 

@@ -31,8 +31,9 @@ from scipy.stats import spearmanr
 from platform_env import Tuning, files, load_level
 from platform_env.agents import evaluate, sweep, train
 from platform_env.agents.studies.differences.intervals import difference_interval, is_clear
+from platform_env.sim.actions import RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import RIGHT, RIGHT_JUMP, WON
+from platform_env.sim.records import WON
 
 RUNNING = {
     "gravity": 0.5,

@@ -14,7 +14,8 @@ from platform_env.errors import InputError
 if TYPE_CHECKING:
     from platform_env.levels import Level, load_level
     from platform_env.sim.records import OUTCOMES
-    from platform_env.solver import Solution, solve
+    from platform_env.solver.solution import Solution
+    from platform_env.solver.solve import solve
     from platform_env.tuning import Tuning
 
 __all__ = ["OUTCOMES", "InputError", "Level", "Solution", "Tuning", "load_level", "solve"]

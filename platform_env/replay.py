@@ -10,11 +10,12 @@ from pathlib import Path
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import Level, load_level
+from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import ACTION_COUNT, RUNNING
+from platform_env.sim.records import RUNNING
 from platform_env.sim.scene import Scene
 from platform_env.tuning import Tuning
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 FORMAT = 1
 MAX_FRAMES = 25_000_000  # above the longest time limit at the highest frame rate

@@ -7,10 +7,11 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
-from platform_env.agents.policy import MIRRORED_ACTIONS, Features
+from platform_env.agents.policy import Features
 from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training.guide import Guide
 from platform_env.agents.training.settings import TrainingSettings
+from platform_env.sim.actions import MIRRORED
 from platform_env.sim.records import Array
 
 SUCCESS_SMOOTHING = 0.002
@@ -32,7 +33,7 @@ class TrainingEnv(PlatformVecEnv):
         self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
         self._best_returns = np.zeros(self.num_envs)
         if guide and self._batch.settings.shaped:
-            guide.lead_the_way(self._batch)
+            guide.shape_reward(self._batch)
         self._success = 0.0  # a running mean over episodes
         self.on_step: Callable[[], None] = lambda: None
         self.step_seconds: float = 1 / self._metadata()["render_fps"]
@@ -43,11 +44,11 @@ class TrainingEnv(PlatformVecEnv):
         return self._as_features(observations)
 
     def step_async(self, actions: Array) -> None:
-        super().step_async(np.where(self._mirrored, MIRRORED_ACTIONS[actions], actions))
+        super().step_async(np.where(self._mirrored, MIRRORED[actions], actions))
 
     def step_wait(self) -> VecEnvStepReturn:
         self.on_step()
-        lives = self._batch.cast.episodes["lives"]
+        lives = self._batch.arrays.episodes["lives"]
         before, self._lives_left = lives.copy(), lives
         observations, rewards, dones, infos = super().step_wait()
         # Caution is for an agent that can win: before that, it would learn to stand still.
@@ -67,14 +68,14 @@ class TrainingEnv(PlatformVecEnv):
 
     def _cut_short_the_stuck(self) -> None:
         """Each new best return moves the episode's time limit to a while from now."""
-        cast = self._batch.cast
+        arrays = self._batch.arrays
         gained = (self._returns > self._best_returns + 0.05) | (self._lengths == 0)
         self._best_returns[gained] = self._returns[gained]
-        limits = cast.players["frame"] + self._patience_seconds * cast.physics["fps"]
-        cast.episodes["frame_limit"][gained] = limits[gained]
+        limits = arrays.players["frame"] + self._patience_seconds * arrays.physics["fps"]
+        arrays.episodes["frame_limit"][gained] = limits[gained]
 
     def _restart(self, envs: Array, observations: Array) -> None:
-        self._lives_left = self._batch.cast.episodes["lives"].copy()
+        self._lives_left = self._batch.arrays.episodes["lives"].copy()
         if self._guide:
             self._guide.restart(self._batch, envs)
         else:

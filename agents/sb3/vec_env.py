@@ -11,8 +11,9 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from platform_env.envs.adapter import Adapter, streams_from
 from platform_env.envs.arguments import for_env_id
-from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, Array
-from platform_env.tuning.keys import whole_number
+from platform_env.sim.actions import ACTION_COUNT
+from platform_env.sim.records import RUNNING, TIMED_OUT, Array
+from platform_env.validation import whole_number
 
 
 class PlatformVecEnv(Adapter, VecEnv):

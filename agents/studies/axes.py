@@ -10,6 +10,7 @@ import numpy as np
 from platform_env.errors import InputError, located
 from platform_env.tuning import keys
 from platform_env.tuning.inheritance import OFF
+from platform_env.validation import finite_number
 
 MAX_CELLS = 2_500
 
@@ -120,7 +121,7 @@ def _number(item: Any) -> float:
         number = float(item) if isinstance(item, str) else item
     except ValueError:
         raise InputError(f"{item!r} is not a number.") from None
-    return keys.finite_number("each value", number)
+    return finite_number("each value", number)
 
 
 def _check_together(names: list[str]) -> None:

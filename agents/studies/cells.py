@@ -12,7 +12,7 @@ from platform_env.tuning import Tuning
 Mark: TypeAlias = Literal["invalid", "finer_frame_skip", "agent_failure"]
 
 
-class Question(NamedTuple):
+class CellSpec(NamedTuple):
     """What a cell answers."""
 
     level: Level

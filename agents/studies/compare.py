@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.differences import contrasts
 from platform_env.agents.studies.differences.intervals import Interval, is_clear
@@ -14,7 +14,7 @@ from platform_env.agents.studies.differences.ledges import exclusive_ledges
 from platform_env.agents.studies.report import wording, writing
 from platform_env.agents.studies.report.writing import Entry, Table
 from platform_env.agents.studies.store import PAGE
-from platform_env.agents.studies.study import Progress, opened
+from platform_env.agents.studies.study import Progress, open_study
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning, TuningLike, load_tuning
@@ -82,9 +82,11 @@ def compare(
         raise InputError("compare plays the tunings A and B. Leave out --tuning.")
     names, first, second = _distinct(_names or (a, b)), load_tuning(a), load_tuning(b)
     conditions, games = read_conditions(tuning=first, more_errors_ms=LARGE_ERRORS_MS, **arguments)
-    asked = [_questions(level, first, second) for level, _ in games]
-    with opened("compare", dict(second), conditions, games, out, workers, ray, _progress) as study:
-        cells = study.answer([question for own in asked for question in own])
+    asked = [_specs(level, first, second) for level, _ in games]
+    with open_study(
+        "compare", dict(second), conditions, games, out, workers, ray, _progress
+    ) as study:
+        cells = study.answer([spec for own in asked for spec in own])
     remaining = iter(cells)
     levels = [_contrast(own, [next(remaining) for _ in own]) for own in asked]
     result = Comparison(
@@ -119,14 +121,14 @@ def _distinct(sources: tuple[TuningLike, TuningLike]) -> tuple[str, str]:
     return a or "A", b or "B"
 
 
-def _questions(level: Level, a: Tuning, b: Tuning) -> list[Question]:
+def _specs(level: Level, a: Tuning, b: Tuning) -> list[CellSpec]:
     changes = contrasts.changed_keys(a, b, level.tile_size)
-    alone = [Question(level, a, {key: value}) for key, value in changes.items()]
-    return [Question(level, a, {}), Question(level, b, {}), *alone]
+    alone = [CellSpec(level, a, {key: value}) for key, value in changes.items()]
+    return [CellSpec(level, a, {}), CellSpec(level, b, {}), *alone]
 
 
-def _contrast(questions: list[Question], cells: list[Cell]) -> Contrast:
-    (a, b, *alone), (level, first, _), second = cells, questions[0], questions[1].base
+def _contrast(specs: list[CellSpec], cells: list[Cell]) -> Contrast:
+    (a, b, *alone), (level, first, _), second = cells, specs[0], specs[1].base
     is_valid = "invalid" not in (a.verdict, b.verdict)
     ledges = exclusive_ledges(level, first, second) if is_valid else [[], []]
     effects = []

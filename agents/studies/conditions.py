@@ -15,7 +15,7 @@ from platform_env.errors import InputError, unknown
 from platform_env.levels import Level
 from platform_env.sim.settings import Settings
 from platform_env.tuning import Tuning
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3

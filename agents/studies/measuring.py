@@ -10,7 +10,7 @@ from platform_env.agents.evaluation import Evaluation, wilson_interval
 from platform_env.agents.policy import Policy
 from platform_env.agents.rollouts import Purpose, Rollouts, play, record, seeded
 from platform_env.agents.studies import training
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.differences.intervals import over_seeds
 from platform_env.agents.studies.report import drawings
@@ -37,8 +37,8 @@ class _Followed(Agent):
         self.footings: list[Array] = []
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        choose, players = self._agent.chooser(batch, random), batch.cast.players
-        body = batch.cast.physics[0]
+        choose, players = self._agent.chooser(batch, random), batch.arrays.players
+        body = batch.arrays.physics[0]
         footings = np.tile(batch.level(0).spawn, (batch.size, 1)).astype(float)
         self.footings.append(footings)
 
@@ -51,8 +51,8 @@ class _Followed(Agent):
         return follow
 
 
-def measured(
-    question: Question,
+def measure(
+    spec: CellSpec,
     cell: Cell,
     conditions: Conditions,
     shared: training.Trained | None,
@@ -60,10 +60,10 @@ def measured(
 ) -> Cell:
     """`cell` is the solver's. `shared` is the level's agent, if it has one."""
     if conditions.agent:
-        tried = [_attempt(conditions.agent, question, conditions, purpose)]
+        tried = [_attempt(conditions.agent, spec, conditions, purpose)]
     else:
         tried = [
-            _attempt_after_training(shared, index, question, cell, conditions, purpose)
+            _attempt_after_training(shared, index, spec, cell, conditions, purpose)
             for index in range(conditions.seeds or 1)
         ]
     able = [attempts for attempts in tried if attempts.is_able]
@@ -77,7 +77,7 @@ def measured(
         rates=rates,
         seed_rates=seed_rates if conditions.seeds else [],
         still_learning=any(attempts.still_learning for attempts in tried),
-        sights=cell.sights | _sights(counted[0], question, conditions, purpose),
+        sights=cell.sights | _sights(counted[0], spec, conditions, purpose),
     )
     if not able and (cell.mark != "finer_frame_skip" or not rates[headline].success_rate):
         return _as_failure(cell)
@@ -97,31 +97,29 @@ def measured(
 def _attempt_after_training(
     shared: training.Trained | None,
     index: int,
-    question: Question,
+    spec: CellSpec,
     cell: Cell,
     conditions: Conditions,
     purpose: Purpose,
 ) -> _Attempts:
     def attempt(policy: Policy) -> _Attempts:
         agent = TrainedAgent("trained", policy, conditions.view)
-        return _attempt(agent, question, conditions, purpose)
+        return _attempt(agent, spec, conditions, purpose)
 
-    lesson = training.Lesson(question.level, [question.tuning], conditions, index)
-    policy, _, settled = shared or training.trained(lesson)
+    task = training.TrainingTask(spec.level, [spec.tuning], conditions, index)
+    policy, _, settled = shared or training.train(task)
     attempts = attempt(policy)
     if cell.verdict == "beatable" and not cell.mark and not _wins_unerring(attempts.rollouts):
-        attempts = attempt(training.trained_further(lesson, policy))
+        attempts = attempt(training.train_further(task, policy))
     return attempts._replace(still_learning=not settled)
 
 
-def _attempt(
-    agent: Agent, question: Question, conditions: Conditions, purpose: Purpose
-) -> _Attempts:
+def _attempt(agent: Agent, spec: CellSpec, conditions: Conditions, purpose: Purpose) -> _Attempts:
     followed, rollouts = _Followed(agent), {}
     for ms in conditions.errors_ms:
         player = followed if ms == conditions.headline_ms else agent
         episodes = conditions.episodes if ms or agent.is_random else 1  # or all would be alike
-        arguments = conditions.arguments(question.level, question.tuning, ms)
+        arguments = conditions.arguments(spec.level, spec.tuning, ms)
         rollouts[ms] = play(player, arguments, episodes, seeded(conditions.seed, purpose))
     best = max(float(np.mean(each.outcomes == WON)) for each in rollouts.values())
     is_able = _wins_unerring(rollouts) or best >= PLAINLY_ABLE
@@ -167,11 +165,11 @@ def _with_deaths(
 
 
 def _sights(
-    attempts: _Attempts, question: Question, conditions: Conditions, purpose: Purpose
+    attempts: _Attempts, spec: CellSpec, conditions: Conditions, purpose: Purpose
 ) -> dict[str, Any]:
-    level, rollouts = question.level, attempts.rollouts[conditions.headline_ms]
+    level, rollouts = spec.level, attempts.rollouts[conditions.headline_ms]
     outcomes, ends = rollouts.outcomes, rollouts.ends
-    arguments = conditions.arguments(level, question.tuning, conditions.headline_ms)
+    arguments = conditions.arguments(level, spec.tuning, conditions.headline_ms)
     count = min(FILMED_FROM, len(outcomes))
     replays = record(attempts.agent, arguments, count, seeded(conditions.seed, purpose))
     # A random agent's recorded episodes are not the counted ones, so ask each how it ended.

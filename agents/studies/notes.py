@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from platform_env.agents.agent import Generalist
 from platform_env.agents.generalist import caution
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.report import wording
 from platform_env.envs.arguments import make_batch
@@ -16,7 +16,7 @@ from platform_env.tuning import Tuning
 def cautions(
     conditions: Conditions,
     games: list[tuple[Level, Tuning]],
-    answered: list[tuple[Question, Cell]],
+    answered: list[tuple[CellSpec, Cell]],
 ) -> list[str]:
     notes = [conditions.who_plays()]
     if not conditions.headline_ms:
@@ -24,9 +24,9 @@ def cautions(
             "Without timing error an agent plays every episode alike, so a rate is all or nothing."
         )
     for level, tuning in games:
-        own = [(question, cell) for question, cell in answered if question.level is level]
+        own = [(spec, cell) for spec, cell in answered if spec.level is level]
         found = [*caveats(level, tuning), *_of_cells([cell for _, cell in own], conditions.steps)]
-        played = [question for question, cell in own if cell.is_playable]
+        played = [spec for spec, cell in own if cell.is_playable]
         if isinstance(conditions.agent, Generalist) and played:
             found.append(_of_generalist(level, played, conditions))
         notes += [f"{level.name}: {note}" for note in found if note]
@@ -49,9 +49,9 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
         )
 
 
-def _of_generalist(level: Level, played: list[Question], conditions: Conditions) -> str:
-    tunings = list(dict.fromkeys(question.tuning for question in played))
+def _of_generalist(level: Level, played: list[CellSpec], conditions: Conditions) -> str:
+    tunings = list(dict.fromkeys(spec.tuning for spec in played))
     batch = make_batch(len(tunings), conditions.arguments(level, tunings, conditions.errors_ms))
-    batch.pins["tuning_id"] = list(map(batch.stage.tunings.index, tunings))
+    batch.overrides["tuning_id"] = list(map(batch.catalog.tunings.index, tunings))
     batch.restart(batch.everyone)
     return caution(batch)

@@ -1,6 +1,6 @@
 """The solver's part of a cell, which needs no agent."""
 
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.report import drawings
 from platform_env.errors import InputError
 from platform_env.levels import Level
@@ -11,10 +11,10 @@ SOLVER_MB = 400  # each worker may take this much
 GLANCE_MB = 3  # a budget of memory, unlike one of time, gives the same answer on any machine
 
 
-def solved(question: Question, frame_skip: int) -> Cell:
-    level, _, values = question
+def solve_cell(spec: CellSpec, frame_skip: int) -> Cell:
+    level, _, values = spec
     try:
-        tuning = question.tuning
+        tuning = spec.tuning
         solution = solve(level, tuning, memory_mb=SOLVER_MB)
         seen = drawings.of_solution(level, tuning, solution)
     except InputError as error:

@@ -13,25 +13,25 @@ from platform_env.agents.agent import OwnAgent
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies import training
 from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
-from platform_env.agents.studies.measuring import measured
+from platform_env.agents.studies.measuring import measure
 from platform_env.agents.studies.notes import cautions
-from platform_env.agents.studies.solving import is_plainly_beatable, solved
+from platform_env.agents.studies.solving import is_plainly_beatable, solve_cell
 from platform_env.agents.studies.store import Store, digest
-from platform_env.agents.studies.training import Lesson, Trained
+from platform_env.agents.studies.training import Trained, TrainingTask
 from platform_env.agents.studies.workers import Job, Runner, on_cores, on_ray
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 T = TypeVar("T")
 Games = list[tuple[Level, Tuning]]
 # Hears a stage's name, and how much of its work is done, out of how much.
 Progress = Callable[[str, int, int], None]
 
-MOST_LESSON_CELLS = 150  # more are thinned for training; the agent learns to fill in
+MAX_TRAINING_CELLS = 150  # more are thinned for training; the agent learns to fill in
 TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
 MOST_DEFAULT_WORKERS = 8  # each takes memory, and more gain little
 
@@ -49,29 +49,29 @@ class Study:
         self._run_locally, self._run = runners
         self._progress = progress or (lambda *_: None)
         self._agents: dict[str, Trained] = {}  # by the level's digest
-        self._answered: dict[str, tuple[Question, Cell]] = {}
+        self._answered: dict[str, tuple[CellSpec, Cell]] = {}
         self._digests = {id(level): digest(level.to_dict()) for level, _ in games}
 
     def answer(
         self,
-        questions: Sequence[Question],
+        specs: Sequence[CellSpec],
         nearby: Sequence[Values] = (),
         purpose: Purpose = Purpose.EVALUATION,
     ) -> list[Cell]:
         """A level's first questions, and these values near them, are what its agent trains on."""
-        names = [self._name(question) for question in questions]
-        asked = dict(zip(names, questions, strict=True))
+        names = [self._name(spec) for spec in specs]
+        asked = dict(zip(names, specs, strict=True))
         skip = self.conditions.frame_skip
-        solving = {f"{name}-solved": partial(solved, asked[name], skip) for name in asked}
+        solving = {f"{name}-solved": partial(solve_cell, asked[name], skip) for name in asked}
         cells = dict(zip(asked, self._cells("Solving", solving), strict=True))
         playable = {name: asked[name] for name in asked if cells[name].is_playable}
         if self.conditions.shares_agent:
             self._train([(asked[name], cells[name]) for name in playable], nearby)
         playing: dict[str, Job] = {}
-        for name, question in playable.items():
-            agent = self._agents.get(self._digests[id(question.level)])
+        for name, spec in playable.items():
+            agent = self._agents.get(self._digests[id(spec.level)])
             playing[f"{name}-{purpose.name.lower()}"] = partial(
-                measured, question, cells[name], self.conditions, agent, purpose
+                measure, spec, cells[name], self.conditions, agent, purpose
             )
         cells |= zip(playable, self._cells("Playing", playing), strict=True)
         self._answered |= {name: (asked[name], cells[name]) for name in asked}
@@ -81,18 +81,18 @@ class Study:
         """What to bear in mind beside the rates."""
         return cautions(self.conditions, self.games, list(self._answered.values()))
 
-    def _name(self, question: Question) -> str:
-        return digest([self._digests[id(question.level)], dict(question.base), question.values])
+    def _name(self, spec: CellSpec) -> str:
+        return digest([self._digests[id(spec.level)], dict(spec.base), spec.values])
 
     def _cells(self, stage: str, jobs: Mapping[str, Job]) -> list[Cell]:
         return self._stored(stage, jobs, self._run, self.store.cell, self.store.keep_cell)
 
-    def _train(self, solved: list[tuple[Question, Cell]], nearby: Sequence[Values]) -> None:
-        by_level: dict[str, list[tuple[Question, int]]] = {}
-        for question, cell in solved:
-            if (level := self._digests[id(question.level)]) not in self._agents:
+    def _train(self, solved: list[tuple[CellSpec, Cell]], nearby: Sequence[Values]) -> None:
+        by_level: dict[str, list[tuple[CellSpec, int]]] = {}
+        for spec, cell in solved:
+            if (level := self._digests[id(spec.level)]) not in self._agents:
                 is_tight = (cell.tightest_window or math.inf) < TIGHT_SECONDS * cell.sights["fps"]
-                by_level.setdefault(level, []).append((question, TIGHT_WEIGHT if is_tight else 1))
+                by_level.setdefault(level, []).append((spec, TIGHT_WEIGHT if is_tight else 1))
         jobs = {
             f"{level}-agent": partial(_train_for, own, nearby, self.conditions)
             for level, own in by_level.items()
@@ -127,7 +127,7 @@ class Study:
 
 
 @contextmanager
-def opened(
+def open_study(
     kind: str,
     subject: Any,
     conditions: Conditions,
@@ -155,18 +155,20 @@ def opened(
 
 
 def _train_for(
-    weighted: list[tuple[Question, int]],
+    weighted: list[tuple[CellSpec, int]],
     nearby: Sequence[Values],
     conditions: Conditions,
     on_steps: Callable[[int], None] = lambda _: None,
 ) -> Trained:
     level, base, _ = weighted[0][0]
-    stride = max(len(weighted) / MOST_LESSON_CELLS, 1)
-    kept = (weighted[int(index * stride)] for index in range(min(len(weighted), MOST_LESSON_CELLS)))
-    tunings = [question.tuning for question, weight in kept for _ in range(weight)]
+    stride = max(len(weighted) / MAX_TRAINING_CELLS, 1)
+    kept = (
+        weighted[int(index * stride)] for index in range(min(len(weighted), MAX_TRAINING_CELLS))
+    )
+    tunings = [spec.tuning for spec, weight in kept for _ in range(weight)]
     for values in nearby:
         with suppress(InputError):  # the margin may pass a key's limit
             tuning = Tuning(base, **values)
             if tuning not in tunings and is_plainly_beatable(level, tuning, conditions.frame_skip):
                 tunings.append(tuning)
-    return training.trained(Lesson(level, tunings, conditions), on_steps)
+    return training.train(TrainingTask(level, tunings, conditions), on_steps)

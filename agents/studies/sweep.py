@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.report import wording, writing
 from platform_env.agents.studies.report.findings import sweep_findings
 from platform_env.agents.studies.store import PAGE
-from platform_env.agents.studies.study import Progress, opened
+from platform_env.agents.studies.study import Progress, open_study
 
 NEARBY_TUNINGS = 40
 MARGIN = 0.15  # of each range, beyond both ends: an agent is worst at the edge of what it knows
@@ -73,9 +73,9 @@ def sweep(
     axes = read_axes(vary)
     conditions, games = read_conditions(**arguments)
     combinations = list(grid(axes, len(games)))
-    questions = [Question(*game, values) for game in games for values in combinations]
-    with opened("sweep", axes, conditions, games, out, workers, ray, _progress) as study:
-        cells = study.answer(questions, scattered(axes, NEARBY_TUNINGS, MARGIN))
+    specs = [CellSpec(*game, values) for game in games for values in combinations]
+    with open_study("sweep", axes, conditions, games, out, workers, ray, _progress) as study:
+        cells = study.answer(specs, scattered(axes, NEARBY_TUNINGS, MARGIN))
     result = Sweep(
         cells,
         {axis.key: axis.values for axis in axes},

@@ -39,11 +39,11 @@ LOOSENING = 0.5
 TUNING_SPREAD = 0.5  # the standard deviation that each varied number is scaled to
 
 
-class Lesson(NamedTuple):
+class TrainingTask(NamedTuple):
     level: Level
     tunings: list[Tuning]  # one that is repeated is met more often
     conditions: Conditions
-    number: int = 0  # among the agents with this lesson
+    number: int = 0  # among the agents with this task
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -59,10 +59,10 @@ class Trained(NamedTuple):
     settled: bool  # or else the steps ran out first
 
 
-def trained(lesson: Lesson, on_steps: Callable[[int], None] = lambda _: None) -> Trained:
-    patience = PATIENCE_STEPS * min(len(set(lesson.tunings)), 2)
+def train(task: TrainingTask, on_steps: Callable[[int], None] = lambda _: None) -> Trained:
+    patience = PATIENCE_STEPS * min(len(set(task.tunings)), 2)
     best_rate, mark, marked_at = -1.0, 0.0, 0
-    for steps, policy, rate in _course(lesson):
+    for steps, policy, rate in _course(task):
         on_steps(steps)
         if rate >= best_rate:
             best, best_rate = policy, rate
@@ -73,16 +73,16 @@ def trained(lesson: Lesson, on_steps: Callable[[int], None] = lambda _: None) ->
     return Trained(best, steps, settled=False)
 
 
-def trained_further(lesson: Lesson, policy: Policy) -> Policy:
+def train_further(task: TrainingTask, policy: Policy) -> Policy:
     """For one tuning, which the policy can't beat without timing error."""
 
     def score(candidate: Policy) -> tuple[float, float]:
-        unerring = _rate(candidate, lesson, 1, timing_error_ms=0)
-        return unerring, _rate(candidate, lesson, CHECK_EPISODES)
+        unerring = _rate(candidate, task, 1, timing_error_ms=0)
+        return unerring, _rate(candidate, task, CHECK_EPISODES)
 
     best, best_score = policy, score(policy)
-    steps = min(FURTHER_STEPS, lesson.conditions.steps)
-    for _, candidate in _learning(lesson, _loosened(policy), steps):
+    steps = min(FURTHER_STEPS, task.conditions.steps)
+    for _, candidate in _learning(task, _loosened(policy), steps):
         new_score, was = score(candidate), best_score
         if new_score > best_score:
             best, best_score = candidate, new_score
@@ -91,24 +91,24 @@ def trained_further(lesson: Lesson, policy: Policy) -> Policy:
     return best
 
 
-def _course(lesson: Lesson) -> Iterator[tuple[int, Policy, float]]:
+def _course(task: TrainingTask) -> Iterator[tuple[int, Policy, float]]:
     """The steps, policy and rate at each check. Progress is rewarded first, and then only wins.
 
     Progress finds the way quickly. But it pays for a jump that falls just short, so it teaches
     early presses, and haste. On a long level wins may be too rare to learn from at first: then
     the agent that was rewarded for progress goes on, and tries again at a higher rate.
     """
-    budget, spent, thresholds = lesson.conditions.steps, 0, iter(WINS_ALONE_FROM)
+    budget, spent, thresholds = task.conditions.steps, 0, iter(WINS_ALONE_FROM)
     threshold = next(thresholds)
-    for led, policy in _learning(lesson, None, budget):
-        yield led + spent, policy, (rate := _rate(policy, lesson, CHECK_EPISODES))
+    for led, policy in _learning(task, None, budget):
+        yield led + spent, policy, (rate := _rate(policy, task, CHECK_EPISODES))
         if rate >= threshold:
             # A critic that still expected progress would make waiting look better than trying.
             start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, 0)))
             before, threshold = spent, next(thresholds, math.inf)
-            for steps, bolder in _learning(lesson, start, budget - led - spent):
+            for steps, bolder in _learning(task, start, budget - led - spent):
                 spent = before + steps
-                yield led + spent, bolder, (new_rate := _rate(bolder, lesson, CHECK_EPISODES))
+                yield led + spent, bolder, (new_rate := _rate(bolder, task, CHECK_EPISODES))
                 if new_rate < rate / 2:
                     break
         if led + spent >= budget:
@@ -125,18 +125,18 @@ def _scaled(layers: Layers, factor: float) -> Layers:
     return [*hidden, (weight * factor, bias * factor)]
 
 
-def _rate(policy: Policy, lesson: Lesson, episodes: int, **changes: Any) -> float:
-    agent, seed = TrainedAgent("in training", policy, {}), lesson.conditions.seed
-    rollouts = play(agent, lesson.arguments | changes, episodes, seeded(seed, Purpose.CHECK))
+def _rate(policy: Policy, task: TrainingTask, episodes: int, **changes: Any) -> float:
+    agent, seed = TrainedAgent("in training", policy, {}), task.conditions.seed
+    rollouts = play(agent, task.arguments | changes, episodes, seeded(seed, Purpose.CHECK))
     return float(np.mean(rollouts.outcomes == WON))
 
 
-def _learning(lesson: Lesson, start: Policy | None, steps: int) -> Iterator[tuple[int, Policy]]:
+def _learning(task: TrainingTask, start: Policy | None, steps: int) -> Iterator[tuple[int, Policy]]:
     """The steps and the policy at each check. Averaging the weights takes out PPO's jitter."""
     with needing_extra("train"):
         from platform_env.agents.sb3.learner import Learner, lean_torch
     with lean_torch():
-        learner = Learner(_plan(lesson, start))
+        learner = Learner(_plan(task, start))
         average, due = learner.policy().actor, CHECK_EVERY_STEPS
         while learner.steps < steps:
             learner.update()
@@ -154,9 +154,9 @@ def _blended(average: Layers, newest: Layers) -> Layers:
     ]
 
 
-def _plan(lesson: Lesson, start: Policy | None) -> Plan:
-    level, tunings, conditions, number = lesson
-    arguments = lesson.arguments | {"level": [level], "reward": "sparse" if start else "shaped"}
+def _plan(task: TrainingTask, start: Policy | None) -> Plan:
+    level, tunings, conditions, number = task
+    arguments = task.arguments | {"level": [level], "reward": "sparse" if start else "shaped"}
     settings = load_settings("sweep")
     random = np.random.default_rng(seeded(conditions.seed, Purpose.TRAINING).spawn(number + 1)[-1])
     # Tunings with no route at this frame skip are trained on too, but without a guide.

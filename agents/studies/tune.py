@@ -9,19 +9,20 @@ from typing import Any
 
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.axes import Axis, Values, Vary, grid, read_axes, scattered, tidy
-from platform_env.agents.studies.cells import Cell, Question
+from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.differences.intervals import Interval
 from platform_env.agents.studies.report import wording, writing
 from platform_env.agents.studies.store import PAGE
-from platform_env.agents.studies.study import Progress, Study, opened
+from platform_env.agents.studies.study import Progress, Study, open_study
 from platform_env.agents.studies.sweep import MARGIN, NEARBY_TUNINGS
 from platform_env.errors import InputError
 from platform_env.sim.batch import Batch
 from platform_env.sim.jump_card import flat_ground
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import Units
-from platform_env.tuning.keys import KEYS, SECONDS_TWINS, Unit, number_within
+from platform_env.tuning.keys import KEYS, SECONDS_TWINS, Unit
+from platform_env.validation import number_within
 
 VALUES_PER_KEY = {1: 9, 2: 6, 3: 4}  # by the number of keys; 3 for more
 HALVINGS = 3  # of the step between the grid's values
@@ -85,11 +86,11 @@ def tune(
     file = Path(out) if out and Path(out).suffix.lower() == ".toml" else None
     if file and file.exists():
         raise InputError(f"this would overwrite {file}. Choose another --out, or delete it.")
-    with opened(
+    with open_study(
         "tune", axes, conditions, games, None if file else out, workers, ray, _progress
     ) as study:
-        questions = [Question(*game, values) for game in games for values in combinations]
-        cells = study.answer(questions, scattered(axes, NEARBY_TUNINGS, MARGIN))
+        specs = [CellSpec(*game, values) for game in games for values in combinations]
+        cells = study.answer(specs, scattered(axes, NEARBY_TUNINGS, MARGIN))
         search = _Search(study, axes, own, target, at_most)
         found = search.nearest(combinations)
     folder, goal = (
@@ -169,8 +170,8 @@ class _Search:
         return values
 
     def _worst(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> Cell:
-        questions = [Question(*game, values) for game in self._study.games]
-        return min(self._study.answer(questions, purpose=purpose), key=self._lead)
+        specs = [CellSpec(*game, values) for game in self._study.games]
+        return min(self._study.answer(specs, purpose=purpose), key=self._lead)
 
     def _lead(self, cell: Cell) -> float:
         """By how much the rate passes the target."""
@@ -204,7 +205,7 @@ def _value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
         return _value_in(tuning, SECONDS_TWINS[key], tile_size) / tuning["fps"]
     if key in tuning or key not in KEYS:
         return tuning.get(key, tile_size)
-    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).cast.physics[0]
+    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).arrays.physics[0]
     value = float(physics[key]) * Units.of(tuning).per_frame_divisor(key)
     if KEYS[key].unit is Unit.FLAG:
         return bool(value)

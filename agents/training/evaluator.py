@@ -15,19 +15,19 @@ CONFIRMATION_EPISODES = 1000
 # These two keep checks to about a tenth of the time. A batch's step costs as much as so many more.
 STEPS_PER_PLAYED_SECOND = 6
 OVERHEAD_EPISODES = 30
-MAX_MILESTONES = 24
+MAX_CHECKPOINTS = 24
 
 
-class Milestone(NamedTuple):
+class Checkpoint(NamedTuple):
     check: Check
     policy: Policy
 
 
-class Examiner:
+class Evaluator:
     def __init__(self, arguments: Mapping[str, Any], episodes: int, seed: int) -> None:
         self._arguments, self._episodes, self._seed = held_out(arguments), episodes, seed
-        self.milestones: list[Milestone] = []  # thinned as they grow; the last is the newest
-        self.best: Milestone  # set by the first check
+        self.checkpoints: list[Checkpoint] = []  # thinned as they grow; the last is the newest
+        self.best: Checkpoint  # set by the first check
         self.next_due = 0  # counted in steps, not seconds, so that a seed repeats its run
 
     def examine(self, policy: Policy, steps: int, seconds: float) -> Check:
@@ -35,18 +35,18 @@ class Examiner:
         if rollouts.distinct < self._episodes:
             self._episodes = rollouts.distinct  # the others only repeat these
         check = Check(steps, round(seconds, 2), Evaluation.of(rollouts).success_rate)
-        if len(self.milestones) == MAX_MILESTONES:
-            self.milestones = self.milestones[::2]
-        self.milestones.append(Milestone(check, policy))
-        if len(self.milestones) == 1 or check.success_rate >= self.best.check.success_rate:
-            self.best = self.milestones[-1]
+        if len(self.checkpoints) == MAX_CHECKPOINTS:
+            self.checkpoints = self.checkpoints[::2]
+        self.checkpoints.append(Checkpoint(check, policy))
+        if len(self.checkpoints) == 1 or check.success_rate >= self.best.check.success_rate:
+            self.best = self.checkpoints[-1]
         played = rollouts.seconds.sum() + OVERHEAD_EPISODES * rollouts.seconds.max()
         self.next_due = steps + int(max(STEPS_PER_PLAYED_SECOND * played, steps / 25))
         return check
 
     def confirms(self, target: float) -> bool:
         """Whether the newest policy is clearly at the target, and not just lucky in its check."""
-        newest = self.milestones[-1]
+        newest = self.checkpoints[-1]
         if newest.check.success_rate < target:
             return False
         again = self.evaluate(newest.policy, Purpose.CONFIRMATION)

@@ -9,9 +9,10 @@ import numpy as np
 from platform_env.agents.policy import Features
 from platform_env.envs.arguments import is_procedural, make_batch
 from platform_env.levels import Level
+from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.observations import sensor_view, state_view
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, PLAYER_SLOTS
-from platform_env.sim.records import ACTION_COUNT, Array
+from platform_env.sim.records import Array
 
 RAMP_TILES = (1, 2, 4)
 PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump

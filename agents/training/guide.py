@@ -13,8 +13,8 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import TIMED_OUT, WON, Array
-from platform_env.sim.reward import find_ways
 from platform_env.sim.settings import Settings
+from platform_env.sim.world.distance_field import fill_distance_fields
 from platform_env.solver import Solution, solve
 from platform_env.solver.solve import DEFAULT_SECONDS
 from platform_env.tuning import Tuning
@@ -28,22 +28,22 @@ LEAST_SECONDS = 0.1  # for one search, once the time is up; most levels need far
 MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a second
 
 
-class Route(NamedTuple):
+class Demonstration(NamedTuple):
     starts: Array  # the Player at each step
     centres: Array  # (frames, 2)
 
 
-Routes = dict[tuple[int, int], Route]  # by level id and tuning id
+Demonstrations = dict[tuple[int, int], Demonstration]  # by level id and tuning id
 
 
 class Guide:
-    def __init__(self, routes: Routes, share: float, random: np.random.Generator) -> None:
+    def __init__(self, routes: Demonstrations, share: float, random: np.random.Generator) -> None:
         self._routes, self._share, self._random = routes, share, random
 
-    def lead_the_way(self, batch: Batch) -> None:
+    def shape_reward(self, batch: Batch) -> None:
         """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
         for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
-            find_ways(batch.stage.levels.world, np.array([level_id]), route.centres)
+            fill_distance_fields(batch.catalog.levels.world, np.array([level_id]), route.centres)
 
     def restart(self, batch: Batch, envs: Array) -> None:
         """Restart these episodes, most of them somewhere on their route.
@@ -53,10 +53,10 @@ class Guide:
         in the middle of the jump that it shied from. Some start at rest: a route never stops, but
         a player with timing error is safer for stopping before a jump.
         """
-        last_players, last_episodes = batch.cast.players[envs], batch.cast.episodes[envs]
+        last_players, last_episodes = batch.arrays.players[envs], batch.arrays.episodes[envs]
         batch.restart(envs)
-        starts = batch.cast.players[envs]
-        for index, episode in enumerate(batch.cast.episodes[envs]):
+        starts = batch.arrays.players[envs]
+        for index, episode in enumerate(batch.arrays.episodes[envs]):
             route = self._routes.get((episode["level_id"], episode["tuning_id"]))
             guided, retry, along = self._random.random(3)
             if route is None or guided >= self._share:
@@ -80,7 +80,9 @@ class Guide:
         batch.place(envs, starts)
 
 
-def find_routes(batch: Batch, levels: list[Level], seconds: float = math.inf) -> tuple[Routes, int]:
+def find_routes(
+    batch: Batch, levels: list[Level], seconds: float = math.inf
+) -> tuple[Demonstrations, int]:
     """Routes for each level and tuning, and the largest frame skip at which every level has one.
 
     Refuses a level that has no route at all.
@@ -88,11 +90,11 @@ def find_routes(batch: Batch, levels: list[Level], seconds: float = math.inf) ->
     settings, deadline = batch.settings, time.monotonic() + seconds
     skips = [skip for skip in (settings.frame_skip, 2, 1) if skip <= settings.frame_skip]
     for skip in dict.fromkeys(skips):
-        routes: Routes = {}
+        routes: Demonstrations = {}
         failures: dict[int, Solution] = {}
         for level_id, level in enumerate(levels):
-            own = batch.stage.levels.own_tunings[
-                batch.stage.levels.world.levels["default_tuning"][level_id]
+            own = batch.catalog.levels.own_tunings[
+                batch.catalog.levels.world.levels["default_tuning"][level_id]
             ]
             for tuning in settings.tunings or [own]:
                 solved_with, solution = _solve_within_ranges(
@@ -100,7 +102,7 @@ def find_routes(batch: Batch, levels: list[Level], seconds: float = math.inf) ->
                 )
                 if solution.verdict == "beatable":
                     route = _traced(level, solved_with, solution, skip)
-                    routes[level_id, batch.stage.tunings.index(tuning)] = route
+                    routes[level_id, batch.catalog.tunings.index(tuning)] = route
                 elif level_id not in failures or solution.verdict == "unknown":
                     failures[level_id] = solution
         unsolved = failures.keys() - {level_id for level_id, _ in routes}
@@ -142,12 +144,12 @@ def _trial_values(ranges: Mapping[str, tuple[float, float]]) -> Iterator[dict[st
         yield dict(zip(ranges, corners[index], strict=True))
 
 
-def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Route:
+def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Demonstration:
     batch = Batch.of(level, tuning)
     frames = []
     for action in solution.actions:
-        frames.append(batch.cast.players.copy())
+        frames.append(batch.arrays.players.copy())
         batch.advance([action], frames=1)
-    players, physics = np.concatenate(frames), batch.cast.physics[0]
+    players, physics = np.concatenate(frames), batch.arrays.physics[0]
     centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
-    return Route(players[::skip], np.stack(centres, axis=1))
+    return Demonstration(players[::skip], np.stack(centres, axis=1))

@@ -14,7 +14,7 @@ from platform_env.agents.policy import Features, Policy
 from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.runs import Check, Run
 from platform_env.agents.training.features import choose_features
-from platform_env.agents.training.guide import Guide, Routes, find_routes
+from platform_env.agents.training.guide import Demonstrations, Guide, find_routes
 from platform_env.agents.training.settings import TrainingSettings, load_settings
 from platform_env.envs.arguments import (
     is_procedural,
@@ -107,7 +107,7 @@ def _resumed_choices(run: Run, seed: int, guide: bool, settings: Any) -> tuple[i
 
 def _prepare(
     given: Mapping[str, Any], solver_seconds: float, *, guide: bool
-) -> tuple[dict[str, Any], Routes]:
+) -> tuple[dict[str, Any], Demonstrations]:
     """The environment's arguments with training's defaults, and the guide's routes."""
     arguments = resolved(given)
     levels: list[Level] = arguments.get("level", [])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platform_env import files
 from platform_env.agents.runs import Check
-from platform_env.agents.training.evaluator import Examiner, Milestone
+from platform_env.agents.training.evaluator import Checkpoint, Evaluator
 
 EARLY_ATTEMPT_SECONDS = 6  # an agent that is stuck would fill the time limit
 FINAL_ATTEMPT_SECONDS = 60
@@ -31,15 +31,17 @@ def draw_curve(path: Path, curve: Sequence[Check], kept: Check, title: str) -> N
         figure.savefig(draft, dpi=110)
 
 
-def film_learning(path: Path, examiner: Examiner, kept: Milestone) -> None:
+def film_learning(path: Path, evaluator: Evaluator, kept: Checkpoint) -> None:
     """An early, a middle and the final attempt."""
     from platform_env.render import show_replays
 
-    early, *later = [m for m in examiner.milestones if m.check.steps <= kept.check.steps] or [kept]
+    early, *later = [m for m in evaluator.checkpoints if m.check.steps <= kept.check.steps] or [
+        kept
+    ]
     halfway = (early.check.success_rate + kept.check.success_rate) / 2
 
-    def distance_from_middle(milestone: Milestone) -> tuple[float, float]:
-        check = milestone.check
+    def distance_from_middle(checkpoint: Checkpoint) -> tuple[float, float]:
+        check = checkpoint.check
         return abs(check.success_rate - halfway), abs(check.steps - kept.check.steps / 2)
 
     middle = min(later, key=distance_from_middle, default=early)
@@ -49,7 +51,7 @@ def film_learning(path: Path, examiner: Examiner, kept: Milestone) -> None:
         ("Middle", middle, 2 * EARLY_ATTEMPT_SECONDS),
         ("Final", kept, FINAL_ATTEMPT_SECONDS),
     ):
-        replay = examiner.attempt(policy)
+        replay = evaluator.attempt(policy)
         actions = replay.actions[: seconds * replay.tuning["fps"]]
         replays.append(dataclasses.replace(replay, actions=actions))
         captions.append(f"{name}: {check.steps:,} steps, {check.success_rate:.0%} success")

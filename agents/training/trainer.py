@@ -14,11 +14,11 @@ from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.runs import Check, Run
-from platform_env.agents.training.evaluator import Examiner
+from platform_env.agents.training.evaluator import Evaluator
 from platform_env.agents.training.plan import Plan, make_plan
 from platform_env.agents.training.plots import draw_curve, film_learning
 from platform_env.errors import InputError
-from platform_env.tuning.keys import number_within, whole_number
+from platform_env.validation import number_within, whole_number
 
 if TYPE_CHECKING:
     from platform_env.agents.sb3.learner import Learner
@@ -64,7 +64,7 @@ class Limits(NamedTuple):
 class Monitor:
     """Hears how training goes."""
 
-    def on_check(self, check: Check, examiner: Examiner) -> None:
+    def on_check(self, check: Check, evaluator: Evaluator) -> None:
         pass
 
     def on_step(self) -> None:
@@ -133,7 +133,7 @@ class Trainer:
     def __init__(self, plan: Plan, folder: Path, began: float, monitor: Monitor) -> None:
         self._plan, self._folder, self._began, self._monitor = plan, folder, began, monitor
         self._curve = list(plan.curve)
-        self._examiner = Examiner(plan.arguments, plan.settings.check_episodes, plan.seed)
+        self._evaluator = Evaluator(plan.arguments, plan.settings.check_episodes, plan.seed)
 
     def learn(self, learner: "Learner", limits: Limits) -> str:
         """Returns the limit that stopped it."""
@@ -141,9 +141,9 @@ class Trainer:
         while True:
             out_of_steps = learner.steps >= limits.steps
             out_of_time = time.perf_counter() - self._began >= limits.seconds
-            if learner.steps >= self._examiner.next_due or out_of_steps or out_of_time:
+            if learner.steps >= self._evaluator.next_due or out_of_steps or out_of_time:
                 self.check(learner)
-                if self._examiner.confirms(limits.target):
+                if self._evaluator.confirms(limits.target):
                     return "target"
             if out_of_steps or out_of_time:
                 return "steps" if out_of_steps else "minutes"
@@ -152,22 +152,22 @@ class Trainer:
     def check(self, learner: "Learner") -> None:
         earlier_seconds = self._plan.curve[-1].seconds if self._plan.curve else 0
         seconds = earlier_seconds + time.perf_counter() - self._began
-        check = self._examiner.examine(learner.policy(), learner.steps, seconds)
+        check = self._evaluator.examine(learner.policy(), learner.steps, seconds)
         self._curve.append(check)
         learner.log_success(check.success_rate)
         self._save()
-        self._monitor.on_check(check, self._examiner)
+        self._monitor.on_check(check, self._evaluator)
 
     def finish(self, stopped_by: str) -> TrainingResult:
-        kept, last = self._examiner.best, self._curve[-1]
-        evaluation = self._examiner.evaluate(kept.policy, Purpose.EVALUATION)
+        kept, last = self._evaluator.best, self._curve[-1]
+        evaluation = self._evaluator.evaluate(kept.policy, Purpose.EVALUATION)
         self._save(stopped_by=stopped_by, evaluation=evaluation.to_dict())
         self._monitor.on_finishing()
         draw_curve(self._folder / runs.CURVE, self._curve, kept.check, self._plan.name)
-        film_learning(self._folder / runs.MOVIE, self._examiner, kept)
+        film_learning(self._folder / runs.MOVIE, self._evaluator, kept)
         return TrainingResult(self._folder, last.steps, last.seconds, stopped_by, evaluation)
 
     def _save(self, **result: Any) -> None:
-        plan, kept = self._plan, self._examiner.best
+        plan, kept = self._plan, self._evaluator.best
         training = plan.description() | {"kept_steps": kept.check.steps, **result}
         Run(kept.policy, plan.arguments, training, self._curve).save(self._folder)

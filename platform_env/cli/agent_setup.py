@@ -3,7 +3,7 @@
 from typing import Any
 
 from platform_env.agents.agent import Agent, load_agent
-from platform_env.cli.options import Game, Play
+from platform_env.cli.options import GameFlags, PlayFlags
 from platform_env.cli.output import tell
 from platform_env.cli.setup import environment_arguments
 
@@ -11,7 +11,7 @@ DEFAULT_AGENT = "generalist"
 
 
 def agent_and_arguments(
-    name: str | None, sample: bool, game: Game, play: Play
+    name: str | None, sample: bool, game: GameFlags, play: PlayFlags
 ) -> tuple[Agent, dict[str, Any]]:
     if name is None:
         tell(f"No --agent was given, so the {DEFAULT_AGENT} plays.")

@@ -10,7 +10,7 @@ from platform_env.levels import Level
 from platform_env.render import Overview, colours
 from platform_env.render.stills.ansi import MOVING_MARKS, TextMap
 from platform_env.render.stills.motions import starting_rect
-from platform_env.sim.jump_card import Jump, measure_jump
+from platform_env.sim.jump_card import JumpArc, measure_jump
 from platform_env.tuning import Tuning
 
 LINE_COLUMNS = 100  # a wider map goes on below
@@ -87,7 +87,7 @@ class LevelCard:
                 overview.add_label(arc[jump.apex_frames], f"{_written(jump.height)} px", colour)
         return overview
 
-    def _numbers(self, jump: Jump) -> dict[str, float]:
+    def _numbers(self, jump: JumpArc) -> dict[str, float]:
         return {
             "height": jump.height,
             "apex_frames": jump.apex_frames,

@@ -30,7 +30,7 @@ AgentName: TypeAlias = Annotated[
 
 
 @dataclass
-class Game:
+class GameFlags:
     """Which levels, with which tuning."""
 
     level: Annotated[
@@ -66,7 +66,7 @@ class Game:
 
 
 @dataclass
-class Play:
+class PlayFlags:
     """How an agent sees and acts."""
 
     timing_error: Annotated[
@@ -90,7 +90,7 @@ class Play:
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take a dataclass of flags, such as Game, as one parameter."""
+    """Let a command take a dataclass of flags, such as GameFlags, as one parameter."""
     groups = {}
     flat: list[inspect.Parameter] = []
     for parameter in inspect.signature(command).parameters.values():

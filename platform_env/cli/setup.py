@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from platform_env.cli.options import Game, Play, assignments, value_of
+from platform_env.cli.options import GameFlags, PlayFlags, assignments, value_of
 from platform_env.cli.output import tell
 from platform_env.envs.arguments import (
     DEFAULT_LEVEL,
@@ -23,11 +23,11 @@ from platform_env.tuning import Tuning
 
 
 def environment_arguments(
-    game: Game, play: Play | None = None, defaults: Mapping[str, Any] | None = None
+    game: GameFlags, play: PlayFlags | None = None, defaults: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The flags laid over `defaults`. Prints how foreign levels were read."""
     given = {key: getattr(game, key) for key in ("level", "tuning", *PROCEDURAL_KEYS)}
-    given |= _play_arguments(play or Play())
+    given |= _play_arguments(play or PlayFlags())
     arguments = overridden(defaults or {}, given)
     level_keys = level_overrides(game)
     if not is_procedural(arguments):
@@ -45,7 +45,7 @@ def environment_arguments(
     return _with_tuning_changes(arguments, changes) if changes else arguments
 
 
-def one_game(game: Game) -> tuple[Level, Tuning]:
+def one_game(game: GameFlags) -> tuple[Level, Tuning]:
     """For commands that work on one level."""
     if len(game.level or ()) > 1:
         raise InputError("this command takes one --level.")
@@ -62,7 +62,7 @@ def tell_caveats(arguments: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def _play_arguments(play: Play) -> dict[str, Any]:
+def _play_arguments(play: PlayFlags) -> dict[str, Any]:
     ranges = {
         key: [value_of(end) for end in text.split(":")]
         for key, text in assignments("--tuning-range", play.tuning_range).items()
@@ -77,7 +77,7 @@ def _play_arguments(play: Play) -> dict[str, Any]:
     }
 
 
-def level_overrides(game: Game) -> dict[str, Any]:
+def level_overrides(game: GameFlags) -> dict[str, Any]:
     keys = {key: value_of(text) for key, text in assignments("--level-set", game.level_set).items()}
     for key, text in (("spawn", game.spawn), ("goal", game.goal)):
         if text is not None:

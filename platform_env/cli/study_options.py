@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from platform_env.cli.options import Game, Seed, assignments
+from platform_env.cli.options import GameFlags, Seed, assignments
 from platform_env.errors import InputError
 
 
@@ -34,7 +34,7 @@ class Measuring:
         Path | None, Option(help="The report's folder.", show_default="a new one in runs/")
     ] = None
 
-    def arguments(self, game: Game) -> dict[str, Any]:
+    def arguments(self, game: GameFlags) -> dict[str, Any]:
         """For the Python function of the same name as the command."""
         from platform_env.agents.agent import load_agent
         from platform_env.cli.setup import environment_arguments

@@ -36,7 +36,7 @@ class Adapter:
         return spaces.Box(*observer.bounds.T.copy(), dtype=np.float32)
 
     def _metadata(self) -> dict[str, Any]:
-        fps = self._batch.stage.tunings[0]["fps"]
+        fps = self._batch.catalog.tunings[0]["fps"]
         shown = 1 if self.render_mode == "human" else self._batch.settings.frame_skip
         return {"render_modes": RENDER_MODES, "render_fps": max(round(fps / shown), 1)}
 
@@ -45,7 +45,7 @@ class Adapter:
         info = {
             "is_success": outcome == WON,
             "outcome": OUTCOMES[outcome],
-            "level": int(batch.cast.episodes["level_id"][env]),
+            "level": int(batch.arrays.episodes["level_id"][env]),
         }
         return info | {"tuning": batch.drawn_values(env)} if batch.drawn.size else info
 

@@ -8,18 +8,9 @@ import numpy as np
 from gymnasium import spaces
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, stream_from
+from platform_env.sim.actions import ACTION_COUNT, JUMP, LEFT, LEFT_JUMP, RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Snapshot, action_error
-from platform_env.sim.records import (
-    ACTION_COUNT,
-    JUMP,
-    LEFT,
-    LEFT_JUMP,
-    RIGHT,
-    RIGHT_JUMP,
-    RUNNING,
-    TIMED_OUT,
-    Array,
-)
+from platform_env.sim.records import RUNNING, TIMED_OUT, Array
 from platform_env.sim.scene import PlayerView
 
 

@@ -10,8 +10,9 @@ from gymnasium.vector.utils import batch_space
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, streams_from
 from platform_env.errors import InputError, unknown
+from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Snapshot
-from platform_env.sim.records import ACTION_COUNT, RUNNING, TIMED_OUT, WON, Array
+from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Array
 
 
 class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
@@ -112,7 +113,7 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def _last_infos(self, outcomes: Array, ended: Array) -> dict[str, Any]:
         batch = self._batch
         levels = np.zeros(self.num_envs, np.int64)
-        levels[batch.ended] = batch.cast.episodes["level_id"][batch.ended]
+        levels[batch.ended] = batch.arrays.episodes["level_id"][batch.ended]
         infos: dict[str, Any] = {
             "is_success": outcomes == WON,
             "outcome": outcomes,

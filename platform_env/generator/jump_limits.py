@@ -7,9 +7,10 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels.model import DEFAULT_TILE_SIZE
+from platform_env.sim.actions import RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.jump_card import flat_ground
-from platform_env.sim.records import JUMP, RIGHT, Array, Float, dtype_of
+from platform_env.sim.records import Array, Float, dtype_of
 from platform_env.tuning import Tuning
 
 TILE = DEFAULT_TILE_SIZE
@@ -26,7 +27,7 @@ LIMITS = {  # px
 }
 
 
-class Reach:
+class JumpLimits:
     width: Float  # of the body
     height: Float
     jump_height: Float  # from standing
@@ -40,43 +41,43 @@ class Reach:
 
 
 @lru_cache(maxsize=8)
-def measure_reach(tunings: tuple[Tuning, ...]) -> Array:
+def measure_limits(tunings: tuple[Tuning, ...]) -> Array:
     batch = Batch.of(flat_ground(TILE), size=len(tunings) * len(RUNWAYS))
     batch.reset(batch.everyone, {"tuning": [tuning for tuning in tunings for _ in RUNWAYS]})
     xs, heights = (a.reshape(-1, len(tunings), len(RUNWAYS)) for a in _jump_after_runways(batch))
-    physics = batch.cast.physics[:: len(RUNWAYS)]
+    physics = batch.arrays.physics[:: len(RUNWAYS)]
 
     def span_above(height: Array) -> tuple[Array, Array]:
         above = heights >= height[:, None]
         return np.where(above, xs, np.inf).min(axis=0), np.where(above, xs, 0).max(axis=0)
 
-    reach = np.zeros(len(tunings), dtype_of(Reach))
+    limits = np.zeros(len(tunings), dtype_of(JumpLimits))
     for name in ("width", "height", "jump_height"):
-        reach[name] = physics[name]
-    reach["running_jump_height"] = np.nanmax(heights, axis=(0, 2))
-    reach["run_speed"] = physics["run_speed"] * physics["fps"]
+        limits[name] = physics[name]
+    limits["running_jump_height"] = np.nanmax(heights, axis=(0, 2))
+    limits["run_speed"] = physics["run_speed"] * physics["fps"]
     for index, share in enumerate(RISES):
-        reach["distances"][..., index] = span_above(share * physics["jump_height"] - 1e-6)[1]
-    reach["jump_distance"] = reach["distances"][:, -1, 0]
-    reach["hurdle_height"] = np.minimum(0.75 * TILE, np.floor(0.35 * physics["jump_height"]))
-    up, down = span_above(reach["hurdle_height"])
-    reach["hurdle_width"] = np.maximum((down - up)[:, HURDLE_RUNWAY] - physics["width"], 0)
-    _check(reach)
-    return reach
+        limits["distances"][..., index] = span_above(share * physics["jump_height"] - 1e-6)[1]
+    limits["jump_distance"] = limits["distances"][:, -1, 0]
+    limits["hurdle_height"] = np.minimum(0.75 * TILE, np.floor(0.35 * physics["jump_height"]))
+    up, down = span_above(limits["hurdle_height"])
+    limits["hurdle_width"] = np.maximum((down - up)[:, HURDLE_RUNWAY] - physics["width"], 0)
+    _check(limits)
+    return limits
 
 
 def _jump_after_runways(batch: Batch) -> tuple[Array, Array]:
     """Distance and height from take-off, (frames, environments); NaN before and after the jump."""
-    players = batch.cast.players
+    players = batch.arrays.players
     take_off_x = players["x"] + np.resize(RUNWAYS, batch.size)
     ground = players["y"].copy()
     jumping, landed = np.zeros(batch.size, bool), np.zeros(batch.size, bool)
     xs, heights = [], []
-    for _ in range(int(MAX_SECONDS * batch.cast.physics["fps"].max())):
+    for _ in range(int(MAX_SECONDS * batch.arrays.physics["fps"].max())):
         starting = ~jumping & (players["x"] + players["vx"] >= take_off_x)
         take_off_x[starting] = players["x"][starting]
         jumping |= starting
-        batch.advance(RIGHT + JUMP * jumping, frames=1)
+        batch.advance(np.where(jumping, RIGHT_JUMP, RIGHT), frames=1)
         xs.append(players["x"] - take_off_x)
         heights.append(np.where(jumping & ~landed, ground - players["y"], np.nan))
         landed |= jumping & players["grounded"]
@@ -85,9 +86,9 @@ def _jump_after_runways(batch: Batch) -> tuple[Array, Array]:
     return np.array(xs), np.array(heights)
 
 
-def _check(reach: Array) -> None:
+def _check(limits: Array) -> None:
     for name, (low, high) in LIMITS.items():
-        for value in reach[name][(reach[name] < low) | (reach[name] > high)]:
+        for value in limits[name][(limits[name] < low) | (limits[name] > high)]:
             raise InputError(
                 f"level_tuning has a {name.replace('_', ' ')} of {value:.0f} px, and procedural "
                 f"levels need {low:g} to {high:g}. Their tiles are {TILE:g} px: if the tuning was "

@@ -7,18 +7,18 @@ import numpy as np
 
 from platform_env.errors import InputError, unknown
 from platform_env.generator import packing
-from platform_env.generator.cursor import MAX_BOXES, Pen
-from platform_env.generator.jump_limits import TILE, measure_reach
+from platform_env.generator.cursor import MAX_BOXES, Cursor
+from platform_env.generator.jump_limits import TILE, measure_limits
 from platform_env.generator.layout import START_ROOM
 from platform_env.levels import Box, Level, LevelLike
 from platform_env.levels.model import KINDS
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
-from platform_env.sim.reward import NO_ROUTE, find_ways
 from platform_env.sim.settings import one_or_more
+from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
 from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
 from platform_env.sim.world.packing import pack
 from platform_env.tuning import TuningLike, load_tuning
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 DIFFICULTIES = ("easy", "hard")
 MAX_SEED = 2**52
@@ -29,7 +29,7 @@ class ProceduralLevels:
     def __init__(
         self,
         size: int,
-        with_ways: bool,
+        with_distances: bool,
         difficulty: str | Sequence[str] = "easy",
         start_level: int = 0,
         num_levels: int = 0,
@@ -46,14 +46,14 @@ class ProceduralLevels:
         self.own_tunings = [load_tuning(each) for each in one_or_more("level_tuning", level_tuning)]
         self.identity: object = (self.ids, self._difficulties, self.own_tunings)
         self._hardness = np.array([name == "hard" for name in self._difficulties])
-        self._reaches = measure_reach(tuple(self.own_tunings))
-        self._pen = np.zeros(1, dtype_of(Pen))
-        self.world = _empty_world(size, with_ways)
+        self._reaches = measure_limits(tuple(self.own_tunings))
+        self._pen = np.zeros(1, dtype_of(Cursor))
+        self.world = _empty_world(size, with_distances)
 
     def prepare(self, episodes: Array, envs: Array) -> None:
         packing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
-        if len(self.world.ways):
-            find_ways(self.world, envs, NO_ROUTE)
+        if len(self.world.distance_field):
+            fill_distance_fields(self.world, envs, NO_ROUTE)
 
     def level(self, episode: np.void) -> Level:
         layout = self.world.levels[episode["level"]]
@@ -75,14 +75,14 @@ class ProceduralLevels:
 
     def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
         if level_id >= 0:
-            world, episodes = _empty_world(1, with_ways=False), np.zeros(1, EPISODE)
+            world, episodes = _empty_world(1, with_distances=False), np.zeros(1, EPISODE)
             episodes["level_id"] = level_id
             envs = np.zeros(1, np.int64)
             packing.generate(world, episodes, envs, self._reaches, self._hardness, self._pen)
             return [(f"level {level_id}", world, 0)]
         room = Level((START_ROOM, START_ROOM), (START_ROOM / 2, START_ROOM), (), ceiling=True)
         name = f"the {START_ROOM:g} px room in which every procedural level starts"
-        return [(name, pack([room], with_ways=False), 0)]
+        return [(name, pack([room], with_distances=False), 0)]
 
     def _box(self, left: float, top: float, right: float, bottom: float, *rest: Any) -> Box:
         kind, row = rest
@@ -95,7 +95,7 @@ class ProceduralLevels:
         return Box(KINDS[kind], (x, y, width, height), ((back[1] - x, 0.0),), round(speed), phase)
 
 
-def _empty_world(size: int, with_ways: bool) -> World:
+def _empty_world(size: int, with_distances: bool) -> World:
     return World(
         np.zeros(size, LAYOUT),
         np.zeros(size * MAX_BOXES, BOX),
@@ -103,5 +103,5 @@ def _empty_world(size: int, with_ways: bool) -> World:
         np.zeros(size * packing.MOTIONS * 2, ARC),
         np.zeros(size * packing.CELLS, np.uint32),
         np.zeros(size * packing.ENTRIES, np.uint32),
-        np.zeros(size * packing.WAY_CELLS * with_ways, np.float32),
+        np.zeros(size * packing.WAY_CELLS * with_distances, np.float32),
     )

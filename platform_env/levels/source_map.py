@@ -39,42 +39,42 @@ class Marks(NamedTuple):
     image: str = ""  # the name of the tile's image, without folder or extension
 
 
-class Thing(NamedTuple):
+class Element(NamedTuple):
     marks: Marks
     shapes: tuple[Shape, ...] = ()  # a tile's count from its cell; with none, it fills the cell
     path: tuple[Point, ...] = ()  # offsets that the file says it travels through
 
-    def moved(self, dx: float, dy: float, scale: float) -> "Thing":
+    def moved(self, dx: float, dy: float, scale: float) -> "Element":
         shapes = tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes)
-        return Thing(self.marks, shapes, tuple((x * scale, y * scale) for x, y in self.path))
+        return Element(self.marks, shapes, tuple((x * scale, y * scale) for x, y in self.path))
 
 
 class Grid(NamedTuple):
     cells: NDArray[np.uint16]  # (rows, columns), each an index into `tiles`
-    tiles: list[Thing | None]
+    tiles: list[Element | None]
     cell_size: Point
     origin: Point = (0.0, 0.0)
 
 
 @dataclass
-class Scene:
+class SourceMap:
     size: Point
     tile_size: float
     grids: list[Grid] = field(default_factory=list)
-    objects: list[Thing] = field(default_factory=list)
+    objects: list[Element] = field(default_factory=list)
     layers: list[str] = field(default_factory=list)  # every layer's name, bare ones too
     spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
     remarks: list[str] = field(default_factory=list)  # choices that the reader made
 
-    def things(self) -> Iterator[Thing]:
+    def elements(self) -> Iterator[Element]:
         for grid in self.grids:
             yield from filter(None, grid.tiles)
         yield from self.objects
 
     def marks(self) -> list[Marks]:
-        return list(dict.fromkeys(thing.marks for thing in self.things()))
+        return list(dict.fromkeys(element.marks for element in self.elements()))
 
-    def moved(self, dx: float = 0.0, dy: float = 0.0, scale: float = 1.0) -> "Scene":
+    def moved(self, dx: float = 0.0, dy: float = 0.0, scale: float = 1.0) -> "SourceMap":
         """The same scene, shifted and then scaled."""
         grids = [
             Grid(
@@ -85,7 +85,7 @@ class Scene:
             )
             for cells, tiles, (width, height), (x, y) in self.grids
         ]
-        objects = [thing.moved(dx, dy, scale) for thing in self.objects]
+        objects = [element.moved(dx, dy, scale) for element in self.objects]
         size = (self.size[0] * scale, self.size[1] * scale)
         return replace(
             self, size=size, tile_size=self.tile_size * scale, grids=grids, objects=objects

@@ -13,7 +13,7 @@ from platform_env.levels.interpret import guessing, places, selection
 from platform_env.levels.interpret.terrain import Terrain, assemble
 from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Marks, Role, Scene
+from platform_env.levels.source_map import Marks, Role, SourceMap
 
 FORMATS = "a Tiled map, an LDtk project, a CSV file or a text map"
 NOT_LEVELS = {
@@ -26,7 +26,7 @@ NOT_LEVELS = {
     ".world": "this is a Tiled world. Name one of its maps.",
 }
 
-Guesser = Callable[[Scene, Collection[Role]], dict[Marks, selection.Rule]]
+Guesser = Callable[[SourceMap, Collection[Role]], dict[Marks, selection.Rule]]
 
 
 def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Terrain:
@@ -84,20 +84,22 @@ def _read_editor_file(document: Any, folder: Path, keys: LevelKeys) -> Terrain:
     found = document.keys() if isinstance(document, dict) else ()
     guessed = {}
     if "defs" in found:
-        scene, name = ldtk.read(document, folder, None if keys.level is None else str(keys.level))
+        source_map, name = ldtk.read(
+            document, folder, None if keys.level is None else str(keys.level)
+        )
         guessed = {"level": name} if keys.level is None else {}
     elif "layers" in found:
         _refuse_level_key(keys)
-        scene = tiled.read(document, folder)
+        source_map = tiled.read(document, folder)
     else:
         raise InputError(
             "this is neither a Tiled map, which has layers, nor an LDtk project, which has defs. "
             "If it is a tileset, name the map that uses it."
         )
     if keys.tile_size:
-        scene = scene.moved(scale=keys.tile_size / scene.tile_size)
-        scene.tile_size = keys.tile_size  # exactly
-    terrain = _interpret(scene, keys, guessing.guess_roles)
+        source_map = source_map.moved(scale=keys.tile_size / source_map.tile_size)
+        source_map.tile_size = keys.tile_size  # exactly
+    terrain = _interpret(source_map, keys, guessing.guess_roles)
     terrain.guessed = guessed | terrain.guessed
     return terrain
 
@@ -107,12 +109,12 @@ def _refuse_level_key(keys: LevelKeys) -> None:
         raise InputError("level picks one level of an LDtk project, and this is none. Remove it.")
 
 
-def _interpret(scene: Scene, keys: LevelKeys, guess_roles: Guesser) -> Terrain:
+def _interpret(source_map: SourceMap, keys: LevelKeys, guess_roles: Guesser) -> Terrain:
     selectors = keys.selectors()
     # Naming a role ends the guessing of it. These two only add to what is guessed.
     settled = selectors.keys() - {"empty", "leave_out"}
-    rules, guessed = selection.assign(scene, selectors, guess_roles(scene, settled))
-    terrain = assemble(scene, rules, keys, enemies=bool(keys.enemies))
+    rules, guessed = selection.assign(source_map, selectors, guess_roles(source_map, settled))
+    terrain = assemble(source_map, rules, keys, enemies=bool(keys.enemies))
     placed = {"spawn": keys.spawn_place, "goal": keys.goal_place}
     order = reversed(selection.ROLES)
     terrain.guessed = {r: guessed[r] for r in order if r in guessed and not placed.get(r)}

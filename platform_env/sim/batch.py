@@ -9,27 +9,27 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS
 from platform_env.sim import kernels, reset
-from platform_env.sim.catalog import UNPINNED, Stage
+from platform_env.sim.actions import ACTION_COUNT
+from platform_env.sim.catalog import NO_OVERRIDES, Catalog
 from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.records import (
-    ACTION_COUNT,
     EPISODE,
     OUTCOMES,
     PHYSICS,
-    PINS,
     PLAYER,
+    RESET_OVERRIDES,
     RUNNING,
     Array,
-    Cast,
+    EnvArrays,
 )
-from platform_env.sim.scene import PlayerView, Scene, Thing
+from platform_env.sim.scene import MovingBox, PlayerView, Scene
 from platform_env.sim.settings import Settings
 from platform_env.sim.timing_error import QUEUE_FRAMES
 from platform_env.sim.world.geometry import ABSENT
 from platform_env.sim.world.level_sets import LevelList, LevelSet
 from platform_env.tuning import Tuning
-from platform_env.tuning.keys import whole_number
+from platform_env.validation import whole_number
 
 MAX_SIZE = 10_000_000
 _NO_STATES = np.empty((0, 0), np.float32)
@@ -45,7 +45,7 @@ class Snapshot(NamedTuple):
     """Opaque, and not for storage."""
 
     identity: object
-    stage: Stage | None  # where `reset` added levels or tunings
+    catalog: Catalog | None  # where `reset` added levels or tunings
     arrays: tuple[Array, ...]
 
 
@@ -56,15 +56,15 @@ class Batch:
         self.size = size = whole_number("num_envs", size, 1, MAX_SIZE)
         self.settings = settings
         self.observer = Observer(settings)
-        self.stage = self._first_stage = Stage.first(levels, settings)
+        self.catalog = self._first_catalog = Catalog.first(levels, settings)
         self.everyone = np.arange(size)
-        self.cast = Cast(
+        self.arrays = EnvArrays(
             np.zeros(size, PLAYER),
             np.zeros(size, EPISODE),
             np.zeros(size, PHYSICS),
             np.zeros((size, QUEUE_FRAMES if any(settings.timing_errors_ms) else 0), np.int8),
         )
-        self.pins = np.full(size, np.array(UNPINNED, PINS))
+        self.overrides = np.full(size, np.array(NO_OVERRIDES, RESET_OVERRIDES))
         self.drawn = np.zeros((size, len(settings.tuning_ranges)))
         self._outcomes = np.full(size, RUNNING, np.int8)  # the episodes' own, close together
         self._ended: Array | None = None  # worked out from those when asked for
@@ -87,63 +87,69 @@ class Batch:
         return batch
 
     def seed(self, envs: Array, streams: Array | Sequence[int]) -> None:
-        self.cast.episodes["stream"][envs] = streams
+        self.arrays.episodes["stream"][envs] = streams
 
     def reset(self, envs: Array, options: Mapping[str, Any] | None = None) -> None:
         """Start new episodes. The options hold for these environments until the next `reset`."""
-        stage = self._first_stage if len(envs) == self.size else self.stage
-        self.stage, self.pins[envs] = (
-            stage.pin(options, envs, self.size) if options else (stage, UNPINNED)
+        catalog = self._first_catalog if len(envs) == self.size else self.catalog
+        self.catalog, self.overrides[envs] = (
+            catalog.override(options, envs, self.size) if options else (catalog, NO_OVERRIDES)
         )
         self.restart(envs)
 
     def restart(self, envs: Array, observations: Array | None = None) -> None:
         """Start new episodes, and put their first observations in these rows, if given."""
-        levels, episodes = self.stage.levels, self.cast.episodes
+        levels, episodes = self.catalog.levels, self.arrays.episodes
         envs = np.ascontiguousarray(envs, np.int64)
-        _draw_levels(episodes, self.pins, envs, levels.ids.start, len(levels.ids))
+        _draw_levels(episodes, self.overrides, envs, levels.ids.start, len(levels.ids))
         levels.prepare(episodes, envs)
-        fields = self.cast.physics.view(np.float64).reshape(self.size, -1)
-        menu = self.stage.menu
-        _begin_episodes(levels.world, self.cast, menu, self.pins, envs, fields, self.drawn)
+        fields = self.arrays.physics.view(np.float64).reshape(self.size, -1)
+        reset_table = self.catalog.reset_table
+        _begin_episodes(
+            levels.world, self.arrays, reset_table, self.overrides, envs, fields, self.drawn
+        )
         self._outcomes[envs], self._ended = RUNNING, None
         if observations is not None:
             self.observe_into(observations, envs)
 
     def place(self, envs: Array, players: Array) -> None:
         """Move newly started episodes to these Player records, as from a route."""
-        self.cast.players[envs] = players
-        reset.resume_episodes(self.stage.levels.world, self.cast, envs, self.settings.shaped)
+        self.arrays.players[envs] = players
+        reset.resume_episodes(self.catalog.levels.world, self.arrays, envs, self.settings.shaped)
 
     def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
         """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""
         vectors = np.empty((self.size, self.observer.vector_size), np.float32)
         rewards, outcomes = self.advance(actions, frames, vectors)
-        world = self.stage.levels.world
-        return self.observer.complete(world, self.cast, self.everyone, vectors), rewards, outcomes
+        world = self.catalog.levels.world
+        return self.observer.complete(world, self.arrays, self.everyone, vectors), rewards, outcomes
 
     def advance(
         self, actions: Any, frames: int | None = None, states: Array = _NO_STATES
     ) -> tuple[Array, Array]:
         """`step` without observations."""
-        world, actions = self.stage.levels.world, checked_actions(actions, self.size)
+        world, actions = self.catalog.levels.world, checked_actions(actions, self.size)
         rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
         step = _step_in_parallel if self.size >= PARALLEL_FROM else _step_range
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
-        step(world, self.cast, actions, frames, shaped, states, rewards, outcomes, 0, self.size)
+        step(world, self.arrays, actions, frames, shaped, states, rewards, outcomes, 0, self.size)
         return rewards, outcomes.copy()
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
         """`step` for a batch of one, with less overhead."""
         if not 0 <= action < ACTION_COUNT:
             raise action_error(action)
-        world, observer = self.stage.levels.world, self.observer
+        world, observer = self.catalog.levels.world, self.observer
         vector = np.empty(observer.vector_size, np.float32)
         shaped = self.settings.shaped
-        reward, outcome = _step_alone(world, self.cast, action, frames, shaped, vector)
+        reward, outcome = _step_alone(world, self.arrays, action, frames, shaped, vector)
         if observer.is_state_alone:
             return vector, reward, outcome
-        return observer.complete(world, self.cast, self.everyone, vector[None])[0], reward, outcome
+        return (
+            observer.complete(world, self.arrays, self.everyone, vector[None])[0],
+            reward,
+            outcome,
+        )
 
     def observe(self) -> Array:
         observations = np.empty((self.size, *self.observer.shape), self.observer.dtype)
@@ -151,37 +157,39 @@ class Batch:
         return observations
 
     def observe_into(self, observations: Array, envs: Array) -> None:
-        self.observer.fill(self.stage.levels.world, self.cast, envs, observations)
+        self.observer.fill(self.catalog.levels.world, self.arrays, envs, observations)
 
     def snapshot(self) -> Snapshot:
-        stage = None if self.stage is self._first_stage else self.stage
-        return Snapshot(self._identity(), stage, tuple(array.copy() for array in self._arrays()))
+        catalog = None if self.catalog is self._first_catalog else self.catalog
+        return Snapshot(
+            self._identity(), catalog, tuple(array.copy() for array in self._all_arrays())
+        )
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot) or snapshot.identity != self._identity():
             raise InputError("this is not a snapshot of an environment with the same arguments.")
-        self.stage = self._first_stage.adopting(snapshot.stage)
-        for array, saved in zip(self._arrays(), snapshot.arrays, strict=True):
+        self.catalog = self._first_catalog.adopting(snapshot.catalog)
+        for array, saved in zip(self._all_arrays(), snapshot.arrays, strict=True):
             array[...] = saved
         self._ended = None
-        self.stage.levels.prepare(self.cast.episodes, self.everyone)
+        self.catalog.levels.prepare(self.arrays.episodes, self.everyone)
 
     def level(self, env: int) -> Level:
-        return self.stage.levels.level(self.cast.episodes[env])
+        return self.catalog.levels.level(self.arrays.episodes[env])
 
     def tuning(self, env: int) -> Tuning:
         """The episode's tuning, with the values that it drew from the ranges."""
-        tuning = self.stage.tunings[self.cast.episodes[env]["tuning_id"]]
+        tuning = self.catalog.tunings[self.arrays.episodes[env]["tuning_id"]]
         return Tuning(tuning, **self.drawn_values(env))
 
     def drawn_values(self, env: int) -> dict[str, float]:
         return dict(zip(self.settings.tuning_ranges, self.drawn[env].tolist(), strict=True))
 
     def player(self, env: int) -> PlayerView:
-        return PlayerView(*self.cast.players[env].item())
+        return PlayerView(*self.arrays.players[env].item())
 
     def scene(self, env: int) -> Scene:
-        episode, physics = self.cast.episodes[env], self.cast.physics[env]
+        episode, physics = self.arrays.episodes[env], self.arrays.physics[env]
         level = self.level(env)
         return Scene(
             level,
@@ -193,26 +201,26 @@ class Batch:
             self._things(env),
         )
 
-    def _things(self, env: int) -> tuple[Thing, ...]:
-        world = self.stage.levels.world
-        layout = world.levels[self.cast.episodes[env]["level"]]
+    def _things(self, env: int) -> tuple[MovingBox, ...]:
+        world = self.catalog.levels.world
+        layout = world.levels[self.arrays.episodes[env]["level"]]
         motions = world.motions[layout["motion_first"] : layout["motion_stop"]]
         places = np.empty((len(motions), 4))
-        kernels.locate_moving_things(world, self.cast, env, places)
+        kernels.locate_moving_things(world, self.arrays, env, places)
         vanishes = world.arcs["x"][motions["arc_stop"] - 1] == ABSENT
         return tuple(
-            Thing(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
+            MovingBox(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
             for kind, (left, top, right, bottom), is_projectile in zip(
                 motions["kind"], places.tolist(), vanishes.tolist(), strict=True
             )
             if left != ABSENT
         )
 
-    def _arrays(self) -> tuple[Array, ...]:
-        return (*self.cast, self.pins, self.drawn, self._outcomes)
+    def _all_arrays(self) -> tuple[Array, ...]:
+        return (*self.arrays, self.overrides, self.drawn, self._outcomes)
 
     def _identity(self) -> object:
-        return self.size, self.settings, self._first_stage.levels.identity
+        return self.size, self.settings, self._first_catalog.levels.identity
 
 
 def checked_actions(actions: Any, count: int) -> Array:

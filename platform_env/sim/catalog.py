@@ -8,62 +8,68 @@ import numpy as np
 
 from platform_env.errors import InputError, unknown
 from platform_env.levels.model import Point
-from platform_env.sim.records import PINS, Array, World
-from platform_env.sim.reset import at_range_end, make_menu
+from platform_env.sim.records import RESET_OVERRIDES, Array, World
+from platform_env.sim.reset import at_range_end, make_reset_table
 from platform_env.sim.settings import Settings, one_or_more
 from platform_env.sim.world.level_sets import LevelList, LevelSet, body_size, check_spawn
 from platform_env.tuning import Tuning, load_tuning
 
-UNPINNED = (-1, -1, math.nan, math.nan)
+NO_OVERRIDES = (-1, -1, math.nan, math.nan)
 OPTIONS = ("level", "tuning", "spawn")
 
 
-class Stage:
+class Catalog:
     """Never changed: adding to one makes another, in which the old ids mean the same."""
 
     def __init__(self, levels: LevelSet, tunings: Sequence[Tuning], settings: Settings) -> None:
         self.levels, self._settings = levels, settings
         self.tunings = list(dict.fromkeys([*tunings, *(settings.tunings or levels.own_tunings)]))
-        self.menu = make_menu(self.tunings, levels.own_tunings, settings)
+        self.reset_table = make_reset_table(self.tunings, levels.own_tunings, settings)
 
     @classmethod
-    def first(cls, levels: LevelSet, settings: Settings) -> "Stage":
-        stage = cls(levels, (), settings)
+    def first(cls, levels: LevelSet, settings: Settings) -> "Catalog":
+        catalog = cls(levels, (), settings)
         for name, world, row in levels.starts():
-            stage._check_room(name, world, row, UNPINNED)
-        return stage
+            catalog._check_room(name, world, row, NO_OVERRIDES)
+        return catalog
 
-    def adopting(self, other: "Stage | None") -> "Stage":
-        """The stage of a snapshot. Generated levels live in each batch's own tables."""
+    def adopting(self, other: "Catalog | None") -> "Catalog":
+        """The catalog of a snapshot. Generated levels live in each batch's own tables."""
         if other is None or isinstance(other.levels, LevelList):
             return other or self
-        return Stage(self.levels, other.tunings, self._settings)
+        return Catalog(self.levels, other.tunings, self._settings)
 
-    def pin(self, options: Mapping[str, Any], envs: Array, count: int) -> tuple["Stage", Array]:
-        """A stage that has what the options name, and Pins for `envs` among `count`."""
+    def override(
+        self, options: Mapping[str, Any], envs: Array, count: int
+    ) -> tuple["Catalog", Array]:
+        """A catalog that has what the options name, and ResetOverrides for `envs` among `count`."""
         if not isinstance(options, Mapping):
             raise InputError(f"reset's options must be a dict with any of {', '.join(OPTIONS)}.")
         for name in options:
             if name not in OPTIONS:
                 raise unknown("reset option", name, OPTIONS)
-        pins = np.full(count, np.array(UNPINNED, PINS))
+        overrides = np.full(count, np.array(NO_OVERRIDES, RESET_OVERRIDES))
         levels, tunings = self.levels, {tuning: row for row, tuning in enumerate(self.tunings)}
         if options.get("level") is not None:
-            levels, pins["level_id"] = levels.including(_each("level", options["level"], count))
+            levels, overrides["level_id"] = levels.including(
+                _each("level", options["level"], count)
+            )
         if options.get("tuning") is not None:
             given = map(load_tuning, _each("tuning", options["tuning"], count))
-            pins["tuning_id"] = [tunings.setdefault(tuning, len(tunings)) for tuning in given]
+            overrides["tuning_id"] = [tunings.setdefault(tuning, len(tunings)) for tuning in given]
         if options.get("spawn") is not None:
-            pins["spawn_x"], pins["spawn_y"] = _spawns(options["spawn"], count).T
+            overrides["spawn_x"], overrides["spawn_y"] = _spawns(options["spawn"], count).T
         grew = levels is not self.levels or len(tunings) > len(self.tunings)
-        stage = Stage(levels, list(tunings), self._settings) if grew else self
-        for pin in {repr(pin): pin for pin in pins[envs].tolist()}.values():
-            for name, world, row in levels.starts(pin[0]):
-                stage._check_room(name, world, row, pin)
-        return stage, pins[envs]
+        catalog = Catalog(levels, list(tunings), self._settings) if grew else self
+        for override in {
+            repr(override): override for override in overrides[envs].tolist()
+        }.values():
+            for name, world, row in levels.starts(override[0]):
+                catalog._check_room(name, world, row, override)
+        return catalog, overrides[envs]
 
-    def _check_room(self, name: str, world: World, row: int, pin: tuple[Any, ...]) -> None:
-        layout, (_, tuning_id, x, y) = world.levels[row], pin
+    def _check_room(self, name: str, world: World, row: int, override: tuple[Any, ...]) -> None:
+        layout, (_, tuning_id, x, y) = world.levels[row], override
         own = [self.levels.own_tunings[layout["default_tuning"]]]
         tunings = [self.tunings[tuning_id]] if tuning_id >= 0 else self._settings.tunings or own
         largest = (at_range_end(tuning, self._settings, 1) for tuning in tunings)

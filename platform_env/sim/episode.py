@@ -1,7 +1,7 @@
 """One step of one environment: frames, lives, the clock and the reward."""
 
 from platform_env.sim.jit.compiling import inlined
-from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Cast, World
+from platform_env.sim.records import RUNNING, TIMED_OUT, WON, EnvArrays, World
 from platform_env.sim.reward import progress_gained
 from platform_env.sim.rules.frame import advance_frame, spawn
 from platform_env.sim.timing_error import receive, send
@@ -10,10 +10,12 @@ GOAL_REWARD = 1.0
 
 
 @inlined
-def step(world: World, cast: Cast, env: int, action: int, frames: int, shaped: bool) -> float:
+def step(
+    world: World, arrays: EnvArrays, env: int, action: int, frames: int, shaped: bool
+) -> float:
     """Hold an action for some frames, or until the episode ends. Returns the reward."""
-    player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
-    level, pending = world.levels[episode.level], cast.pending[env]
+    player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
+    level, pending = world.levels[episode.level], arrays.pending[env]
     if episode.outcome != RUNNING:
         return 0.0
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from platform_env.errors import InputError
 from platform_env.levels import Box, Level
 from platform_env.levels.model import DEFAULT_TILE_SIZE, MAX_SIDE
+from platform_env.sim.actions import action_of
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import JUMP, NOTHING, RIGHT
 from platform_env.sim.scene import PlayerView
 from platform_env.tuning import Tuning
 
@@ -17,7 +17,7 @@ _LENGTH = float(MAX_SIDE)
 
 
 @dataclass(frozen=True)
-class Jump:
+class JumpArc:
     height: float  # px
     apex_frames: int  # the first frame at that height; the press is frame 1
     air_frames: int  # the frame of the landing
@@ -32,21 +32,21 @@ def flat_ground(tile_size: float) -> Level:
 
 def measure_jump(
     tuning: Tuning, tile_size: float = DEFAULT_TILE_SIZE, *, held: bool = True, running: bool = True
-) -> Jump:
+) -> JumpArc:
     """A tap is jump down for one frame. A standing jump goes straight up."""
     batch = Batch.of(flat_ground(tile_size), tuning)
     if running:
-        batch.cast.players["vx"] = batch.cast.physics["run_speed"]
-    start, sideways = batch.player(0), RIGHT if running else NOTHING
+        batch.arrays.players["vx"] = batch.arrays.physics["run_speed"]
+    start = batch.player(0)
     frames: list[PlayerView] = []
     while not (frames and frames[-1].grounded):
         if len(frames) == MAX_AIR_FRAMES:
             raise InputError(f"the jump lasts over {MAX_AIR_FRAMES:,} frames. Raise the gravity.")
-        batch.step_alone(sideways + JUMP * (held or not frames), 1)
+        batch.step_alone(action_of(int(running), jump=held or not frames), 1)
         now = batch.player(0)
         frames.append(now._replace(x=now.x - start.x, y=now.y - start.y))
     height = -min(frame.y for frame in frames)
     apex = next(frame for frame in frames if math.isclose(-frame.y, height, abs_tol=1e-7))
-    return Jump(
+    return JumpArc(
         round(height, 6) + 0.0, apex.frame, len(frames), round(frames[-1].x, 6), tuple(frames)
     )

@@ -6,14 +6,14 @@ from platform_env.sim.episode import step
 from platform_env.sim.jit.compiling import CHUNK, kernel, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.observations.state_view import observe_state
-from platform_env.sim.records import Array, Cast, Edges, World
+from platform_env.sim.records import Array, Edges, EnvArrays, World
 from platform_env.sim.world.geometry import moving_edges, travel
 
 
 @kernel
 def step_range(
     world: World,
-    cast: Cast,
+    arrays: EnvArrays,
     actions: Array,
     frames: int,
     shaped: bool,
@@ -24,17 +24,17 @@ def step_range(
     stop: int,
 ) -> None:
     for env in range(first, stop):
-        prefetch_after(world, cast, env, 1.0)
-        rewards[env] = step(world, cast, env, actions[env], frames, shaped)
-        outcomes[env] = cast.episodes[env].outcome
+        prefetch_after(world, arrays, env, 1.0)
+        rewards[env] = step(world, arrays, env, actions[env], frames, shaped)
+        outcomes[env] = arrays.episodes[env].outcome
         if states.size:
-            observe_state(world, cast, env, states[env])
+            observe_state(world, arrays, env, states[env])
 
 
 @parallel_kernel
 def step_in_parallel(
     world: World,
-    cast: Cast,
+    arrays: EnvArrays,
     actions: Array,
     frames: int,
     shaped: bool,
@@ -47,22 +47,22 @@ def step_in_parallel(
     for chunk in prange((stop - first + CHUNK - 1) // CHUNK):
         low = first + chunk * CHUNK
         high = min(low + CHUNK, stop)
-        step_range(world, cast, actions, frames, shaped, states, rewards, outcomes, low, high)
+        step_range(world, arrays, actions, frames, shaped, states, rewards, outcomes, low, high)
 
 
 @kernel
 def step_alone(
-    world: World, cast: Cast, action: int, frames: int, shaped: bool, state: Array
+    world: World, arrays: EnvArrays, action: int, frames: int, shaped: bool, state: Array
 ) -> tuple[float, int]:
-    reward = step(world, cast, 0, action, frames, shaped)
-    observe_state(world, cast, 0, state)
-    return reward, cast.episodes[0].outcome
+    reward = step(world, arrays, 0, action, frames, shaped)
+    observe_state(world, arrays, 0, state)
+    return reward, arrays.episodes[0].outcome
 
 
 @kernel
-def observe_states(world: World, cast: Cast, envs: Array, states: Array) -> None:
+def observe_states(world: World, arrays: EnvArrays, envs: Array, states: Array) -> None:
     for env in envs:
-        observe_state(world, cast, env, states[env])
+        observe_state(world, arrays, env, states[env])
 
 
 @kernel
@@ -73,11 +73,11 @@ def starting_edges(world: World, row: int) -> Edges:
 
 
 @kernel
-def locate_moving_things(world: World, cast: Cast, env: int, places: Array) -> None:
+def locate_moving_things(world: World, arrays: EnvArrays, env: int, places: Array) -> None:
     """`places` receives the edges of each of the level's moving things, (things, 4)."""
-    first = world.levels[cast.episodes[env].level].motion_first
+    first = world.levels[arrays.episodes[env].level].motion_first
     for index in range(len(places)):
         motion = world.motions[first + index]
-        it = moving_edges(world, motion, cast.physics[env], cast.players[env].frame)
+        it = moving_edges(world, motion, arrays.physics[env], arrays.players[env].frame)
         for side in range(4):
             places[index, side] = it[side]

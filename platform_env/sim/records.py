@@ -20,14 +20,9 @@ Edges: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
 EPSILON = 1e-7  # px; edges this close touch, and don't overlap
 
-SOLID, ONE_WAY, HAZARD, GOAL = range(4)  # in the order of levels.model.KINDS
-
 OUTCOMES = ("goal", "fell", "hazard", "timeout")
 WON, FELL, KILLED, TIMED_OUT = range(4)
 RUNNING = -1
-
-ACTION_COUNT = 6
-NOTHING, LEFT, RIGHT, JUMP, LEFT_JUMP, RIGHT_JUMP = range(ACTION_COUNT)
 
 
 def dtype_of(record: type) -> np.dtype[np.void]:
@@ -121,7 +116,7 @@ class Episode:
     tuning_id: Int
 
 
-class Pins:
+class ResetOverrides:
     """What `reset`'s options have fixed for an environment. -1 or NaN leaves it to be drawn."""
 
     level_id: Long
@@ -131,7 +126,7 @@ class Pins:
 
 
 class Box:
-    left: Float  # of a moving box, these bound its whole journey
+    left: Float  # of a moving box, these bound its whole trajectory
     top: Float
     right: Float
     bottom: Float
@@ -150,7 +145,7 @@ class Motion:
 
 
 class Arc:
-    """One leg of a journey, from `start` seconds into the cycle. Speeds are per second."""
+    """One leg of a trajectory, from `start` seconds into the cycle. Speeds are per second."""
 
     start: Float
     x: Float
@@ -183,15 +178,15 @@ class Layout:
     spawn_y: Float
     time_limit_seconds: Float
     default_tuning: Int
-    way_first: Int
-    way_columns: Int
-    way_rows: Int
-    way_cell_size: Float
-    way_length: Float  # cells from the spawn to the goal
+    field_first: Int
+    field_columns: Int
+    field_rows: Int
+    field_cell_size: Float
+    spawn_distance: Float  # cells from the spawn to the goal
 
 
-PLAYER, PHYSICS, EPISODE, PINS, BOX, MOTION, ARC, LAYOUT = map(
-    dtype_of, (Player, Physics, Episode, Pins, Box, Motion, Arc, Layout)
+PLAYER, PHYSICS, EPISODE, RESET_OVERRIDES, BOX, MOTION, ARC, LAYOUT = map(
+    dtype_of, (Player, Physics, Episode, ResetOverrides, Box, Motion, Arc, Layout)
 )
 
 
@@ -204,10 +199,10 @@ class World(NamedTuple):
     arcs: Array  # ARC
     cells: Array  # uint32: where each grid cell's entries begin
     entries: Array  # uint32: rows of `boxes`
-    ways: Array  # float32: cells to the goal, for the shaped reward
+    distance_field: Array  # float32: cells to the goal, for the shaped reward
 
 
-class Cast(NamedTuple):
+class EnvArrays(NamedTuple):
     """One row for each environment."""
 
     players: Array  # PLAYER

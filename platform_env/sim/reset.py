@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from platform_env.sim import timing_error
+from platform_env.sim.actions import RUNNING_TOWARDS, WITH_JUMP
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import (
-    JUMP,
-    NOTHING,
     RUNNING,
     Array,
-    Cast,
+    EnvArrays,
     Episode,
     Flag,
     Float,
@@ -46,7 +45,7 @@ class Span:
     whole: Flag
 
 
-class Menu(NamedTuple):
+class ResetTable(NamedTuple):
     """What episodes are drawn from."""
 
     rows: Array  # (tunings, Physics fields)
@@ -65,7 +64,9 @@ def at_range_end(tuning: Tuning, settings: Settings, end: int) -> Tuning:
     return Tuning(tuning, **ends) if ends else tuning
 
 
-def make_menu(tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settings) -> Menu:
+def make_reset_table(
+    tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settings
+) -> ResetTable:
     spans = np.zeros((len(tunings), len(settings.tuning_ranges)), dtype_of(Span))
     rows = []
     for tuning, own_spans in zip(tunings, spans, strict=True):
@@ -81,7 +82,7 @@ def make_menu(tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settin
                 KEYS[name].unit in WHOLE,
             )
     row_of = {tuning: row for row, tuning in enumerate(tunings)}
-    return Menu(
+    return ResetTable(
         np.array(rows),
         np.zeros_like(rows),
         spans,
@@ -94,57 +95,63 @@ def make_menu(tunings: Sequence[Tuning], own: Sequence[Tuning], settings: Settin
 
 
 @kernel
-def draw_levels(episodes: Array, pins: Array, envs: Array, first: int, count: int) -> None:
+def draw_levels(episodes: Array, overrides: Array, envs: Array, first: int, count: int) -> None:
     for env in envs:
         drawn = first + below(episodes[env], count)
-        episodes[env].level_id = pins[env].level_id if pins[env].level_id >= 0 else drawn
+        episodes[env].level_id = overrides[env].level_id if overrides[env].level_id >= 0 else drawn
         episodes[env].level = episodes[env].level_id  # unless the LevelSet prepares another row
 
 
 @kernel
 def begin_episodes(
-    world: World, cast: Cast, menu: Menu, pins: Array, envs: Array, fields: Array, drawn: Array
+    world: World,
+    arrays: EnvArrays,
+    table: ResetTable,
+    overrides: Array,
+    envs: Array,
+    fields: Array,
+    drawn: Array,
 ) -> None:
-    """`fields` views `cast.physics` as floats. `drawn` receives the values from the ranges."""
+    """`fields` views `arrays.physics` as floats. `drawn` receives the values from the ranges."""
     for env in envs:
-        player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
-        level, pin = world.levels[episode.level], pins[env]
+        player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
+        level, override = world.levels[episode.level], overrides[env]
 
-        choice = below(episode, len(menu.drawn_rows))
-        if pin.tuning_id >= 0:
-            episode.tuning_id = pin.tuning_id
-        elif len(menu.drawn_rows):
-            episode.tuning_id = menu.drawn_rows[choice]
+        choice = below(episode, len(table.drawn_rows))
+        if override.tuning_id >= 0:
+            episode.tuning_id = override.tuning_id
+        elif len(table.drawn_rows):
+            episode.tuning_id = table.drawn_rows[choice]
         else:
-            episode.tuning_id = menu.own_rows[level.default_tuning]
-        completed = menu.completed[episode.tuning_id]
+            episode.tuning_id = table.own_rows[level.default_tuning]
+        completed = table.completed[episode.tuning_id]
         if drawn.size or completed[_TILE_SIZE] != level.tile_size:
-            _draw_tuning(episode, menu, fields[env], drawn[env])
+            _draw_tuning(episode, table, fields[env], drawn[env])
             complete(physics, fields[env], level.tile_size, player)
             _copy(fields[env], completed)
         else:
             _copy(completed, fields[env])
 
-        error_ms = menu.timing_errors_ms[below(episode, len(menu.timing_errors_ms))]
+        error_ms = table.timing_errors_ms[below(episode, len(table.timing_errors_ms))]
         episode.timing_error = error_ms * physics.fps / 1000
         own_limit = max(round(level.time_limit_seconds * physics.fps), 1)
-        episode.frame_limit = min(own_limit, menu.frame_limit)
+        episode.frame_limit = min(own_limit, table.frame_limit)
         episode.lives = level.lives
-        pinned = not math.isnan(pin.spawn_x)
-        episode.spawn_x = pin.spawn_x if pinned else level.spawn_x
-        episode.spawn_y = pin.spawn_y if pinned else level.spawn_y
+        is_given = not math.isnan(override.spawn_x)
+        episode.spawn_x = override.spawn_x if is_given else level.spawn_x
+        episode.spawn_y = override.spawn_y if is_given else level.spawn_y
 
         player.frame = player.direction = 0
         player.jump_down = False
         spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
-        _start_from_player(world, cast, env, menu.shaped)
+        _start_from_player(world, arrays, env, table.shaped)
 
 
 @kernel
-def resume_episodes(world: World, cast: Cast, envs: Array, shaped: bool) -> None:
+def resume_episodes(world: World, arrays: EnvArrays, envs: Array, shaped: bool) -> None:
     """After players were put somewhere else, with their buttons and clocks."""
     for env in envs:
-        _start_from_player(world, cast, env, shaped)
+        _start_from_player(world, arrays, env, shaped)
 
 
 @inlined
@@ -154,10 +161,10 @@ def _copy(source: Array, target: Array) -> None:
 
 
 @inlined
-def _draw_tuning(episode: Episode, menu: Menu, fields: Array, drawn: Array) -> None:
-    _copy(menu.rows[episode.tuning_id], fields)
+def _draw_tuning(episode: Episode, table: ResetTable, fields: Array, drawn: Array) -> None:
+    _copy(table.rows[episode.tuning_id], fields)
     for index in range(len(drawn)):
-        span = menu.spans[episode.tuning_id, index]
+        span = table.spans[episode.tuning_id, index]
         if span.whole:
             value = span.low + below(episode, int(span.high - span.low) + 1)
         else:
@@ -166,21 +173,21 @@ def _draw_tuning(episode: Episode, menu: Menu, fields: Array, drawn: Array) -> N
 
 
 @inlined
-def _start_from_player(world: World, cast: Cast, env: int, shaped: bool) -> None:
-    player, episode = cast.players[env], cast.episodes[env]
+def _start_from_player(world: World, arrays: EnvArrays, env: int, shaped: bool) -> None:
+    player, episode = arrays.players[env], arrays.episodes[env]
     episode.outcome = RUNNING
     episode.action_sent = episode.action_landed = _action_down(player)
     episode.direction_sent_frame = episode.jump_sent_frame = episode.last_due_frame = LONG_AGO
     if episode.timing_error:
         for slot in range(timing_error.QUEUE_FRAMES):
-            cast.pending[env, slot] = timing_error.EMPTY
+            arrays.pending[env, slot] = timing_error.EMPTY
     if shaped:
         level = world.levels[episode.level]
-        episode.progress = progress_of(player, cast.physics[env], world.ways, level)
+        episode.progress = progress_of(player, arrays.physics[env], world.distance_field, level)
         episode.progress_floor = -math.inf
 
 
 @inlined
 def _action_down(player: Player) -> int:
-    sideways = NOTHING if not player.direction else (player.direction + 3) // 2
-    return sideways + JUMP * player.jump_down
+    sideways = RUNNING_TOWARDS[player.direction + 1]
+    return int(WITH_JUMP[sideways] if player.jump_down else sideways)

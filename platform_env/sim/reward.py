@@ -1,26 +1,12 @@
-"""The shaped reward: progress along the way to the goal, found by a flood fill round walls."""
+"""The shaped reward: progress towards the goal, by the distance field."""
 
 import math
 
-import numpy as np
+from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.records import Array, Episode, Layout, Physics, Player, World
+from platform_env.sim.world.distance_field import cells_to_goal
 
-from platform_env.sim.jit.compiling import allocating_kernel, inlined, outlined
-from platform_env.sim.records import (
-    EPSILON,
-    GOAL,
-    ONE_WAY,
-    Array,
-    Episode,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
-
-WHOLE_WAY = 10.0  # the reward for getting from the spawn to the goal
-UNREACHED = -1.0
-NO_ROUTE = np.empty((0, 2))
-_FREE, _BLOCKED, _NO_DROPPING_IN = range(3)
+FULL_PROGRESS = 10.0  # the reward for getting from the spawn to the goal
 
 
 @inlined
@@ -28,7 +14,7 @@ def progress_gained(
     episode: Episode, player: Player, physics: Physics, world: World, level: Layout
 ) -> float:
     before = episode.progress
-    now = progress_of(player, physics, world.ways, level)
+    now = progress_of(player, physics, world.distance_field, level)
     if not math.isnan(now):
         # Ground that an earlier life covered is not paid for again, or dying would be profitable.
         episode.progress = max(now, episode.progress_floor)
@@ -36,110 +22,7 @@ def progress_gained(
 
 
 @inlined
-def progress_of(player: Player, physics: Physics, ways: Array, level: Layout) -> float:
-    """0 at the spawn and WHOLE_WAY at the goal. NaN where the fill didn't reach."""
+def progress_of(player: Player, physics: Physics, distance_field: Array, level: Layout) -> float:
+    """0 at the spawn and FULL_PROGRESS at the goal. NaN where the fill didn't reach."""
     x, y = player.x + physics.width / 2, player.y + physics.height / 2
-    return WHOLE_WAY * (1 - _cells_to_goal(ways, level, x, y) / level.way_length)
-
-
-@outlined
-def _cells_to_goal(ways: Array, level: Layout, x: float, y: float) -> float:
-    """Blends the four nearest cells. Row 0 lies above the level."""
-    columns, rows = level.way_columns, level.way_rows
-    across = min(max(x / level.way_cell_size - 0.5, 0.0), columns - 1.0)
-    down = min(max(y / level.way_cell_size + 0.5, 0.0), rows - 1.0)
-    total = weights = 0.0
-    for row in range(int(down), min(int(down) + 2, rows)):
-        for column in range(int(across), min(int(across) + 2, columns)):
-            cells = ways[level.way_first + row * columns + column]
-            if cells != UNREACHED:
-                weight = (1 - abs(across - column)) * (1 - abs(down - row)) + 1e-9
-                total += weight * cells
-                weights += weight
-    return total / weights if weights else math.nan
-
-
-@allocating_kernel
-def find_ways(world: World, rows: Array, route: Array) -> None:
-    """Fill in `world.ways` and `way_length` for these levels.
-
-    The fill knows nothing of gravity. Given a `route`, the body's centre on each frame, the way
-    leads to the nearest point of that, and then along it.
-    """
-    for row in rows:
-        level = world.levels[row]
-        count = level.way_columns * level.way_rows
-        marks, queue = np.empty(count, np.uint8), np.empty(count, np.int32)
-        # Where walls leave no way, as with passages narrower than a cell, go straight.
-        for with_walls in (True, False):
-            queued = _mark(world, level, marks, queue, with_walls)
-            queued = _seed_route(world, level, queue, queued, route)
-            _flood(world, level, marks, queue, queued)
-            # Half a cell up, since a floor blocks every cell that it reaches into.
-            above_spawn = level.spawn_y - level.way_cell_size / 2
-            length = _cells_to_goal(world.ways, level, level.spawn_x, above_spawn)
-            if not math.isnan(length):
-                break
-        level.way_length = length if length > 1 else 1.0
-
-
-@outlined
-def _seed_route(world: World, level: Layout, queue: Array, queued: int, route: Array) -> int:
-    """Queue the route's cells, each at its distance along the route. Returns the queue's length."""
-    side, remaining = level.way_cell_size, 0.0
-    for index in range(len(route) - 2, -1, -1):
-        x, y = route[index, 0], route[index, 1]
-        remaining += math.hypot(route[index + 1, 0] - x, route[index + 1, 1] - y) / side
-        row = min(max(math.floor(y / side) + 1, 0), level.way_rows - 1)
-        cell = row * level.way_columns + min(max(int(x / side), 0), level.way_columns - 1)
-        if world.ways[level.way_first + cell] == UNREACHED:
-            world.ways[level.way_first + cell] = remaining
-            queue[queued] = cell
-            queued += 1
-    return queued
-
-
-@outlined
-def _mark(world: World, level: Layout, marks: Array, queue: Array, with_walls: bool) -> int:
-    """Mark the obstacles, and queue the goal's cells. Returns how many those are."""
-    columns, rows, side = level.way_columns, level.way_rows, level.way_cell_size
-    for cell in range(len(marks)):
-        marks[cell] = _BLOCKED if cell < columns and level.top == 0 else _FREE
-        world.ways[level.way_first + cell] = UNREACHED
-    queued = 0
-    for index in range(level.box_first, level.box_stop):
-        box = world.boxes[index]
-        if box.kind != GOAL and (box.motion >= 0 or not with_walls):
-            continue
-        top, bottom = math.floor(box.top / side + EPSILON), math.ceil(box.bottom / side - EPSILON)
-        left, right = math.floor(box.left / side + EPSILON), math.ceil(box.right / side - EPSILON)
-        bottom = top + 1 if box.kind == ONE_WAY else bottom
-        for row in range(max(top + 1, 0), min(bottom + 1, rows)):
-            for cell in range(row * columns + max(left, 0), row * columns + min(right, columns)):
-                if box.kind == GOAL and world.ways[level.way_first + cell] == UNREACHED:
-                    world.ways[level.way_first + cell] = 0
-                    queue[queued] = cell
-                    queued += 1
-                elif box.kind != GOAL and marks[cell] != _BLOCKED:
-                    marks[cell] = _NO_DROPPING_IN if box.kind == ONE_WAY else _BLOCKED
-    return queued
-
-
-@outlined
-def _flood(world: World, level: Layout, marks: Array, queue: Array, queued: int) -> None:
-    columns, first = level.way_columns, level.way_first
-    done = 0
-    while done < queued:
-        cell = int(queue[done])
-        done += 1
-        column = cell % columns
-        for neighbour, open_ in (
-            (cell - 1, column > 0),
-            (cell + 1, column < columns - 1),
-            (cell - columns, cell >= columns and marks[cell] != _NO_DROPPING_IN),
-            (cell + columns, cell + columns < len(marks)),
-        ):
-            if open_ and marks[neighbour] != _BLOCKED and world.ways[first + neighbour] < 0:
-                world.ways[first + neighbour] = world.ways[first + cell] + 1
-                queue[queued] = neighbour
-                queued += 1
+    return FULL_PROGRESS * (1 - cells_to_goal(distance_field, level, x, y) / level.spawn_distance)

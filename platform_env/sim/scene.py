@@ -30,7 +30,7 @@ class PlayerView(NamedTuple):
     grounded: bool
 
 
-class Thing(NamedTuple):
+class MovingBox(NamedTuple):
     kind: Kind
     rect: Rect
     is_projectile: bool
@@ -44,4 +44,4 @@ class Scene:
     fps: int
     lives: int
     outcome: str | None
-    things: tuple[Thing, ...]  # whatever moves, where it is now
+    things: tuple[MovingBox, ...]  # whatever moves, where it is now

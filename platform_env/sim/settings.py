@@ -10,6 +10,7 @@ from platform_env.errors import InputError, unknown
 from platform_env.sim.observations.pixel_view import MAX_SIDE
 from platform_env.sim.timing_error import MAX_TIMING_ERROR_MS
 from platform_env.tuning import Tuning, TuningLike, keys, load_tuning
+from platform_env.validation import finite_number, number_within, whole_number
 
 OBSERVATIONS = ("state", "sensors", "pixels")
 REWARDS = ("sparse", "shaped")
@@ -55,17 +56,17 @@ class Settings:
         if observe_tuning and observation == "pixels":
             raise InputError('observe_tuning needs observation "state" or "sensors".')
         if max_episode_steps is not None:
-            max_episode_steps = keys.whole_number("max_episode_steps", max_episode_steps, 1, 1e9)
+            max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 1e9)
         return cls(
             () if tuning is None else tuple(map(load_tuning, one_or_more("tuning", tuning))),
             {name: _range(name, ends) for name, ends in (tuning_ranges or {}).items()},
             observation,
             bool(observe_tuning),
-            keys.whole_number("picture_size", picture_size, 8, MAX_SIDE),
+            whole_number("picture_size", picture_size, 8, MAX_SIDE),
             reward == "shaped",
-            keys.whole_number("frame_skip", frame_skip, 1, 60),
+            whole_number("frame_skip", frame_skip, 1, 60),
             tuple(
-                keys.number_within("timing_error_ms", error, 0, MAX_TIMING_ERROR_MS)
+                number_within("timing_error_ms", error, 0, MAX_TIMING_ERROR_MS)
                 for error in one_or_more("timing_error_ms", timing_error_ms)
             ),
             max_episode_steps,
@@ -84,7 +85,7 @@ def _range(name: str, ends: Sequence[float]) -> tuple[float, float]:
     key = keys.KEYS.get(keys.SECONDS_TWINS.get(name, name))
     if key is None or key.unit is keys.Unit.FLAG:
         raise InputError(f"{name} can't have a range. Give a list of tunings instead.")
-    values = [keys.finite_number(name, end) for end in one_or_more(name, ends)]
+    values = [finite_number(name, end) for end in one_or_more(name, ends)]
     if len(values) != 2 or values[0] > values[1]:
         raise InputError(f"the range of {name} must be [low, high], not {ends!r}.")
     if values[0] < 0 < values[1]:

@@ -2,10 +2,10 @@
 
 import math
 
+from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.jit.rng import normal
-from platform_env.sim.records import JUMP, Array, Episode
-from platform_env.sim.rules.movement import direction_of
+from platform_env.sim.records import Array, Episode
 
 MAX_TIMING_ERROR_MS = 300
 QUEUE_FRAMES = 512  # above the longest delay: 6σ of the largest error, at 240 fps
@@ -15,8 +15,8 @@ EMPTY = -1
 @inlined
 def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
     """Take the action that the agent chose after `frame` frames."""
-    turned = direction_of(action) != direction_of(episode.action_sent)
-    toggled = (action >= JUMP) != (episode.action_sent >= JUMP)
+    turned = DIRECTION[action] != DIRECTION[episode.action_sent]
+    toggled = HOLDS_JUMP[action] != HOLDS_JUMP[episode.action_sent]
     episode.direction_sent_frame = frame if turned else episode.direction_sent_frame
     episode.jump_sent_frame = frame if toggled else episode.jump_sent_frame
     episode.action_sent = action

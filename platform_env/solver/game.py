@@ -26,9 +26,9 @@ class Game:
     def __init__(self, level: Level, tuning: Tuning | None) -> None:
         batch = Batch.of(level, tuning, reward="shaped")  # whose flood fill guides the search
         self._batch, self.level = batch, level
-        self.world, self.physics = batch.stage.levels.world, batch.cast.physics[0]
-        self.start = batch.cast.players[0].copy()
-        self.frame_limit = int(batch.cast.episodes[0]["frame_limit"])
+        self.world, self.physics = batch.catalog.levels.world, batch.arrays.physics[0]
+        self.start = batch.arrays.players[0].copy()
+        self.frame_limit = int(batch.arrays.episodes[0]["frame_limit"])
         self.fps = int(self.physics["fps"])
         self.body = float(self.physics["width"]), float(self.physics["height"])
 
@@ -48,7 +48,7 @@ class Game:
     def platform_under(self, player: Any) -> tuple[int, float, float]:
         """The row of World.motions that carries a standing player, and its corner; or -1, 0, 0."""
         if self.world.levels[0]["has_platforms"]:
-            self._batch.cast.players[0] = player
+            self._batch.arrays.players[0] = player
             x, feet = player["x"], player["y"] + self.body[1]
             for row, (kind, (left, top, width, _), _) in enumerate(self._batch.scene(0).things):
                 bears = kind in ("solid", "one_way") and math.isclose(top, feet, abs_tol=1e-6)
@@ -56,11 +56,15 @@ class Game:
                     return row, left, top
         return -1, 0.0, 0.0
 
-    def way_left(self, x: Array, y: Array) -> Array:
+    def distance_to_goal(self, x: Array, y: Array) -> Array:
         """Pixels to the goal, round walls, for bodies with their corners there; inf if shut in."""
         layout = self.world.levels[0]
-        side, columns, rows = layout["way_cell_size"], layout["way_columns"], layout["way_rows"]
+        side, columns, rows = (
+            layout["field_cell_size"],
+            layout["field_columns"],
+            layout["field_rows"],
+        )
         column = np.clip((x + self.body[0] / 2) // side, 0, columns - 1).astype(int)
         row = np.clip((y + self.body[1] / 2) // side + 1, 0, rows - 1).astype(int)
-        cells = self.world.ways[row * columns + column]
+        cells = self.world.distance_field[row * columns + column]
         return np.where(cells < 0, np.inf, cells * side)

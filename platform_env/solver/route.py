@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from platform_env.sim.records import JUMP, WON, Array
+from platform_env.sim.actions import HOLDS_JUMP, WITHOUT_JUMP
+from platform_env.sim.records import WON, Array
 from platform_env.solver.game import Game
-from platform_env.solver.search.best_first import Stop
-from platform_env.solver.search.records import PLACE_STOP
+from platform_env.solver.search.best_first import Waypoint
+from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.solution import Jump
 
 DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one
@@ -41,8 +42,8 @@ class Route:
             None if window is None else window.start,
         )
 
-    def way_left(self, frame: int) -> float:
-        return float(self.game.way_left(self.players["x"][frame], self.players["y"][frame]))
+    def distance_to_goal(self, frame: int) -> float:
+        return float(self.game.distance_to_goal(self.players["x"][frame], self.players["y"][frame]))
 
     def previous_take_off(self, frame: int) -> int:
         return max((earlier for earlier in self.take_offs if earlier < frame), default=-1)
@@ -50,27 +51,28 @@ class Route:
     def approach(self, take_off: int, frames: int) -> Array:
         """The actions up to a take-off, without its press, carried on for that many more frames."""
         actions = self.actions[:take_off].copy()
-        released = np.flatnonzero(actions < JUMP)
+        released = np.flatnonzero(~HOLDS_JUMP[actions])
         if len(released) and released[-1] > self.previous_take_off(take_off):
-            actions[released[-1] :] %= JUMP  # a press that was buffered, or held until landing
-        heading = self.actions[max(take_off - 1, 0)] % JUMP
+            # A press that was buffered, or held until landing.
+            actions[released[-1] :] = WITHOUT_JUMP[actions[released[-1] :]]
+        heading = WITHOUT_JUMP[self.actions[max(take_off - 1, 0)]]
         return np.concatenate([actions, np.full(frames, heading, np.int8)])
 
-    def stops_after(self, take_off: int) -> list[Stop]:
+    def waypoints_after(self, take_off: int) -> list[Waypoint]:
         """What a jump is for: getting to the next from the ground, and by that to the one after."""
         later = [frame for frame in self.from_ground if frame > take_off][:2]
-        stops = [self.stop_before(frame) for frame in later]
-        stops += [Stop(deadline=self._deadline(len(self.actions)))]
-        return [stops[0]._replace(may_jump=False), *stops[1:2]]
+        waypoints = [self.waypoint_before(frame) for frame in later]
+        waypoints += [Waypoint(deadline=self._deadline(len(self.actions)))]
+        return [waypoints[0]._replace(may_jump=False), *waypoints[1:2]]
 
-    def stop_before(self, take_off: int) -> Stop:
+    def waypoint_before(self, take_off: int) -> Waypoint:
         """The place where the player last stood."""
         frame = int(np.flatnonzero(self.players["grounded"][: take_off + 1])[-1])
         player, physics = self.players[frame], self.game.physics
         motion, left, top = self.game.platform_under(player)
         radius = max(physics["width"] / 2, physics["run_speed"])
         x, y = player["x"] - left, player["y"] - top
-        return Stop(x, y, radius, motion, self._deadline(frame), PLACE_STOP)
+        return Waypoint(x, y, radius, motion, self._deadline(frame), PLACE_WAYPOINT)
 
     def _deadline(self, frame: int) -> int:
         spare = self.game.frame_limit - len(self.actions)

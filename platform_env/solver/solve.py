@@ -9,10 +9,11 @@ from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
-from platform_env.solver.search.coarse_to_fine import Hunt
+from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Miss, Solution
 from platform_env.solver.timing.widening import widest
-from platform_env.tuning import TuningLike, keys, load_tuning
+from platform_env.tuning import TuningLike, load_tuning
+from platform_env.validation import number_within, whole_number
 
 HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 
@@ -34,9 +35,9 @@ def solve(
     The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first.
     `windows=False` returns the first route found, without widening or counting its windows.
     """
-    frame_skip = keys.whole_number("frame_skip", frame_skip, 1, 60)
-    seconds = keys.number_within("seconds", seconds, 0.001, 1e6)
-    memory_mb = keys.number_within("memory_mb", memory_mb, 1, 1e6)
+    frame_skip = whole_number("frame_skip", frame_skip, 1, 60)
+    seconds = number_within("seconds", seconds, 0.001, 1e6)
+    memory_mb = number_within("memory_mb", memory_mb, 1, 1e6)
     level = load_level(level)
     if not level.has_goal:
         raise InputError(
@@ -44,15 +45,15 @@ def solve(
             'or give goal = [x, y] or "right" (--goal on the command line).'
         )
     game = Game(level, None if tuning is None else load_tuning(tuning))
-    compile_search(game, resolutions.grain_of(resolutions.EXACT, game.physics, 1))
+    compile_search(game, resolutions.resolution_of(resolutions.EXACT, game.physics, 1))
     budget = Budget(seconds, memory_mb)
-    hunt = Hunt(game, frame_skip, budget)
+    searches = CoarseToFine(game, frame_skip, budget)
     try:
-        route = hunt.run()
+        route = searches.run()
     except OutOfBudgetError as ended:
-        return _no_route(game, hunt, frame_skip, budget, None if hunt.proof else ended)
+        return _no_route(game, searches, frame_skip, budget, None if searches.proof else ended)
     if route is None:
-        return _no_route(game, hunt, frame_skip, budget, None)
+        return _no_route(game, searches, frame_skip, budget, None)
     counted: Sequence[range | None] = [None] * len(route.take_offs)
     if windows:
         with suppress(OutOfBudgetError):
@@ -80,20 +81,24 @@ def _beatable(
 
 
 def _no_route(
-    game: Game, hunt: Hunt, frame_skip: int, budget: Budget, ended: OutOfBudgetError | None
+    game: Game,
+    searches: CoarseToFine,
+    frame_skip: int,
+    budget: Budget,
+    ended: OutOfBudgetError | None,
 ) -> Solution:
-    survey = hunt.survey
-    reach = survey.reach() if survey else None
-    miss = survey.closest.miss if survey and survey.closest else None
+    reachability = searches.reachability
+    reach = reachability.reach() if reachability else None
+    miss = reachability.closest.miss if reachability and reachability.closest else None
     if ended:
         reason = f"The {ended} ended before a route was found or ruled out. Allow more."
     else:
-        reason = _grounds(game, hunt, frame_skip)
+        reason = _grounds(game, searches, frame_skip)
     if reach:
         reason += " The player gets as far as ({:.0f}, {:.0f}).".format(*reach.furthest)
     return Solution(
         "unknown" if ended else "no_route",
-        hunt.proof is not None,
+        searches.proof is not None,
         reason + (_miss_in_words(miss) if miss else ""),
         nearest_miss=miss,
         reach=reach,
@@ -102,16 +107,16 @@ def _no_route(
     )
 
 
-def _grounds(game: Game, hunt: Hunt, frame_skip: int) -> str:
-    if hunt.proof == "bound":
+def _grounds(game: Game, searches: CoarseToFine, frame_skip: int) -> str:
+    if searches.proof == "bound":
         return "There is no route: no jump is high or long enough to lead to the goal."
     limits = f" at a frame skip of {frame_skip}" * (frame_skip > 1)
-    limits += f" within the time limit of {game.level.time_limit_seconds:g} s" * hunt.ran_late
-    if hunt.proof:
+    limits += f" within the time limit of {game.level.time_limit_seconds:g} s" * searches.ran_late
+    if searches.proof:
         return f"There is no route{limits}: every state was searched."
-    if hunt.finest is resolutions.EXACT:
+    if searches.finest is resolutions.EXACT:
         return f"There is no route{limits} that loses no life."
-    pixels = resolutions.grain_of(hunt.finest, game.physics, frame_skip)["x"]
+    pixels = resolutions.resolution_of(searches.finest, game.physics, frame_skip)["x"]
     return (
         f"No route was found{limits}. That is no proof: "
         f"the finest complete search merged places up to {pixels:.2g} px apart."

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from platform_env.errors import InputError, unknown
 from platform_env.tuning import keys
 from platform_env.tuning.keys import KEYS, Unit
+from platform_env.validation import number_within, whole_number
 
 OFF = "off"  # as a value, drops the inherited one
 ESSENTIALS = {"width": 40.0, "height": 60.0, "gravity": 0.5, "jump_speed": 12.0, "run_speed": 5.0}
@@ -25,8 +26,8 @@ class Units(NamedTuple):
             raise unknown("time_unit", time_unit, ["frame", "second"])
         return cls(
             time_unit,
-            keys.whole_number("fps", values["fps"], 10, 240),
-            None if tile_size == OFF else keys.number_within("tile_size", tile_size, 1, 1024),
+            whole_number("fps", values["fps"], 10, 240),
+            None if tile_size == OFF else number_within("tile_size", tile_size, 1, 1024),
         )
 
     def per_frame_divisor(self, name: str) -> float:
@@ -80,7 +81,7 @@ def _given_values(own: Mapping[str, Any], units: Units) -> dict[str, Any]:
             given[name] = OFF
         elif twin in own:
             low, high = (limit / units.fps for limit in (KEYS[name].low, KEYS[name].high))
-            seconds = keys.number_within(twin, own[twin], low, high)
+            seconds = number_within(twin, own[twin], low, high)
             given[name] = keys.nearest_frame(seconds * units.fps)
     if given.get("gravity_on_takeoff") == OFF:
         given["gravity_on_takeoff"] = False  # dropping it would leave it on

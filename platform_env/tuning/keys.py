@@ -2,10 +2,10 @@
 
 import math
 from enum import Enum
-from numbers import Real
 from typing import Any, NamedTuple
 
 from platform_env.errors import InputError, unknown
+from platform_env.validation import finite_number, number_within, whole_number
 
 REFERENCE_FPS = 60
 
@@ -84,27 +84,6 @@ def check_name(name: str) -> None:
     known = [*KEYS, *UNIT_KEYS, *SECONDS_TWINS]
     if name not in known:
         raise unknown("tuning key", name, [*known, "base"])
-
-
-def finite_number(name: str, value: Any) -> float:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and abs(value) < 1e300):
-        raise InputError(f"{name} must be a finite number, not {value!r}.")
-    return float(value)
-
-
-def number_within(name: str, value: Any, low: float, high: float) -> float:
-    number = finite_number(name, value)
-    if not low <= number <= high:
-        raise InputError(f"{name} = {number:g} is out of range. Give {low:g} to {high:g}.")
-    return number
-
-
-def whole_number(name: str, value: Any, low: float, high: float) -> int:
-    number = number_within(name, value, low, high)
-    if not number.is_integer():
-        raise InputError(f"{name} must be a whole number, not {number:g}.")
-    return int(value)
 
 
 def checked(name: str, value: Any, time_unit: str) -> float:

@@ -13,9 +13,9 @@ from platform_env import InputError, files
 from platform_env.agents import evaluate, watch
 from platform_env.agents.agent import GENERALIST, load_run
 from platform_env.agents.evaluation import wilson_interval
-from platform_env.agents.policy import MIRRORED_ACTIONS
 from platform_env.envs.arguments import make_batch
 from platform_env.replay import Replay
+from platform_env.sim.actions import MIRRORED
 
 STORED_RUN = Path(__file__).with_name("run-format-1")
 
@@ -131,7 +131,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
         observations = batch.step([action])[0]
         observations[:, 0] = 0  # x is the body's left edge, which has no mirror image
         logits.append(load_run("generalist").policy.logits(observations)[0])
-    assert logits[0] == pytest.approx(logits[1][MIRRORED_ACTIONS], abs=1e-3)
+    assert logits[0] == pytest.approx(logits[1][MIRRORED], abs=1e-3)
 
 
 @pytest.mark.parametrize(

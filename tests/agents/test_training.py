@@ -132,7 +132,7 @@ def test_the_guide_spreads_starts_along_the_route_and_leaves_some_at_the_spawn()
     batch = make_batch(1000, arguments)
     routes, _ = find_routes(batch, example_levels(arguments))
     Guide(routes, 0.8, np.random.default_rng(0)).restart(batch, batch.everyone)
-    starts = batch.cast.players["x"]
+    starts = batch.arrays.players["x"]
     assert np.mean(starts == 480) == pytest.approx(0.22, abs=0.04)
     assert np.histogram(starts, 5, (480, 1460))[0].min() > 100
 
@@ -142,9 +142,9 @@ def test_only_a_stuck_episode_is_retried_from_just_beyond_its_end(outcome, low, 
     arguments = {"level": room(box("goal", 1500, 0, 40, 1000))}
     batch = make_batch(1000, arguments)
     routes, _ = find_routes(batch, example_levels(arguments))
-    batch.cast.players["x"], batch.cast.episodes["outcome"] = 1400, outcome
+    batch.arrays.players["x"], batch.arrays.episodes["outcome"] = 1400, outcome
     Guide(routes, 1, np.random.default_rng(0)).restart(batch, batch.everyone)
-    assert low <= np.mean(batch.cast.players["x"] > 1420) <= high
+    assert low <= np.mean(batch.arrays.players["x"] > 1420) <= high
 
 
 def test_without_the_guide_the_solver_is_not_asked(tmp_path):
@@ -163,7 +163,7 @@ def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_pa
     from platform_env.agents.agent import load_agent
 
     quickly(tmp_path, level=None, difficulty="easy", start_level=10, num_levels=5)
-    assert make_batch(1, load_agent(tmp_path).environment).stage.levels.ids.start == 15
+    assert make_batch(1, load_agent(tmp_path).environment).catalog.levels.ids.start == 15
 
 
 @pytest.mark.parametrize(

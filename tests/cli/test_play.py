@@ -9,7 +9,7 @@ from support.playing import JUMP, LEFT, LEFT_JUMP, NOTHING, RIGHT, RIGHT_JUMP
 from support.screens import use_display, virtual_display, wait_until
 
 from platform_env import Tuning
-from platform_env.cli.options import Game
+from platform_env.cli.options import GameFlags
 from platform_env.cli.play import reloading
 from platform_env.cli.play.keyboard import Buttons, KeyboardGame
 from platform_env.render.outputs import sound
@@ -31,7 +31,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def game():
-    return KeyboardGame(Game(level=["level.toml"]), Path("last.replay"))
+    return KeyboardGame(GameFlags(level=["level.toml"]), Path("last.replay"))
 
 
 def press(game, *keys, frames=0):
@@ -124,7 +124,7 @@ def test_a_dial_stops_at_its_limit(game):
 
 
 def test_a_jump_given_by_height_is_changed_in_those_terms():
-    game = KeyboardGame(Game(set=["jump_height=100", "apex_frames=20"]))
+    game = KeyboardGame(GameFlags(set=["jump_height=100", "apex_frames=20"]))
     press(game, "2", "4")
     assert (game.tuning["apex_frames"], game.tuning["jump_height"]) == (19, 105)
 

@@ -38,12 +38,12 @@ def test_a_round_breaks_nothing(soak):
 def test_each_broken_invariant_is_noticed(soak, invariant, player, observation):
     envs = gym.make_vec(ENV_ID, soak["ENVS"])
     known = soak["start_round"](envs, {}, False, np.random.default_rng(0))
-    cast = envs.unwrapped._batch.cast
+    arrays = envs.unwrapped._batch.arrays
     observations, rewards = (
         np.zeros(envs.observation_space.shape, np.float32),
         np.zeros(envs.num_envs),
     )
     observations[7, 0] = observation
     for name, value in player.items():
-        cast.players[name][7] = value
-    assert soak["first_broken"](cast, observations, rewards, *known) == (7, invariant)
+        arrays.players[name][7] = value
+    assert soak["first_broken"](arrays, observations, rewards, *known) == (7, invariant)

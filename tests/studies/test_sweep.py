@@ -97,7 +97,7 @@ def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
     slow, fast = cells = sweep({"run_speed": [3, 6]}, **arguments).cells
     assert min(slow.success_rate, fast.success_rate) > 0.9
     assert slow.seconds_to_goal > fast.seconds_to_goal
-    monkeypatch.delattr(training, "trained")
+    monkeypatch.delattr(training, "train")
     for path in Path("out/work").glob("*-evaluation.json"):
         path.unlink()
     assert sweep({"run_speed": [3, 6]}, **arguments).cells == cells

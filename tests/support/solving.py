@@ -3,8 +3,9 @@
 import numpy as np
 
 from platform_env import load_level
+from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import ACTION_COUNT, RUNNING, WON
+from platform_env.sim.records import RUNNING, WON
 from support.playing import box, ending, started
 
 FLOOR = 400  # y of the ground in `gap` and `ledge`
@@ -39,17 +40,17 @@ def wins(level, tuning, actions):
 
 def can_be_won(level, tuning, frame_skip=1):
     """Breadth-first search over every action from every state."""
-    states, seen = Batch.of(level, tuning).cast.players, set()
+    states, seen = Batch.of(level, tuning).arrays.players, set()
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
     fields = [name for name in fields if name not in ("direction", "facing")]
     fields += ["frame"] * any(box.path for box in level.boxes)
     while len(states):
         batch = Batch.of(level, tuning, len(states) * ACTION_COUNT)
-        batch.cast.players[:] = states.repeat(ACTION_COUNT)
+        batch.arrays.players[:] = states.repeat(ACTION_COUNT)
         outcomes = batch.step(batch.everyone % ACTION_COUNT, frame_skip)[2]
         if (outcomes == WON).any():
             return True
-        alive = batch.cast.players[outcomes == RUNNING]
+        alive = batch.arrays.players[outcomes == RUNNING]
         rows = {key: row for row, key in enumerate(alive[fields].tolist()) if key not in seen}
         seen |= rows.keys()
         states = alive[list(rows.values())]
@@ -61,7 +62,7 @@ def winning_presses(level, tuning):
     batch = Batch.of(level, tuning, 100)
     for frame in range(200):
         held = (batch.everyone <= frame) & (
-            (batch.everyone == frame) | ~batch.cast.players["grounded"]
+            (batch.everyone == frame) | ~batch.arrays.players["grounded"]
         )
         outcomes = batch.step(np.where(held, 5, 2), 1)[2]
     return np.flatnonzero(outcomes == WON).tolist()

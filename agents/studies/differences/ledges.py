@@ -7,11 +7,11 @@ from platform_env.levels import Box, Level
 from platform_env.solver import solve
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, Stop, search
-from platform_env.solver.search.records import PLACE_STOP
+from platform_env.solver.search.best_first import Budget, Waypoint, search
+from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.tuning import Tuning
 
-SURVEY_NODES = 500_000
+REACH_NODES = 500_000
 MOST_LEDGES = 12  # that are checked and listed for one tuning
 CHECK_SECONDS = 5
 NOWHERE = -1e6  # px: a search for this place visits all the others
@@ -35,9 +35,9 @@ def _stood_on(level: Level, tuning: Tuning) -> set[Box]:
     players = search(
         game,
         Budget(seconds=1e6, memory_mb=SOLVER_MB),
-        resolutions.grain_of(resolutions.COARSE, game.physics, 1),
-        errand=[Stop(NOWHERE, NOWHERE, deadline=game.frame_limit, kind=PLACE_STOP)],
-        max_nodes=SURVEY_NODES,
+        resolutions.resolution_of(resolutions.COARSE, game.physics, 1),
+        waypoints=[Waypoint(NOWHERE, NOWHERE, deadline=game.frame_limit, kind=PLACE_WAYPOINT)],
+        max_nodes=REACH_NODES,
     ).players
     standing, (width, height) = players[players["grounded"]], game.body
     lefts_at: dict[float, set[float]] = {}
@@ -61,6 +61,6 @@ def _is_out_of_reach(level: Level, ledge: Box, tuning: Tuning) -> bool:
         *(box for box in level.boxes if box.kind != "goal"),
         Box("goal", (x, y - 0.01, width, 0.01)),
     )
-    errand = dataclasses.replace(level, boxes=boxes)
-    solution = solve(errand, tuning, windows=False, seconds=CHECK_SECONDS, memory_mb=SOLVER_MB)
+    waypoints = dataclasses.replace(level, boxes=boxes)
+    solution = solve(waypoints, tuning, windows=False, seconds=CHECK_SECONDS, memory_mb=SOLVER_MB)
     return solution.verdict == "no_route"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from platform_env.cli.options import Game, Json, assignments, value_of
+from platform_env.cli.options import GameFlags, Json, assignments, value_of
 from platform_env.cli.output import tell
 from platform_env.cli.study_options import Measuring
 from platform_env.errors import InputError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def command(
     a: Annotated[str, Argument(metavar="A", help="A preset or a tuning file.")],
     b: Annotated[str, Argument(metavar="B", help="Another.")],
-    game: Game,
+    game: GameFlags,
     measuring: Measuring,
     fail_under: Annotated[
         float | None, Option(metavar="RATE", help="Exit with 1 if B's rate is below this, 0 to 1.")
@@ -30,7 +30,7 @@ def command(
     from platform_env.agents import compare
     from platform_env.cli.study_progress import report_study, showing_progress
     from platform_env.tuning import Tuning
-    from platform_env.tuning.keys import number_within
+    from platform_env.validation import number_within
 
     low = 0 if fail_under is None else number_within("--fail-under", fail_under, 0, 1)
     high = 1 if fail_over is None else number_within("--fail-over", fail_over, 0, 1)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import Game, Json, Play, Seed
+from platform_env.cli.options import GameFlags, Json, PlayFlags, Seed
 from platform_env.cli.output import report, tell
 
 # With a person's timing, episodes differ, and the rate says something about the jump.
@@ -12,8 +12,8 @@ MOVIE = "agent.gif"
 
 
 def command(
-    game: Game,
-    play: Play,
+    game: GameFlags,
+    play: PlayFlags,
     out: Annotated[Path | None, Option(help="The run folder.", show_default="runs/demo")] = None,
     seed: Seed = 0,
     as_json: Json = False,

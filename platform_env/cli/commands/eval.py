@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import AgentName, Game, Json, Play, Sample, Seed
+from platform_env.cli.options import AgentName, GameFlags, Json, PlayFlags, Sample, Seed
 from platform_env.cli.output import report
 
 
 def command(
-    game: Game,
-    play: Play,
+    game: GameFlags,
+    play: PlayFlags,
     agent: AgentName = None,
     episodes: Annotated[int, Option(help="How many to play.")] = 1000,
     seed: Seed = 0,

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import Game
+from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
 from platform_env.errors import InputError
 
 
 def command(
-    game: Game,
+    game: GameFlags,
     out: Annotated[
         Path | None, Option(metavar="FILE.replay", help="Save the latest episode as a replay.")
     ] = None,

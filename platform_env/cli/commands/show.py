@@ -3,13 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import Game, Json
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 from platform_env.errors import InputError
 
 
 def command(
-    game: Game,
+    game: GameFlags,
     out: Annotated[
         Path | None, Option(metavar="FILE.png", help="Draw the level, with the jump's arcs.")
     ] = None,
@@ -41,7 +41,7 @@ def command(
     report(card.document(trace) | {"notes": notes}, "" if as_json else card.text(trace), as_json)
 
 
-def _write_recipe(game: Game, path: Path) -> None:
+def _write_recipe(game: GameFlags, path: Path) -> None:
     from platform_env import files
     from platform_env.cli.setup import level_overrides
     from platform_env.levels.recipe import recipe_text

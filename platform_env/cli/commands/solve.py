@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from platform_env.cli.options import Game, Json
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ EXIT_STATUS = {"beatable": 0, "no_route": 1, "unknown": 3}
 
 
 def command(
-    game: Game,
+    game: GameFlags,
     frame_skip: Annotated[
         int, Option(metavar="N", help="Change the buttons only every N frames.")
     ] = 1,

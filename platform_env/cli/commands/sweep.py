@@ -2,12 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import Game, Json
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.study_options import Measuring, varied
 
 
 def command(
-    game: Game,
+    game: GameFlags,
     measuring: Measuring,
     vary: Annotated[
         list[str] | None,

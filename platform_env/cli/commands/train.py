@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from platform_env.cli.options import Game, Json, Play, Seed
+from platform_env.cli.options import GameFlags, Json, PlayFlags, Seed
 from platform_env.cli.output import report
 
 STOPS = {
@@ -15,8 +15,8 @@ STOPS = {
 
 
 def command(
-    game: Game,
-    play: Play,
+    game: GameFlags,
+    play: PlayFlags,
     out: Annotated[Path | None, Option(help="The run folder.", show_default="runs/LEVEL")] = None,
     target: Annotated[float | None, Option(help="Stop at this success rate, 0 to 1.")] = None,
     steps: Annotated[int | None, Option(help="Stop after this many steps.")] = None,

@@ -3,12 +3,12 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from platform_env.cli.options import Game, Json
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.study_options import Measuring, varied
 
 
 def command(
-    game: Game,
+    game: GameFlags,
     measuring: Measuring,
     target: Annotated[float, Option(metavar="RATE", help="The success rate to reach, 0 to 1.")],
     vary: Annotated[

@@ -3,14 +3,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from platform_env.cli.options import AgentName, Game, Json, Play, Sample, Seed
+from platform_env.cli.options import AgentName, GameFlags, Json, PlayFlags, Sample, Seed
 from platform_env.cli.output import report
 from platform_env.errors import InputError
 
 
 def command(
-    game: Game,
-    play: Play,
+    game: GameFlags,
+    play: PlayFlags,
     replays: Annotated[
         list[Path] | None, Argument(help="Replay files to play back, in place of an agent.")
     ] = None,
@@ -32,7 +32,7 @@ def command(
 
     for folder in filter(Path.is_dir, replays or ()):
         raise InputError(f"{folder} is a folder, not a replay. For a run, give --agent {folder}.")
-    if replays and (agent or episodes or game != Game() or play != Play()):
+    if replays and (agent or episodes or game != GameFlags() or play != PlayFlags()):
         raise InputError("a replay holds its own level, tuning and buttons. Leave out those flags.")
     if replays:
         show_replays([Replay.load(path) for path in replays], out, ghosts=ghosts, overlay=overlay)

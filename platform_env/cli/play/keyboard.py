@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 
-from platform_env.cli.options import Game
+from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
 from platform_env.cli.play.dials import DIAL_KEYS, dial_readings, turned
 from platform_env.cli.play.reloading import GameFiles
@@ -18,8 +18,8 @@ from platform_env.render.outputs.pacing import Pacer
 from platform_env.render.outputs.sound import Speaker
 from platform_env.render.outputs.window import Window
 from platform_env.replay import Replay
+from platform_env.sim.actions import action_of
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import JUMP, LEFT, NOTHING, RIGHT
 from platform_env.tuning import Tuning
 
 LEFT_KEYS, RIGHT_KEYS, JUMP_KEYS = {"left", "a"}, {"right", "d"}, {"space", "up", "w"}
@@ -46,11 +46,11 @@ class Buttons:
         self._unplayed &= JUMP_KEYS if self._jump_was_down else set()
         self._jump_was_down = jump = bool(down & JUMP_KEYS) and not self._unplayed
         direction = bool(down & RIGHT_KEYS) - bool(down & LEFT_KEYS)
-        return (NOTHING, RIGHT, LEFT)[direction] + JUMP * jump
+        return action_of(direction, jump=jump)
 
 
 class KeyboardGame:
-    def __init__(self, game: Game, out: Path | None = None, overlay: bool = False) -> None:
+    def __init__(self, game: GameFlags, out: Path | None = None, overlay: bool = False) -> None:
         self._game, self._out, self._files = game, out, GameFiles(game)
         self.overlay, self.paused, self.shows_help = overlay, False, True
         self.notice = ""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from platform_env import files
-from platform_env.cli.options import Game, assignments, value_of
+from platform_env.cli.options import GameFlags, assignments, value_of
 from platform_env.errors import InputError
 
 CHECK_SECONDS = 0.2
@@ -17,7 +17,7 @@ _LINKS = {"source": "level", "tuning": "tuning", "base": "tuning"}
 class GameFiles:
     """The files that the flags name, and those that these name in turn."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameFlags) -> None:
         self._game = game
         self._stamps: dict[Path, object] = {}
         self._checked = time.monotonic()

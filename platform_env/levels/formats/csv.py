@@ -13,7 +13,7 @@ from platform_env.levels.formats import text as text_maps
 from platform_env.levels.formats.tiled.layer_data import TILE_ID_MASK
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, listing
-from platform_env.levels.source_map import Grid, Marks, Role, Scene, Thing, check_value_count
+from platform_env.levels.source_map import Element, Grid, Marks, Role, SourceMap, check_value_count
 
 SEPARATORS = ";\t,"
 MAX_TITLE_ROWS = 5
@@ -29,7 +29,7 @@ def is_table(text: str) -> bool:
     return bool(ROW_OF_NUMBERS.fullmatch(text.rstrip().rpartition("\n")[2].strip()))
 
 
-def read(text: str, tile_size: float) -> Scene:
+def read(text: str, tile_size: float) -> SourceMap:
     rows = _split(text)
     first = next((number for number, row in enumerate(rows) if _is_map_row(row)), None)
     if first is None:
@@ -61,14 +61,16 @@ def read(text: str, tile_size: float) -> Scene:
     used_rows, used_columns = (np.flatnonzero(cells.any(axis)) for axis in (1, 0))
     cells = cells[: used_rows[-1] + 1, used_columns[0] : used_columns[-1] + 1]
 
-    things = [Thing(Marks("tile", value=value)) if value else None for value in values]
+    elements = [Element(Marks("tile", value=value)) if value else None for value in values]
     size = (cells.shape[1] * tile_size, cells.shape[0] * tile_size)
     remarks = [f"{title!r} is read as a title, not as a row." for title in titles]
-    return Scene(size, tile_size, [Grid(cells, things, (tile_size, tile_size))], remarks=remarks)
+    return SourceMap(
+        size, tile_size, [Grid(cells, elements, (tile_size, tile_size))], remarks=remarks
+    )
 
 
-def guess_roles(scene: Scene, settled: Collection[Role]) -> dict[Marks, Rule]:
-    grid = scene.grids[0]
+def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
+    grid = source_map.grids[0]
     uses = np.bincount(grid.cells.ravel(), minlength=len(grid.tiles)).tolist()
     counts = {tile.marks.value: n for tile, n in zip(grid.tiles, uses, strict=True) if tile}
     # Tiled writes -1 for no tile, and counts tiles from 0. People type 0 for no tile.

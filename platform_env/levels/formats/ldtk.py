@@ -24,11 +24,11 @@ from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point
 from platform_env.levels.source_map import (
+    Element,
     Grid,
     Labels,
     Marks,
-    Scene,
-    Thing,
+    SourceMap,
     check_object_count,
     indexed,
 )
@@ -133,18 +133,18 @@ class Project(World):
     worlds: tuple[World, ...] = ()
 
 
-def read(document: Any, folder: Path, wanted: str | None) -> tuple[Scene, str]:
+def read(document: Any, folder: Path, wanted: str | None) -> tuple[SourceMap, str]:
     """One level of a project, and its name."""
     project = Project.check(document)
     levels = _levels_by_name(project)
     name = _choose(levels, wanted)
     with located(f"level {name!r}"):
-        scene = _scene(_with_layers(levels[name], folder), project.defs)
+        source_map = _scene(_with_layers(levels[name], folder), project.defs)
     if wanted is None and len(levels) > 1:
-        scene.remarks.append(
+        source_map.remarks.append(
             f"The levels are {listing(list(levels))}. Choose one with --level-set level=NAME."
         )
-    return scene, name
+    return source_map, name
 
 
 def _levels_by_name(project: Project) -> dict[str, Level]:
@@ -177,7 +177,7 @@ def _with_layers(level: Level, folder: Path) -> Level:
         return Level.check(files.read_json(path))
 
 
-def _scene(level: Level, definitions: Definitions) -> Scene:
+def _scene(level: Level, definitions: Definitions) -> SourceMap:
     # An AutoLayer is artwork that LDtk paints from an IntGrid layer.
     layers = [layer for layer in level.layer_instances or () if layer.type != "AutoLayer"]
     if not layers:
@@ -186,14 +186,16 @@ def _scene(level: Level, definitions: Definitions) -> Scene:
     tiles.check_total_tiles(sum(layer.rows * layer.columns for layer in grids))
     check_object_count(sum(len(layer.entity_instances) for layer in layers))
     tile_size = min(layers, key=lambda layer: layer.type != "IntGrid").grid_size
-    scene = Scene((level.px_wid, level.px_hei), tile_size, layers=[x.identifier for x in layers])
-    scene.spare_names = definitions.names()
+    source_map = SourceMap(
+        (level.px_wid, level.px_hei), tile_size, layers=[x.identifier for x in layers]
+    )
+    source_map.spare_names = definitions.names()
     for layer in layers:
         with located(f"layer {layer.identifier!r}"):
             if layer.type in ("IntGrid", "Tiles"):
-                scene.grids.append(_grid(layer, definitions))
-            scene.objects += [_thing(Entity.check(e), layer) for e in layer.entity_instances]
-    return scene
+                source_map.grids.append(_grid(layer, definitions))
+            source_map.objects += [_thing(Entity.check(e), layer) for e in layer.entity_instances]
+    return source_map
 
 
 def _grid(layer: Layer, definitions: Definitions) -> Grid:
@@ -203,13 +205,13 @@ def _grid(layer: Layer, definitions: Definitions) -> Grid:
     else:
         values, blank, names = _tile_ids(layer), -1, _tile_tags(layer, definitions)
     cells, distinct = indexed(values)
-    things = [
-        Thing(Marks("tile", _labels(layer), Labels.of(*names.get(value, ())), str(value)))
+    elements = [
+        Element(Marks("tile", _labels(layer), Labels.of(*names.get(value, ())), str(value)))
         if value != blank
         else None
         for value in distinct
     ]
-    return Grid(cells, things, (layer.grid_size,) * 2, (layer.offset_x, layer.offset_y))
+    return Grid(cells, elements, (layer.grid_size,) * 2, (layer.offset_x, layer.offset_y))
 
 
 def _int_grid(layer: Layer) -> NDArray[np.int64]:
@@ -251,7 +253,7 @@ def _tile_tags(layer: Layer, definitions: Definitions) -> dict[int, list[str | N
     return names
 
 
-def _thing(entity: Entity, layer: Layer) -> Thing:
+def _thing(entity: Entity, layer: Layer) -> Element:
     properties = {
         field.identifier: property_text(field.value)
         for field in entity.field_instances
@@ -261,7 +263,7 @@ def _thing(entity: Entity, layer: Layer) -> Thing:
     x = layer.offset_x + entity.px[0] - entity.pivot[0] * entity.width
     y = layer.offset_y + entity.px[1] - entity.pivot[1] * entity.height
     shape = Shape.rectangle(x, y, entity.width, entity.height)
-    return Thing(Marks("outline", _labels(layer), own), (shape,), _path(entity, layer.grid_size))
+    return Element(Marks("outline", _labels(layer), own), (shape,), _path(entity, layer.grid_size))
 
 
 def _path(entity: Entity, grid_size: float) -> tuple[Point, ...]:

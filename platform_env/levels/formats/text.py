@@ -9,7 +9,7 @@ from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, Selectors
 from platform_env.levels.interpret.terrain import Terrain, assemble
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Grid, Marks, Role, Scene, Thing, indexed
+from platform_env.levels.source_map import Element, Grid, Marks, Role, SourceMap, indexed
 
 LEGEND: dict[Role, str] = {
     "solid": "#",
@@ -37,12 +37,12 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     rules = _rules(VGLC_LEGEND if is_vglc else LEGEND, selectors)
     _check_characters(rows, rules)
 
-    scene = _scene(rows, tile_size)
-    scene.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
+    source_map = _scene(rows, tile_size)
+    source_map.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
     is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
     terrain = assemble(
-        scene,
-        {marks: rules[marks.value] for marks in scene.marks()},
+        source_map,
+        {marks: rules[marks.value] for marks in source_map.marks()},
         keys,
         enemies=not is_foreign if keys.enemies is None else keys.enemies,
     )
@@ -110,10 +110,10 @@ def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
             )
 
 
-def _scene(rows: list[str], tile_size: float) -> Scene:
+def _scene(rows: list[str], tile_size: float) -> SourceMap:
     columns = max(map(len, rows))
     # NumPy pads short rows with code 0.
     cells, codes = indexed(np.array(rows, f"U{columns}").view(np.uint32).reshape(-1, columns))
-    things = [Thing(Marks("tile", value=chr(code))) if code else None for code in codes]
-    grid = Grid(cells, things, (tile_size, tile_size))
-    return Scene((columns * tile_size, len(rows) * tile_size), tile_size, [grid])
+    elements = [Element(Marks("tile", value=chr(code))) if code else None for code in codes]
+    grid = Grid(cells, elements, (tile_size, tile_size))
+    return SourceMap((columns * tile_size, len(rows) * tile_size), tile_size, [grid])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from platform_env.errors import InputError
 from platform_env.levels.interpret.selection import Rule, listing
 from platform_env.levels.interpret.vocabulary import Meaning, meaning_of, meanings
-from platform_env.levels.source_map import Marks, Role, Scene
+from platform_env.levels.source_map import Marks, Role, SourceMap
 
 HAS_SHAPE = ("has_shape", "true")  # the property that we give a tile with a collision shape
 PLAIN_ROLES: dict[Meaning, Role] = {
@@ -21,9 +21,9 @@ PLAIN_ROLES: dict[Meaning, Role] = {
 }
 
 
-def guess_roles(scene: Scene, settled: Collection[Role]) -> dict[Marks, Rule]:
+def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
     """A guess for all the scene's marks. Nothing is given a role in `settled`."""
-    guesser = _Guesser(scene.marks(), settled)
+    guesser = _Guesser(source_map.marks(), settled)
     guesses = {marks: guesser.first_clue(marks) for marks in guesser.all_marks}
     has_ground = "solid" in settled or any(g and g.role == "solid" for g in guesses.values())
     rules = {}
@@ -34,7 +34,7 @@ def guess_roles(scene: Scene, settled: Collection[Role]) -> dict[Marks, Rule]:
         if guess:
             rules[marks] = guess
     if "solid" not in settled and not any(rule.role == "solid" for rule in rules.values()):
-        rules |= _last_resort(scene, rules)
+        rules |= _last_resort(source_map, rules)
     return {marks: rules.get(marks) or guesser.leftover(marks) for marks in guesses}
 
 
@@ -107,11 +107,11 @@ class _Guesser:
         )
 
 
-def _last_resort(scene: Scene, rules: dict[Marks, Rule]) -> dict[Marks, Rule]:
+def _last_resort(source_map: SourceMap, rules: dict[Marks, Rule]) -> dict[Marks, Rule]:
     """No name or property says what is solid: go by collision shapes, or by the only layer."""
     unnamed = [
         marks
-        for marks in scene.marks()
+        for marks in source_map.marks()
         if marks not in rules and (marks.form == "tile" or not marks.own.names)
     ]
     if shaped := [marks for marks in unnamed if HAS_SHAPE in marks.own.properties]:
@@ -127,8 +127,8 @@ def _last_resort(scene: Scene, rules: dict[Marks, Rule]) -> dict[Marks, Rule]:
         return {marks: _by_layer("solid", marks) for marks in candidates}
     example = candidates[0].layers[0].names[0] if candidates else "NAME"
     raise InputError(
-        f"nothing says what is solid. The layers are: {listing(scene.layers)}. Say which, with "
-        f'--level-set solid="{example}", or solid = ["{example}"] in a recipe.'
+        f"nothing says what is solid. The layers are: {listing(source_map.layers)}. Say which, "
+        f'with --level-set solid="{example}", or solid = ["{example}"] in a recipe.'
     )
 
 

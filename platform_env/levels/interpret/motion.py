@@ -7,7 +7,7 @@ from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.places import Ground
 from platform_env.levels.model import Box, Kind, Point, Rect
 from platform_env.levels.schema import MovingKeys
-from platform_env.levels.source_map import Thing
+from platform_env.levels.source_map import Element
 
 PATH_TILES_PER_SECOND = 2.0
 ENEMY_TILES_PER_SECOND = 1.5
@@ -24,11 +24,11 @@ def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> B
     return Box(kind, rect, tuple(path), speed)
 
 
-def moving_box(thing: Thing, keys: MovingKeys, tile_size: float) -> Box:
+def moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
     speed = keys.speed or PATH_TILES_PER_SECOND * tile_size
-    rect = shapes.bounds(thing.shapes, tile_size)
-    line = thing.shapes[0]
-    if path := keys.path or thing.path:
+    rect = shapes.bounds(element.shapes, tile_size)
+    line = element.shapes[0]
+    if path := keys.path or element.path:
         rect = _centred(_centre(rect), keys.size) if keys.size else rect
         return travelling(keys.kind, rect, path, speed)
     if not line.closed and len(line.points) > 1:
@@ -46,16 +46,16 @@ def moving_box(thing: Thing, keys: MovingKeys, tile_size: float) -> Box:
     )
 
 
-def enemy_box(thing: Thing, ground: Ground, tile_size: float) -> Box:
+def enemy_box(element: Element, ground: Ground, tile_size: float) -> Box:
     speed = ENEMY_TILES_PER_SECOND * tile_size
-    rect = shapes.bounds(thing.shapes, ENEMY_SIDE_TILES * tile_size)
-    if thing.marks.form == "tile":  # a marker, which says where it stands and not how big it is
+    rect = shapes.bounds(element.shapes, ENEMY_SIDE_TILES * tile_size)
+    if element.marks.form == "tile":  # a marker, which says where it stands and not how big it is
         side = ENEMY_SIDE_TILES * tile_size
         rect = (rect[0] + (rect[2] - side) / 2, rect[1] + rect[3] - side, side, side)
     x, y, width, height = rect
-    if thing.path:
-        return travelling("hazard", rect, thing.path, speed)
-    if thing.marks.form == "outline" and width >= BEAT_ASPECT * height:
+    if element.path:
+        return travelling("hazard", rect, element.path, speed)
+    if element.marks.form == "outline" and width >= BEAT_ASPECT * height:
         return _along(rect, (height, height), "hazard", speed)
 
     # It walks its floor between walls and ledges. With no floor, it stays put.

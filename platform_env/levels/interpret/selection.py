@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple, TypeAlias, get_args
 
 from platform_env.errors import InputError
-from platform_env.levels.source_map import Labels, Marks, Role, Scene
+from platform_env.levels.source_map import Labels, Marks, Role, SourceMap
 
 # Where two selectors fit a thing equally well, the role that comes first wins.
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -28,11 +28,11 @@ class Rule(NamedTuple):
 class Selection:
     """Finds the marks that a selector means."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._layers = scene.layers
+    def __init__(self, source_map: SourceMap) -> None:
+        self._layers = source_map.layers
         self._ranks: dict[str, dict[Marks, int]] = defaultdict(dict)
-        self._ranks.update({name: {} for name in (*scene.layers, *scene.spare_names)})
-        for marks in scene.marks():
+        self._ranks.update({name: {} for name in (*source_map.layers, *source_map.spare_names)})
+        for marks in source_map.marks():
             for depth, layer in reversed(list(enumerate(marks.layers, start=1))):
                 for label in _spellings(layer):
                     self._ranks[label][marks] = OWN_RANK - depth
@@ -87,10 +87,10 @@ class Selection:
 
 
 def assign(
-    scene: Scene, selectors: Selectors, guesses: Mapping[Marks, Rule]
+    source_map: SourceMap, selectors: Selectors, guesses: Mapping[Marks, Rule]
 ) -> tuple[dict[Marks, Rule], dict[Role, list[str]]]:
     """The rule for each of the scene's marks, and selectors that would spell the guesses out."""
-    selection = Selection(scene)
+    selection = Selection(source_map)
     chosen = selection.choose(selectors)
     guessed = {
         marks: guess

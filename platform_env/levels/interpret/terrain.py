@@ -23,7 +23,7 @@ from platform_env.levels.model import (
     check_size,
 )
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Grid, Marks, Scene, Thing, row_blocks
+from platform_env.levels.source_map import Element, Grid, Marks, SourceMap, row_blocks
 
 ENEMY = "enemy"
 SLOPE = "slope (built as steps)"
@@ -43,39 +43,41 @@ class Terrain:
 
 
 def assemble(
-    scene: Scene, rules: Mapping[Marks, Rule], keys: LevelKeys, *, enemies: bool
+    source_map: SourceMap, rules: Mapping[Marks, Rule], keys: LevelKeys, *, enemies: bool
 ) -> Terrain:
-    check_size(scene.size)
-    terrain = Terrain(scene.size, scene.tile_size, remarks=list(scene.remarks))
+    check_size(source_map.size)
+    terrain = Terrain(source_map.size, source_map.tile_size, remarks=list(source_map.remarks))
     roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
-    actors: dict[str, list[Thing]] = {role: [] for role in roles}
-    for grid in scene.grids:
+    actors: dict[str, list[Element]] = {role: [] for role in roles}
+    for grid in source_map.grids:
         _add_grid(terrain, grid, rules)
-        for thing in _placed_tiles(grid, lambda tile: rules[tile.marks].role in actors):
-            actors[rules[thing.marks].role].append(thing)
-    for thing in scene.objects:
-        rule = rules[thing.marks]
+        for element in _placed_tiles(grid, lambda tile: rules[tile.marks].role in actors):
+            actors[rules[element.marks].role].append(element)
+    for element in source_map.objects:
+        rule = rules[element.marks]
         if rule.role in actors:
-            actors[rule.role].append(thing)
+            actors[rule.role].append(element)
         else:
-            _add_object(terrain, thing, rule)
+            _add_object(terrain, element, rule)
 
-    tile_size = scene.tile_size
+    tile_size = source_map.tile_size
     if not enemies:
-        rects = (shapes.bounds(thing.shapes, tile_size) for thing in actors["enemy"])
+        rects = (shapes.bounds(element.shapes, tile_size) for element in actors["enemy"])
         terrain.ignored += [Ignored(ENEMY, rect) for rect in rects]
         actors["enemy"] = []
     if len(actors["enemy"]) + len(actors["moving"]) > MAX_MOVING_THINGS:
         raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
     if any(actors.values()):
-        ground = places.Ground(terrain.boxes, scene.size)
-        terrain.boxes += [motion.enemy_box(thing, ground, tile_size) for thing in actors["enemy"]]
+        ground = places.Ground(terrain.boxes, source_map.size)
+        terrain.boxes += [
+            motion.enemy_box(element, ground, tile_size) for element in actors["enemy"]
+        ]
         if spawns := actors.get("spawn"):
             terrain.spawn = ground.lifted(_only_spawn(spawns, tile_size), tile_size)
     motions = {str(entry.what): entry for entry in keys.moving}
-    for thing in actors["moving"]:
-        entry = motions[rules[thing.marks].selector]
-        terrain.boxes.append(motion.moving_box(thing, entry, tile_size))
+    for element in actors["moving"]:
+        entry = motions[rules[element.marks].selector]
+        terrain.boxes.append(motion.moving_box(element, entry, tile_size))
     _check_range(terrain.boxes)
     return terrain
 
@@ -91,21 +93,21 @@ def _check_range(boxes: list[Box]) -> None:
             )
 
 
-def _add_object(terrain: Terrain, thing: Thing, rule: Rule) -> None:
-    rect = shapes.bounds(thing.shapes, terrain.tile_size)
-    is_point = len(thing.shapes[0].points) == 1  # a marker, even in a layer of walls
+def _add_object(terrain: Terrain, element: Element, rule: Rule) -> None:
+    rect = shapes.bounds(element.shapes, terrain.tile_size)
+    is_point = len(element.shapes[0].points) == 1  # a marker, even in a layer of walls
     if rule.role == "leave_out" or (is_point and rule.role in ("solid", "one_way")):
-        terrain.ignored.append(Ignored(_description(thing.marks, rule), rect))
+        terrain.ignored.append(Ignored(_description(element.marks, rule), rect))
     elif rule.role == "goal":
         reachable = places.within_reach(rect, terrain.size, terrain.tile_size)
         terrain.boxes.append(Box("goal", reachable))
         if reachable != rect:
             terrain.remarks.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
     elif rule.role in KINDS:
-        for shape in thing.shapes:
+        for shape in element.shapes:
             rects = shapes.covering_rects(shape, terrain.tile_size)
             terrain.boxes += [Box(rule.role, part) for part in rects]
-        if any(shape.has_slope() for shape in thing.shapes):
+        if any(shape.has_slope() for shape in element.shapes):
             terrain.ignored.append(Ignored(SLOPE, rect))
         tiles.check_box_count(len(terrain.boxes))
 
@@ -178,17 +180,17 @@ def _stamped(grid: Grid, parts: Mapping[int, list[Rect]]) -> list[Rect]:
     )
 
 
-def _placed_tiles(grid: Grid, is_wanted: Callable[[Thing], bool]) -> Iterator[Thing]:
+def _placed_tiles(grid: Grid, is_wanted: Callable[[Element], bool]) -> Iterator[Element]:
     """Tiles as objects of their own."""
     wanted = {index: tile for index, tile in enumerate(grid.tiles) if tile and is_wanted(tile)}
     cell = (Shape.rectangle(0.0, 0.0, *grid.cell_size),)
     for index, x, y in _cells(grid, list(wanted)):
         marks, outline, _ = wanted[index]
-        yield Thing(marks, tuple(shape.moved(x, y) for shape in outline or cell))
+        yield Element(marks, tuple(shape.moved(x, y) for shape in outline or cell))
 
 
-def _only_spawn(spawns: list[Thing], tile_size: float) -> Point:
-    extents = (shapes.extent(thing.shapes) for thing in spawns)
+def _only_spawn(spawns: list[Element], tile_size: float) -> Point:
+    extents = (shapes.extent(element.shapes) for element in spawns)
     (x, y), *others = dict.fromkeys((x + width / 2, y + height) for x, y, width, height in extents)
     if others:
         first, second = (

@@ -7,7 +7,7 @@ from platform_env.levels.model import Level, Point
 from platform_env.render import colours
 from platform_env.render.frames import sprites, terrain
 from platform_env.render.frames.camera import Camera
-from platform_env.sim.scene import Scene, Thing
+from platform_env.sim.scene import MovingBox, Scene
 
 _SQUASH, _STRETCH = 0.3, -0.16  # shares of the height that are lost
 _SQUASH_SECONDS, _STRETCH_SECONDS = 0.16, 0.2
@@ -29,7 +29,9 @@ def draw_player(
     frame.blit(sprite, sprite.get_rect(midbottom=box.midbottom))
 
 
-def draw_thing(frame: Surface, camera: Camera, thing: Thing, tile: float, watched_x: float) -> None:
+def draw_thing(
+    frame: Surface, camera: Camera, thing: MovingBox, tile: float, watched_x: float
+) -> None:
     """Enemies look toward `watched_x`. `tile` is in the picture's pixels."""
     rect = camera.rect(thing.rect)
     if not rect.colliderect(frame.get_rect()):

@@ -10,7 +10,7 @@ from platform_env.render import colours
 from platform_env.render.frames import actors, backdrop, hud, sprites
 from platform_env.render.frames.camera import FRAME_SIZE, Camera, centre, follow
 from platform_env.render.frames.ghosts import Ghost
-from platform_env.render.frames.terrain import Terrain
+from platform_env.render.frames.terrain import TerrainPainter
 from platform_env.sim.scene import Scene
 
 _TRAIL_SECONDS = 0.9
@@ -22,7 +22,7 @@ class Painter:
 
     _scene: Scene | None = None
     _camera: Camera
-    _terrain: Terrain
+    _terrain: TerrainPainter
 
     def __init__(self) -> None:
         self._frame = Surface(FRAME_SIZE)
@@ -68,7 +68,7 @@ class Painter:
         else:
             camera = follow(scene)
             if not same_level or camera.scale != self._camera.scale:
-                self._terrain = Terrain(scene.level, camera.scale)
+                self._terrain = TerrainPainter(scene.level, camera.scale)
             self._camera = camera
             self._trail.clear()
 

@@ -31,7 +31,7 @@ _GROUND = np.array(
 _AIR, _EARTH, _DARK_EARTH, _EDGE, _GRASS, _GRASS_EDGE = range(len(_GROUND))
 
 
-class Terrain:
+class TerrainPainter:
     """Drawn in chunks as they come into view, so that a frame costs the same on any level."""
 
     def __init__(self, level: Level, scale: float) -> None:

@@ -14,10 +14,10 @@ _POINTS_PER_ARC = 32
 
 def starting_rect(box: Box) -> Rect:
     """Where a moving box is on frame 0, which may be part of the way along its path."""
-    journey = there_and_back(box)
-    time = box.phase * journey.cycle
-    start, x, y, vx, vy, _ = max(arc for arc in journey.arcs if arc[0] <= time)
-    return x + vx * (time - start), y + vy * (time - start), *journey.size
+    trajectory = there_and_back(box)
+    time = box.phase * trajectory.cycle
+    start, x, y, vx, vy, _ = max(arc for arc in trajectory.arcs if arc[0] <= time)
+    return x + vx * (time - start), y + vy * (time - start), *trajectory.size
 
 
 def flight_paths(level: Level) -> Iterator[list[Point]]:

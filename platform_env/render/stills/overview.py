@@ -16,12 +16,12 @@ from platform_env.render import colours
 from platform_env.render.colours import Colour
 from platform_env.render.frames import actors, sprites
 from platform_env.render.frames.camera import Camera
-from platform_env.render.frames.terrain import Terrain
+from platform_env.render.frames.terrain import TerrainPainter
 from platform_env.render.lettering import plaque, text, wrapped
 from platform_env.render.outputs.paths import check_file
 from platform_env.render.stills import panels
 from platform_env.render.stills.motions import flight_paths, starting_rect
-from platform_env.sim.scene import Thing
+from platform_env.sim.scene import MovingBox
 
 _TITLE_HEIGHT, _NOTE_HEIGHT, _NARROWEST_PAGE = 46, 21, 720  # px
 _MOST_NAMES = 400  # of ignored things; more would hide the level
@@ -125,7 +125,7 @@ class Overview:
         page = Surface((page_width, y + _NOTE_HEIGHT * len(notes) + 8))
         page.fill(colours.WHITE)
         page.blit(text(self.title, 28, colours.INK), (panels.LEFT_MARGIN, 14))
-        terrain = Terrain(level, layout[0].camera.scale)
+        terrain = TerrainPainter(level, layout[0].camera.scale)
         for panel in layout:
             page.blit(self._picture(panel, terrain), panel.place)
             panels.draw_axes(page, panel, level.tile_size)
@@ -136,7 +136,7 @@ class Overview:
             y += _NOTE_HEIGHT
         return page
 
-    def _picture(self, panel: panels.Panel, terrain: Terrain) -> Surface:
+    def _picture(self, panel: panels.Panel, terrain: TerrainPainter) -> Surface:
         level, camera = self.level, panel.camera
         picture = Surface(panel.place.size)
         picture.fill(colours.mix(colours.SKY, colours.WHITE, 0.4))
@@ -154,7 +154,7 @@ class Overview:
             pygame.draw.rect(picture, colours.BEYOND, outline, 1)
         for box in level.boxes:
             if box.path:
-                thing = Thing(box.kind, starting_rect(box), is_projectile=False)
+                thing = MovingBox(box.kind, starting_rect(box), is_projectile=False)
                 actors.draw_thing(picture, camera, thing, terrain.tile, level.spawn[0])
         picture = self._with_marks(picture, camera)
         size = (min(max(round(side * camera.scale), 6), 400) for side in self._body)

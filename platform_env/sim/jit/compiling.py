@@ -1,7 +1,6 @@
 """The Numba decorators that all compiled code uses."""
 
 import hashlib
-import inspect
 import logging
 from collections.abc import Callable
 from functools import cache
@@ -16,6 +15,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Smaller batches gain little from threads, and staying serial keeps them safe to fork.
 PARALLEL_FROM = 2048
 CHUNK = 256  # environments that a thread takes at a time
+
+_PACKAGE = Path(__file__).parents[2]
+_CONSTANTS = ("tuning/keys.py", "levels/model.py")  # the keys' units, and the kinds' order
 
 # Without reference counts (_nrt), passing arrays costs nothing, and allocating is an error.
 _PLAIN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -59,8 +61,7 @@ def without_dispatch(function: F) -> F:
 
 def _cached(function: F, **options: Any) -> F:
     # Numba's cache watches only the function's own file, and is named after the function.
-    folders = (Path(__file__).parent, Path(inspect.getfile(function)).parent)
-    function.__qualname__ += "_" + _digest(folders)
+    function.__qualname__ += "_" + source_digest(_PACKAGE, function.__module__.split(".")[1])
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no cache folder is writable
@@ -68,9 +69,11 @@ def _cached(function: F, **options: Any) -> F:
 
 
 @cache
-def _digest(folders: tuple[Path, ...]) -> str:
-    sources = (path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+def source_digest(package: Path, part: str) -> str:
+    """Of every file that a kernel in this part of the package may have compiled in."""
+    paths = {path for folder in ("sim", part) for path in (package / folder).rglob("*.py")}
+    paths |= {package / name for name in _CONSTANTS}
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]

@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from platform_env.sim.jit.compiling import inlined
-from platform_env.sim.records import Array, Cast, World
+from platform_env.sim.records import Array, EnvArrays, World
 from platform_env.sim.world.grid import cell_for
 
 AHEAD = 3  # environments
@@ -19,19 +19,19 @@ CACHE_LINE = 64  # bytes
 
 
 @inlined
-def prefetch_after(world: World, cast: Cast, env: int, tiles: float) -> None:
+def prefetch_after(world: World, arrays: EnvArrays, env: int, tiles: float) -> None:
     """For the environments after this one, which will look this many tiles around."""
-    if env + 2 * AHEAD >= len(cast.episodes) or len(world.levels) < len(cast.episodes):
+    if env + 2 * AHEAD >= len(arrays.episodes) or len(world.levels) < len(arrays.episodes):
         return
-    far = world.levels[cast.episodes[env + 2 * AHEAD].level]
+    far = world.levels[arrays.episodes[env + 2 * AHEAD].level]
     _prefetch_rows(world.boxes, far.box_first, min(far.box_stop, far.box_first + 24))
     _prefetch_rows(world.motions, far.motion_first, min(far.motion_stop, far.motion_first + 2))
-    player, reach = cast.players[env + 2 * AHEAD], tiles * far.tile_size
+    player, reach = arrays.players[env + 2 * AHEAD], tiles * far.tile_size
     cell = cell_for(far, player.x - reach, player.y - reach, player.x + reach, player.y + reach)
     _prefetch(world.cells, cell * world.cells.itemsize)
 
-    near = world.levels[cast.episodes[env + AHEAD].level]
-    player, reach = cast.players[env + AHEAD], tiles * near.tile_size
+    near = world.levels[arrays.episodes[env + AHEAD].level]
+    player, reach = arrays.players[env + AHEAD], tiles * near.tile_size
     cell = cell_for(near, player.x - reach, player.y - reach, player.x + reach, player.y + reach)
     _prefetch(world.entries, world.cells[cell] * world.entries.itemsize)
     if near.motion_stop > near.motion_first:

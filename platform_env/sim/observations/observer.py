@@ -5,7 +5,7 @@ import numpy as np
 from platform_env.sim import kernels
 from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
 from platform_env.sim.observations import pixel_view, sensor_view, state_view, tuning_view
-from platform_env.sim.records import Array, Cast, World
+from platform_env.sim.records import Array, EnvArrays, World
 from platform_env.sim.settings import Settings
 
 _observe_states = without_dispatch(kernels.observe_states)
@@ -30,23 +30,23 @@ class Observer:
         self.shape = (side, side, 3) if self.is_pixels else (self.vector_size,)
         self.dtype: type[np.uint8 | np.float32] = np.uint8 if self.is_pixels else np.float32
 
-    def fill(self, world: World, cast: Cast, envs: Array, observations: Array) -> None:
+    def fill(self, world: World, arrays: EnvArrays, envs: Array, observations: Array) -> None:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels[len(envs) >= PARALLEL_FROM](world, cast, envs, rows)
+            _observe_pixels[len(envs) >= PARALLEL_FROM](world, arrays, envs, rows)
         else:
-            _observe_states(world, cast, envs, observations)
-            self.complete(world, cast, envs, observations)
+            _observe_states(world, arrays, envs, observations)
+            self.complete(world, arrays, envs, observations)
 
-    def complete(self, world: World, cast: Cast, envs: Array, vectors: Array) -> Array:
+    def complete(self, world: World, arrays: EnvArrays, envs: Array, vectors: Array) -> Array:
         """The observations, given vectors whose `state` part a step has filled."""
         if self.is_pixels:
             pictures = np.empty((len(vectors), *self.shape), np.uint8)
-            self.fill(world, cast, envs, pictures)
+            self.fill(world, arrays, envs, pictures)
             return pictures
         if self._sensors:
-            _observe_sensors[len(envs) >= PARALLEL_FROM](world, cast, envs, vectors)
+            _observe_sensors[len(envs) >= PARALLEL_FROM](world, arrays, envs, vectors)
         if self._tuning:
-            _observe_tuning(cast, envs, vectors)
+            _observe_tuning(arrays, envs, vectors)
         return vectors

@@ -5,15 +5,17 @@ import math
 import numpy as np
 from numba import prange
 
+from platform_env.levels.model import KINDS
 from platform_env.sim.jit.compiling import CHUNK, inlined, kernel, outlined, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
-from platform_env.sim.records import GOAL, SOLID, Array, Cast, Edges, World
+from platform_env.sim.records import Array, Edges, EnvArrays, World
 from platform_env.sim.world.geometry import body, edges
 from platform_env.sim.world.grid import nearby
+from platform_env.sim.world.kinds import SOLID
 
 VIEW_TILES = 16
 MAX_SIDE = 512  # pixels
-PLAYER = GOAL + 1
+PLAYER = len(KINDS)  # its row of COLOURS
 COLOURS = np.array(
     [
         (140, 140, 140),  # solid
@@ -28,12 +30,12 @@ LINES = np.tile(COLOURS, MAX_SIDE)  # a row of pixels in each colour
 
 
 @kernel
-def observe_pixels(world: World, cast: Cast, envs: Array, pictures: Array) -> None:
+def observe_pixels(world: World, arrays: EnvArrays, envs: Array, pictures: Array) -> None:
     """`pictures` is (environments, side, side × 3)."""
     for env in envs:
-        prefetch_after(world, cast, env, VIEW_TILES / 2)
-        player, physics, picture = cast.players[env], cast.physics[env], pictures[env]
-        level = world.levels[cast.episodes[env].level]
+        prefetch_after(world, arrays, env, VIEW_TILES / 2)
+        player, physics, picture = arrays.players[env], arrays.physics[env], pictures[env]
+        level = world.levels[arrays.episodes[env].level]
         me, span = body(player, physics), VIEW_TILES * level.tile_size
         left, top = (me[0] + me[2] - span) / 2, (me[1] + me[3] - span) / 2
         view = (left, top, left + span, top + span)
@@ -42,7 +44,7 @@ def observe_pixels(world: World, cast: Cast, envs: Array, pictures: Array) -> No
         _paint(picture, view, (left, top, 0.0, view[3]), SOLID)
         _paint(picture, view, (level.width, top, view[2], view[3]), SOLID)
         _paint(picture, view, (left, top, view[2], level.top), SOLID)
-        for kind in range(GOAL + 1):
+        for kind in range(PLAYER):
             for entry in nearby(world, level, left, top, view[2], view[3]):
                 box = world.boxes[world.entries[entry]]
                 if box.kind == kind:
@@ -51,9 +53,11 @@ def observe_pixels(world: World, cast: Cast, envs: Array, pictures: Array) -> No
 
 
 @parallel_kernel
-def observe_pixels_in_parallel(world: World, cast: Cast, envs: Array, pictures: Array) -> None:
+def observe_pixels_in_parallel(
+    world: World, arrays: EnvArrays, envs: Array, pictures: Array
+) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        observe_pixels(world, cast, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures)
+        observe_pixels(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures)
 
 
 @inlined

@@ -12,20 +12,10 @@ from platform_env.sim.jit.compiling import CHUNK, inlined, kernel, parallel_kern
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.observations import state_view
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, within
-from platform_env.sim.records import (
-    EPSILON,
-    GOAL,
-    HAZARD,
-    SOLID,
-    Array,
-    Box,
-    Cast,
-    Edges,
-    Layout,
-    World,
-)
+from platform_env.sim.records import EPSILON, Array, Box, Edges, EnvArrays, Layout, World
 from platform_env.sim.world.geometry import body, goal_offset, overlap_x, overlap_y
 from platform_env.sim.world.grid import nearby
+from platform_env.sim.world.kinds import FLOORS, GOAL, HAZARD, SOLID, is_among
 
 FAR = 2.0
 REACH = 10  # columns on each side of the player's own, one tile apart
@@ -41,11 +31,11 @@ BOUNDS = np.tile(np.array([-FAR, FAR], np.float32), (STOP - state_view.SIZE, 1))
 
 
 @kernel
-def observe_sensors(world: World, cast: Cast, envs: Array, observations: Array) -> None:
+def observe_sensors(world: World, arrays: EnvArrays, envs: Array, observations: Array) -> None:
     for env in envs:
-        prefetch_after(world, cast, env, REACH + 1)
-        player, physics, out = cast.players[env], cast.physics[env], observations[env]
-        level = world.levels[cast.episodes[env].level]
+        prefetch_after(world, arrays, env, REACH + 1)
+        player, physics, out = arrays.players[env], arrays.physics[env], observations[env]
+        level = world.levels[arrays.episodes[env].level]
         me, scale = body(player, physics), 1 / (DISTANCE_UNIT * level.tile_size)
         x, sight = (me[0] + me[2]) / 2, (REACH + 1) * level.tile_size
         boxes = nearby(world, level, x - sight, me[3] - sight, x + sight, me[3] + sight)
@@ -68,9 +58,11 @@ def observe_sensors(world: World, cast: Cast, envs: Array, observations: Array) 
 
 
 @parallel_kernel
-def observe_sensors_in_parallel(world: World, cast: Cast, envs: Array, observations: Array) -> None:
+def observe_sensors_in_parallel(
+    world: World, arrays: EnvArrays, envs: Array, observations: Array
+) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        observe_sensors(world, cast, envs[chunk * CHUNK : (chunk + 1) * CHUNK], observations)
+        observe_sensors(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], observations)
 
 
 @inlined
@@ -139,7 +131,7 @@ def _find_ledges(world: World, boxes: range, me: Edges, scale: float, out: Array
     surface, left, right = me[3] + FAR / scale, me[2], me[0]
     for entry in boxes:
         box = world.boxes[world.entries[entry]]
-        bears = (box.motion < 0) & (box.kind < HAZARD) & (me[3] - EPSILON <= box.top)
+        bears = (box.motion < 0) & is_among(box.kind, FLOORS) & (me[3] - EPSILON <= box.top)
         bears &= (box.top < surface) & overlap_x(me, (box.left, box.top, box.right, box.bottom))
         surface = box.top if bears else surface
         left, right = box.left if bears else left, box.right if bears else right
@@ -148,7 +140,7 @@ def _find_ledges(world: World, boxes: range, me: Edges, scale: float, out: Array
         growing = False
         for entry in boxes:
             box = world.boxes[world.entries[entry]]
-            level_with = (box.motion < 0) & (box.kind < HAZARD) & (box.top == surface)
+            level_with = (box.motion < 0) & is_among(box.kind, FLOORS) & (box.top == surface)
             meets = (box.left <= right) & (left <= box.right)
             if level_with & meets & ((box.left < left) | (right < box.right)):
                 left, right, growing = min(left, box.left), max(right, box.right), True

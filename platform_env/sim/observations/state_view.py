@@ -2,19 +2,11 @@
 
 import numpy as np
 
+from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import (
-    HAZARD,
-    JUMP,
-    Array,
-    Cast,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
-from platform_env.sim.rules.movement import direction_of
+from platform_env.sim.records import Array, EnvArrays, Layout, Physics, Player, World
 from platform_env.sim.world.geometry import goal_offset, travel
+from platform_env.sim.world.kinds import GOAL, HAZARD
 
 SPEED_UNIT = 10.0  # tiles per second
 DISTANCE_UNIT = 4.0  # tiles
@@ -64,8 +56,8 @@ def within(value: float, limit: float) -> float:
 
 
 @inlined
-def observe_state(world: World, cast: Cast, env: int, out: Array) -> None:
-    player, episode, physics = cast.players[env], cast.episodes[env], cast.physics[env]
+def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> None:
+    player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
     level = world.levels[episode.level]
     per_width, per_height = 2 / level.width, 2 / level.height
     per_speed = physics.fps / (SPEED_UNIT * level.tile_size)
@@ -88,8 +80,8 @@ def observe_state(world: World, cast: Cast, env: int, out: Array) -> None:
     out[13] = episode.lives / level.lives
     out[14] = player.direction
     out[15] = player.jump_down
-    out[16] = direction_of(episode.action_sent)
-    out[17] = episode.action_sent >= JUMP
+    out[16] = DIRECTION[episode.action_sent]
+    out[17] = HOLDS_JUMP[episode.action_sent]
     out[18] = min((player.frame - episode.direction_sent_frame) * per_timer, 2.0)
     out[19] = min((player.frame - episode.jump_sent_frame) * per_timer, 2.0)
     for slot in range(FIRST_THING, SIZE):
@@ -112,7 +104,7 @@ def _observe_things(
         x, y, vx, vy = travel(world.arcs, motion, player.frame / physics.fps)
         dx = (x - player.x + (motion.width - physics.width) / 2) * per_distance
         dy = (y - player.y + (motion.height - physics.height) / 2) * per_distance
-        if motion.kind > HAZARD or max(abs(dx), abs(dy)) > SIGHT:
+        if motion.kind == GOAL or max(abs(dx), abs(dy)) > SIGHT:
             continue
         slot = _make_room(out, dx * dx + dy * dy)
         if slot < SIZE:

@@ -4,7 +4,7 @@ import numpy as np
 
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, SPEED_UNIT, TIMER_UNIT
-from platform_env.sim.records import Array, Cast
+from platform_env.sim.records import Array, EnvArrays
 
 GRAVITY_UNIT = 50.0  # tiles per second²
 TIMING_ERROR_UNIT = 0.05  # seconds
@@ -14,11 +14,11 @@ BOUNDS = np.tile(np.array([0, LIMIT], np.float32), (SIZE, 1))
 
 
 @kernel
-def observe_tuning(cast: Cast, envs: Array, observations: Array) -> None:
+def observe_tuning(arrays: EnvArrays, envs: Array, observations: Array) -> None:
     """Fills the last SIZE values of each observation."""
     first = observations.shape[1] - SIZE
     for env in envs:
-        p = cast.physics[env]
+        p = arrays.physics[env]
         tiles, timer = 1 / p.tile_size, 1 / (p.fps * TIMER_UNIT)
         speed = p.fps * tiles / SPEED_UNIT
         speeding_up = _frames_to_change(p.run_speed, p.acceleration, p.acceleration_share)
@@ -27,7 +27,7 @@ def observe_tuning(cast: Cast, envs: Array, observations: Array) -> None:
         if p.air_acceleration < 0:
             steering = speeding_up
         values = (
-            cast.episodes[env].timing_error / p.fps / TIMING_ERROR_UNIT,
+            arrays.episodes[env].timing_error / p.fps / TIMING_ERROR_UNIT,
             p.fps / 60,
             p.width * tiles,
             p.height * tiles,

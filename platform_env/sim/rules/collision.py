@@ -3,17 +3,7 @@
 import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import (
-    EPSILON,
-    GOAL,
-    HAZARD,
-    SOLID,
-    Edges,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
+from platform_env.sim.records import EPSILON, Edges, Layout, Physics, Player, World
 from platform_env.sim.world.geometry import (
     ABSENT,
     NO_MOTION,
@@ -24,6 +14,7 @@ from platform_env.sim.world.geometry import (
     room_x,
     room_y,
 )
+from platform_env.sim.world.kinds import GOAL, HAZARD, SOLID, TRIGGERS, is_among
 
 TOUCHED_HAZARD, TOUCHED_GOAL = 1 << HAZARD, 1 << GOAL
 
@@ -117,7 +108,7 @@ def touched(player: Player, physics: Physics, world: World, near: range, start: 
     kinds = 0
     for entry in near:
         box = world.boxes[world.entries[entry]]
-        if box.kind < HAZARD:
+        if not is_among(box.kind, TRIGGERS):
             continue
         it = edges(world, box, physics, player.frame)
         if box.motion < 0:

@@ -2,28 +2,20 @@
 
 import math
 
+from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined
-from platform_env.sim.records import JUMP, LEFT, LEFT_JUMP, RIGHT, RIGHT_JUMP, Physics, Player
+from platform_env.sim.records import Physics, Player
 
 STILL = 1e-9  # px per frame; slower than this is rounding error
 
 
 @inlined
-def direction_of(action: int) -> int:
-    right, left = (
-        (action == RIGHT) | (action == RIGHT_JUMP),
-        (action == LEFT) | (action == LEFT_JUMP),
-    )
-    return int(right) - int(left)
-
-
-@inlined
 def read_buttons(player: Player, action: int) -> bool:
     """Whether jump has just gone down."""
-    jump_down = action >= JUMP
+    jump_down = bool(HOLDS_JUMP[action])
     fresh = jump_down & (not player.jump_down)
     player.jump_down = jump_down
-    player.direction = direction_of(action)
+    player.direction = DIRECTION[action]
     player.facing = player.direction if player.direction else player.facing
     return fresh
 

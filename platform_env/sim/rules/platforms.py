@@ -1,16 +1,7 @@
 """Moving platforms, which carry, push and crush the player."""
 
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import (
-    EPSILON,
-    ONE_WAY,
-    SOLID,
-    Edges,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
+from platform_env.sim.records import EPSILON, Edges, Layout, Physics, Player, World
 from platform_env.sim.rules.collision import TOUCHED_HAZARD, touched
 from platform_env.sim.world.geometry import (
     around,
@@ -22,6 +13,7 @@ from platform_env.sim.world.geometry import (
     room_x,
     room_y,
 )
+from platform_env.sim.world.kinds import FLOORS, SOLID, is_among
 
 
 @outlined
@@ -32,7 +24,7 @@ def move_with_platforms(player: Player, physics: Physics, world: World, level: L
     kinds = 0
     for row in range(level.motion_first, level.motion_stop):
         motion = world.motions[row]
-        if motion.kind > ONE_WAY:
+        if not is_among(motion.kind, FLOORS):
             continue
         old = moving_edges(world, motion, physics, player.frame - 1)
         new = moving_edges(world, motion, physics, player.frame)

@@ -5,8 +5,6 @@ import math
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import (
     EPSILON,
-    ONE_WAY,
-    SOLID,
     Array,
     Box,
     Edges,
@@ -17,6 +15,7 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.world.grid import in_fine_cell, nearby
+from platform_env.sim.world.kinds import FLOORS, SOLID, is_among
 
 ABSENT = -1e9  # the x of a projectile that isn't in flight
 NO_MOTION = -2  # matches no box's `motion`
@@ -119,7 +118,7 @@ def room_y(
     for entry in near:
         box = world.boxes[world.entries[entry]]
         it = edges(world, box, physics, player.frame)
-        bears = (box.kind <= ONE_WAY) & (box.motion != skip) & overlap_x(me, it)
+        bears = is_among(box.kind, FLOORS) & (box.motion != skip) & overlap_x(me, it)
         low = max(low, it[3] if bears & (box.kind == SOLID) & (it[3] <= me[1] + EPSILON) else low)
         high = min(high, it[1] if bears & (it[1] >= me[3] - EPSILON) else high)
     return low, high - physics.height

@@ -9,9 +9,11 @@ from platform_env.errors import InputError
 from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.model import Point
 from platform_env.sim.kernels import starting_edges
-from platform_env.sim.records import EPSILON, SOLID, Array, World
+from platform_env.sim.records import EPSILON, Array, World
+from platform_env.sim.world.kinds import SOLID
 from platform_env.sim.world.packing import pack
-from platform_env.tuning import Tuning, keys
+from platform_env.tuning import Tuning
+from platform_env.validation import whole_number
 
 DEFAULT_TUNING = "classic"
 ALL_LEVELS = 2**31  # how many procedural seeds `num_levels=0` draws from
@@ -38,12 +40,14 @@ class LevelSet(Protocol):
 class LevelList:
     """Levels that the user gave. The first `drawn` are drawn from; `reset` may add others."""
 
-    def __init__(self, levels: Sequence[Level], with_ways: bool, drawn: int | None = None) -> None:
+    def __init__(
+        self, levels: Sequence[Level], with_distances: bool, drawn: int | None = None
+    ) -> None:
         self.levels = list(levels)
         self.ids = range(drawn or len(levels))
-        self.identity: object = (self.levels[: len(self.ids)], with_ways)
-        self._with_ways = with_ways
-        self.world = pack(levels, with_ways=with_ways)
+        self.identity: object = (self.levels[: len(self.ids)], with_distances)
+        self._with_distances = with_distances
+        self.world = pack(levels, with_distances=with_distances)
         default = Tuning(DEFAULT_TUNING)
         self.own_tunings = list(dict.fromkeys(level.tuning or default for level in levels))
         self.world.levels["default_tuning"] = [
@@ -60,14 +64,14 @@ class LevelList:
         known, ids = list(self.levels), []
         for given in levels:
             if isinstance(given, int | np.integer):
-                ids.append(keys.whole_number("the level's index", given, 0, len(self.ids) - 1))
+                ids.append(whole_number("the level's index", given, 0, len(self.ids) - 1))
                 continue
             level = load_level(given)
             if level not in known:
                 known.append(level)
             ids.append(known.index(level))
         grew = len(known) > len(self.levels)
-        return LevelList(known, self._with_ways, len(self.ids)) if grew else self, ids
+        return LevelList(known, self._with_distances, len(self.ids)) if grew else self, ids
 
     def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
         rows = self.ids if level_id < 0 else [level_id]

@@ -9,27 +9,17 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS, MAX_MOVING_THINGS
-from platform_env.sim.records import (
-    ARC,
-    BOX,
-    GOAL,
-    HAZARD,
-    LAYOUT,
-    MOTION,
-    ONE_WAY,
-    SOLID,
-    Array,
-    World,
-)
-from platform_env.sim.reward import NO_ROUTE, find_ways
+from platform_env.sim.records import ARC, BOX, LAYOUT, MOTION, Array, World
 from platform_env.sim.world import grid, trajectories
+from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
+from platform_env.sim.world.kinds import FLOORS, GOAL, HAZARD, SOLID, are_among
 
 MAX_CELLS = 2_000_000  # of a level's index or way; past this, the cells are made larger
 MAX_ENTRIES = 20_000_000
-WAY_CELL_TILES = 0.5
+FIELD_CELL_TILES = 0.5
 
 
-def pack(levels: Sequence[Level], *, with_ways: bool) -> World:
+def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
     layouts = np.zeros(len(levels), LAYOUT)
     boxes: list[Any] = []
     motions: list[Any] = []
@@ -43,12 +33,16 @@ def pack(levels: Sequence[Level], *, with_ways: bool) -> World:
         layout["box_stop"], layout["motion_stop"] = len(boxes), len(motions)
 
     box_table = np.array(boxes, BOX)
-    cells = entries = ways = 0
+    cells = entries = distances = 0
     for row, layout in enumerate(layouts):
-        layout["cell_first"], layout["entry_first"], layout["way_first"] = cells, entries, ways
+        layout["cell_first"], layout["entry_first"], layout["field_first"] = (
+            cells,
+            entries,
+            distances,
+        )
         own_cells, own_entries = _size_index(layouts, row, box_table)
         cells, entries = cells + own_cells, entries + own_entries
-        ways += _size_way(layout) if with_ways else 0
+        distances += _size_distance_field(layout) if with_distances else 0
 
     world = World(
         layouts,
@@ -57,20 +51,20 @@ def pack(levels: Sequence[Level], *, with_ways: bool) -> World:
         np.array(arcs, ARC),
         np.zeros(cells, np.uint32),
         np.zeros(entries, np.uint32),
-        np.zeros(ways, np.float32),
+        np.zeros(distances, np.float32),
     )
     for row in range(len(levels)):
         grid.build_index(world, row)
-    if with_ways:
-        find_ways(world, np.arange(len(levels)), NO_ROUTE)
+    if with_distances:
+        fill_distance_fields(world, np.arange(len(levels)), NO_ROUTE)
     return world
 
 
-def _size_way(layout: Any) -> int:
+def _size_distance_field(layout: Any) -> int:
     """Lay out the grid of the shaped reward. Returns its number of cells."""
-    side = layout["way_cell_size"] = _cell_side(layout, WAY_CELL_TILES)
+    side = layout["field_cell_size"] = _cell_side(layout, FIELD_CELL_TILES)
     columns, rows = math.ceil(layout["width"] / side), math.ceil(layout["height"] / side) + 1
-    layout["way_columns"], layout["way_rows"] = columns, rows
+    layout["field_columns"], layout["field_rows"] = columns, rows
     return int(columns * rows)
 
 
@@ -82,7 +76,7 @@ def _describe(layout: Any, level: Level) -> None:
     layout["lives"] = level.lives
     layout["time_limit_seconds"] = level.time_limit_seconds
     layout["has_platforms"] = any(
-        box.path and KINDS.index(box.kind) <= ONE_WAY for box in level.boxes
+        box.path and are_among(KINDS.index(box.kind), FLOORS) for box in level.boxes
     )
 
 
@@ -97,17 +91,17 @@ def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
     if level.launchers:
         solids = np.array([row[:4] for row in rows if row[4] == SOLID]).reshape(-1, 4)
         moving += [(HAZARD, trajectories.flights(each, level, solids)) for each in level.launchers]
-    if sum(len(journey.delays) for _, journey in moving) > MAX_MOVING_THINGS:
+    if sum(len(trajectory.delays) for _, trajectory in moving) > MAX_MOVING_THINGS:
         raise InputError(
             f"{level.name}: over {MAX_MOVING_THINGS:,} things move at once, the limit. "
             "Give the launchers a longer period_seconds."
         )
-    for kind, journey in moving:
+    for kind, trajectory in moving:
         first = len(arcs)
-        arcs += journey.arcs
-        for delay in journey.delays:
-            rows.append((*journey.bounds, kind, len(motions)))
-            motions.append((*journey.size, journey.cycle, delay, first, len(arcs), kind))
+        arcs += trajectory.arcs
+        for delay in trajectory.delays:
+            rows.append((*trajectory.bounds, kind, len(motions)))
+            motions.append((*trajectory.size, trajectory.cycle, delay, first, len(arcs), kind))
     return rows
 
 

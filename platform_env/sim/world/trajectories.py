@@ -16,15 +16,15 @@ _RELOAD_SECONDS = 0.15  # over a frame at any fps, so no sweep joins two flights
 ArcRow = tuple[float, float, float, float, float, float]  # as records.Arc
 
 
-class Journey(NamedTuple):
+class Trajectory(NamedTuple):
     size: tuple[float, float]
     bounds: Edges
     arcs: list[ArcRow]
     cycle: float  # seconds
-    delays: list[float]  # one for each thing that makes this journey
+    delays: list[float]  # one for each thing that makes this trajectory
 
 
-def there_and_back(box: Box) -> Journey:
+def there_and_back(box: Box) -> Trajectory:
     x, y, width, height = box.rect
     stops = [(x, y)] + [(x + dx, y + dy) for dx, dy in box.path]
     arcs, time = [], 0.0
@@ -36,10 +36,10 @@ def there_and_back(box: Box) -> Journey:
     xs, ys = zip(*stops, strict=True)
     # A pixel wider, since `whole_pixels` rounds the place down.
     bounds = (min(xs) - 1, min(ys) - 1, max(xs) + width, max(ys) + height)
-    return Journey((width, height), bounds, arcs, time, [-box.phase * time])
+    return Trajectory((width, height), bounds, arcs, time, [-box.phase * time])
 
 
-def flights(launcher: Launcher, level: Level, solids: Array) -> Journey:
+def flights(launcher: Launcher, level: Level, solids: Array) -> Trajectory:
     """`solids` holds the edges of the boxes that a projectile bounces off, (boxes, 4)."""
     side, gravity = launcher.size, launcher.gravity
     walls = [(-np.inf, -np.inf, 0, np.inf), (level.size[0], -np.inf, np.inf, np.inf)]
@@ -67,7 +67,7 @@ def flights(launcher: Launcher, level: Level, solids: Array) -> Journey:
     slots = math.ceil((time + _RELOAD_SECONDS) / launcher.period_seconds)
     delays = [slot * launcher.period_seconds for slot in range(slots)]
     bounds = (min(xs) - 1, min(ys) - 1, max(xs) + side, max(ys) + side)
-    return Journey((side, side), bounds, arcs, slots * launcher.period_seconds, delays)
+    return Trajectory((side, side), bounds, arcs, slots * launcher.period_seconds, delays)
 
 
 def _times_of_impact(arc: ArcRow, obstacles: Array) -> tuple[float, float]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Set
 
 import numpy as np
 
-from platform_env.sim.records import GOAL, HAZARD, ONE_WAY, Array, Edges
+from platform_env.sim.records import Array, Edges
+from platform_env.sim.world.kinds import FLOORS, GOAL, HAZARD, are_among
 from platform_env.solver.game import Game
 from platform_env.solver.proof.envelope import Envelope
 from platform_env.solver.proof.rooms import Room, Rooms, corner_areas
@@ -23,7 +24,7 @@ class Bound:
         self.rooms = Rooms(game, _impassable_hazards(game), budget)
         boxes = game.world.boxes
         self._goals = _areas(game, boxes[boxes["kind"] == GOAL])
-        platforms = _areas(game, boxes[(boxes["kind"] <= ONE_WAY) & (boxes["motion"] >= 0)])
+        platforms = _areas(game, boxes[are_among(boxes["kind"], FLOORS) & (boxes["motion"] >= 0)])
         self._contents: dict[Room, list[Edges]] = defaultdict(list)
         for area in [*self._goals, *platforms, *self.rooms.ledges]:
             budget.check_time()

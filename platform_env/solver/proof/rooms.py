@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.records import HAZARD, ONE_WAY, SOLID, Array, Edges
+from platform_env.sim.records import Array, Edges
+from platform_env.sim.world.kinds import (
+    FLOORS,
+    HAZARD,
+    SOLID,
+    are_among,
+)
 from platform_env.solver.game import Game
 from platform_env.solver.search.best_first import Budget
 
@@ -32,7 +38,7 @@ class Rooms:
     def __init__(self, game: Game, hazards: Array, budget: Budget) -> None:
         """`hazards` is a mask of the boxes to treat as walls that can't be stood on."""
         boxes, layout = game.world.boxes, game.world.levels[0]
-        still = boxes[(boxes["motion"] < 0) & ((boxes["kind"] <= ONE_WAY) | hazards)]
+        still = boxes[(boxes["motion"] < 0) & (are_among(boxes["kind"], FLOORS) | hazards)]
         areas = corner_areas(game, still)
         ends = (-SLACK, layout["width"] - game.body[0] + SLACK)
         self.borders: list[float] = np.unique([*ends, *areas[:, ::2].clip(*ends).flat]).tolist()
@@ -47,7 +53,7 @@ class Rooms:
             self.strips.append(rooms)
             floors = {
                 y
-                for y in spans[kinds <= ONE_WAY, 0].tolist()
+                for y in spans[are_among(kinds, FLOORS), 0].tolist()
                 if any(room.top <= y <= room.bottom for room in rooms)
             }
             self.ledges += [(x, y, left, y) for y, x in open_ledges.items() if y not in floors]

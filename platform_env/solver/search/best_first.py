@@ -10,14 +10,14 @@ from platform_env.sim.records import PLAYER, Array
 from platform_env.solver.game import Game
 from platform_env.solver.search import kernels
 from platform_env.solver.search.records import (
+    COUNTS,
     ENTRY,
     EXHAUSTED,
     FOUND,
-    GOAL_STOP,
+    GOAL_WAYPOINT,
     NODE,
     PAUSED,
-    STOP,
-    TALLY,
+    WAYPOINT,
     Tree,
 )
 
@@ -61,11 +61,11 @@ class Search(NamedTuple):
 
     @property
     def ran_late(self) -> bool:
-        return bool(self.tree.tally["ran_late"][0])
+        return bool(self.tree.counts["ran_late"][0])
 
     @property
     def players(self) -> Array:
-        return self.tree.players[: self.tree.tally["nodes"][0]]
+        return self.tree.players[: self.tree.counts["nodes"][0]]
 
     def actions(self, node: int | None = None) -> Array:
         """One for each frame, from the root to that node, or else to the last."""
@@ -78,68 +78,70 @@ class Search(NamedTuple):
         return np.repeat(nodes["action"], nodes["frames"])
 
 
-class Stop(NamedTuple):
-    """A `records.Stop`."""
+class Waypoint(NamedTuple):
+    """The fields of a `records.Waypoint`, for Python to build one from."""
 
     x: float = 0.0
     y: float = 0.0
     radius: float = 0.0
     motion: int = -1
     deadline: int = 0
-    kind: int = GOAL_STOP
+    kind: int = GOAL_WAYPOINT
     may_jump: bool = True
 
 
 def search(
     game: Game,
     budget: Budget,
-    grain: Any,
+    resolution: Any,
     *,
     start: np.void | None = None,
-    errand: Sequence[Stop] = (),
-    shunned: Array = NOWHERE,
+    waypoints: Sequence[Waypoint] = (),
+    no_jump_zones: Array = NOWHERE,
     max_nodes: int | None = None,
 ) -> Search:
     """From the spawn, or a `start` on a decision, to the goal by default. See `Budget`."""
     max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
-    stops = np.array(list(errand) or [Stop(deadline=game.frame_limit)], STOP)
-    tree = _planted(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
+    stops = np.array(list(waypoints) or [Waypoint(deadline=game.frame_limit)], WAYPOINT)
+    tree = _new_tree(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
     while True:
         budget.check_time()
-        nodes = int(tree.tally["nodes"][0])
+        nodes = int(tree.counts["nodes"][0])
         if nodes + kernels.SPARE_ROWS > max_nodes:
             return Search(PAUSED, tree)
         if nodes + kernels.SPARE_ROWS > len(tree.nodes):
             if len(tree.nodes) == budget.rows:
                 raise OutOfBudgetError(f"memory budget of {budget.memory_mb:g} MB")
-            tree = _grown(tree, min(4 * len(tree.nodes), budget.rows))
+            tree = _grow(tree, min(4 * len(tree.nodes), budget.rows))
         limit = min(nodes + SLICE_NODES, len(tree.nodes), max_nodes)
-        status = kernels.explore(game.world, game.physics, tree, grain, stops, shunned, limit)
-        budget.nodes_searched += int(tree.tally["nodes"][0]) - nodes
+        status = kernels.explore(
+            game.world, game.physics, tree, resolution, stops, no_jump_zones, limit
+        )
+        budget.nodes_searched += int(tree.counts["nodes"][0]) - nodes
         if status != PAUSED:
             return Search(status, tree)
 
 
-def compile_search(game: Game, grain: Any) -> None:
+def compile_search(game: Game, resolution: Any) -> None:
     """So that compiling is not charged to a budget."""
-    tree = _grown(_planted(game.start, 1), 1)
-    kernels.explore(game.world, game.physics, tree, grain, np.zeros(1, STOP), NOWHERE, 0)
+    tree = _grow(_new_tree(game.start, 1), 1)
+    kernels.explore(game.world, game.physics, tree, resolution, np.zeros(1, WAYPOINT), NOWHERE, 0)
 
 
-def _empty(rows: int, tally: Array) -> Tree:
+def _empty(rows: int, counts: Array) -> Tree:
     table = np.zeros(1 << (TABLE_SLOTS * rows - 1).bit_length(), np.int32)
-    return Tree(np.empty(rows, PLAYER), np.empty(rows, NODE), np.empty(rows, ENTRY), table, tally)
+    return Tree(np.empty(rows, PLAYER), np.empty(rows, NODE), np.empty(rows, ENTRY), table, counts)
 
 
-def _planted(start: np.void, rows: int) -> Tree:
-    tree = _empty(rows, np.array([(1, 1, False)], TALLY))
+def _new_tree(start: np.void, rows: int) -> Tree:
+    tree = _empty(rows, np.array([(1, 1, False)], COUNTS))
     tree.players[0], tree.nodes[0], tree.waiting[0] = start, (0, -1, 0, 0, 0, 0, 0), (0, 0)
     return tree
 
 
-def _grown(old: Tree, rows: int) -> Tree:
-    tree = _empty(rows, old.tally)
+def _grow(old: Tree, rows: int) -> Tree:
+    tree = _empty(rows, old.counts)
     for new_rows, old_rows in zip(tree[:3], old[:3], strict=True):
         new_rows.view(np.uint8)[: old_rows.nbytes] = old_rows.view(np.uint8)  # not field by field
-    kernels.fill_table(tree.table, tree.nodes, int(tree.tally["nodes"][0]))
+    kernels.fill_table(tree.table, tree.nodes, int(tree.counts["nodes"][0]))
     return tree

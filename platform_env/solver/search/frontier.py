@@ -2,13 +2,13 @@
 
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Array
-from platform_env.solver.search.records import Tally
+from platform_env.solver.search.records import Counts
 
 
 @inlined
-def push(heap: Array, tally: Tally, priority: float, node: int) -> None:
-    slot = tally.waiting
-    tally.waiting += 1
+def push(heap: Array, counts: Counts, priority: float, node: int) -> None:
+    slot = counts.waiting
+    counts.waiting += 1
     while slot and heap[(slot - 1) // 2].priority > priority:
         heap[slot] = heap[(slot - 1) // 2]
         slot = (slot - 1) // 2
@@ -16,10 +16,10 @@ def push(heap: Array, tally: Tally, priority: float, node: int) -> None:
 
 
 @inlined
-def pop(heap: Array, tally: Tally) -> int:
+def pop(heap: Array, counts: Counts) -> int:
     node = int(heap[0].node)
-    tally.waiting -= 1
-    last, slot, child = tally.waiting, 0, 1
+    counts.waiting -= 1
+    last, slot, child = counts.waiting, 0, 1
     while child < last:
         child += heap[child + 1].priority < heap[child].priority
         if heap[last].priority <= heap[child].priority:
@@ -31,10 +31,10 @@ def pop(heap: Array, tally: Tally) -> int:
 
 
 @inlined
-def slot_of(table: Array, nodes: Array, fingerprint: int) -> int:
-    """Where that fingerprint is, or would go. The table's length is a power of two."""
+def slot_of(table: Array, nodes: Array, state_hash: int) -> int:
+    """Where that state_hash is, or would go. The table's length is a power of two."""
     mask = len(table) - 1
-    slot = (fingerprint >> 32) & mask
-    while table[slot] and nodes[table[slot] - 1].fingerprint != fingerprint:
+    slot = (state_hash >> 32) & mask
+    while table[slot] and nodes[table[slot] - 1].state_hash != state_hash:
         slot = (slot + 1) & mask
     return slot

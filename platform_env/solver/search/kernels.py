@@ -1,17 +1,8 @@
 """Best-first search over the simulation's own frames."""
 
+from platform_env.sim.actions import ACTION_COUNT, DIRECTION, HOLDS_JUMP, WITH_JUMP, WITHOUT_JUMP
 from platform_env.sim.jit.compiling import inlined, kernel, outlined
-from platform_env.sim.records import (
-    ACTION_COUNT,
-    JUMP,
-    RUNNING,
-    WON,
-    Array,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
+from platform_env.sim.records import RUNNING, WON, Array, Layout, Physics, Player, World
 from platform_env.sim.rules.frame import advance_frame
 from platform_env.solver.search.frontier import pop, push, slot_of
 from platform_env.solver.search.records import (
@@ -19,14 +10,14 @@ from platform_env.solver.search.records import (
     EXHAUSTED,
     FOUND,
     PAUSED,
-    TAKE_OFF_STOP,
-    Grain,
+    TAKE_OFF_WAYPOINT,
     Node,
-    Stop,
+    Resolution,
     Tree,
+    Waypoint,
 )
-from platform_env.solver.search.state_hash import fingerprint_of, mixed
-from platform_env.solver.search.waypoints import frames_to, has_made
+from platform_env.solver.search.state_hash import hash_state, mixed
+from platform_env.solver.search.waypoints import frames_to, has_reached
 
 SPARE_ROWS = ACTION_COUNT + 2  # what one expansion may write beyond the last node
 MAX_HOLD_FRAMES = 240
@@ -35,7 +26,7 @@ MAX_HOLD_FRAMES = 240
 JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
 BRAKE_PRICE = 1.0  # so that a jump which came too late is tried sooner, rather than slower
 HASTY_SECONDS = 0.2  # after a landing
-STOP_BONUS = 600.0  # so that nodes past a stop are all searched first
+WAYPOINT_BONUS = 600.0  # so that nodes past a stop are all searched first
 
 _DEAD, _LATE, _ALIVE, _DONE = range(4)
 
@@ -45,49 +36,51 @@ def explore(
     world: World,
     physics: Physics,
     tree: Tree,
-    grain: Grain,
-    errand: Array,
-    shunned: Array,
+    resolution: Resolution,
+    waypoints: Array,
+    no_jump_zones: Array,
     node_limit: int,
 ) -> int:
-    """Expand nodes, up to that many in the tree. After FOUND, the last node ends the errand.
+    """Expand nodes, up to that many in the tree. After FOUND, the last node ends the waypoints.
 
-    No jump starts from the ground inside the (left, top, right, bottom) rows of `shunned`.
+    No jump starts from the ground inside the (left, top, right, bottom) rows of `no_jump_zones`.
     """
-    level, tally, nodes, players = world.levels[0], tree.tally[0], tree.nodes, tree.players
-    while tally.waiting:
-        if tally.nodes + SPARE_ROWS > node_limit:
+    level, counts, nodes, players = world.levels[0], tree.counts[0], tree.nodes, tree.players
+    while counts.waiting:
+        if counts.nodes + SPARE_ROWS > node_limit:
             return PAUSED
-        parent = pop(tree.waiting, tally)
-        must_press = errand[nodes[parent].stop].kind == TAKE_OFF_STOP
-        may_press = must_press or grain.every_action or _jump_matters(players[parent], physics)
-        first, stop = JUMP * must_press, ACTION_COUNT if may_press else JUMP
-        same = first + nodes[parent].action % (stop - first)
+        parent = pop(tree.waiting, counts)
+        must_press = waypoints[nodes[parent].waypoint].kind == TAKE_OFF_WAYPOINT
+        may_press = must_press or resolution.every_action or _jump_matters(players[parent], physics)
+        same = nodes[parent].action
+        same = WITH_JUMP[same] if must_press else same if may_press else WITHOUT_JUMP[same]
         # Of states that merge the first is kept, so the buttons that are down go first.
-        for turn in range(stop - first):
-            row, action = tally.nodes, first + (same - first - turn) % (stop - first)
+        for turn in range(ACTION_COUNT):
+            row, action = counts.nodes, (same - turn) % ACTION_COUNT
+            if not may_press if HOLDS_JUMP[action] else must_press:
+                continue
             node, player = nodes[row], players[row]
             nodes[row], players[row] = nodes[parent], players[parent]
             node.parent, node.action = parent, action
             node.steady &= action == same
             node.cost += CHANGE_PRICE * physics.fps * (action != same)
-            result = _hold(world, physics, tree, grain, errand, shunned, row)
+            result = _hold(world, physics, tree, resolution, waypoints, no_jump_zones, row)
             if result == _DONE:
-                tally.nodes += 1
+                counts.nodes += 1
                 return FOUND
-            if result == _ALIVE and _admit(tree, grain, row):
-                left = frames_to(errand[node.stop], player, physics, world, level)
-                spent = player.frame if grain.hurried else node.cost
-                ahead = STOP_BONUS * physics.fps * node.stop
-                push(tree.waiting, tally, spent + grain.greed * left - ahead, row)
-                tally.nodes += 1
+            if result == _ALIVE and _admit(tree, resolution, row):
+                left = frames_to(waypoints[node.waypoint], player, physics, world, level)
+                spent = player.frame if resolution.earliest_first else node.cost
+                ahead = WAYPOINT_BONUS * physics.fps * node.waypoint
+                push(tree.waiting, counts, spent + resolution.heuristic_weight * left - ahead, row)
+                counts.nodes += 1
     return EXHAUSTED
 
 
 @kernel
 def fill_table(table: Array, nodes: Array, count: int) -> None:
     for row in range(1, count):
-        table[slot_of(table, nodes, nodes[row].fingerprint)] = row + 1
+        table[slot_of(table, nodes, nodes[row].state_hash)] = row + 1
 
 
 @kernel
@@ -107,18 +100,19 @@ def _frame(player: Player, physics: Physics, world: World, level: Layout, action
 
 
 @inlined
-def _admit(tree: Tree, grain: Grain, row: int) -> bool:
+def _admit(tree: Tree, resolution: Resolution, row: int) -> bool:
     """Whether a node is worth keeping. If so, it goes in the table.
 
     A steady flight is never merged away: it goes highest and farthest, if only by a pixel.
     """
     node, player = tree.nodes[row], tree.players[row]
-    slot = slot_of(tree.table, tree.nodes, node.fingerprint)
+    slot = slot_of(tree.table, tree.nodes, node.state_hash)
     rival = tree.table[slot] - 1
-    sooner = rival >= 0 and grain.hurried and player.frame < tree.players[rival].frame
-    kept = rival < 0 or sooner or (node.steady and grain.clock != EVERY_FRAME)
+    sooner = rival >= 0 and resolution.earliest_first and player.frame < tree.players[rival].frame
+    kept = rival < 0 or sooner or (node.steady and resolution.clock != EVERY_FRAME)
     took_off = player.jumped_frame > tree.players[node.parent].frame
-    node.steady = (node.steady | (took_off & (node.action > JUMP))) & (not player.grounded)
+    leaps = HOLDS_JUMP[node.action] & (DIRECTION[node.action] != 0)
+    node.steady = (node.steady | (took_off & leaps)) & (not player.grounded)
     if kept:
         tree.table[slot] = row + 1
     return kept
@@ -138,9 +132,9 @@ def _hold(
     world: World,
     physics: Physics,
     tree: Tree,
-    grain: Grain,
-    errand: Array,
-    shunned: Array,
+    resolution: Resolution,
+    waypoints: Array,
+    no_jump_zones: Array,
     row: int,
 ) -> int:
     """Hold a node's action to its next decision, and on while it would merge with its parent.
@@ -153,38 +147,43 @@ def _hold(
     while node.frames < MAX_HOLD_FRAMES:
         players[row + 1], tree.nodes[row + 1] = player, node
         before = players[row + 1]
-        for _ in range(grain.frame_skip):
-            result = _advance(world, physics, errand, shunned, player, node)
+        for _ in range(resolution.frame_skip):
+            result = _advance(world, physics, waypoints, no_jump_zones, player, node)
             if result != _ALIVE:
-                tree.tally[0].ran_late |= result == _LATE
+                tree.counts[0].ran_late |= result == _LATE
                 return result
-        if node.stop == len(errand):
+        if node.waypoint == len(waypoints):
             return _DONE
-        # The last chance to jump from a ledge is always a decision, however coarse the grain.
+        # The last chance to jump from a ledge is always a decision, however coarse the resolution.
         lost_footing = _has_footing(before) and not _has_footing(player)
-        if lost_footing and node.action < JUMP and tree.nodes[row + 1].frames:
+        if lost_footing and not HOLDS_JUMP[node.action] and tree.nodes[row + 1].frames:
             players[row], tree.nodes[row] = before, tree.nodes[row + 1]
-            at_brink = fingerprint_of(player, physics, world, level, grain, node.stop)
-            node.fingerprint = mixed(at_brink, node.action + 1)
+            at_brink = hash_state(player, physics, world, level, resolution, node.waypoint)
+            node.state_hash = mixed(at_brink, node.action + 1)
             return _ALIVE
-        if node.frames >= grain.hold or (player.grounded and not before.grounded):
-            node.fingerprint = fingerprint_of(player, physics, world, level, grain, node.stop)
+        if node.frames >= resolution.hold or (player.grounded and not before.grounded):
+            node.state_hash = hash_state(player, physics, world, level, resolution, node.waypoint)
             if player.jumped_frame > players[node.parent].frame:
-                node.fingerprint = mixed(node.fingerprint, node.action + 1)
-            if node.fingerprint != parent.fingerprint:
+                node.state_hash = mixed(node.state_hash, node.action + 1)
+            if node.state_hash != parent.state_hash:
                 return _ALIVE
             still = player.x == before.x and player.y == before.y and player.vx == before.vx
-            if still and player.grounded and node.frames >= grain.phase:
+            if still and player.grounded and node.frames >= resolution.phase:
                 break
     return _DEAD
 
 
 @inlined
 def _advance(
-    world: World, physics: Physics, errand: Array, shunned: Array, player: Player, node: Node
+    world: World,
+    physics: Physics,
+    waypoints: Array,
+    no_jump_zones: Array,
+    player: Player,
+    node: Node,
 ) -> int:
-    """One frame, with its price and what it does for the errand."""
-    stop: Stop = errand[min(node.stop, len(errand) - 1)]
+    """One frame, with its price and what it does for the waypoints."""
+    waypoint: Waypoint = waypoints[min(node.waypoint, len(waypoints) - 1)]
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
     heading = player.direction * had_footing
@@ -194,15 +193,21 @@ def _advance(
     if player.jumped_frame == player.frame:
         haste = max(1 - since_landing / HASTY_SECONDS, 0.0)
         node.cost += (JUMP_PRICE + HASTY_JUMP_PRICE * haste) * physics.fps
-        if had_footing and (not stop.may_jump or _is_inside(shunned, x, y)):
+        if had_footing and (not waypoint.may_jump or _is_inside(no_jump_zones, x, y)):
             return _DEAD
     if outcome != RUNNING:
-        may_win = stop.kind != TAKE_OFF_STOP or player.jumped_frame == player.frame
+        may_win = waypoint.kind != TAKE_OFF_WAYPOINT or player.jumped_frame == player.frame
         return _DONE if outcome == WON and may_win else _DEAD
-    for row in range(node.stop, node.stop + 1 if stop.kind == TAKE_OFF_STOP else len(errand)):
-        if has_made(errand[row], player, physics, world):
-            node.stop = row + 1
-    return _ALIVE if player.frame < errand[min(node.stop, len(errand) - 1)].deadline else _LATE
+    for row in range(
+        node.waypoint, node.waypoint + 1 if waypoint.kind == TAKE_OFF_WAYPOINT else len(waypoints)
+    ):
+        if has_reached(waypoints[row], player, physics, world):
+            node.waypoint = row + 1
+    return (
+        _ALIVE
+        if player.frame < waypoints[min(node.waypoint, len(waypoints) - 1)].deadline
+        else _LATE
+    )
 
 
 @inlined

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.records import GOAL, Array
+from platform_env.sim.records import Array
+from platform_env.sim.world.kinds import GOAL
 from platform_env.solver.game import Game
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.rooms import SLACK, corner_areas
-from platform_env.solver.search.best_first import Search, Stop
-from platform_env.solver.search.records import PLACE_STOP
+from platform_env.solver.search.best_first import Search, Waypoint
+from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.solution import Miss, Reach
 
 CELLS_PER_TILE = 2
@@ -24,7 +25,7 @@ class Attempt(NamedTuple):
     actions: Array  # from the spawn to the closest point
 
 
-class Survey:
+class Reachability:
     def __init__(self, game: Game, bound: Bound) -> None:
         self._bound, rooms = bound, bound.rooms
         self._game, self._ledges = game, np.array(rooms.ledges).reshape(-1, 4)
@@ -34,8 +35,10 @@ class Survey:
         parts = [part for goal in goals.tolist() for part in rooms.free_parts(goal)]
         self._goals = np.array(parts).reshape(-1, 4)
         left, y, right, _ = self._ledges.T
-        along = [game.way_left(left + (right - left) * share, y) for share in (0.02, 0.5, 0.98)]
-        self._ledge_ways = np.min(along, axis=0)
+        along = [
+            game.distance_to_goal(left + (right - left) * share, y) for share in (0.02, 0.5, 0.98)
+        ]
+        self._ledge_distances = np.min(along, axis=0)
         self._stood_on = np.zeros(len(self._ledges), bool)
         self._spacing = game.level.tile_size / CELLS_PER_TILE
         self._cells = np.zeros(0, complex)  # x + yi, so that np.unique takes pairs
@@ -68,13 +71,15 @@ class Survey:
                 self.closest = Attempt(miss, ledge, actions)
                 break
 
-    def stop_at(self, attempt: Attempt) -> Stop:
+    def waypoint_at(self, attempt: Attempt) -> Waypoint:
         """What that attempt was after."""
         limit = self._game.frame_limit
         if attempt.ledge < 0:
-            return Stop(deadline=limit)
+            return Waypoint(deadline=limit)
         left, y, right, _ = self._ledges[attempt.ledge]
-        return Stop((left + right) / 2, y, (right - left) / 2 + SLACK, -1, limit, PLACE_STOP)
+        return Waypoint(
+            (left + right) / 2, y, (right - left) / 2 + SLACK, -1, limit, PLACE_WAYPOINT
+        )
 
     def reach(self) -> Reach:
         game, centres = self._game, (self._cells + 0.5 + 0.5j) * self._spacing
@@ -88,7 +93,7 @@ class Survey:
 
     def _leads_on(self, ledge: int) -> bool:
         """Whether a new ledge is nearer the goal than any stood on, or may lead to one that is."""
-        ahead, ledges = self._ledge_ways < self._furthest[0], self._bound.rooms.ledges
+        ahead, ledges = self._ledge_distances < self._furthest[0], self._bound.rooms.ledges
         if ledge < 0 or self._stood_on[ledge] or ahead[ledge]:
             return ledge < 0 or not self._stood_on[ledge]
         targets, avoided = set(compress(ledges, ahead)), set(compress(ledges, self._stood_on))
@@ -98,9 +103,11 @@ class Survey:
         """`x` is sorted, here and below."""
         if not len(x):
             return
-        ways = self._game.way_left(x, y)
-        best = ways.argmin()
-        self._furthest = min(self._furthest, (float(ways[best]), float(x[best]), float(y[best])))
+        distances = self._game.distance_to_goal(x, y)
+        best = distances.argmin()
+        self._furthest = min(
+            self._furthest, (float(distances[best]), float(x[best]), float(y[best]))
+        )
         firsts = x.searchsorted(self._ledges[:, 0] - 2 * SLACK)
         stops = x.searchsorted(self._ledges[:, 2] + 2 * SLACK)
         for ledge in np.flatnonzero(firsts < stops):

@@ -9,44 +9,44 @@ from platform_env.sim.records import Array, Byte, Flag, Float, Int, Long, Short,
 # How a call of `explore` ends.
 FOUND, EXHAUSTED, PAUSED = range(3)
 
-# What a state's fingerprint holds of the time.
+# What a state's hash holds of the time.
 PLATFORMS, NEAREST_THING, NEARBY_THINGS, EVERY_FRAME = range(4)
 
-# The kinds of Stop.
-GOAL_STOP, PLACE_STOP, TAKE_OFF_STOP = range(3)
+# The kinds of Waypoint.
+GOAL_WAYPOINT, PLACE_WAYPOINT, TAKE_OFF_WAYPOINT = range(3)
 
 
 class Node:
     """How a state was reached. The state itself is the same row of `Tree.players`."""
 
-    fingerprint: Long
+    state_hash: Long
     parent: Int  # -1 at the root
     cost: Annotated[float, np.float32]  # frames, plus a price for each jump and change of action
     frames: Short  # for which `action` was held
     action: Byte
-    stop: Byte  # the row of the errand that it is heading for
+    waypoint: Byte  # the row of the waypoints that it is heading for
     steady: Flag  # in the air, with the buttons as they were at take-off
 
 
-class Grain:
-    """How finely a search tells states apart. States with one fingerprint are merged."""
+class Resolution:
+    """How finely a search tells states apart. States with one state_hash are merged."""
 
     x: Float  # px
     y: Float
     vx: Float  # px per frame
     vy: Float
     timer: Int  # frames, as are the next three
-    phase: Int  # of a moving thing's journey
+    phase: Int  # of a moving thing's trajectory
     hold: Int  # between decisions, unless a landing or a ledge comes first
     frame_skip: Int  # actions change only on multiples of this
     clock: Int  # PLATFORMS to EVERY_FRAME
-    greed: Float  # the weight of the way left, against the cost so far
-    hurried: Flag  # time is all that costs, and a state reached sooner is searched again
+    heuristic_weight: Float  # the weight of the way left, against the cost so far
+    earliest_first: Flag  # time is all that costs, and a state reached sooner is searched again
     every_action: Flag  # try jump even where it does nothing before the next landing
 
 
-class Stop:
-    """One part of an errand: an array of these. A later place, or a win, serves as well."""
+class Waypoint:
+    """Something for a search to do on its way. A later place, or a win, serves as well."""
 
     x: Float  # of a place to stand, counted from the platform's corner if it is on one
     y: Float
@@ -57,7 +57,7 @@ class Stop:
     may_jump: Flag  # from the ground, on the way there
 
 
-class Tally:
+class Counts:
     nodes: Long
     waiting: Long
     ran_late: Flag  # some state was dropped for a deadline
@@ -68,7 +68,9 @@ class Entry:
     node: Int
 
 
-NODE, GRAIN, STOP, TALLY, ENTRY = map(dtype_of, (Node, Grain, Stop, Tally, Entry))
+NODE, RESOLUTION, WAYPOINT, COUNTS, ENTRY = map(
+    dtype_of, (Node, Resolution, Waypoint, Counts, Entry)
+)
 
 
 class Tree(NamedTuple):
@@ -77,5 +79,5 @@ class Tree(NamedTuple):
     players: Array  # PLAYER
     nodes: Array  # NODE
     waiting: Array  # ENTRY: a heap of the nodes not yet expanded
-    table: Array  # int32: a hash table of node + 1, by fingerprint; 0 is empty
-    tally: Array  # one TALLY
+    table: Array  # int32: a hash table of node + 1, by state_hash; 0 is empty
+    counts: Array  # one COUNTS

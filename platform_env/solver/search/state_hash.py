@@ -1,64 +1,72 @@
-"""One number for each state, equal for those that a Grain does not tell apart."""
+"""One number for each state, equal for those that a Resolution does not tell apart."""
 
 import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import HAZARD, Layout, Physics, Player, World
+from platform_env.sim.records import Layout, Physics, Player, World
 from platform_env.sim.world.grid import nearby
-from platform_env.solver.search.records import EVERY_FRAME, NEARBY_THINGS, PLATFORMS, Grain
+from platform_env.sim.world.kinds import HAZARD
+from platform_env.solver.search.records import EVERY_FRAME, NEARBY_THINGS, PLATFORMS, Resolution
 
 _MULTIPLIER = 0x5851F42D4C957F2D
 _OFF_LATTICE = 0.382  # of a cell, so that round numbers don't lie on a border
-NOTICE_TILES = 2.5  # a moving thing's timing counts from this far outside its journey
+NOTICE_TILES = 2.5  # a moving thing's timing counts from this far outside its trajectory
 
 
 @inlined
-def mixed(fingerprint: int, value: int) -> int:
-    product = (fingerprint ^ value) * _MULTIPLIER
+def mixed(state_hash: int, value: int) -> int:
+    product = (state_hash ^ value) * _MULTIPLIER
     return (product ^ ((product >> 29) & 0x7FFFFFFFF)) * _MULTIPLIER + 1
 
 
 @outlined
-def fingerprint_of(
-    player: Player, physics: Physics, world: World, level: Layout, grain: Grain, stop: int
+def hash_state(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    resolution: Resolution,
+    waypoint: int,
 ) -> int:
-    result = stop + 1
+    result = waypoint + 1
     for cells in (
-        player.x / grain.x,
-        player.y / grain.y,
-        player.vx / grain.vx,
-        player.vy / grain.vy,
+        player.x / resolution.x,
+        player.y / resolution.y,
+        player.vx / resolution.vx,
+        player.vy / resolution.vy,
     ):
         result = mixed(result, math.floor(cells + _OFF_LATTICE))
     for frames in (player.coyote_left, player.buffer_left, player.hold_left, player.lock_left):
-        result = mixed(result, (frames + grain.timer - 1) // grain.timer)
+        result = mixed(result, (frames + resolution.timer - 1) // resolution.timer)
     can_cut = player.can_cut & (physics.jump_cut != 1)
     flags = player.grounded + 2 * player.jump_down + 4 * can_cut + 8 * (player.wall + 1)
     result = mixed(result, flags + 32 * player.air_jumps_left)
     if level.motion_stop == level.motion_first:
         return result
-    if grain.clock == EVERY_FRAME:
+    if resolution.clock == EVERY_FRAME:
         return mixed(result, player.frame)
-    return mixed(result, _phases(player, physics, world, level, grain))
+    return mixed(result, _phases(player, physics, world, level, resolution))
 
 
 @inlined
-def _phases(player: Player, physics: Physics, world: World, level: Layout, grain: Grain) -> int:
-    """How far along their journeys the things that matter here are. 0 where there are none."""
+def _phases(
+    player: Player, physics: Physics, world: World, level: Layout, resolution: Resolution
+) -> int:
+    """How far along their trajectories the things that matter here are. 0 where there are none."""
     notice = NOTICE_TILES * level.tile_size
     left, right = player.x - notice, player.x + physics.width + notice
     top, bottom = player.y - notice, player.y + physics.height + notice
     result, nearest = 0, notice
     for entry in nearby(world, level, left, top, right, bottom):
         box = world.boxes[world.entries[entry]]
-        if box.motion < 0 or (box.kind == HAZARD and grain.clock == PLATFORMS):
+        if box.motion < 0 or (box.kind == HAZARD and resolution.clock == PLATFORMS):
             continue
         apart = notice + max(box.left - right, left - box.right, box.top - bottom, top - box.bottom)
         if apart < nearest:
             motion = world.motions[box.motion]
             frames = (player.frame - motion.delay * physics.fps) % (motion.cycle * physics.fps)
-            phase = mixed(box.motion + 1, int(frames / grain.phase))
-            if grain.clock == NEARBY_THINGS:
+            phase = mixed(box.motion + 1, int(frames / resolution.phase))
+            if resolution.clock == NEARBY_THINGS:
                 result += phase
             else:
                 result, nearest = phase, apart

@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.sim.records import Array
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import NOWHERE, Budget, Stop, search
+from platform_env.solver.search.best_first import NOWHERE, Budget, Waypoint, search
 from platform_env.solver.timing.windows import TRIAL_NODES, Presses
 
 COMFORTABLE_SECONDS = 0.25  # a window that needs no widening: ±2σ for a player with 61 ms
@@ -61,8 +61,8 @@ def _recounted(timed: Timed, budget: Budget) -> Timed:
 class _Widener:
     """Each change keeps a route's beginning and searches for a new end, so it still wins."""
 
-    def __init__(self, frame_skip: int, budget: Budget, shunned: Array = NOWHERE) -> None:
-        self._frame_skip, self._budget, self._shunned = frame_skip, budget, shunned
+    def __init__(self, frame_skip: int, budget: Budget, no_jump_zones: Array = NOWHERE) -> None:
+        self._frame_skip, self._budget, self._no_jump_zones = frame_skip, budget, no_jump_zones
 
     def settled(self, timed: Timed) -> Timed:
         """With one more window, unless all the jumps left were needless."""
@@ -82,16 +82,20 @@ class _Widener:
             return None
         x, y = route.players["x"][take_off], route.players["y"][take_off]
         across, down = physics["tile_size"] + frames * physics["run_speed"], physics["height"] / 2
-        shunned = np.vstack([self._shunned, (x - across, y - down, x + across, y + down)])
-        wary = _Widener(self._frame_skip, self._budget, shunned)
-        onward = route.way_left(min((f for f in route.from_ground if f > take_off), default=-1))
+        no_jump_zones = np.vstack(
+            [self._no_jump_zones, (x - across, y - down, x + across, y + down)]
+        )
+        wary = _Widener(self._frame_skip, self._budget, no_jump_zones)
+        onward = route.distance_to_goal(
+            min((f for f in route.from_ground if f > take_off), default=-1)
+        )
         for first in sorted({max(index + 1 - back, 0) for back in DETOUR_JUMPS_BACK}, reverse=True):
             other = wary._finished(route, self._to_last_flight(route, route.take_offs[first]))
             if other is None:
                 continue
             detour = wary._settled_until(Timed(other, timed.windows[:first]), onward, frames)
             if detour:
-                self._shunned = shunned
+                self._no_jump_zones = no_jump_zones
                 # Each round ends with wider windows than it began, so this recursion ends.
                 harsh = (i for i in range(first, len(detour.windows)) if detour.is_harsh(i))
                 if (last := next(harsh, None)) is None:
@@ -99,11 +103,11 @@ class _Widener:
                 return self.round_last(Timed(detour.route, detour.windows[: last + 1])) or detour
         return None
 
-    def _settled_until(self, timed: Timed, way_left: float, frames: int) -> Timed | None:
+    def _settled_until(self, timed: Timed, distance_to_goal: float, frames: int) -> Timed | None:
         """Until it is that near the goal; None if a window on the way is no wider than `frames`."""
         for _ in range(DETOUR_JUMPS):
             take_off = timed.next_take_off
-            if take_off is None or timed.route.way_left(take_off) < way_left:
+            if take_off is None or timed.route.distance_to_goal(take_off) < distance_to_goal:
                 return timed
             count, timed = len(timed.windows), self.settled(timed)
             if any(len(window) <= frames for window in timed.windows[count:]):
@@ -118,7 +122,7 @@ class _Widener:
         if take_off not in route.from_ground:
             return None
         beginning = self._to_last_flight(route, take_off)
-        other = self._finished(route, beginning, route.stops_after(take_off)[:1])
+        other = self._finished(route, beginning, route.waypoints_after(take_off)[:1])
         return other if other and len(other.take_offs) < len(route.take_offs) else None
 
     def _widened(self, route: Route, take_off: int) -> tuple[Route, range]:
@@ -132,8 +136,8 @@ class _Widener:
         middle = self._on_step((window.start + window.stop - 1 + self._frame_skip) // 2)
         is_better = middle != take_off and middle in window
         if is_better and (lead_up := presses.before(middle, self._frame_skip)):
-            errand = [presses.take_off_stop(middle), route.stops_after(take_off)[0]]
-            centred = self._finished(route, lead_up[0], errand)
+            waypoints = [presses.take_off_waypoint(middle), route.waypoints_after(take_off)[0]]
+            centred = self._finished(route, lead_up[0], waypoints)
             if centred and centred.take_offs[: index + 1] == [*route.take_offs[:index], middle]:
                 return centred, window
         return route, window
@@ -147,7 +151,7 @@ class _Widener:
             return None
         apex = route.players[min(take_off + int(game.physics["apex_frames"]), len(route.actions))]
         step = np.sign(apex["x"] - player["x"]) * game.physics["run_speed"]
-        here = route.stop_before(take_off)._replace(radius=abs(step), may_jump=False)
+        here = route.waypoint_before(take_off)._replace(radius=abs(step), may_jump=False)
         for seconds in RUN_UP_SECONDS:
             back = here._replace(x=here.x - step * seconds * game.fps)
             other = self._finished(route, self._to_last_flight(route, take_off), [back])
@@ -156,12 +160,12 @@ class _Widener:
         return None
 
     def _finished(
-        self, route: Route, beginning: Array, errand: Sequence[Stop] = ()
+        self, route: Route, beginning: Array, waypoints: Sequence[Waypoint] = ()
     ) -> Route | None:
-        """A route with that beginning, which runs the errand on its way."""
+        """A route with that beginning, which runs the waypoints on its way."""
         game = route.game
         parts, start = [beginning], game.play(beginning).players[-1]
-        for stops in (errand, ()) if errand else ((),):
+        for stops in (waypoints, ()) if waypoints else ((),):
             leg = self._leg(route, start, stops)
             if leg is None:
                 return None
@@ -172,17 +176,19 @@ class _Widener:
             start = trace.players[-1]
         return Route(game, *parts)
 
-    def _leg(self, route: Route, start: np.void, errand: Sequence[Stop]) -> Array | None:
+    def _leg(self, route: Route, start: np.void, waypoints: Sequence[Waypoint]) -> Array | None:
         game = route.game
-        for rung in (resolutions.COARSE,) if errand else (resolutions.SKETCH, resolutions.COARSE):
+        for detail in (
+            (resolutions.COARSE,) if waypoints else (resolutions.COARSEST, resolutions.COARSE)
+        ):
             result = search(
                 game,
                 self._budget,
-                resolutions.grain_of(rung, game.physics, self._frame_skip),
+                resolutions.resolution_of(detail, game.physics, self._frame_skip),
                 start=start,
-                errand=errand,
-                shunned=self._shunned,
-                max_nodes=TRIAL_NODES if errand else ENDING_NODES,
+                waypoints=waypoints,
+                no_jump_zones=self._no_jump_zones,
+                max_nodes=TRIAL_NODES if waypoints else ENDING_NODES,
             )
             if result.found:
                 return result.actions()

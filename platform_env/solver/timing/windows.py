@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from platform_env.sim.records import JUMP, RUNNING, Array
+from platform_env.sim.actions import WITHOUT_JUMP
+from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, Stop, search
-from platform_env.solver.search.records import TAKE_OFF_STOP
+from platform_env.solver.search.best_first import Budget, Waypoint, search
+from platform_env.solver.search.records import TAKE_OFF_WAYPOINT
 
 LONGEST_SECONDS = 1.0  # counting stops here; a jump from standing may have no limit
 TRIAL_NODES = 2_000
@@ -21,14 +22,14 @@ class Presses:
         self._approach = route.approach(take_off, self._longest)
         self._trace = route.game.play(self._approach)
         self._previous = route.previous_take_off(take_off)
-        stops = route.stops_after(take_off)
+        waypoints = route.waypoints_after(take_off)
         # Each trial is made as coarsely as the route's own frame allows.
-        for rung, self._stops in (
-            (resolutions.COARSE, stops),
-            (resolutions.COARSE, stops[:1]),
-            (resolutions.FINEST, stops[:1]),
+        for detail, self._waypoints in (
+            (resolutions.COARSE, waypoints),
+            (resolutions.COARSE, waypoints[:1]),
+            (resolutions.FINEST, waypoints[:1]),
         ):
-            self._grain = resolutions.grain_of(rung, route.game.physics, 1)
+            self._resolution = resolutions.resolution_of(detail, route.game.physics, 1)
             if self._works(take_off):
                 break
 
@@ -54,15 +55,15 @@ class Presses:
             release = frame - frame_skip  # a press needs the button up first
             if release <= self._previous:
                 return None
-            actions[release:] %= JUMP
+            actions[release:] = WITHOUT_JUMP[actions[release:]]
             trace = self._route.game.play(actions[release:], self._trace.players[release])
             return (actions, trace.players[-1]) if trace.outcome == RUNNING else None
         return actions, state
 
-    def take_off_stop(self, frame: int) -> Stop:
+    def take_off_waypoint(self, frame: int) -> Waypoint:
         game = self._route.game
         latest = frame + 1 + int(game.physics["jump_buffer_frames"])
-        return Stop(deadline=min(latest, game.frame_limit), kind=TAKE_OFF_STOP)
+        return Waypoint(deadline=min(latest, game.frame_limit), kind=TAKE_OFF_WAYPOINT)
 
     @property
     def _repeats(self) -> bool:
@@ -72,7 +73,12 @@ class Presses:
         lead_up = self.before(frame)
         if lead_up is None:
             return False
-        game, errand = self._route.game, [self.take_off_stop(frame), *self._stops]
+        game, waypoints = self._route.game, [self.take_off_waypoint(frame), *self._waypoints]
         return search(
-            game, self._budget, self._grain, start=lead_up[1], errand=errand, max_nodes=TRIAL_NODES
+            game,
+            self._budget,
+            self._resolution,
+            start=lead_up[1],
+            waypoints=waypoints,
+            max_nodes=TRIAL_NODES,
         ).found

@@ -16,11 +16,11 @@ from platform_env.levels.interpret import shapes, tiles
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point, Rect
 from platform_env.levels.source_map import (
+    Element,
     Grid,
     Labels,
     Marks,
-    Scene,
-    Thing,
+    SourceMap,
     check_object_count,
     indexed,
 )
@@ -40,7 +40,7 @@ class Placed(NamedTuple):
         return self.labels[0].names[0]
 
 
-def read(document: Any, folder: Path) -> Scene:
+def read(document: Any, folder: Path) -> SourceMap:
     header = Map.check(document)
     if header.orientation != "orthogonal":
         raise InputError(
@@ -51,15 +51,15 @@ def read(document: Any, folder: Path) -> Scene:
     layers = list(_walk(header.layers, (), (0.0, 0.0)))
     _check_limits(layers)
     reader = _Reader(header.tilesets, folder, cell)
-    scene = Scene((header.width * cell[0], header.height * cell[1]), min(cell))
+    source_map = SourceMap((header.width * cell[0], header.height * cell[1]), min(cell))
     for placed in layers:
-        scene.layers.append(placed.name)
+        source_map.layers.append(placed.name)
         with located(f"layer {placed.name!r}"):
             if chunks := _chunks(placed.layer):
-                scene.grids.append(reader.grid(placed, chunks))
-            scene.objects += [reader.thing(item, placed) for item in placed.layer.objects]
-    scene.objects = _with_paths(scene.objects, reader.object_ids)
-    return _fitted(scene) if header.infinite else scene
+                source_map.grids.append(reader.grid(placed, chunks))
+            source_map.objects += [reader.element(item, placed) for item in placed.layer.objects]
+    source_map.objects = _with_paths(source_map.objects, reader.object_ids)
+    return _fitted(source_map) if header.infinite else source_map
 
 
 def _walk(documents: Sequence[Any], groups: tuple[Labels, ...], offset: Point) -> Iterator[Placed]:
@@ -127,7 +127,7 @@ class _Reader:
         origin = (placed.offset[0] + left * self._cell[0], placed.offset[1] + top * self._cell[1])
         return Grid(cells, [self._tile(gid, placed) for gid in distinct], self._cell, origin)
 
-    def thing(self, document: Any, placed: Placed) -> Thing:
+    def element(self, document: Any, placed: Placed) -> Element:
         with located(f"object {document.get('id', '') if isinstance(document, dict) else ''}"):
             item, tilesets = self._with_template(Object.check(document))
         self.object_ids.append(item.id)
@@ -144,15 +144,15 @@ class _Reader:
             own = Labels.of(*names, "text" if item.text else "", properties=item.properties)
             marks, drawn = Marks("outline", placed.labels, own), (outline(item),)
         x, y = item.x + placed.offset[0], item.y + placed.offset[1]
-        return Thing(marks, tuple(shape.turned(item.rotation).moved(x, y) for shape in drawn))
+        return Element(marks, tuple(shape.turned(item.rotation).moved(x, y) for shape in drawn))
 
-    def _tile(self, gid: int, placed: Placed) -> Thing | None:
+    def _tile(self, gid: int, placed: Placed) -> Element | None:
         if not (value := gid & layer_data.TILE_ID_MASK):
             return None
         picture = self._tilesets[gid]
         own = Labels.of(*picture.names, properties=picture.properties)
         marks = Marks("tile", placed.labels, own, str(value), picture.image)
-        return Thing(marks, picture.in_cell(self._cell))
+        return Element(marks, picture.in_cell(self._cell))
 
     def _tileset(self, entry: Tileset, folder: Path) -> Tileset:
         if not entry.source:
@@ -179,33 +179,33 @@ class _Reader:
         return base.model_copy(update=changes), self._tilesets if item.gid else tilesets
 
 
-def _with_paths(objects: list[Thing], ids: list[int]) -> list[Thing]:
+def _with_paths(objects: list[Element], ids: list[int]) -> list[Element]:
     """An object follows the line that a property of it refers to, and that line is no wall."""
     by_id = {str(object_id): index for index, object_id in enumerate(ids) if object_id}
     result, tracks = list(objects), set()
-    for index, thing in enumerate(objects):
-        for key, value in thing.marks.own.properties:
+    for index, element in enumerate(objects):
+        for key, value in element.marks.own.properties:
             if key.lower() in PATH_PROPERTIES and by_id.get(value, index) != index:
                 (x, y), *stops = objects[by_id[value]].shapes[0].points
-                result[index] = thing._replace(path=tuple((a - x, b - y) for a, b in stops))
+                result[index] = element._replace(path=tuple((a - x, b - y) for a, b in stops))
                 tracks.add(by_id[value])
-    return [thing for index, thing in enumerate(result) if index not in tracks]
+    return [element for index, element in enumerate(result) if index not in tracks]
 
 
-def _fitted(scene: Scene) -> Scene:
+def _fitted(source_map: SourceMap) -> SourceMap:
     """An infinite map's header has no true size: it is as large as what is drawn in it."""
-    drawn = [shape for thing in scene.objects for shape in thing.shapes]
-    drawn += [Shape.rectangle(*_area(grid)) for grid in scene.grids]
+    drawn = [shape for element in source_map.objects for shape in element.shapes]
+    drawn += [Shape.rectangle(*_area(grid)) for grid in source_map.grids]
     if not drawn:
-        return scene
+        return source_map
     x, y, width, height = shapes.extent(drawn)
     left, top = min(x, 0.0), min(y, 0.0)
-    scene.size = (x + width - left, y + height - top)
+    source_map.size = (x + width - left, y + height - top)
     if left or top:
-        scene.remarks.append(
+        source_map.remarks.append(
             f"The map reaches to ({left:g}, {top:g}) in Tiled, and that point is (0, 0) here."
         )
-    return scene.moved(-left, -top)
+    return source_map.moved(-left, -top)
 
 
 def _area(grid: Grid) -> Rect:

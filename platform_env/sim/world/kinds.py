@@ -1,0 +1,25 @@
+"""The kinds of box, and their properties. Code asks for a property, and never compares numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from platform_env.levels.model import KINDS
+from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.records import Array
+
+SOLID, ONE_WAY, HAZARD, GOAL = map(KINDS.index, ("solid", "one_way", "hazard", "goal"))
+
+# Each property is the kinds that have it, as bits.
+FLOORS = 1 << SOLID | 1 << ONE_WAY  # can be stood on
+TRIGGERS = 1 << HAZARD | 1 << GOAL  # do something when touched
+
+
+@inlined
+def is_among(kind: int, kinds: int) -> bool:
+    return (kinds >> kind) & 1 == 1
+
+
+def are_among(each_kind: Any, kinds: int) -> Array:
+    """`is_among`, for Python and its arrays."""
+    return np.asarray((kinds >> np.asarray(each_kind, np.int64)) & 1 == 1)
