@@ -5,15 +5,19 @@ import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from platform_env.errors import InputError, unknown
 
 MAX_FILE_BYTES = 64 * 2**20
 CONFIGS = Path(str(files("platform_env.configs")))
 _FOLDERS = {"level": "levels", "tuning": "tunings", "training": "training"}
+
+Stamp: TypeAlias = tuple[int, int] | None  # changes when a file is saved; None if it is missing
+_recorded: ContextVar[dict[Path, Stamp] | None] = ContextVar("recorded", default=None)
 
 
 def bundled(kind: str) -> dict[str, Path]:
@@ -29,6 +33,7 @@ def find(kind: str, name: str | os.PathLike[str], folder: Path) -> Path:
     path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises on an unknown user)
     if os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
         return path
+    record(path)
     if os.path.isfile(inside := path / f"{kind}.toml"):  # noqa: PTH113 (as above)
         raise InputError(f"{path} is a folder. Give the {kind} file in it: {inside}.")
     if Path(name).suffix or len(Path(name).parts) > 1:
@@ -36,7 +41,31 @@ def find(kind: str, name: str | os.PathLike[str], folder: Path) -> Path:
     raise unknown(kind, str(name), names)
 
 
+@contextmanager
+def recording(stamps: dict[Path, Stamp]) -> Iterator[None]:
+    """Put in `stamps` each file that is read or missed inside, with its stamp at that time."""
+    token = _recorded.set(stamps)
+    try:
+        yield
+    finally:
+        _recorded.reset(token)
+
+
+def record(path: Path) -> None:
+    if (stamps := _recorded.get()) is not None:
+        stamps[path.absolute()] = stamp(path)
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):  # some editors remove a file as they save it
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 def read_text(path: Path) -> str:
+    record(path)
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"the file is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
@@ -56,7 +85,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> Any:
-    text = read_text(path)
+    return parse_json(read_text(path))
+
+
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -70,6 +70,7 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         )
     if isinstance(spawn, str):
         spawn = places.Ground(boxes, size).first_standing_place(tile_size)
+    tuning = terrain.tuning if keys.tuning is None else keys.tuning
     return Level(
         size=size,
         spawn=spawn,
@@ -79,7 +80,7 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         ceiling=keys.ceiling,
         lives=keys.lives,
         time_limit_seconds=keys.time_limit_seconds or 0.0,
-        tuning=None if keys.tuning is None else load_tuning(keys.tuning, folder),
+        tuning=None if tuning is None else load_tuning(tuning, folder),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=keys.name or "level",
         guesses=notes.guesses(terrain),

@@ -1,32 +1,17 @@
-"""Choosing the reader for a level's terrain, and filling in what a foreign file leaves unsaid."""
+"""Reading a level's terrain, and filling in what another tool's file leaves unsaid."""
 
-from collections.abc import Callable, Collection
+import glob
+import os
 from pathlib import Path
-from typing import Any
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels.formats import csv, ldtk, text
-from platform_env.levels.formats.tiled import reader as tiled
-from platform_env.levels.formats.tiled import schema as tiled_schema
-from platform_env.levels.interpret import guessing, places, selection
-from platform_env.levels.interpret.terrain import Terrain, assemble
+from platform_env.levels.formats import table, text
+from platform_env.levels.formats.reader import SourceFile
+from platform_env.levels.interpret import places, selection
+from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Marks, Role, SourceMap
-
-FORMATS = "a Tiled map, an LDtk project, a CSV file or a text map"
-NOT_LEVELS = {
-    ".toml": f"source names a TOML file: a recipe can't read itself or another. Name {FORMATS}.",
-    ".ldtkl": "this is one level's part of a project. Name the .ldtk file, and give level = NAME.",
-    **dict.fromkeys((".tsx", ".tsj"), "this is a tileset. Name the map that uses it."),
-    **dict.fromkeys((".tx", ".tj"), "this is a template. Name the map that uses it."),
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "this is a workbook. Save the sheet as CSV."),
-    ".png": f"this is a picture. Name {FORMATS}.",
-    ".world": "this is a Tiled world. Name one of its maps.",
-}
-
-Guesser = Callable[[SourceMap, Collection[Role]], dict[Marks, selection.Rule]]
 
 
 def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Terrain:
@@ -36,7 +21,7 @@ def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Te
     if keys.source is None:
         terrain = _read_drawing(keys)
     elif is_recipe:
-        path = _source_path(keys.source, folder)
+        path = source_path(keys.source, folder)
         with located(keys.source):
             terrain = _read_file(path, keys)
     else:
@@ -46,9 +31,29 @@ def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Te
     return terrain
 
 
-def _source_path(source: str, folder: Path) -> Path:
+def source_path(source: str, folder: Path) -> Path:
     with located("source"):
+        if is_pattern(source, folder):
+            first = min(matches(source, folder))
+            raise InputError(
+                f"{source!r} is a pattern, which only check takes. Choose one file, as in "
+                f'--level-set "source={first}".'
+            )
         return files.find("level", Path(source.replace("\\", "/")), folder)
+
+
+def is_pattern(source: str, folder: Path) -> bool:
+    return "*" in source and not os.path.isfile(folder / source)  # noqa: PTH113 (as in files.find)
+
+
+def matches(pattern: str, folder: Path) -> list[str]:
+    """The files that fit, as paths from `folder`. Only `*` and `**` are special."""
+    escaped = "*".join(map(glob.escape, pattern.replace("\\", "/").split("*")))
+    found = glob.glob(escaped, root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
+    paths = (path for path in map(Path, found) if path.suffix.lower() != ".toml")
+    if names := [path.as_posix() for path in paths if (folder / path).is_file()]:
+        return names
+    raise InputError(f"no file fits {pattern!r} in {folder.resolve()}. Check the pattern.")
 
 
 def _read_drawing(keys: LevelKeys) -> Terrain:
@@ -68,58 +73,16 @@ def _read_drawing(keys: LevelKeys) -> Terrain:
 
 
 def _read_file(path: Path, keys: LevelKeys) -> Terrain:
-    suffix = path.suffix.lower()
-    if suffix in NOT_LEVELS:
-        raise InputError(NOT_LEVELS[suffix])
-    if suffix in (".tmx", ".xml", ".tmj", ".json", ".ldtk"):
-        return _read_editor_file(tiled_schema.read(path, "map"), path.parent, keys)
-    _refuse_level_key(keys)
-    content, tile_size = files.read_text(path), keys.tile_size or DEFAULT_TILE_SIZE
-    if suffix in (".csv", ".tsv") or csv.is_table(content):
-        return _interpret(csv.read(content, tile_size), keys, csv.guess_roles)
-    return text.read(content, keys, tile_size)
-
-
-def _read_editor_file(document: Any, folder: Path, keys: LevelKeys) -> Terrain:
-    found = document.keys() if isinstance(document, dict) else ()
-    guessed = {}
-    if "defs" in found:
-        source_map, name = ldtk.read(
-            document, folder, None if keys.level is None else str(keys.level)
-        )
-        guessed = {"level": name} if keys.level is None else {}
-    elif "layers" in found:
+    file = SourceFile(path)
+    reader = table.reader_for(file)
+    if reader.level_names is None:
         _refuse_level_key(keys)
-        source_map = tiled.read(document, folder)
-    else:
-        raise InputError(
-            "this is neither a Tiled map, which has layers, nor an LDtk project, which has defs. "
-            "If it is a tileset, name the map that uses it."
-        )
-    if keys.tile_size:
-        source_map = source_map.moved(scale=keys.tile_size / source_map.tile_size)
-        source_map.tile_size = keys.tile_size  # exactly
-    terrain = _interpret(source_map, keys, guessing.guess_roles)
-    terrain.guessed = guessed | terrain.guessed
-    return terrain
+    return reader.read(file, keys)
 
 
 def _refuse_level_key(keys: LevelKeys) -> None:
     if keys.level is not None:
         raise InputError("level picks one level of an LDtk project, and this is none. Remove it.")
-
-
-def _interpret(source_map: SourceMap, keys: LevelKeys, guess_roles: Guesser) -> Terrain:
-    selectors = keys.selectors()
-    # Naming a role ends the guessing of it. These two only add to what is guessed.
-    settled = selectors.keys() - {"empty", "leave_out"}
-    rules, guessed = selection.assign(source_map, selectors, guess_roles(source_map, settled))
-    terrain = assemble(source_map, rules, keys, enemies=bool(keys.enemies))
-    placed = {"spawn": keys.spawn_place, "goal": keys.goal_place}
-    order = reversed(selection.ROLES)
-    terrain.guessed = {r: guessed[r] for r in order if r in guessed and not placed.get(r)}
-    terrain.is_foreign = True
-    return terrain
 
 
 def _guess_ends(terrain: Terrain, keys: LevelKeys) -> None:

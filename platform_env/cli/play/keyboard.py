@@ -51,12 +51,13 @@ class Buttons:
 
 class KeyboardGame:
     def __init__(self, game: GameFlags, out: Path | None = None, overlay: bool = False) -> None:
-        self._game, self._out, self._files = game, out, GameFiles(game)
+        self._game, self._out, self._files = game, out, GameFiles()
         self.overlay, self.paused, self.shows_help = overlay, False, True
         self.notice = ""
         self.error = ""  # from the files; it stays until they load
         self._has_saved_an_ending = False
-        level, self._tuning_in_files = one_game(game)
+        with self._files.watching():
+            level, self._tuning_in_files = one_game(game)
         self._start(level, self._tuning_in_files)
         Replay(level, self.tuning, bytes(1)).last_scene()  # compiles before a window can freeze
         tell_caveats({"level": level, "tuning": self.tuning})
@@ -146,7 +147,8 @@ class KeyboardGame:
 
     def _reload(self) -> None:
         try:
-            level, tuning = one_game(self._game)
+            with self._files.watching():
+                level, tuning = one_game(self._game)
             # What the keys have changed outlasts a change to the level alone.
             self._start(level, self.tuning if tuning == self._tuning_in_files else tuning)
         except (InputError, OSError) as error:

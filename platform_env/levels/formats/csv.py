@@ -10,11 +10,16 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels.formats import text as text_maps
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.formats.tiled.layer_data import TILE_ID_MASK
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, listing
+from platform_env.levels.interpret.terrain import Terrain
+from platform_env.levels.model import DEFAULT_TILE_SIZE
+from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, Marks, Role, SourceMap, check_value_count
 
+SUFFIXES = (".csv", ".tsv")
 SEPARATORS = ";\t,"
 MAX_TITLE_ROWS = 5
 NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE][-+]?0?\d)?")
@@ -24,12 +29,23 @@ LEGEND = {mark: role for role, marks in text_maps.LEGEND.items() for mark in mar
 Rows = list[list[str]]
 
 
-def is_table(text: str) -> bool:
-    """Whether text that is not named .csv ends in a row of separated numbers."""
-    return bool(ROW_OF_NUMBERS.fullmatch(text.rstrip().rpartition("\n")[2].strip()))
+def recognises(file: SourceFile) -> bool:
+    """By its last rows, which must be numbers if the file is not named .csv."""
+    if file.suffix not in SUFFIXES:
+        return bool(ROW_OF_NUMBERS.fullmatch(file.text.rstrip().rpartition("\n")[2].strip()))
+    cells = re.findall(r'[^,;"\s]+', file.text[-10_000:].partition("\n")[2])
+    return bool(cells) and 10 * sum(_value(cell) is None for cell in cells) <= len(cells)
 
 
-def read(text: str, tile_size: float) -> SourceMap:
+def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    source_map = _source_map(file.text, keys.tile_size or DEFAULT_TILE_SIZE)
+    return interpret(source_map, keys, _guess_roles)
+
+
+READER = Reader("a CSV file", (*SUFFIXES, ".txt"), recognises, read)
+
+
+def _source_map(text: str, tile_size: float) -> SourceMap:
     rows = _split(text)
     first = next((number for number, row in enumerate(rows) if _is_map_row(row)), None)
     if first is None:
@@ -69,7 +85,7 @@ def read(text: str, tile_size: float) -> SourceMap:
     )
 
 
-def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
+def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
     grid = source_map.grids[0]
     uses = np.bincount(grid.cells.ravel(), minlength=len(grid.tiles)).tolist()
     counts = {tile.marks.value: n for tile, n in zip(grid.tiles, uses, strict=True) if tile}

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from platform_env import files
 from platform_env.errors import InputError
 from platform_env.levels.model import MAX_SIDE
 
@@ -36,6 +37,7 @@ def companion(what: str, name: str, folder: Path) -> Path:
     """A file that a map refers to."""
     path = folder / name.replace("\\", "/")
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on an overlong name)
+        files.record(path)
         raise InputError(
             f"the {what} {name!r} is missing. Put it at {str(path)!r}, or correct its path in the "
             "editor."

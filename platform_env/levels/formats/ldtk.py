@@ -19,10 +19,13 @@ from platform_env.levels.formats.documents import (
     companion,
     property_text,
 )
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Point
+from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import (
     Element,
     Grid,
@@ -133,18 +136,31 @@ class Project(World):
     worlds: tuple[World, ...] = ()
 
 
-def read(document: Any, folder: Path, wanted: str | None) -> tuple[SourceMap, str]:
-    """One level of a project, and its name."""
-    project = Project.check(document)
+def recognises(file: SourceFile) -> bool:
+    return file.suffix == ".ldtk" or '"defs"' in file.text
+
+
+def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    project = Project.check(files.parse_json(file.text))
     levels = _levels_by_name(project)
-    name = _choose(levels, wanted)
+    name = _choose(levels, None if keys.level is None else str(keys.level))
     with located(f"level {name!r}"):
-        source_map = _scene(_with_layers(levels[name], folder), project.defs)
-    if wanted is None and len(levels) > 1:
+        source_map = _scene(_with_layers(levels[name], file.path.parent), project.defs)
+    if keys.level is None and len(levels) > 1:
         source_map.remarks.append(
             f"The levels are {listing(list(levels))}. Choose one with --level-set level=NAME."
         )
-    return source_map, name
+    terrain = interpret(source_map, keys)
+    if keys.level is None:
+        terrain.guessed = {"level": name} | terrain.guessed
+    return terrain
+
+
+def level_names(file: SourceFile) -> list[str]:
+    return list(_levels_by_name(Project.check(files.parse_json(file.text))))
+
+
+READER = Reader("an LDtk project", (".ldtk", ".json"), recognises, read, level_names)
 
 
 def _levels_by_name(project: Project) -> dict[str, Level]:

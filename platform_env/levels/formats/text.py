@@ -1,6 +1,7 @@
 """Text maps: our own legend, that of the Video Game Level Corpus (VGLC), or a recipe's."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,6 +51,13 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
         terrain.remarks.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
     terrain.is_foreign = is_foreign
     return terrain
+
+
+def is_map(text: str) -> bool:
+    """Whether text is mostly a legend's marks or repeated ones, as a map is and prose isn't."""
+    marks = "".join(text[-100_000:].split())
+    repeats = sum(mark == last or mark in "#=^.-X" for last, mark in pairwise(marks))
+    return "\n" in text.strip() and 2 * repeats > len(marks)
 
 
 def _is_vglc(text: str) -> bool:

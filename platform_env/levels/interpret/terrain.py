@@ -39,6 +39,7 @@ class Terrain:
     ignored: list[Ignored] = field(default_factory=list)
     guessed: dict[str, Any] = field(default_factory=dict)  # as recipe keys
     remarks: list[str] = field(default_factory=list)
+    tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
     is_foreign: bool = False  # made for another game, so a missing spawn or goal is guessed
 
 

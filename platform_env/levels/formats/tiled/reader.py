@@ -8,13 +8,16 @@ import numpy as np
 
 from platform_env.errors import InputError, located
 from platform_env.levels.formats.documents import companion
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.formats.tiled import layer_data
 from platform_env.levels.formats.tiled import schema as tiled_schema
 from platform_env.levels.formats.tiled.schema import Chunk, Layer, Map, Object, Template, Tileset
 from platform_env.levels.formats.tiled.tilesets import Tilesets, outline
 from platform_env.levels.interpret import shapes, tiles
 from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Point, Rect
+from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import (
     Element,
     Grid,
@@ -40,7 +43,25 @@ class Placed(NamedTuple):
         return self.labels[0].names[0]
 
 
-def read(document: Any, folder: Path) -> SourceMap:
+def recognises(file: SourceFile) -> bool:
+    signs = {".xml": ("<map", "tilewidth"), ".json": ('"layers"', '"tilewidth"')}
+    return all(sign in file.text for sign in signs.get(file.suffix, ()))
+
+
+def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    document = tiled_schema.read(file, "map")
+    if not (isinstance(document, dict) and "layers" in document):
+        raise InputError(
+            "this is neither a Tiled map, which has layers, nor an LDtk project, which has defs. "
+            "If it is a tileset, name the map that uses it."
+        )
+    return interpret(_source_map(document, file.path.parent), keys)
+
+
+READER = Reader("a Tiled map", (".tmx", ".tmj", ".xml", ".json"), recognises, read)
+
+
+def _source_map(document: Any, folder: Path) -> SourceMap:
     header = Map.check(document)
     if header.orientation != "orthogonal":
         raise InputError(
@@ -160,7 +181,9 @@ class _Reader:
         path = companion("tileset", entry.source, folder).resolve()
         if path not in self._tileset_files:
             with located(f"tileset {entry.source}"):
-                self._tileset_files[path] = Tileset.check(tiled_schema.read(path, "tileset"))
+                self._tileset_files[path] = Tileset.check(
+                    tiled_schema.read(SourceFile(path), "tileset")
+                )
         return self._tileset_files[path].model_copy(update={"firstgid": entry.firstgid})
 
     def _with_template(self, item: Object) -> tuple[Object, Tilesets]:
@@ -170,7 +193,7 @@ class _Reader:
         if item.template not in self._templates:
             path = companion("template", item.template, self._folder)
             with located(f"template {item.template}"):
-                template = Template.check(tiled_schema.read(path, "template"))
+                template = Template.check(tiled_schema.read(SourceFile(path), "template"))
                 own = [self._tileset(template.tileset, path.parent)] if template.tileset else []
             self._templates[item.template] = template.object, Tilesets(own, self._cell)
         base, tilesets = self._templates[item.template]

@@ -1,6 +1,5 @@
 """Tiled's maps, tilesets and templates. XML is turned into the shape of the JSON formats."""
 
-from pathlib import Path
 from typing import Annotated, Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -17,6 +16,7 @@ from platform_env.levels.formats.documents import (
     TileSide,
     property_text,
 )
+from platform_env.levels.formats.reader import SourceFile
 from platform_env.levels.interpret.shapes import MAX_CORNERS
 from platform_env.levels.source_map import check_object_count
 
@@ -139,11 +139,11 @@ class Map(Document):
     layers: list[Any]
 
 
-def read(path: Path, kind: str) -> Any:
+def read(file: SourceFile, kind: str) -> Any:
     """A "map", "tileset" or "template", as Tiled's JSON would give it."""
-    if path.suffix.lower() not in XML_SUFFIXES:
-        return files.read_json(path)
-    text = files.read_text(path)
+    text = file.text
+    if file.suffix not in XML_SUFFIXES:
+        return files.parse_json(text)
     if "<!ENTITY" in text:
         raise InputError("XML entities can swell without limit. Save the file from Tiled.")
     check_object_count(text.count("<object "))  # sooner than parsing them
