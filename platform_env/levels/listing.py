@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +25,24 @@ class ListedLevel(NamedTuple):
     name: str
     path: Path
     keys: dict[str, Any]
+
+
+def find_levels(inputs: Iterable[str | os.PathLike[str]]) -> list[ListedLevel]:
+    """The levels of bundled names, files, folders and patterns, each once and named apart.
+
+    A file that can't be read is listed all the same, and loading it says why.
+    """
+    paths: dict[Path, Path] = {}
+    for given in inputs:
+        for path in _files_of(given):
+            paths.setdefault(path.resolve(), path)
+    listed: list[ListedLevel] = []
+    for path in paths.values():
+        try:
+            listed += levels_in(path)
+        except InputError:
+            listed.append(ListedLevel(path.stem, path, {}))
+    return _named_apart(listed)
 
 
 def level_files(folder: Path) -> list[Path]:
@@ -66,6 +86,44 @@ def levels_in(path: Path) -> list[ListedLevel]:
             title = f"{stem}/{part}"
             listed.append(ListedLevel(title, path, keys | {"level": part, "name": title}))
     return listed or [ListedLevel(path.stem, path, {})]
+
+
+def _files_of(given: str | os.PathLike[str]) -> list[Path]:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (as in files.find)
+    if given not in files.bundled("level") and os.path.isdir(path):  # noqa: PTH112 (likewise)
+        if found := level_files(path):
+            return found
+        raise InputError(f"there is no level in {path}. A level is TOML, {table.FORMATS}.")
+    if sources.is_pattern(str(path), Path()):  # Windows' shells leave patterns to the program
+        found = [Path(name) for name in sources.matches(str(path), Path(), with_toml=True)]
+        return sorted(found, key=_natural_order)
+    return [files.find("level", given, Path())]
+
+
+def _named_apart(listed: list[ListedLevel]) -> list[ListedLevel]:
+    """Levels of one name get their file's path, from the folder that they share."""
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    for index, level in enumerate(listed):
+        namesakes[level.name].append(index)
+    result = list(listed)
+    for name, indexes in namesakes.items():
+        if len(indexes) > 1:
+            places = [_file_parts(listed[index]) for index in indexes]
+            folders = zip(*(place[:-1] for place in places), strict=False)
+            shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
+            _, slash, part = name.partition("/")
+            for index, place in zip(indexes, places, strict=True):
+                title = "/".join(place[shared:]) + slash + part
+                level = listed[index]
+                result[index] = ListedLevel(title, level.path, level.keys | {"name": title})
+    return result
+
+
+def _file_parts(level: ListedLevel) -> list[str]:
+    """Its file's path, and after a recipe's, that of the source that fitted its pattern."""
+    source = level.keys.get("source", level.path.name)
+    fitted = Path(source).parts if source != level.path.name else ()
+    return [*Path(os.path.abspath(level.path)).parts, *fitted]  # noqa: PTH100 (links stay)
 
 
 def _source_files(recipe: Path, source: object) -> dict[str, Path]:

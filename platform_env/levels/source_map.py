@@ -43,10 +43,13 @@ class Element(NamedTuple):
     marks: Marks
     shapes: tuple[Shape, ...] = ()  # a tile's count from its cell; with none, it fills the cell
     path: tuple[Point, ...] = ()  # offsets that the file says it travels through
+    label: str = ""  # how to find an object in the editor: "object 7", or a node's path
 
     def moved(self, dx: float, dy: float, scale: float) -> "Element":
         shapes = tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes)
-        return Element(self.marks, shapes, tuple((x * scale, y * scale) for x, y in self.path))
+        return self._replace(
+            shapes=shapes, path=tuple((x * scale, y * scale) for x, y in self.path)
+        )
 
 
 class Grid(NamedTuple):
@@ -54,6 +57,14 @@ class Grid(NamedTuple):
     tiles: list[Element | None]
     cell_size: Point
     origin: Point = (0.0, 0.0)
+    first_cell: tuple[int, int] = (0, 0)  # the editor's column and row for cells[0, 0]
+
+    def moved(self, dx: float, dy: float, scale: float) -> "Grid":
+        return self._replace(
+            tiles=[tile and tile.moved(0.0, 0.0, scale) for tile in self.tiles],
+            cell_size=(self.cell_size[0] * scale, self.cell_size[1] * scale),
+            origin=((self.origin[0] + dx) * scale, (self.origin[1] + dy) * scale),
+        )
 
 
 @dataclass
@@ -65,6 +76,7 @@ class SourceMap:
     layers: list[str] = field(default_factory=list)  # every layer's name, bare ones too
     spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
     remarks: list[str] = field(default_factory=list)  # choices that the reader made
+    origin: Point = (0.0, 0.0)  # where the editor's (0, 0) lies
 
     def elements(self) -> Iterator[Element]:
         for grid in self.grids:
@@ -75,20 +87,14 @@ class SourceMap:
         return list(dict.fromkeys(element.marks for element in self.elements()))
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, scale: float = 1.0) -> "SourceMap":
-        """The same scene, shifted and then scaled."""
-        grids = [
-            Grid(
-                cells,
-                [tile and tile.moved(0.0, 0.0, scale) for tile in tiles],
-                (width * scale, height * scale),
-                ((x + dx) * scale, (y + dy) * scale),
-            )
-            for cells, tiles, (width, height), (x, y) in self.grids
-        ]
-        objects = [element.moved(dx, dy, scale) for element in self.objects]
-        size = (self.size[0] * scale, self.size[1] * scale)
+        """The same map, shifted and then scaled."""
         return replace(
-            self, size=size, tile_size=self.tile_size * scale, grids=grids, objects=objects
+            self,
+            size=(self.size[0] * scale, self.size[1] * scale),
+            tile_size=self.tile_size * scale,
+            grids=[grid.moved(dx, dy, scale) for grid in self.grids],
+            objects=[element.moved(dx, dy, scale) for element in self.objects],
+            origin=((self.origin[0] + dx) * scale, (self.origin[1] + dy) * scale),
         )
 
 

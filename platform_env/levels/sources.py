@@ -46,11 +46,11 @@ def is_pattern(source: str, folder: Path) -> bool:
     return "*" in source and not os.path.isfile(folder / source)  # noqa: PTH113 (as in files.find)
 
 
-def matches(pattern: str, folder: Path) -> list[str]:
+def matches(pattern: str, folder: Path, *, with_toml: bool = False) -> list[str]:
     """The files that fit, as paths from `folder`. Only `*` and `**` are special."""
     escaped = "*".join(map(glob.escape, pattern.replace("\\", "/").split("*")))
     found = glob.glob(escaped, root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
-    paths = (path for path in map(Path, found) if path.suffix.lower() != ".toml")
+    paths = (path for path in map(Path, found) if with_toml or path.suffix.lower() != ".toml")
     if names := [path.as_posix() for path in paths if (folder / path).is_file()]:
         return names
     raise InputError(f"no file fits {pattern!r} in {folder.resolve()}. Check the pattern.")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from platform_env import InputError, files, load_level
-from platform_env.levels.listing import level_files, levels_in
+from platform_env.levels.listing import find_levels, level_files, levels_in
 
 MAP = "S..G\n####\n"
 TMX = """<map width="2" height="1" tilewidth="16" tileheight="16">
@@ -85,3 +85,18 @@ def test_every_file_of_a_level_is_recorded_and_a_missing_one_too(tmp_path):
     with files.recording(stamps := {}), pytest.raises(InputError, match="missing"):
         load_level(tmp_path / "level.toml")
     assert stamps[tmp_path / "tiles.tsx"] is None
+
+
+def test_inputs_of_every_kind_are_listed_once_under_names_that_differ(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, {"game/sea/1.txt": MAP, "game/sky/1.txt": MAP, "game/bad.toml": "map = ["})
+    write(tmp_path, {"a.ldtk": project("One", "Two"), "x2.txt": MAP, "x10.txt": MAP})
+    listed = find_levels(["game", "gaps", "a.ldtk", "x*.txt", tmp_path / "x2.txt"])
+    names = ["bad", "sea/1.txt", "sky/1.txt", "gaps", "a/One", "a/Two", "x2", "x10"]
+    assert [each.name for each in listed] == names
+    assert [load_level(each.path, **each.keys).name for each in listed[1:]] == names[1:]
+
+
+def test_a_folder_without_levels_is_refused(tmp_path):
+    with pytest.raises(InputError, match="there is no level in"):
+        find_levels([tmp_path])

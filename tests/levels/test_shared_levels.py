@@ -8,8 +8,8 @@ import pytiled_parser
 from levels.editors import rects
 
 from platform_env.levels import load_level
+from platform_env.levels.formats.reader import SourceFile
 from platform_env.levels.formats.tiled import reader as tiled
-from platform_env.levels.formats.tiled import schema as tiled_schema
 from platform_env.levels.formats.tiled.layer_data import TILE_ID_MASK
 from platform_env.levels.recipe import recipe_text
 
@@ -71,8 +71,8 @@ def test_tile_layers_agree_with_pytiled_parser(path):
                         theirs[layer.name, left + column, top + row] = gid
 
     ours = {}
-    for grid in tiled.read(tiled_schema.read(path, "map"), path.parent).grids:
-        left, top = np.divide(grid.origin, grid.cell_size)
+    for grid in tiled.read_source_map(SourceFile(path)).grids:
+        left, top = grid.first_cell
         for (row, column), index in np.ndenumerate(grid.cells):
             if tile := grid.tiles[index]:
                 ours[tile.marks.layers[0].names[0], left + column, top + row] = int(

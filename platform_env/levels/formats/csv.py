@@ -80,9 +80,8 @@ def _source_map(text: str, tile_size: float) -> SourceMap:
     elements = [Element(Marks("tile", value=value)) if value else None for value in values]
     size = (cells.shape[1] * tile_size, cells.shape[0] * tile_size)
     remarks = [f"{title!r} is read as a title, not as a row." for title in titles]
-    return SourceMap(
-        size, tile_size, [Grid(cells, elements, (tile_size, tile_size))], remarks=remarks
-    )
+    grid = Grid(cells, elements, (tile_size,) * 2, first_cell=(int(used_columns[0]) + 1, first + 1))
+    return SourceMap(size, tile_size, [grid], remarks=remarks)
 
 
 def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:

@@ -279,7 +279,8 @@ def _thing(entity: Entity, layer: Layer) -> Element:
     x = layer.offset_x + entity.px[0] - entity.pivot[0] * entity.width
     y = layer.offset_y + entity.px[1] - entity.pivot[1] * entity.height
     shape = Shape.rectangle(x, y, entity.width, entity.height)
-    return Element(Marks("outline", _labels(layer), own), (shape,), _path(entity, layer.grid_size))
+    marks, path = Marks("outline", _labels(layer), own), _path(entity, layer.grid_size)
+    return Element(marks, (shape,), path, f"entity {entity.identifier!r}")
 
 
 def _path(entity: Entity, grid_size: float) -> tuple[Point, ...]:

@@ -38,7 +38,8 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     rules = _rules(VGLC_LEGEND if is_vglc else LEGEND, selectors)
     _check_characters(rows, rules)
 
-    source_map = _scene(rows, tile_size)
+    first_line = len(text.rstrip().splitlines()) - len(rows) + 1
+    source_map = _scene(rows, tile_size, first_line)
     source_map.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
     is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
     terrain = assemble(
@@ -118,10 +119,10 @@ def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
             )
 
 
-def _scene(rows: list[str], tile_size: float) -> SourceMap:
+def _scene(rows: list[str], tile_size: float, first_line: int) -> SourceMap:
     columns = max(map(len, rows))
     # NumPy pads short rows with code 0.
     cells, codes = indexed(np.array(rows, f"U{columns}").view(np.uint32).reshape(-1, columns))
     elements = [Element(Marks("tile", value=chr(code))) if code else None for code in codes]
-    grid = Grid(cells, elements, (tile_size, tile_size))
+    grid = Grid(cells, elements, (tile_size, tile_size), first_cell=(1, first_line))
     return SourceMap((columns * tile_size, len(rows) * tile_size), tile_size, [grid])

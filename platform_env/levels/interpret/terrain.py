@@ -41,6 +41,8 @@ class Terrain:
     remarks: list[str] = field(default_factory=list)
     tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
     is_foreign: bool = False  # made for another game, so a missing spawn or goal is guessed
+    source_map: SourceMap | None = None  # with `rules`, for finding a box in the editor
+    rules: Mapping[Marks, Rule] = field(default_factory=dict)
 
 
 def assemble(
@@ -48,6 +50,7 @@ def assemble(
 ) -> Terrain:
     check_size(source_map.size)
     terrain = Terrain(source_map.size, source_map.tile_size, remarks=list(source_map.remarks))
+    terrain.source_map, terrain.rules = source_map, rules
     roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
     actors: dict[str, list[Element]] = {role: [] for role in roles}
     for grid in source_map.grids:
@@ -186,8 +189,8 @@ def _placed_tiles(grid: Grid, is_wanted: Callable[[Element], bool]) -> Iterator[
     wanted = {index: tile for index, tile in enumerate(grid.tiles) if tile and is_wanted(tile)}
     cell = (Shape.rectangle(0.0, 0.0, *grid.cell_size),)
     for index, x, y in _cells(grid, list(wanted)):
-        marks, outline, _ = wanted[index]
-        yield Element(marks, tuple(shape.moved(x, y) for shape in outline or cell))
+        tile = wanted[index]
+        yield Element(tile.marks, tuple(shape.moved(x, y) for shape in tile.shapes or cell))
 
 
 def _only_spawn(spawns: list[Element], tile_size: float) -> Point:

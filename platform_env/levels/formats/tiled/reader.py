@@ -49,13 +49,17 @@ def recognises(file: SourceFile) -> bool:
 
 
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    return interpret(read_source_map(file), keys)
+
+
+def read_source_map(file: SourceFile) -> SourceMap:
     document = tiled_schema.read(file, "map")
     if not (isinstance(document, dict) and "layers" in document):
         raise InputError(
             "this is neither a Tiled map, which has layers, nor an LDtk project, which has defs. "
             "If it is a tileset, name the map that uses it."
         )
-    return interpret(_source_map(document, file.path.parent), keys)
+    return _source_map(document, file.path.parent)
 
 
 READER = Reader("a Tiled map", (".tmx", ".tmj", ".xml", ".json"), recognises, read)
@@ -146,7 +150,8 @@ class _Reader:
             gids[chunk.y - top :, chunk.x - left :][: chunk.height, : chunk.width] = ids
         cells, distinct = indexed(gids)
         origin = (placed.offset[0] + left * self._cell[0], placed.offset[1] + top * self._cell[1])
-        return Grid(cells, [self._tile(gid, placed) for gid in distinct], self._cell, origin)
+        elements = [self._tile(gid, placed) for gid in distinct]
+        return Grid(cells, elements, self._cell, origin, (left, top))
 
     def element(self, document: Any, placed: Placed) -> Element:
         with located(f"object {document.get('id', '') if isinstance(document, dict) else ''}"):
@@ -165,7 +170,8 @@ class _Reader:
             own = Labels.of(*names, "text" if item.text else "", properties=item.properties)
             marks, drawn = Marks("outline", placed.labels, own), (outline(item),)
         x, y = item.x + placed.offset[0], item.y + placed.offset[1]
-        return Element(marks, tuple(shape.turned(item.rotation).moved(x, y) for shape in drawn))
+        drawn = tuple(shape.turned(item.rotation).moved(x, y) for shape in drawn)
+        return Element(marks, drawn, label=f"object {item.id}" if item.id else "")
 
     def _tile(self, gid: int, placed: Placed) -> Element | None:
         if not (value := gid & layer_data.TILE_ID_MASK):
