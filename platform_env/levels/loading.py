@@ -83,15 +83,17 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         tuning=None if tuning is None else load_tuning(tuning, folder),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=keys.name or "level",
+        theme=keys.theme,
         guesses=notes.guesses(terrain),
     )
 
 
 def _box(keys: BoxKeys, tile_size: float) -> Box:
+    box = Box(keys.kind, keys.rect, launch=keys.launch, slope=keys.slope, name=keys.name)
     if not keys.path:
-        return Box(keys.kind, keys.rect)
+        return box
     speed = keys.speed or PATH_TILES_PER_SECOND * tile_size
-    return Box(keys.kind, keys.rect, keys.path, speed, keys.phase)
+    return box._replace(path=keys.path, speed=speed, phase=keys.phase)
 
 
 def _launcher(keys: LauncherKeys, tile_size: float) -> Launcher:

@@ -1,20 +1,32 @@
 """A level, whatever file it came from. Lengths are pixels, and y grows downward."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from platform_env.errors import InputError
+from platform_env.errors import InputError, located
 from platform_env.tuning import Tuning
 
-FORMAT = 1
+FORMAT = 2  # the newest. A level that format 1 can hold is written in format 1
 DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
 MAX_BOXES = 500_000
 MAX_MOVING_THINGS = 2_000
 MAX_PATH_POINTS = 256
+# Each is one bit of the player's state.
+MAX_KEY_NAMES = 16
+MAX_STOMPABLE_ENEMIES = 64
 
-Kind: TypeAlias = Literal["solid", "one_way", "hazard", "goal"]
+Kind: TypeAlias = Literal[
+    "solid", "one_way", "hazard", "goal", "spring", "ladder", "key", "door", "checkpoint", "enemy"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+FORMAT_1_KINDS = KINDS[:4]
+MOVABLE_KINDS: tuple[Kind, ...] = (*FORMAT_1_KINDS, "spring", "enemy")
+Slope: TypeAlias = Literal["up", "down"]  # the way that a box's top goes, from left to right
+Theme: TypeAlias = Literal["meadow", "dusk", "desert", "snow", "cave", "castle", "night"]
+THEMES: tuple[Theme, ...] = get_args(Theme)  # the level's look, which changes nothing in play
+DEFAULT_THEME = THEMES[0]
 Point: TypeAlias = tuple[float, float]
 Rect: TypeAlias = tuple[float, float, float, float]  # x, y, width, height
 
@@ -25,6 +37,19 @@ class Box(NamedTuple):
     path: tuple[Point, ...] = ()  # offsets from `rect`, to travel through and back
     speed: float = 0.0  # px per second
     phase: float = 0.0  # the share of the round trip already made at the start
+    launch: Point | None = None  # a spring's, in px per second; a 0 keeps the player's own speed
+    slope: Slope | None = None  # the top runs from one corner of `rect` to the opposite one
+    name: str = ""  # a door is solid until a key of the same name is taken
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys that this box uses."""
+        entry: dict[str, Any] = {"kind": self.kind, "rect": self.rect}
+        if self.path:
+            entry |= {"path": self.path, "speed": self.speed, "phase": self.phase}
+        if self.launch or self.slope or self.name:
+            details = {"launch": self.launch, "slope": self.slope, "name": self.name}
+            entry |= {key: value for key, value in details.items() if value}
+        return entry
 
 
 class Launcher(NamedTuple):
@@ -36,11 +61,47 @@ class Launcher(NamedTuple):
     size: float
 
 
+# What `Ignored.what` calls the things that can't open a way. Stored levels hold these words.
+ENEMY = "enemy"
+STEPPED_SLOPE = "slope (built as steps)"
+
+
 class Ignored(NamedTuple):
     """Something in the file that is left out of the simulation, or only approximated."""
 
     what: str
     rect: Rect
+
+    @property
+    def may_lead_on(self) -> bool:
+        """Whether the game might have a route through this that the simulation lacks."""
+        return self.what not in (ENEMY, STEPPED_SLOPE)
+
+
+class Hint(NamedTuple):
+    """How to tell us what something left out is."""
+
+    line: str  # TOML that replaces the recipe's keys of the same names; now and then two lines
+    sentence: str  # for the user, with the line in it
+
+
+def check_details(kind: Kind, *, launch: Point | None, slope: Slope | None, name: str) -> None:
+    """Refuse a box whose keys don't go with its kind."""
+    if kind == "spring" and not (launch and any(launch)):
+        raise InputError(
+            "a spring needs a launch: the speed that it gives, in px a second, such as "
+            "launch = [0, -900]."
+        )
+    if launch and kind != "spring":
+        raise InputError(f"only a spring has a launch, and this is of kind {kind}.")
+    if slope and kind not in ("solid", "one_way"):
+        raise InputError(f"only a solid or one_way box has a slope, and this is of kind {kind}.")
+    if name and kind not in ("key", "door"):
+        raise InputError(f"only a key or a door has a name, and this is of kind {kind}.")
+
+
+def _needs_format_2(box: Box) -> bool:
+    return box.kind not in FORMAT_1_KINDS or bool(box.slope or box.launch or box.name)
 
 
 def check_size(size: Point) -> None:
@@ -67,6 +128,9 @@ class Level:
     ignored: tuple[Ignored, ...] = ()
     name: str = field(default="level", compare=False)
     guesses: tuple[str, ...] = field(default=(), compare=False)  # sentences to show the user
+    theme: Theme = DEFAULT_THEME
+    # For each `what` of `ignored`. Read them through `notes.hint`, since a stored level has none.
+    hints: Mapping[str, Hint] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         check_size(self.size)
@@ -80,6 +144,12 @@ class Level:
             self._check_inside("the launcher", launcher.position)
         for box in moving:
             self._check_path(box)
+        for box in filter(_needs_format_2, self.boxes):
+            with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
+                check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
+        self._check_keys()
+        if self.tuning is not None and self.tuning.get("stomp_speed"):
+            self.check_stompable()
         if not self.time_limit_seconds:
             object.__setattr__(self, "time_limit_seconds", self._generous_seconds())
 
@@ -91,10 +161,36 @@ class Level:
     def has_goal(self) -> bool:
         return any(box.kind == "goal" for box in self.boxes)
 
+    @property
+    def format(self) -> int:
+        """The oldest format that can hold the level."""
+        is_new = self.theme != DEFAULT_THEME or any(map(_needs_format_2, self.boxes))
+        return FORMAT if is_new else 1
+
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        """The different names of the keys, in the order of the boxes."""
+        return tuple(dict.fromkeys(box.name for box in self.boxes if box.kind == "key"))
+
+    def check_stompable(self) -> None:
+        """Refuse a level with more enemies than a tuning with `stomp_speed` can keep track of."""
+        count = sum(box.kind == "enemy" for box in self.boxes)
+        if count > MAX_STOMPABLE_ENEMIES:
+            raise InputError(
+                f"the level has {count:,} enemies, and at most {MAX_STOMPABLE_ENEMIES} can be "
+                "stomped. Split it up, make some of them hazards, or take stomp_speed out of the "
+                "tuning."
+            )
+
+    def without_stomping(self) -> "Level":
+        """With its enemies as the hazards that they are in format 1, and to most tunings."""
+        boxes = (box._replace(kind="hazard") if box.kind == "enemy" else box for box in self.boxes)
+        return replace(self, boxes=tuple(boxes))
+
     def to_dict(self) -> dict[str, Any]:
         """Plain data that stands alone, and that `load_level` reads back as an equal level."""
-        document = {
-            "format": FORMAT,
+        document: dict[str, Any] = {
+            "format": self.format,
             "name": self.name,
             "size": self.size,
             "spawn": self.spawn,
@@ -102,13 +198,12 @@ class Level:
             "ceiling": self.ceiling,
             "lives": self.lives,
             "time_limit_seconds": self.time_limit_seconds,
-            "boxes": [
-                box._asdict() if box.path else {"kind": box.kind, "rect": box.rect}
-                for box in self.boxes
-            ],
+            "boxes": [box.to_dict() for box in self.boxes],
             "launchers": [launcher._asdict() for launcher in self.launchers],
             "ignored": [ignored._asdict() for ignored in self.ignored],
         }
+        if self.theme != DEFAULT_THEME:
+            document["theme"] = self.theme
         return document if self.tuning is None else document | {"tuning": dict(self.tuning)}
 
     def _check_inside(self, what: str, point: Point) -> None:
@@ -119,8 +214,26 @@ class Level:
                 "Move it inside; y grows downward."
             )
 
+    def _check_keys(self) -> None:
+        names = self.key_names
+        if len(names) > MAX_KEY_NAMES:
+            raise InputError(
+                f"the keys have {len(names):,} different names, over the limit of {MAX_KEY_NAMES}."
+            )
+        for door in self.boxes:
+            if door.kind == "door" and door.name not in names:
+                wanted = f"named {door.name!r}" if door.name else "without a name"
+                others = f" The keys' names are: {', '.join(map(repr, names))}." if names else ""
+                raise InputError(
+                    f"the door at ({door.rect[0]:g}, {door.rect[1]:g}) has no key. Add a key "
+                    f"{wanted}, or make the door solid.{others}"
+                )
+
     def _check_path(self, box: Box) -> None:
         x, y, width, height = box.rect
+        if box.slope or box.kind not in MOVABLE_KINDS:
+            what = "slope" if box.slope else box.kind
+            raise InputError(f"the {what} at ({x:g}, {y:g}) has a path, and a {what} can't move.")
         if len(box.path) > MAX_PATH_POINTS:
             raise InputError(
                 f"the path of the {box.kind} box at ({x:g}, {y:g}) has over {MAX_PATH_POINTS} "

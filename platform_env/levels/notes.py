@@ -4,8 +4,9 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from platform_env.levels.interpret.terrain import ENEMY, SLOPE, Terrain
-from platform_env.levels.model import Level, Rect
+from platform_env.levels.interpret.terrain import Terrain
+from platform_env.levels.model import ENEMY, STEPPED_SLOPE, Hint, Ignored, Level, Rect
+from platform_env.levels.recipe_lines import toml_value
 from platform_env.tuning import Tuning
 
 PLACES_SHOWN = 3
@@ -41,7 +42,7 @@ def caveats(level: Level, tuning: Tuning) -> list[str]:
     for what, rect in level.ignored:
         places[what].append(rect)
     sentences = []
-    if slopes := places.pop(SLOPE, None):
+    if slopes := places.pop(STEPPED_SLOPE, None):
         sentences.append(f"Slopes are built as steps, which can't be walked up: {_where(slopes)}.")
     if enemies := places.pop(ENEMY, None):
         sentences.append(f"Enemies are left out (enemies = true adds them): {_where(enemies)}.")
@@ -50,6 +51,12 @@ def caveats(level: Level, tuning: Tuning) -> list[str]:
     if rest := kinds[KINDS_SHOWN:]:
         sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
     return sentences + _scale_warning(level, tuning)
+
+
+def hint(level: Level, thing: Ignored) -> Hint:
+    """The recipe line that would settle something left out."""
+    line = f"empty = {toml_value([thing.what])}"
+    return level.hints.get(thing.what) or Hint(line, f"If it changes nothing, say so: {line}")
 
 
 def _short(value: Any) -> str:

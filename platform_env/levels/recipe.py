@@ -1,6 +1,5 @@
 """Writing the guesses about another tool's level as a recipe to edit."""
 
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import loading, sources
-from platform_env.levels.model import FORMAT
+from platform_env.levels.recipe_lines import toml_value
 from platform_env.levels.schema import LevelKeys
 
 COMMENTS = {
@@ -41,7 +40,7 @@ def recipe_text(
     if source.resolve() == Path(recipe_path).resolve():
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
 
-    document = {"format": FORMAT, **document, "source": _relative(source, folder)}
+    document = {"format": 1, **document, "source": _relative(source, folder)}
     document |= terrain.guessed
     for role, given in checked.selectors().items():
         if role in terrain.guessed:
@@ -49,7 +48,7 @@ def recipe_text(
     if "tuning" in document:
         document["tuning"] = _rebased(document["tuning"], path.parent, folder)
     return "".join(
-        f"{key} = {_toml(value)}" + (f"  # {COMMENTS[key]}\n" if key in COMMENTS else "\n")
+        f"{key} = {toml_value(value)}" + (f"  # {COMMENTS[key]}\n" if key in COMMENTS else "\n")
         for key, value in document.items()
         if value is not None
     )
@@ -67,13 +66,3 @@ def _rebased(tuning: Any, old_folder: Path, new_folder: Path) -> Any:
     if isinstance(tuning, str | os.PathLike) and tuning not in files.bundled("tuning"):
         return _relative(files.find("tuning", tuning, old_folder), new_folder)
     return tuning
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, Mapping):
-        pairs = (f"{key} = {_toml(inner)}" for key, inner in value.items() if inner is not None)
-        return "{ " + ", ".join(pairs) + " }"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    # JSON's strings are TOML's too, but for the delete character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -15,11 +15,15 @@ from pydantic import (
 
 from platform_env.errors import InputError, unknown
 from platform_env.levels.model import (
+    DEFAULT_THEME,
     MAX_BOXES,
     MAX_MOVING_THINGS,
     MAX_PATH_POINTS,
     MAX_SIDE,
     Kind,
+    Slope,
+    Theme,
+    check_details,
 )
 from platform_env.levels.source_map import Role
 
@@ -28,6 +32,8 @@ Length = Annotated[float, Field(gt=0, le=MAX_SIDE)]
 PointKey = tuple[Coordinate, Coordinate]
 RectKey = tuple[Coordinate, Coordinate, Length, Length]
 PathKey = Annotated[tuple[PointKey, ...], Field(max_length=MAX_PATH_POINTS)]
+Velocity = Annotated[float, Field(ge=-100_000, le=100_000)]
+KeyName = Annotated[str, Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0.01, le=10_000)]
 
 MAX_SELECTORS = 10_000
@@ -56,6 +62,8 @@ SHAPES: dict[str, str] = {
     "rect": "give [x, y, width, height], with a width and height above 0",
     "size": "give [width, height] in pixels",
     "path": f"give a list of up to {MAX_PATH_POINTS} [dx, dy] offsets",
+    "launch": "give [x, y] in px a second, each up to 100,000. Upward is negative: [0, -900]",
+    "slope": 'give "up", for a top that rises to the right, or "down"',
     "tuning": "give a preset's name, a path or a table",
     "what": "give a name or a tile value",
 }
@@ -88,7 +96,7 @@ class Keys(BaseModel):
             inner = get_args(model.model_fields[part].annotation)
             model = next((t for t in inner if isinstance(t, type) and issubclass(t, Keys)), model)
         else:
-            message = problem["msg"].removeprefix("Value error, ") + "."
+            message = problem["msg"].removeprefix("Value error, ").removesuffix(".") + "."
         raise InputError(f"{', '.join(place)}: {message}" if place else message)
 
 
@@ -98,6 +106,14 @@ class BoxKeys(Keys):
     path: PathKey = ()
     speed: Speed | None = None
     phase: Annotated[float, Field(ge=0, le=1)] = 0.0
+    launch: tuple[Velocity, Velocity] | None = None
+    slope: Slope | None = None
+    name: KeyName = ""
+
+    @model_validator(mode="after")
+    def _check_details(self) -> Self:
+        check_details(self.kind, launch=self.launch, slope=self.slope, name=self.name)
+        return self
 
     @model_validator(mode="after")
     def _check_motion(self) -> Self:
@@ -142,6 +158,7 @@ class LevelKeys(Keys):
     goal: Names | PointKey | RectKey | Selector | None = None
     boxes: Annotated[list[BoxKeys], Field(max_length=MAX_BOXES)] = []
     launchers: Annotated[list[LauncherKeys], Field(max_length=MAX_MOVING_THINGS)] = []
+    theme: Theme = DEFAULT_THEME
     ceiling: bool = False
     lives: Annotated[int, Field(ge=1, le=99)] = 1
     time_limit_seconds: Annotated[float, Field(gt=0, le=86_400)] | None = None

@@ -1,7 +1,7 @@
 import pytest
 
 from platform_env.levels import load_level
-from platform_env.levels.interpret.terrain import SLOPE
+from platform_env.levels.model import STEPPED_SLOPE
 from platform_env.levels.notes import caveats
 from platform_env.tuning import Tuning
 
@@ -12,7 +12,7 @@ def level(tile_size=40, ignored=()):
 
 
 def test_each_kind_is_one_sentence_with_places():
-    things = [("ladder", x) for x in (50, 40, 30, 20, 10)] + [("enemy", 1), (SLOPE, 2)]
+    things = [("ladder", x) for x in (50, 40, 30, 20, 10)] + [("enemy", 1), (STEPPED_SLOPE, 2)]
     assert caveats(level(ignored=things), Tuning()) == [
         "Slopes are built as steps, which can't be walked up: at (2, 5).",
         "Enemies are left out (enemies = true adds them): at (1, 5).",

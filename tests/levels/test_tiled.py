@@ -18,7 +18,7 @@ from levels.editors import (
 
 from platform_env.errors import InputError
 from platform_env.levels import load_level
-from platform_env.levels.interpret.terrain import SLOPE
+from platform_env.levels.model import STEPPED_SLOPE
 
 ACROSS, DOWN, DIAGONAL, TURNED = (1 << bit for bit in (31, 30, 29, 28))
 
@@ -84,7 +84,7 @@ def test_a_sloped_tile_becomes_steps_and_says_so(load):
     slope = shaped(item(0, 16, polygon=corners((0, 0), (16, -16), (16, 0))))
     level = load(tiled_map(tile_layer("Ground", [[0, 1]]), tilesets=[tileset(slope)]))
     assert rects(level, "solid") == [(16, 12, 4, 4), (20, 8, 4, 8), (24, 4, 4, 12), (28, 0, 4, 16)]
-    assert ignored(level) == [(SLOPE, (16, 0, 16, 16))]
+    assert ignored(level) == [(STEPPED_SLOPE, (16, 0, 16, 16))]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_where_an_object_lies(load, thing, rect):
 
 def test_an_ellipse_is_listed_as_approximate(load):
     level = load(tiled_map(object_layer("Collision", item(8, 8, 48, 32, ellipse=True))))
-    assert ignored(level) == [(SLOPE, (8, 8, 48, 32))]
+    assert ignored(level) == [(STEPPED_SLOPE, (8, 8, 48, 32))]
 
 
 def test_external_tilesets_of_which_the_later_wins(tmp_path, suffixes, load):

@@ -13,9 +13,11 @@ from platform_env.levels.interpret.selection import VALUES, Rule
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.vocabulary import YES
 from platform_env.levels.model import (
+    ENEMY,
     KINDS,
     MAX_MOVING_THINGS,
     MAX_SIDE,
+    STEPPED_SLOPE,
     Box,
     Ignored,
     Point,
@@ -24,9 +26,6 @@ from platform_env.levels.model import (
 )
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, Marks, SourceMap, row_blocks
-
-ENEMY = "enemy"
-SLOPE = "slope (built as steps)"
 
 
 @dataclass
@@ -112,7 +111,7 @@ def _add_object(terrain: Terrain, element: Element, rule: Rule) -> None:
             rects = shapes.covering_rects(shape, terrain.tile_size)
             terrain.boxes += [Box(rule.role, part) for part in rects]
         if any(shape.has_slope() for shape in element.shapes):
-            terrain.ignored.append(Ignored(SLOPE, rect))
+            terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
         tiles.check_box_count(len(terrain.boxes))
 
 
@@ -134,7 +133,7 @@ def _add_grid(terrain: Terrain, grid: Grid, rules: Mapping[Marks, Rule]) -> None
             else:
                 parts[rule.role][index] = rects
             if any(shape.has_slope() for shape in tile.shapes):
-                listed[SLOPE].append(index)
+                listed[STEPPED_SLOPE].append(index)
 
     for kind in KINDS:
         # Each row of one-way tiles is a surface of its own.

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numba import prange
 
-from platform_env.levels.model import KINDS
 from platform_env.sim.jit.compiling import CHUNK, inlined, kernel, outlined, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.records import Array, Edges, EnvArrays, World
@@ -15,7 +14,6 @@ from platform_env.sim.world.kinds import SOLID
 
 VIEW_TILES = 16
 MAX_SIDE = 512  # pixels
-PLAYER = len(KINDS)  # its row of COLOURS
 COLOURS = np.array(
     [
         (140, 140, 140),  # solid
@@ -26,6 +24,7 @@ COLOURS = np.array(
     ],
     np.uint8,
 )
+PLAYER = len(COLOURS) - 1
 LINES = np.tile(COLOURS, MAX_SIDE)  # a row of pixels in each colour
 
 

@@ -84,7 +84,7 @@ def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
     """A level's rows of `boxes`. Its moving things are appended to `motions` and `arcs`."""
     rows: list[Any] = [
         (x, y, x + width, y + height, KINDS.index(kind), -1)
-        for kind, (x, y, width, height), path, _, _ in level.boxes
+        for kind, (x, y, width, height), path, *_ in level.boxes
         if not path
     ]
     moving = [(KINDS.index(b.kind), trajectories.there_and_back(b)) for b in level.boxes if b.path]
