@@ -126,7 +126,7 @@ def _add_grid(terrain: Terrain, grid: Grid, rules: Mapping[Marks, Rule]) -> None
         rule = rules[tile.marks]
         if rule.role == "leave_out":
             listed[_description(tile.marks, rule)].append(index)
-        elif rule.role in KINDS:
+        elif rule.role in KINDS and rule.role != "enemy":
             rects = [r for s in tile.shapes for r in shapes.covering_rects(s, terrain.tile_size)]
             if rects in ([], [(0, 0, *grid.cell_size)]):
                 whole[rule.role].append(index)
