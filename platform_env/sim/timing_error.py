@@ -23,10 +23,22 @@ def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
     if not episode.timing_error:
         episode.action_landed = action
     elif turned | toggled:
-        lag = math.ceil(3 * episode.timing_error - 1e-9)
-        delay = lag + min(max(round(episode.timing_error * normal(episode)), -lag), lag)
-        episode.last_due_frame = max(frame + delay, episode.last_due_frame + 1)
-        pending[episode.last_due_frame % QUEUE_FRAMES] = action
+        delay = delay_of(episode.timing_error, normal(episode))
+        schedule(episode, pending, frame + delay, action)
+
+
+@inlined
+def delay_of(timing_error: float, deviation: float) -> int:
+    """In frames, for a change that is this many standard deviations late."""
+    lag = math.ceil(3 * timing_error - 1e-9)
+    return lag + min(max(round(timing_error * deviation), -lag), lag)
+
+
+@inlined
+def schedule(episode: Episode, pending: Array, due_frame: int, action: int) -> None:
+    """Changes land in order, and at most one on a frame."""
+    episode.last_due_frame = max(due_frame, episode.last_due_frame + 1)
+    pending[episode.last_due_frame % QUEUE_FRAMES] = action
 
 
 @inlined
