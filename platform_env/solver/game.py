@@ -8,7 +8,7 @@ import numpy as np
 
 from platform_env.levels import Level
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import PLAYER, WON, Array
+from platform_env.sim.records import PLAYER, WON, Array, World
 from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
@@ -25,12 +25,13 @@ class Trace(NamedTuple):
 class Game:
     def __init__(self, level: Level, tuning: Tuning | None) -> None:
         batch = Batch.of(level, tuning, reward="shaped")  # whose flood fill guides the search
-        self._batch, self.level = batch, level
+        self._batch, self.level, self.tuning = batch, level, batch.tuning(0)
         self.world, self.physics = batch.catalog.levels.world, batch.arrays.physics[0]
         self.start = batch.arrays.players[0].copy()
         self.frame_limit = int(batch.arrays.episodes[0]["frame_limit"])
         self.fps = int(self.physics["fps"])
         self.body = float(self.physics["width"]), float(self.physics["height"])
+        self.boxes_per_frame = _most_boxes_visited(self.world)
 
     def play(self, actions: Sequence[int] | Array, start: np.void | None = None) -> Trace:
         """One action a frame, until they or the life end."""
@@ -68,3 +69,9 @@ class Game:
         row = np.clip((y + self.body[1] / 2) // side + 1, 0, rows - 1).astype(int)
         cells = self.world.distance_field[row * columns + column]
         return np.where(cells < 0, np.inf, cells * side)
+
+
+def _most_boxes_visited(world: World) -> int:
+    """By one frame of physics: the moving things, and the fullest of the index's fine cells."""
+    fine_cells = int(world.levels[0]["columns"]) * int(world.levels[0]["rows"])
+    return len(world.motions) + int(np.diff(world.cells[: fine_cells + 1]).max())

@@ -20,6 +20,11 @@ def picture_of(solution: Solution, level: Level, tuning: Tuning | None = None) -
         _draw_reach(overview, solution.reach)
     if solution.nearest_miss:
         _draw_miss(overview, solution.nearest_miss)
+    for thing in solution.left_out:
+        overview.add_area([thing.rect], colours.RED, 0.5)
+        overview.add_label((thing.x + thing.rect[2] / 2, thing.y), "might lead on", colours.RED)
+    if solution.left_out:
+        overview.add_note("not simulated, and within reach", colours.RED)
     overview.add_note(solution.reason)
     return overview
 
@@ -55,5 +60,6 @@ def _draw_miss(overview: Overview, miss: Miss) -> None:
     ends: list[Point] = [(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]
     overview.add_line(ends, colours.ORANGE, 3)
     overview.add_dots(ends[:1], colours.ORANGE)
-    overview.add_label(ends[1], f"{round(miss.pixels, 2):g} px short")
+    how = {"hazard": "too low", "gap": "too small"}.get(miss.what, "short")
+    overview.add_label(ends[1], f"{round(miss.pixels, 2):g} px {how}")
     overview.add_note("the nearest miss", colours.ORANGE)

@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from platform_env.levels.model import Point
+from platform_env.levels.model import Point, Rect
 
 Verdict: TypeAlias = Literal["beatable", "no_route", "unknown"]
+Cause: TypeAlias = Literal["budget", "left_out"]  # of the verdict "unknown"
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,13 @@ class Jump:
 
 @dataclass(frozen=True)
 class Miss:
-    """The closest that the player came to the goal, or to a ledge on the way there."""
+    """The closest that the player came to the goal, or to something on the way there.
+
+    It is too low for a "hazard". For a "gap" the body is `pixels` too large, and x, y is the gap.
+    """
 
     pixels: float
-    what: Literal["goal", "ledge"]
+    what: Literal["goal", "ledge", "hazard", "gap"]
     x: float  # where the player was
     y: float
     dx: float  # how much farther it had to be
@@ -44,6 +48,17 @@ class Reach:
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """Something in the level's file that is not simulated, and that the player can get to."""
+
+    what: str
+    x: float  # its top-left corner
+    y: float
+    rect: Rect
+    recipe_line: str  # TOML that says what it is
+
+
+@dataclass(frozen=True)
 class Solution:
     verdict: Verdict
     exact: bool  # the verdict is proved: by a replayed route, a bound or a full search
@@ -54,6 +69,8 @@ class Solution:
     reach: Reach | None = None
     frame_skip: int = 1
     states: int = 0  # how many were searched
+    cause: Cause | None = None
+    left_out: tuple[LeftOut, ...] = ()  # one of each kind, the nearest to the miss first
 
     @property
     def tightest_window(self) -> int | None:
@@ -74,4 +91,5 @@ class Solution:
             "tightest_window": self.tightest_window,
             "nearest_miss": self.nearest_miss and asdict(self.nearest_miss),
             "reach": reach,
+            "left_out": [asdict(thing) for thing in self.left_out],
         }

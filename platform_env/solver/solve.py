@@ -6,16 +6,15 @@ from contextlib import suppress
 from platform_env.errors import InputError
 from platform_env.levels import LevelLike, load_level
 from platform_env.solver.game import Game
+from platform_env.solver.no_route import without_route
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
-from platform_env.solver.solution import Miss, Solution
+from platform_env.solver.solution import Solution
 from platform_env.solver.timing.widening import widest
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within, whole_number
-
-HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 
 DEFAULT_SECONDS = 60
 
@@ -32,7 +31,8 @@ def solve(
     """Search for a way to the goal that loses no life and keeps to the time limit.
 
     `tuning` defaults to the level's own. With `frame_skip`, actions change only on its multiples.
-    The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first.
+    The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first, or if
+    there is no route but the player can get to something that was left out of the level.
     `windows=False` returns the first route found, without widening or counting its windows.
     """
     frame_skip = whole_number("frame_skip", frame_skip, 1, 60)
@@ -51,9 +51,9 @@ def solve(
     try:
         route = searches.run()
     except OutOfBudgetError as ended:
-        return _no_route(game, searches, frame_skip, budget, None if searches.proof else ended)
+        return without_route(searches, ended)
     if route is None:
-        return _no_route(game, searches, frame_skip, budget, None)
+        return without_route(searches)
     counted: Sequence[range | None] = [None] * len(route.take_offs)
     if windows:
         with suppress(OutOfBudgetError):
@@ -78,54 +78,3 @@ def _beatable(
         )
     actions, states = tuple(route.actions.tolist()), budget.nodes_searched
     return Solution("beatable", True, reason, actions, jumps, frame_skip=frame_skip, states=states)
-
-
-def _no_route(
-    game: Game,
-    searches: CoarseToFine,
-    frame_skip: int,
-    budget: Budget,
-    ended: OutOfBudgetError | None,
-) -> Solution:
-    reachability = searches.reachability
-    reach = reachability.reach() if reachability else None
-    miss = reachability.closest.miss if reachability and reachability.closest else None
-    if ended:
-        reason = f"The {ended} ended before a route was found or ruled out. Allow more."
-    else:
-        reason = _grounds(game, searches, frame_skip)
-    if reach:
-        reason += " The player gets as far as ({:.0f}, {:.0f}).".format(*reach.furthest)
-    return Solution(
-        "unknown" if ended else "no_route",
-        searches.proof is not None,
-        reason + (_miss_in_words(miss) if miss else ""),
-        nearest_miss=miss,
-        reach=reach,
-        frame_skip=frame_skip,
-        states=budget.nodes_searched,
-    )
-
-
-def _grounds(game: Game, searches: CoarseToFine, frame_skip: int) -> str:
-    if searches.proof == "bound":
-        return "There is no route: no jump is high or long enough to lead to the goal."
-    limits = f" at a frame skip of {frame_skip}" * (frame_skip > 1)
-    limits += f" within the time limit of {game.level.time_limit_seconds:g} s" * searches.ran_late
-    if searches.proof:
-        return f"There is no route{limits}: every state was searched."
-    if searches.finest is resolutions.EXACT:
-        return f"There is no route{limits} that loses no life."
-    pixels = resolutions.resolution_of(searches.finest, game.physics, frame_skip)["x"]
-    return (
-        f"No route was found{limits}. That is no proof: "
-        f"the finest complete search merged places up to {pixels:.2g} px apart."
-    )
-
-
-def _miss_in_words(miss: Miss) -> str:
-    target = "the goal" if miss.what == "goal" else "a ledge on the way"
-    words = f" At ({miss.x:.0f}, {miss.y:.0f}) it misses {target} by {round(miss.pixels, 2):g} px."
-    if miss.pixels <= HAIR_PIXELS:
-        words += " So small a miss may be a rounding rule of your engine: see whole_pixels."
-    return words

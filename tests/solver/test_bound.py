@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from support.playing import box
 from support.randomness import random_buttons, random_level, random_tuning
+from support.solving import ledge
 
 from platform_env import Tuning, load_level
 from platform_env.levels import Box
 from platform_env.solver.game import Game
+from platform_env.solver.proof import mechanics
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.envelope import Envelope
 from platform_env.solver.search.best_first import Budget
@@ -50,3 +52,16 @@ def test_a_goal_that_random_play_touches_is_never_ruled_out(seed):
     for row, across in ((y.argmin(), 0.5), ((x + y).argmin(), 0), ((y - x).argmin(), 1)):
         speck = Box("goal", (x[row] + across * (game.body[0] - 0.01), y[row], 0.01, 0.01))
         assert not is_proved_hopeless(dataclasses.replace(level, boxes=(*terrain, speck)), tuning)
+
+
+@pytest.mark.parametrize(
+    ("listed", "forgotten"),
+    [("TUNING_KEYS", "coyote_frames"), ("KINDS", "one_way"), ("BOX_FIELDS", "path")],
+)
+def test_a_mechanic_that_is_not_listed_stops_every_proof(monkeypatch, listed, forgotten):
+    lift = box("one_way", 0, 390, 20, 5, path=[[5, 0]], speed=10)
+    level = load_level(ledge(200), boxes=[*ledge(200).to_dict()["boxes"], lift])
+    tuning = Tuning("classic", coyote_frames=3)
+    assert is_proved_hopeless(level, tuning)
+    monkeypatch.setattr(mechanics, listed, getattr(mechanics, listed) - {forgotten})
+    assert not is_proved_hopeless(level, tuning)

@@ -201,6 +201,7 @@ def test_a_level_too_large_for_the_budget_is_unknown(budget, named):
     level = {"size": [900_000, 440], "spawn": [RUNWAY, FLOOR], "boxes": boxes}
     solution = solve(level, **budget)
     assert (solution.verdict, solution.exact) == ("unknown", False)
+    assert solution.cause == "budget"
     assert named in solution.reason
     assert solve(level).verdict == "beatable"
 

@@ -31,7 +31,8 @@ def command(
 ) -> None:
     """Find out whether a level can be beaten, and how tight each jump is.
 
-    The exit status is 0 if it can, 1 if there is no route, and 3 if the budget ended first.
+    The exit status is 0 if it can, 1 if there is no route, and 3 if that is unknown: the budget
+    ended first, or the player can get to something that is left out of the simulation.
     """
     from platform_env.cli.setup import one_game, tell_caveats
     from platform_env.render.outputs.paths import check_file

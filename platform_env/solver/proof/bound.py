@@ -21,7 +21,7 @@ class Bound:
 
     def __init__(self, game: Game, budget: Budget) -> None:
         self._game, self._budget, self._envelope = game, budget, Envelope.of(game)
-        self.rooms = Rooms(game, _impassable_hazards(game), budget)
+        self.rooms = Rooms(game, _impassable_hazards(game, budget), budget)
         boxes = game.world.boxes
         self._goals = _areas(game, boxes[boxes["kind"] == GOAL])
         platforms = _areas(game, boxes[are_among(boxes["kind"], FLOORS) & (boxes["motion"] >= 0)])
@@ -68,13 +68,14 @@ class Bound:
                     yield area
 
 
-def _impassable_hazards(game: Game) -> Array:
+def _impassable_hazards(game: Game, budget: Budget) -> Array:
     """A mask of the boxes. The goal is tested first, so a hazard next to it can be crossed."""
     boxes, physics = game.world.boxes, game.physics
     mask = (boxes["kind"] == HAZARD) & (not game.world.levels[0]["has_platforms"])
     speeds = [physics[name] for name in ("run_speed", "air_speed", "wall_jump_push")]
     across = max(speeds) + physics["corner_correction"] + 1 + game.body[0]
     for goal in boxes[boxes["kind"] == GOAL]:
+        budget.check_time()
         mask &= (boxes["left"] > goal["right"] + across) | (boxes["right"] < goal["left"] - across)
     return np.asarray(mask)
 

@@ -9,6 +9,7 @@ from platform_env.sim.records import Array, Physics, Player
 from platform_env.sim.rules.collision import destination
 from platform_env.sim.rules.movement import STILL, fall, take_off
 from platform_env.solver.game import Game
+from platform_env.solver.proof.mechanics import not_understood
 from platform_env.solver.proof.rooms import SLACK
 
 FRAMES = 1200
@@ -24,9 +25,9 @@ class Envelope:
 
     @classmethod
     def of(cls, game: Game) -> "Envelope | None":
-        """None if the tuning's flight has no bound that we know."""
+        """None if the game's flights have no bound that we know."""
         physics = game.physics
-        if physics["wall_jump_speed"] or physics["air_jumps"] > MOST_AIR_JUMPS:
+        if not_understood(game.level, game.tuning) or physics["air_jumps"] > MOST_AIR_JUMPS:
             return None
         heights = _flight(game, physics["jump_speed"] + physics["run_jump_bonus"])
         heights = np.concatenate([np.zeros(int(physics["coyote_frames"])), heights])[:FRAMES]

@@ -22,7 +22,7 @@ from platform_env.solver.search.records import (
 )
 
 FIRST_ROWS = 4096  # clearing a large table would take longer than most searches
-SLICE_NODES = 50_000  # between looks at the clock
+SLICE_WORK = 200_000  # between looks at the clock: nodes expanded × boxes that a frame visits
 TABLE_SLOTS = 2  # for each row, at least
 # Twice a row, for the old tree beside the new as it grows, or for the survey of a failed one.
 BYTES_PER_ROW = 2 * (PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4)
@@ -104,6 +104,7 @@ def search(
     max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
     stops = np.array(list(waypoints) or [Waypoint(deadline=game.frame_limit)], WAYPOINT)
     tree = _new_tree(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
+    expansions = max(SLICE_WORK // (game.boxes_per_frame + 10), 1)
     while True:
         budget.check_time()
         nodes = int(tree.counts["nodes"][0])
@@ -113,9 +114,9 @@ def search(
             if len(tree.nodes) == budget.rows:
                 raise OutOfBudgetError(f"memory budget of {budget.memory_mb:g} MB")
             tree = _grow(tree, min(4 * len(tree.nodes), budget.rows))
-        limit = min(nodes + SLICE_NODES, len(tree.nodes), max_nodes)
+        limit = min(len(tree.nodes), max_nodes)
         status = kernels.explore(
-            game.world, game.physics, tree, resolution, stops, no_jump_zones, limit
+            game.world, game.physics, tree, resolution, stops, no_jump_zones, limit, expansions
         )
         budget.nodes_searched += int(tree.counts["nodes"][0]) - nodes
         if status != PAUSED:
@@ -125,7 +126,8 @@ def search(
 def compile_search(game: Game, resolution: Any) -> None:
     """So that compiling is not charged to a budget."""
     tree = _grow(_new_tree(game.start, 1), 1)
-    kernels.explore(game.world, game.physics, tree, resolution, np.zeros(1, WAYPOINT), NOWHERE, 0)
+    stops = np.zeros(1, WAYPOINT)
+    kernels.explore(game.world, game.physics, tree, resolution, stops, NOWHERE, 0, 0)
 
 
 def _empty(rows: int, counts: Array) -> Tree:

@@ -40,15 +40,18 @@ def explore(
     waypoints: Array,
     no_jump_zones: Array,
     node_limit: int,
+    expansions: int,
 ) -> int:
-    """Expand nodes, up to that many in the tree. After FOUND, the last node ends the waypoints.
+    """Expand that many nodes, or until the tree holds `node_limit`.
 
+    After FOUND, the last node ends the waypoints.
     No jump starts from the ground inside the (left, top, right, bottom) rows of `no_jump_zones`.
     """
     level, counts, nodes, players = world.levels[0], tree.counts[0], tree.nodes, tree.players
     while counts.waiting:
-        if counts.nodes + SPARE_ROWS > node_limit:
+        if counts.nodes + SPARE_ROWS > node_limit or not expansions:
             return PAUSED
+        expansions -= 1
         parent = pop(tree.waiting, counts)
         must_press = waypoints[nodes[parent].waypoint].kind == TAKE_OFF_WAYPOINT
         may_press = must_press or resolution.every_action or _jump_matters(players[parent], physics)

@@ -1,0 +1,37 @@
+"""The mechanics that the bound allows for. With any other, it proves nothing.
+
+A mechanic that lets the player go higher or farther must widen the bound before it is listed here.
+"""
+
+from platform_env.levels import Box, Level
+from platform_env.tuning import Tuning
+
+TUNING_KEYS = frozenset(
+    {
+        *("time_unit", "fps", "tile_size", "width", "height", "whole_pixels"),
+        *("run_speed", "air_speed", "acceleration", "deceleration", "air_acceleration"),
+        *("acceleration_share", "deceleration_share"),
+        *("gravity", "gravity_on_takeoff", "max_fall_speed", "fall_gravity_scale"),
+        *("release_gravity_scale", "apex_speed", "apex_gravity_scale", "ceiling_bounce"),
+        *("jump_speed", "jump_height", "apex_frames", "jump_cut", "jump_hold_frames"),
+        *("run_jump_bonus", "coyote_frames", "jump_buffer_frames", "jump_repeats"),
+        *("corner_correction", "air_jumps", "air_jump_speed", "wall_slide_speed"),
+        *("wall_jump_push", "wall_jump_lock_frames"),  # these do nothing without wall_jump_speed
+    }
+)
+KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed"})  # a wall can be climbed to any height
+KINDS = frozenset({"solid", "one_way", "hazard", "goal"})
+BOX_FIELDS = frozenset({"kind", "rect", "path", "speed", "phase"})
+
+
+def not_understood(level: Level, tuning: Tuning) -> set[str]:
+    """The tuning keys, kinds of box and keys of a box in this game that the bound doesn't know."""
+    found = {
+        key for key in tuning.keys() - TUNING_KEYS if tuning[key] or key not in KEYS_ONLY_AT_ZERO
+    }
+    found |= {box.kind for box in level.boxes} - KINDS
+    for field in set(Box._fields) - BOX_FIELDS:
+        default = Box._field_defaults[field]
+        if any(getattr(box, field) != default for box in level.boxes):
+            found.add(field)
+    return found

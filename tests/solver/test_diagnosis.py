@@ -1,0 +1,131 @@
+"""What the solver says of a level that has no route."""
+
+import json
+import time
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.playing import box
+from support.solving import FLOOR, ledge
+
+from platform_env import load_level, solve
+from platform_env.solver.search import kernels
+
+FAULTS = Path(__file__).with_name("faults")
+
+
+def test_a_miss_is_not_measured_through_a_wall():
+    solution = solve(FAULTS / "miss-through-wall.toml")
+    miss = solution.nearest_miss
+    assert (solution.verdict, miss.what) == ("no_route", "hazard")
+    # From the floor at 512 the feet rise 152 px, and the spikes' top is at 320.
+    assert 768 - 25 / 2 - 32 <= miss.x <= 768 - 25 / 2
+    assert miss.pixels == pytest.approx(512 - 152.1 - 320, abs=0.1)
+    assert "too low to clear a hazard" in solution.reason
+
+
+def test_a_goal_behind_a_wall_is_no_near_miss():
+    solution = solve({"map": "..###\nS.#G#\n#####", "ceiling": True}, {"height": 30})
+    assert (solution.verdict, solution.nearest_miss) == ("no_route", None)
+
+
+def test_a_ledge_under_a_one_way_floor_is_no_near_miss():
+    boxes = [box("one_way", 0, 200, 400, 10), box("solid", 200, 230, 40, 10)]
+    level = {"size": [400, 300], "spawn": [20, 200], "boxes": [*boxes, box("goal", 200, 280, 9, 9)]}
+    assert solve(level).nearest_miss is None
+
+
+def test_a_bed_of_spikes_is_missed_where_the_jump_comes_down():
+    boxes = [box("solid", 0, FLOOR, 900, 40), box("hazard", 300, FLOOR - 40, 200, 40)]
+    level = {"size": [900, 440], "spawn": [20, FLOOR], "boxes": boxes, "goal": [850, FLOOR]}
+    miss = solve(level).nearest_miss
+    # The feet are over 40 px up for 40 frames at 5 px, and the body has 240 px to cross.
+    assert miss.what == "ledge"
+    assert 35 <= miss.pixels <= 50
+
+
+def test_a_body_too_wide_for_a_shaft():
+    solution = solve(FAULTS / "body-too-wide.toml")
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+    assert "44 px wide, and doesn't fit the 40 px gap at (220, 140)" in solution.reason
+    assert "jump" not in solution.reason
+    assert (solution.nearest_miss.what, solution.nearest_miss.pixels) == ("gap", 4)
+    assert solve(FAULTS / "body-too-wide.toml", {"width": 39, "height": 39}).verdict == "beatable"
+
+
+def test_a_body_too_high_for_a_tunnel():
+    level = {"map": "....##...\n" * 6 + ".S......G\n#########"}
+    assert "60 px high, and doesn't fit the 40 px gap" in solve(level).reason
+    assert solve(level, {"height": 40}).verdict == "beatable"
+
+
+def test_a_gap_that_leads_nowhere_is_not_blamed():
+    level = {"map": "........G\n" + ".....####\n" * 4 + ".S.....##\n#########"}
+    reason = solve(level).reason
+    assert "gap" not in reason
+    assert "no jump is high or long enough" in reason
+
+
+def test_a_spawn_that_touches_a_hazard():
+    solution = solve(load_level(FAULTS / "spawn-on-spikes.toml", spawn=[140.5, 120]))
+    assert (solution.verdict, solution.exact, solution.nearest_miss) == ("no_route", True, None)
+    assert "the spawn at (140.5, 120) touches a hazard" in solution.reason
+    assert solve(load_level(FAULTS / "spawn-on-spikes.toml", spawn=[140, 120])).actions
+
+
+def too_high(*things):
+    return ledge(200, ignored=[{"what": what, "rect": rect} for what, rect in things])
+
+
+def test_something_left_out_within_reach_makes_the_verdict_unknown():
+    plain = solve(too_high())
+    solution = solve(too_high(("rope", [0, 300, 9, 9]), ("pad", [240, 380, 40, 20])))
+    assert (plain.verdict, plain.cause, plain.left_out) == ("no_route", None, ())
+    assert (solution.verdict, solution.exact, solution.cause) == ("unknown", False, "left_out")
+    assert (solution.reach, solution.nearest_miss) == (plain.reach, plain.nearest_miss)
+    assert [(each.what, each.x, each.y) for each in solution.left_out] == [
+        ("pad", 240, 380),
+        ("rope", 0, 300),
+    ]
+    line = solution.left_out[0].recipe_line
+    assert tomllib.loads(line)
+    assert "pad at (240, 380)" in solution.reason
+    assert line in solution.reason
+    assert json.loads(json.dumps(solution.to_dict()))["left_out"][0]["recipe_line"] == line
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [("pad", [400, 180, 40, 20]), ("pad", [100, 100, 40, 20]), ("enemy", [99, 380, 20, 20])],
+)
+def test_an_enemy_or_something_out_of_reach_leaves_the_proof(thing):
+    solution = solve(too_high(thing))
+    assert (solution.verdict, solution.exact, solution.cause) == ("no_route", True, None)
+
+
+def test_a_route_stands_whatever_is_left_out():
+    solution = solve(ledge(100, ignored=[{"what": "pad", "rect": [240, 380, 40, 20]}]))
+    assert (solution.verdict, solution.cause, solution.left_out) == ("beatable", None, ())
+
+
+def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
+    """The clock here counts the lifts that the search visits, so that nothing is timed."""
+    lifts = [box("one_way", 700 + 9 * n, 0, 8, 8, path=[[0, 20]], speed=30) for n in range(2000)]
+    level = load_level(
+        ledge(200), size=[20_000, 440], boxes=[*ledge(200).to_dict()["boxes"], *lifts]
+    )
+    now, explore = [0.0], kernels.explore
+
+    def slowly(*arguments):
+        counts = arguments[2].counts[0]
+        expanded = counts["nodes"] - counts["waiting"]
+        status = explore(*arguments)
+        now[0] += (counts["nodes"] - counts["waiting"] - expanded) * 0.002  # 1 µs for each lift
+        return status
+
+    monkeypatch.setattr(kernels, "explore", slowly)
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    solution = solve(level, seconds=0.5)
+    assert (solution.verdict, solution.cause) == ("unknown", "budget")
+    assert 0.5 < now[0] < 0.75
