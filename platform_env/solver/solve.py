@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from platform_env.errors import InputError
 from platform_env.levels import LevelLike, load_level
+from platform_env.solver.diagnosis.sight import compile_sight
 from platform_env.solver.game import Game
 from platform_env.solver.no_route import without_route
 from platform_env.solver.route import Route
@@ -46,6 +47,7 @@ def solve(
         )
     game = Game(level, None if tuning is None else load_tuning(tuning))
     compile_search(game, resolutions.resolution_of(resolutions.EXACT, game.physics, 1))
+    compile_sight()
     budget = Budget(seconds, memory_mb)
     searches = CoarseToFine(game, frame_skip, budget)
     try:

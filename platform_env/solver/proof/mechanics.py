@@ -20,7 +20,7 @@ TUNING_KEYS = frozenset(
     }
 )
 KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed"})  # a wall can be climbed to any height
-KINDS = frozenset({"solid", "one_way", "hazard", "goal"})
+KINDS = frozenset({"solid", "one_way", "hazard", "goal", "enemy"})
 BOX_FIELDS = frozenset({"kind", "rect", "path", "speed", "phase"})
 
 
