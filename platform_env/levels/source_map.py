@@ -23,6 +23,7 @@ Role: TypeAlias = Literal[
 class Labels(NamedTuple):
     names: tuple[str, ...] = ()  # name, class and tags
     properties: tuple[tuple[str, str], ...] = ()
+    aliases: tuple[str, ...] = ()  # further selectors that fit it, which no guess goes by
 
     @classmethod
     def of(cls, *names: str | None, properties: dict[str, str] | None = None) -> "Labels":
@@ -37,6 +38,7 @@ class Marks(NamedTuple):
     own: Labels = Labels()
     value: str = ""  # the tile's number or character
     image: str = ""  # the name of the tile's image, without folder or extension
+    is_part: bool = False  # one of a tile's collision shapes, which is marked apart from the rest
 
 
 class Element(NamedTuple):
@@ -58,6 +60,19 @@ class Grid(NamedTuple):
     cell_size: Point
     origin: Point = (0.0, 0.0)
     first_cell: tuple[int, int] = (0, 0)  # the editor's column and row for cells[0, 0]
+
+    def cropped(self) -> "Grid":
+        """Without the empty rows and columns around its tiles."""
+        is_used = np.array([tile is not None for tile in self.tiles], bool)[self.cells]
+        rows, columns = (np.flatnonzero(is_used.any(axis)).tolist() for axis in (1, 0))
+        if not rows:
+            return self._replace(cells=self.cells[:0, :0])
+        (x, y), (width, height), (column, row) = self.origin, self.cell_size, self.first_cell
+        return self._replace(
+            cells=self.cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1],
+            origin=(x + columns[0] * width, y + rows[0] * height),
+            first_cell=(column + columns[0], row + rows[0]),
+        )
 
     def moved(self, dx: float, dy: float, scale: float) -> "Grid":
         return self._replace(

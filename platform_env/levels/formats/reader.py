@@ -42,13 +42,20 @@ def interpret(
     if keys.tile_size and keys.tile_size != source_map.tile_size:
         source_map = source_map.moved(scale=keys.tile_size / source_map.tile_size)
         source_map.tile_size = keys.tile_size  # exactly
-    selectors = keys.selectors()
-    # Naming a role ends the guessing of it. These two only add to what is guessed.
-    settled = selectors.keys() - {"empty", "leave_out"}
-    rules, guessed = selection.assign(source_map, selectors, guess_roles(source_map, settled))
+    rules, guessed = assign_roles(source_map, keys, guess_roles)
     terrain = assemble(source_map, rules, keys, enemies=bool(keys.enemies))
     placed = {"spawn": keys.spawn_place, "goal": keys.goal_place}
     order = reversed(selection.ROLES)
     terrain.guessed = {r: guessed[r] for r in order if r in guessed and not placed.get(r)}
     terrain.is_foreign = True
     return terrain
+
+
+def assign_roles(
+    source_map: SourceMap, keys: LevelKeys, guess_roles: Guesser = guessing.guess_roles
+) -> tuple[dict[Marks, selection.Rule], dict[Role, list[str]]]:
+    """The rule for each of the map's marks, and selectors that would spell the guesses out."""
+    selectors = keys.selectors()
+    # Naming a role ends the guessing of it. These two only add to what is guessed.
+    settled = selectors.keys() - {"empty", "leave_out"}
+    return selection.assign(source_map, selectors, guess_roles(source_map, settled))

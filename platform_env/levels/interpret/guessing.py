@@ -46,6 +46,7 @@ class _Guesser:
             layer: meanings(layer) for layer in {layer for m in all_marks for layer in m.layers}
         }
         marked = [marks for marks in all_marks if "collision" in self._own[marks]]
+        marked = [marks for marks in marked if not marks.is_part]  # it tells of its own tile only
         self._marked_layers = {marks.layers for marks in marked}
         self._has_marked_tiles = any(marks.form == "tile" for marks in marked)
         self._has_collision_layer = any("collision" in found for found in self._of_layer.values())

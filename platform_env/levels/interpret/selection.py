@@ -69,6 +69,9 @@ class Selection:
             labels = [name for name in self._ranks if _is_number(name) and int(name) in span]
         elif "*" in label and "/" not in label:
             labels = [name for name in self._ranks if fnmatchcase(name, label)]
+        elif "=" in label:  # a member of a class, named without the property that holds it
+            if not (labels := [name for name in self._ranks if name.endswith(f".{label}")]):
+                return None
         else:
             return None
         found: dict[Marks, int] = {}
@@ -125,11 +128,11 @@ def _refines(guess: Rule, chosen: Rule) -> bool:
 def own_labels(marks: Marks) -> Iterator[str]:
     yield from marks.own.names
     yield from filter(None, (marks.image, marks.value))
-    yield from _spellings(Labels((), marks.own.properties))
+    yield from _spellings(marks.own._replace(names=()))
 
 
 def _spellings(labels: Labels) -> list[str]:
-    return [*labels.names, *(f"{key}={value}" for key, value in labels.properties)]
+    return [*labels.names, *(f"{key}={value}" for key, value in labels.properties), *labels.aliases]
 
 
 def _is_number(label: str) -> bool:

@@ -36,6 +36,15 @@ class Shape(NamedTuple):
         circle = cls(tuple((1 + math.cos(angle), 1 + math.sin(angle)) for angle in angles))
         return circle.scaled(width / 2, height / 2).rounded(DECIMALS)
 
+    @classmethod
+    def capsule(cls, width: float, height: float) -> "Shape":
+        """A rectangle whose shorter sides are half circles."""
+        if width < height:
+            return cls.capsule(height, width).transposed()
+        circle, quarter = cls.ellipse(height, height).points, ELLIPSE_CORNERS // 4
+        right = ((x + width - height, y) for x, y in (*circle[-quarter:], *circle[: quarter + 1]))
+        return cls(tuple(dict.fromkeys((*right, *circle[quarter : 3 * quarter + 1]))))
+
     def moved(self, dx: float, dy: float) -> "Shape":
         return Shape(tuple((x + dx, y + dy) for x, y in self.points), self.closed)
 

@@ -46,7 +46,7 @@ WORDS: dict[Meaning, str] = {
 }
 PATTERNS = {meaning: re.compile(rf"\b(?:{words})s?\b") for meaning, words in WORDS.items()}
 
-NAMING_KEYS = ("class", "type", "kind", "tag")
+NAMING_KEYS = ("class", "type", "kind", "tag", "classes", "types", "tags", "flags")
 NEXT_LEVEL_KEYS = ("to", "to map", "next level", "next map", "target map", "target level")
 BODY_TYPES: dict[str, Meaning] = {
     "static": "collision",
