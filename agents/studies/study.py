@@ -2,12 +2,10 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
-
-import numba
 
 from platform_env.agents.agent import OwnAgent
 from platform_env.agents.rollouts import Purpose
@@ -20,11 +18,10 @@ from platform_env.agents.studies.notes import cautions
 from platform_env.agents.studies.solving import is_plainly_beatable, solve_cell
 from platform_env.agents.studies.store import Store, digest
 from platform_env.agents.studies.training import Trained, TrainingTask
-from platform_env.agents.studies.workers import Job, Runner, on_cores, on_ray
+from platform_env.agents.studies.workers import Job, Runner, Runners, open_runners
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning
-from platform_env.validation import whole_number
 
 T = TypeVar("T")
 Games = list[tuple[Level, Tuning]]
@@ -33,7 +30,6 @@ Progress = Callable[[str, int, int], None]
 
 MAX_TRAINING_CELLS = 150  # more are thinned for training; the agent learns to fill in
 TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
-MOST_DEFAULT_WORKERS = 8  # each takes memory, and more gain little
 
 
 class Study:
@@ -42,7 +38,7 @@ class Study:
         conditions: Conditions,
         games: Games,
         store: Store,
-        runners: tuple[Runner, Runner],
+        runners: Runners,
         progress: Progress | None,
     ) -> None:
         self.conditions, self.games, self.store = conditions, games, store
@@ -102,7 +98,7 @@ class Study:
         agents = self._stored("Training", jobs, run, self.store.agent, self.store.keep_agent)
         self._agents |= zip(by_level, agents, strict=True)
 
-    def _train_in_view(self, jobs: Sequence[Any]) -> Iterator[tuple[int, Trained]]:
+    def _train_in_view(self, jobs: Iterable[Any]) -> Iterator[tuple[int, Trained]]:
         for job in jobs:
             yield 0, job(lambda steps: self._progress("Training", steps, self.conditions.steps))
 
@@ -138,10 +134,8 @@ def open_study(
     progress: Progress | None,
 ) -> Iterator[Study]:
     """`subject` is plain data that, with the conditions and games, settles what is measured."""
-    cores = min(numba.config.NUMBA_DEFAULT_NUM_THREADS, MOST_DEFAULT_WORKERS)  # those we may use
-    count = whole_number("workers", cores if workers is None else workers, 1, 1024)
     if isinstance(conditions.agent, OwnAgent):
-        count = 1  # another process could not import the user's function
+        workers = 1  # another process could not import the user's function
     settings = {
         "command": kind,
         "levels": digest([level.to_dict() for level, _ in games]),
@@ -149,9 +143,9 @@ def open_study(
         "values": subject,
         **conditions.identity(),
     }
-    with on_cores(count) as local, on_ray(ray) if ray else nullcontext(local) as anywhere:
+    with open_runners(workers, ray) as runners:
         store = Store(out, f"{kind}-{games[0][0].name}", settings)
-        yield Study(conditions, games, store, (local, anywhere), progress)
+        yield Study(conditions, games, store, runners, progress)
 
 
 def _train_for(

@@ -1,0 +1,86 @@
+"""Jobs on this machine's cores.
+
+The pool is loky's. The standard library's would run the user's script again in each worker, and
+can't stop a job that has begun.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, islice
+from typing import Any, TypeAlias
+
+import psutil
+
+WORKER_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky would take the import of torch for a leak
+}
+JOBS_PER_WORKER = 2  # in flight, so that no worker idles and memory stays flat
+POLL_SECONDS = 0.1
+
+Job: TypeAlias = Callable[[], Any]
+# Takes jobs only as it has room for them, and yields each one's index and result as it finishes.
+Runner: TypeAlias = Callable[[Iterable[Job]], Iterator[tuple[int, Any]]]
+
+
+@contextmanager
+def on_cores(count: int) -> Iterator[Runner]:
+    """Workers start when two jobs first come together, and are killed on the way out."""
+    pool = None
+
+    def run(jobs: Iterable[Job]) -> Iterator[tuple[int, Any]]:
+        nonlocal pool
+        rest = iter(jobs)
+        first = list(islice(rest, count))
+        if pool is None and len(first) > 1:
+            pool = _start_pool(count)
+            stack.callback(pool.shutdown, kill_workers=True)
+        if pool is None:
+            return ((index, job()) for index, job in enumerate(chain(first, rest)))
+        return _run_in(pool, chain(first, rest), JOBS_PER_WORKER * count)
+
+    with ExitStack() as stack:
+        yield run
+
+
+def _start_pool(count: int) -> Any:
+    from loky import ProcessPoolExecutor
+
+    parent = os.getpid()
+
+    # Nested, so that they are sent by value and run before the worker's slow imports.
+    def end_with_parent() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(POLL_SECONDS)
+        os._exit(0)
+
+    def prepare() -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the study to handle
+        threading.Thread(target=end_with_parent, daemon=True).start()
+
+    return ProcessPoolExecutor(count, initializer=prepare, env=WORKER_ENVIRONMENT)
+
+
+def _run_in(pool: Any, jobs: Iterable[Job], in_flight: int) -> Iterator[tuple[int, Any]]:
+    numbered, running = enumerate(jobs), {}
+    try:
+        while True:
+            for index, job in islice(numbered, in_flight - len(running)):
+                running[pool.submit(job)] = index
+            if not running:
+                return
+            # On Windows, Ctrl-C can't interrupt a wait without a timeout.
+            for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+    except BrokenExecutor:
+        raise ChildProcessError(
+            "a worker was killed, perhaps for lack of memory. Run the same command again to "
+            "resume, with fewer --workers."
+        ) from None
