@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.agents.agent import AgentLike, load_agent
-from platform_env.agents.rollouts import Purpose, Rollouts, play, seeded
-from platform_env.envs.arguments import overridden, warn_of_caveats
+from platform_env.agents.loading import AgentLike, load_agent
+from platform_env.agents.rollouts import Purpose, Rollouts, seeded
+from platform_env.notes import report_notes
 from platform_env.sim.records import OUTCOMES, WON
 
 Z_95 = 1.959964
@@ -68,9 +68,9 @@ def evaluate(
     a run's own.
     """
     player = load_agent(agent, sample=sample)
-    arguments = overridden(player.environment, arguments)
-    rollouts = play(player, arguments, episodes, seeded(seed, Purpose.EVALUATION))
-    warn_of_caveats(arguments)
+    config = player.configure(arguments)
+    rollouts = player.play(config, episodes, seeded(seed, Purpose.EVALUATION))
+    report_notes([*config.notes(), *player.notes(config)])
     return Evaluation.of(rollouts)
 
 

@@ -1,17 +1,24 @@
-"""What the generalist is trained on. examples/train_generalist.py trains it."""
+"""The bundled agent, and what it is trained on. examples/train_generalist.py trains it."""
 
 import math
 from collections.abc import Iterator
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
 from platform_env import files
+from platform_env.agents.runs import Run
+from platform_env.agents.trained import TrainedAgent
+from platform_env.envs.config import EnvConfig
 from platform_env.levels.model import DEFAULT_TILE_SIZE as TILE
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import Array
 from platform_env.sim.world.geometry import ABSENT
 from platform_env.tuning import Tuning
+
+FOLDER = files.CONFIGS / "generalist"
+SAMPLED_EPISODES = 256  # in which to look for what it never trained with
 
 TUNINGS = 600
 TIMING_ERRORS_MS = [0, 0, 0, 18, 36, 36, 50, 65]
@@ -35,6 +42,30 @@ SLIPPERY_RANGES = {
     "time to the apex": (0.4, 0.65),
     "run speed": (7.0, 10.5),
 }
+
+
+class Generalist(TrainedAgent):
+    name = "generalist"
+
+    def __init__(self, sample: bool = False) -> None:
+        run = Run.load(FOLDER)
+        trained_with = run.config.arguments()
+        kept = ("version", "observation", "observe_tuning", "frame_skip")  # no level or tuning
+        super().__init__(self.name, run.policy, {key: trained_with[key] for key in kept}, sample)
+
+    def notes(self, config: EnvConfig) -> list[str]:
+        tunings = list(dict.fromkeys(config.settings.tunings))
+        batch = config.make_batch(max(SAMPLED_EPISODES, len(tunings), len(config.levels)))
+        batch.seed(batch.everyone, batch.everyone)
+        each = {"tuning": tunings, "level": range(len(config.levels))}
+        in_turn = {key: list(islice(cycle(each[key]), batch.size)) for key in each if each[key]}
+        batch.reset(batch.everyone, in_turn)
+        if not (strange := ", ".join(_unfamiliar(batch))):
+            return []
+        return [
+            f"The generalist never trained with {strange}, so it may play badly here. "
+            "`--agent expert` needs no training, and `train --from generalist` fine-tunes it."
+        ]
 
 
 def draw_tuning(random: np.random.Generator, *, slippery: bool = False) -> Tuning:
@@ -102,17 +133,8 @@ def practice_arguments() -> dict[str, Any]:
     }
 
 
-def caution(batch: Batch) -> str:
-    """What in these episodes lies outside the generalist's training; empty if nothing does."""
-    strange = ", ".join(_unfamiliar(batch))
-    return strange and (
-        f"The generalist never trained with {strange}, so it may play badly here. "
-        "`train --from generalist` fine-tunes it."
-    )
-
-
 def _unfamiliar(batch: Batch) -> Iterator[str]:
-    physics, world = batch.arrays.physics, batch.catalog.levels.world
+    physics, world = batch.physics, batch.world
     tile, fps = physics["tile_size"], physics["fps"]
     measures: tuple[Array, ...] = (
         physics["width"] / tile,

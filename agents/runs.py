@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from platform_env import files
 from platform_env.agents.policy import Policy
-from platform_env.envs.arguments import from_plain_data, to_plain_data
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, located
 
 FORMAT = 1
@@ -33,14 +33,14 @@ class Check(NamedTuple):
 @dataclass
 class Run:
     policy: Policy
-    environment: dict[str, Any]  # the arguments trained with; levels and tunings are resolved
+    config: EnvConfig
     training: Mapping[str, Any]  # seeds and settings
     curve: list[Check]
 
     def save(self, folder: Path) -> None:
         self.policy.save(folder / WEIGHTS)
         content = {
-            "environment": to_plain_data(self.environment),
+            "environment": self.config.to_dict(),
             "training": self.training,
             "curve": [check._asdict() for check in self.curve],
         }
@@ -52,9 +52,9 @@ class Run:
             raise InputError(f"{folder} is not a run folder: it has no {RECORD}.")
         with located(folder / RECORD), files.undamaged("run"):
             stored = files.read_stored(folder / RECORD, "run", FORMAT)
-            environment = from_plain_data(stored["environment"])
+            config = EnvConfig.parse({"version": 0, **stored["environment"]})
             training, curve = {**stored["training"]}, [Check(**each) for each in stored["curve"]]
-        return cls(Policy.load(folder / WEIGHTS), environment, training, curve)
+        return cls(Policy.load(folder / WEIGHTS), config, training, curve)
 
 
 def folder_name(name: str) -> str:

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from platform_env.agents.agent import AgentLike, load_agent
-from platform_env.agents.rollouts import Purpose, record, seeded
-from platform_env.envs.arguments import overridden
+from platform_env.agents.loading import AgentLike, load_agent
+from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.errors import InputError
+from platform_env.notes import report_notes
 from platform_env.validation import whole_number
 
 REPLAY_SUFFIXES = (".replay", ".json")
@@ -42,8 +42,9 @@ def watch(
     elif count > 1:
         raise InputError("a replay holds one episode. Leave out --episodes and --ghosts.")
     player = load_agent(agent, sample=sample)
-    arguments = overridden(player.environment, arguments)
-    replays = record(player, arguments, count, seeded(seed, Purpose.EVALUATION))
+    config = player.configure(arguments)
+    replays = player.record(config, count, seeded(seed, Purpose.EVALUATION))
+    report_notes([*config.notes(), *player.notes(config)])
     if path and as_replay:
         replays[0].save(path)
     else:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platform_env import files, solve
 from platform_env.agents import evaluate
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.config import EnvConfig
 
 LEVELS = 10_000
 PRESETS = list(files.bundled("tuning"))
@@ -19,8 +19,10 @@ PRESETS = list(files.bundled("tuning"))
 
 def solver():
     for difficulty in ("easy", "hard"):
-        batch = make_batch(LEVELS, {"difficulty": difficulty, "level_tuning": PRESETS})
-        batch.overrides["level_id"] = batch.everyone
+        batch = EnvConfig.parse({"difficulty": difficulty, "level_tuning": PRESETS}).make_batch(
+            LEVELS
+        )
+        batch.pin_levels(batch.everyone)
         start = time.perf_counter()
         batch.restart(batch.everyone)
         microseconds = (time.perf_counter() - start) / LEVELS * 1e6

@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 
 from platform_env import OUTCOMES, Tuning, load_level
-from platform_env.envs.arguments import example_levels
+from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import RUNNING
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -113,7 +113,9 @@ def start_round(envs, arguments, moving, rng):
     """Returns what `first_broken` needs to know of the new levels."""
     if "difficulty" in arguments:
         chosen = rng.integers(2**40, size=LEVELS).tolist()
-        levels = [example_levels(arguments | {"start_level": seed})[0] for seed in chosen]
+        levels = [
+            EnvConfig.parse(arguments | {"start_level": seed}).games()[0][0] for seed in chosen
+        ]
     else:
         chosen = levels = [load_level(random_level(rng, moving)) for _ in range(LEVELS)]
     tunings = [Tuning(random_tuning(rng)) for _ in range(TUNINGS)]

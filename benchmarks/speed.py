@@ -20,7 +20,7 @@ import numba
 import numpy as np
 
 import platform_env  # noqa: F401 (registers the environments)
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.config import EnvConfig
 
 FIXED, PROCEDURAL = "PlatformEnv-v0", "PlatformEnv-Procedural-v0"
 BATCH = 4096
@@ -106,8 +106,8 @@ def curve():
     print(f"{'environments':>12}{'one thread':>14}{'two threads':>14}")
     for size in (1, 16, 256, 1024, BATCH, 16_384, 100_000):
         print(f"{size:>12,}{on_one_thread_and_two(vector_stepper(FIXED, size, frame_skip=1))}")
-    batch = make_batch(BATCH, {"level": {"map": "......\n......\nS..#..\n######"}})
-    batch.arrays.episodes["frame_limit"] = 2**30
+    batch = EnvConfig.parse({"level": {"map": "......\n......\nS..#..\n######"}}).make_batch(BATCH)
+    batch.set_frame_limits(batch.everyone, 2**30)
     bare = batch_stepper(lambda actions: batch.advance(actions, 1), BATCH, 6)
     print(f"{'bare kernel':>12}{on_one_thread_and_two(bare)}   no observations and no resets")
 

@@ -14,6 +14,7 @@ from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING
 from platform_env.sim.scene import Scene
+from platform_env.sim.settings import NEWEST_VERSION
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
@@ -26,6 +27,7 @@ class Replay:
     level: Level
     tuning: Tuning
     actions: bytes  # one for each frame, as it landed: timing error is already in it
+    version: int = 0  # of the environment's id
 
     def scenes(self, rate: int | None = None) -> Iterator[Scene]:
         """The start and then every frame, or else `rate` scenes for each second and the end."""
@@ -55,7 +57,7 @@ class Replay:
     def save(self, path: str | os.PathLike[str]) -> None:
         runs = [[action, len(list(frames))] for action, frames in groupby(self.actions)]
         content = {"level": self.level.to_dict(), "tuning": dict(self.tuning), "actions": runs}
-        files.write_stored(Path(path), "replay", FORMAT, content)
+        files.write_stored(Path(path), "replay", FORMAT, {"version": self.version, **content})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
@@ -65,7 +67,9 @@ class Replay:
                 level, tuning = {**stored["level"]}, {**stored["tuning"]}
                 if "source" in level or "base" in tuning | {**level.get("tuning", {})}:
                     raise InputError("this replay is damaged: it refers to another file.")
-                replay = cls(load_level(level), Tuning(tuning), _expanded(stored["actions"]))
+                version = whole_number("version", stored.get("version", 0), 0, NEWEST_VERSION)
+                actions = _expanded(stored["actions"])
+                replay = cls(load_level(level), Tuning(tuning), actions, version)
             Batch.of(replay.level, replay.tuning)  # so that a spawn in a wall names this file
         return replay
 

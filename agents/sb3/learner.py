@@ -23,7 +23,7 @@ class Learner:
         start = plan.start
         self._features = start.features if isinstance(start, Policy) else start
         self._decay = 1.0
-        self.envs = TrainingEnv(plan.arguments, settings, self._features, plan.guide)
+        self.envs = TrainingEnv(plan.config, settings, self._features, plan.guide)
         steps_per_reference = self.envs.step_seconds / REFERENCE_STEP_SECONDS
         layers = settings.layers
         if isinstance(start, Policy):

@@ -1,7 +1,6 @@
 """The environment as the learner sees it."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 import gymnasium
 import numpy as np
@@ -11,6 +10,7 @@ from platform_env.agents.policy import Features
 from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training.guide import Guide
 from platform_env.agents.training.settings import TrainingSettings
+from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import MIRRORED
 from platform_env.sim.records import Array
 
@@ -22,12 +22,12 @@ class TrainingEnv(PlatformVecEnv):
 
     def __init__(
         self,
-        arguments: Mapping[str, Any],
+        config: EnvConfig,
         settings: TrainingSettings,
         features: Features,
         guide: Guide | None,
     ) -> None:
-        super().__init__(settings.num_envs, **arguments)
+        super().__init__(settings.num_envs, **config.arguments())
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
         self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
@@ -48,7 +48,7 @@ class TrainingEnv(PlatformVecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         self.on_step()
-        lives = self._batch.arrays.episodes["lives"]
+        lives = self._batch.lives
         before, self._lives_left = lives.copy(), lives
         observations, rewards, dones, infos = super().step_wait()
         # Caution is for an agent that can win: before that, it would learn to stand still.
@@ -68,14 +68,14 @@ class TrainingEnv(PlatformVecEnv):
 
     def _cut_short_the_stuck(self) -> None:
         """Each new best return moves the episode's time limit to a while from now."""
-        arrays = self._batch.arrays
+        batch = self._batch
         gained = (self._returns > self._best_returns + 0.05) | (self._lengths == 0)
         self._best_returns[gained] = self._returns[gained]
-        limits = arrays.players["frame"] + self._patience_seconds * arrays.physics["fps"]
-        arrays.episodes["frame_limit"][gained] = limits[gained]
+        limits = batch.players["frame"] + self._patience_seconds * batch.physics["fps"]
+        batch.set_frame_limits(gained, limits[gained])
 
     def _restart(self, envs: Array, observations: Array) -> None:
-        self._lives_left = self._batch.arrays.episodes["lives"].copy()
+        self._lives_left = self._batch.lives.copy()
         if self._guide:
             self._guide.restart(self._batch, envs)
         else:

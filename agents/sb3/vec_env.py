@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from platform_env.envs.adapter import Adapter, streams_from
-from platform_env.envs.arguments import for_env_id
+from platform_env.envs.config import registered_arguments
 from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.records import RUNNING, TIMED_OUT, Array
 from platform_env.validation import whole_number
@@ -108,7 +108,7 @@ class PlatformVecEnv(Adapter, VecEnv):
 def make_vec_env(
     env_id: str, num_envs: int, seed: int | None, arguments: dict[str, Any]
 ) -> PlatformVecEnv:
-    envs = PlatformVecEnv(num_envs, **for_env_id(env_id, arguments))
+    envs = PlatformVecEnv(num_envs, **registered_arguments(env_id) | arguments)
     if seed is not None:
         envs.seed(whole_number("seed", seed, 0, 2**64))
     return envs

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from platform_env import text
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.differences import contrasts
@@ -62,7 +63,7 @@ class Comparison:
 
     def __str__(self) -> str:
         tables = [table for contrast in self.levels for table in _tables(contrast, self.names)]
-        parts = [f"{table.title}\n{wording.table(table.rows)}" for table in tables]
+        parts = [f"{table.title}\n{text.table(table.rows)}" for table in tables]
         return "\n\n".join([*parts, "\n".join(self.summary)])
 
 

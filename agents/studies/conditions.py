@@ -1,16 +1,14 @@
 """What all the cells of a study have in common: who plays, how, and how often."""
 
-import hashlib
-import pickle
-import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
-from platform_env.agents.agent import Agent, AgentLike, OwnAgent, TrainedAgent, load_agent
+from platform_env.agents.agent import Agent
+from platform_env.agents.loading import AgentLike, load_agent
 from platform_env.agents.rollouts import MAX_EPISODES
-from platform_env.envs.arguments import example_levels, is_procedural, overridden, tunings_of
+from platform_env.envs.config import EnvConfig, is_procedural, overridden
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level
 from platform_env.sim.settings import Settings
@@ -20,7 +18,7 @@ from platform_env.validation import whole_number
 HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3
 DEFAULT_STEPS = 6_000_000
-_VIEW = ("observation", "observe_tuning", "picture_size", "frame_skip")
+_VIEW = ("version", "observation", "observe_tuning", "picture_size", "frame_skip")
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,10 @@ class Conditions:
     def shares_agent(self) -> bool:
         return self.agent is None and not self.seeds
 
-    def arguments(self, level: Level, tuning: Any, error_ms: Any) -> dict[str, Any]:
-        return self.view | {"level": level, "tuning": tuning, "timing_error_ms": error_ms}
+    def config(self, level: Level, tuning: Any, error_ms: Any) -> EnvConfig:
+        """The environment, for one tuning and timing error or a list of each."""
+        own = {"level": level, "tuning": tuning, "timing_error_ms": error_ms}
+        return EnvConfig.parse(self.view | own)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -58,13 +58,10 @@ class Conditions:
 
     def identity(self) -> dict[str, Any]:
         """Equal for two studies only if their cells may be mixed."""
-        agent = self.to_dict()["agent"]
-        if isinstance(self.agent, TrainedAgent):
-            weights = [array.tobytes() for layer in self.agent.policy.actor for array in layer]
-            agent = hashlib.sha256(pickle.dumps(weights, protocol=4)).hexdigest()
-        elif isinstance(self.agent, OwnAgent):
-            agent = uuid.uuid4().hex  # there is no telling whether the user's code has changed
-        return self.to_dict() | self.view | {"agent": agent, "errors_ms": self.errors_ms}
+        # The release's folders name no version, and mean 0.
+        view = {key: value for key, value in self.view.items() if (key, value) != ("version", 0)}
+        agent = self.agent.identity() if self.agent else None
+        return self.to_dict() | view | {"agent": agent, "errors_ms": self.errors_ms}
 
     def who_plays(self) -> str:
         if self.agent:
@@ -103,9 +100,7 @@ def read_conditions(
     """Also returns each level, with the tuning that it would be played with."""
     _check_players(agent, retrain, seeds, steps)
     player = None if agent is None else load_agent(agent)
-    if player:
-        player.has_warned = True  # or each worker would; the study's notes say it once
-    games, view = _games(player.environment if player else {}, arguments)
+    games, view = _games(player.defaults if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
     settings = Settings.check(timing_error_ms=[given], **view)
     headline = settings.timing_errors_ms[0]
@@ -142,11 +137,11 @@ def _games(
         raise InputError("this measures levels of your own, not procedural ones. Give --level.")
     for name in given.keys() - {"level", "tuning", *_VIEW}:
         raise unknown("argument", name, ["level", "tuning", *_VIEW])
-    games = []
-    for level in example_levels(arguments):
+    config, games = EnvConfig.parse(arguments), []
+    for level in config.levels:
         if not level.has_goal:
             raise InputError(f"{level.name} has no goal to play for. Add a 'G', or give --goal.")
-        tuning, *others = tunings_of(level, arguments)
+        tuning, *others = config.tunings_of(level)
         if others:
             raise InputError("there are several tunings to start from. Give one --tuning.")
         games.append((level, tuning))

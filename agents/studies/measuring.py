@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.agents.agent import Agent, Chooser, TrainedAgent
+from platform_env.agents.agent import Agent
 from platform_env.agents.evaluation import Evaluation, wilson_interval
 from platform_env.agents.policy import Policy
-from platform_env.agents.rollouts import Purpose, Rollouts, play, record, seeded
+from platform_env.agents.rollouts import Chooser, Purpose, Rollouts, seeded
 from platform_env.agents.studies import training
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.differences.intervals import over_seeds
 from platform_env.agents.studies.report import drawings
+from platform_env.agents.trained import TrainedAgent
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
 
@@ -37,15 +38,13 @@ class _Followed(Agent):
         self.footings: list[Array] = []
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        choose, players = self._agent.chooser(batch, random), batch.arrays.players
-        body = batch.arrays.physics[0]
+        choose = self._agent.chooser(batch, random)
         footings = np.tile(batch.level(0).spawn, (batch.size, 1)).astype(float)
         self.footings.append(footings)
 
         def follow(observations: Array, envs: Array) -> Array:
-            standing = envs[players["grounded"][envs]]
-            footings[standing, 0] = players["x"][standing] + body["width"] / 2
-            footings[standing, 1] = players["y"][standing] + body["height"]
+            standing = envs[batch.players["grounded"][envs]]
+            footings[standing] = batch.feet()[standing]
             return choose(observations, envs)
 
         return follow
@@ -118,9 +117,10 @@ def _attempt(agent: Agent, spec: CellSpec, conditions: Conditions, purpose: Purp
     followed, rollouts = _Followed(agent), {}
     for ms in conditions.errors_ms:
         player = followed if ms == conditions.headline_ms else agent
-        episodes = conditions.episodes if ms or agent.is_random else 1  # or all would be alike
-        arguments = conditions.arguments(spec.level, spec.tuning, ms)
-        rollouts[ms] = play(player, arguments, episodes, seeded(conditions.seed, purpose))
+        all_alike = not ms and agent.is_random is False
+        episodes = 1 if all_alike else conditions.episodes
+        config = conditions.config(spec.level, spec.tuning, ms)
+        rollouts[ms] = player.play(config, episodes, seeded(conditions.seed, purpose))
     best = max(float(np.mean(each.outcomes == WON)) for each in rollouts.values())
     is_able = _wins_unerring(rollouts) or best >= PLAINLY_ABLE
     return _Attempts(agent, rollouts, np.vstack(followed.footings), is_able)
@@ -169,9 +169,9 @@ def _sights(
 ) -> dict[str, Any]:
     level, rollouts = spec.level, attempts.rollouts[conditions.headline_ms]
     outcomes, ends = rollouts.outcomes, rollouts.ends
-    arguments = conditions.arguments(level, spec.tuning, conditions.headline_ms)
+    config = conditions.config(level, spec.tuning, conditions.headline_ms)
     count = min(FILMED_FROM, len(outcomes))
-    replays = record(attempts.agent, arguments, count, seeded(conditions.seed, purpose))
+    replays = attempts.agent.record(config, count, seeded(conditions.seed, purpose))
     # A random agent's recorded episodes are not the counted ones, so ask each how it ended.
     firsts = np.unique(outcomes[:count], return_index=True)[1]
     films = {

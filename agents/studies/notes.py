@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-from platform_env.agents.agent import Generalist
-from platform_env.agents.generalist import caution
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.report import wording
-from platform_env.envs.arguments import make_batch
 from platform_env.levels import Level
 from platform_env.levels.notes import caveats
 from platform_env.tuning import Tuning
@@ -27,9 +24,10 @@ def cautions(
         own = [(spec, cell) for spec, cell in answered if spec.level is level]
         found = [*caveats(level, tuning), *_of_cells([cell for _, cell in own], conditions.steps)]
         played = [spec for spec, cell in own if cell.is_playable]
-        if isinstance(conditions.agent, Generalist) and played:
-            found.append(_of_generalist(level, played, conditions))
-        notes += [f"{level.name}: {note}" for note in found if note]
+        if conditions.agent and played:
+            tunings = [spec.tuning for spec in played]
+            found += conditions.agent.notes(conditions.config(level, tunings, conditions.errors_ms))
+        notes += [f"{level.name}: {note}" for note in found]
     return notes
 
 
@@ -47,11 +45,3 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
             f"An agent was still learning after {steps:,} steps, so the rate of "
             f"{wording.counted(unsettled, 'cell')} may be low. --steps allows more."
         )
-
-
-def _of_generalist(level: Level, played: list[CellSpec], conditions: Conditions) -> str:
-    tunings = list(dict.fromkeys(spec.tuning for spec in played))
-    batch = make_batch(len(tunings), conditions.arguments(level, tunings, conditions.errors_ms))
-    batch.overrides["tuning_id"] = list(map(batch.catalog.tunings.index, tunings))
-    batch.restart(batch.everyone)
-    return caution(batch)

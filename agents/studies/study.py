@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from platform_env.agents.agent import OwnAgent
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies import training
 from platform_env.agents.studies.axes import Values
@@ -134,8 +133,8 @@ def open_study(
     progress: Progress | None,
 ) -> Iterator[Study]:
     """`subject` is plain data that, with the conditions and games, settles what is measured."""
-    if isinstance(conditions.agent, OwnAgent):
-        workers = 1  # another process could not import the user's function
+    if conditions.agent and not conditions.agent.is_portable:
+        workers = 1
     settings = {
         "command": kind,
         "levels": digest([level.to_dict() for level, _ in games]),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from platform_env import text
 from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
@@ -39,7 +40,7 @@ class Sweep:
         columns = len(self.vary[last])
         rows = [self.cells[first : first + columns] for first in range(0, len(self.cells), columns)]
         if not outer:
-            yield wording.table(
+            yield text.table(
                 [("level", last, "success", "window", "seconds"), *map(_line, self.cells)]
             )
             return
@@ -52,7 +53,7 @@ class Sweep:
                 [wording.value(row[0].values[outer[-1]]), *map(wording.result, row)]
                 for row in rows[first : first + height]
             ]
-            yield f"{corner.level}{', ' * bool(fixed)}{fixed}\n{wording.table([head, *body])}"
+            yield f"{corner.level}{', ' * bool(fixed)}{fixed}\n{text.table([head, *body])}"
 
 
 def sweep(

@@ -10,17 +10,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.agents.agent import TrainedAgent
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.policy import Features, Layers, Policy
-from platform_env.agents.rollouts import Purpose, play, seeded
+from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.solving import is_plainly_beatable
+from platform_env.agents.trained import TrainedAgent
 from platform_env.agents.training.features import choose_features
 from platform_env.agents.training.guide import Guide, find_routes
 from platform_env.agents.training.plan import Plan
 from platform_env.agents.training.settings import load_settings
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
 from platform_env.sim.observations import tuning_view
 from platform_env.sim.records import WON
@@ -46,11 +46,11 @@ class TrainingTask(NamedTuple):
     number: int = 0  # among the agents with this task
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def config(self) -> EnvConfig:
         errors = self.conditions.errors_ms
         # Play without error is the easiest to learn, and the headline matters most.
         weighted = [*errors, *errors[1:], self.conditions.headline_ms]
-        return self.conditions.arguments(self.level, self.tunings, weighted)
+        return self.conditions.config(self.level, self.tunings, weighted)
 
 
 class Trained(NamedTuple):
@@ -126,8 +126,8 @@ def _scaled(layers: Layers, factor: float) -> Layers:
 
 
 def _rate(policy: Policy, task: TrainingTask, episodes: int, **changes: Any) -> float:
-    agent, seed = TrainedAgent("in training", policy, {}), task.conditions.seed
-    rollouts = play(agent, task.arguments | changes, episodes, seeded(seed, Purpose.CHECK))
+    agent, seed = TrainedAgent("in training", policy), task.conditions.seed
+    rollouts = agent.play(task.config.replace(**changes), episodes, seeded(seed, Purpose.CHECK))
     return float(np.mean(rollouts.outcomes == WON))
 
 
@@ -156,28 +156,27 @@ def _blended(average: Layers, newest: Layers) -> Layers:
 
 def _plan(task: TrainingTask, start: Policy | None) -> Plan:
     level, tunings, conditions, number = task
-    arguments = task.arguments | {"level": [level], "reward": "sparse" if start else "shaped"}
+    config = task.config.replace(reward="sparse" if start else "shaped")
     settings = load_settings("sweep")
     random = np.random.default_rng(seeded(conditions.seed, Purpose.TRAINING).spawn(number + 1)[-1])
     # Tunings with no route at this frame skip are trained on too, but without a guide.
     has_route = (is_plainly_beatable(level, tuning, conditions.frame_skip) for tuning in tunings)
-    routes = find_routes(make_batch(1, arguments), [level])[0] if any(has_route) else {}
+    routes = find_routes(config)[0] if any(has_route) else {}
     return Plan(
-        arguments,
+        config,
         settings,
         conditions.seed,
         int(random.integers(2**31)),
-        start or _features(arguments, random),
+        start or _features(config, random),
         Guide(routes, settings.guided_share, random),
         curve=[],
     )
 
 
-def _features(arguments: dict[str, Any], random: np.random.Generator) -> Features:
+def _features(config: EnvConfig, random: np.random.Generator) -> Features:
     """A network would hardly notice a small range of one number, unless that is stretched."""
-    features, batch = choose_features(arguments, random), make_batch(1000, arguments)
-    batch.seed(batch.everyone, batch.everyone)
-    batch.restart(batch.everyone)
+    features, batch = choose_features(config, random), config.make_batch(1000)
+    batch.start(batch.everyone)
     spread = batch.observe()[:, -tuning_view.SIZE :].std(axis=0, dtype=np.float64)
     scale = features.scale.copy()
     scale[-tuning_view.SIZE :] = (spread > 0) * TUNING_SPREAD / np.maximum(spread, 1e-3)

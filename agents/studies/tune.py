@@ -205,7 +205,7 @@ def _value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
         return _value_in(tuning, SECONDS_TWINS[key], tile_size) / tuning["fps"]
     if key in tuning or key not in KEYS:
         return tuning.get(key, tile_size)
-    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).arrays.physics[0]
+    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).physics[0]
     value = float(physics[key]) * Units.of(tuning).per_frame_divisor(key)
     if KEYS[key].unit is Unit.FLAG:
         return bool(value)

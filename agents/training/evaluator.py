@@ -1,14 +1,13 @@
 """Checking a learner from the true spawn, and keeping its best policy."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from platform_env.agents.agent import TrainedAgent
 from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.policy import Policy
-from platform_env.agents.rollouts import Purpose, play, record, seeded
+from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.runs import Check
-from platform_env.envs.arguments import held_out
+from platform_env.agents.trained import TrainedAgent
+from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
 
 CONFIRMATION_EPISODES = 1000
@@ -24,14 +23,16 @@ class Checkpoint(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, arguments: Mapping[str, Any], episodes: int, seed: int) -> None:
-        self._arguments, self._episodes, self._seed = held_out(arguments), episodes, seed
+    def __init__(self, config: EnvConfig, episodes: int, seed: int) -> None:
+        self._config, self._episodes, self._seed = config.held_out(), episodes, seed
         self.checkpoints: list[Checkpoint] = []  # thinned as they grow; the last is the newest
         self.best: Checkpoint  # set by the first check
         self.next_due = 0  # counted in steps, not seconds, so that a seed repeats its run
 
     def examine(self, policy: Policy, steps: int, seconds: float) -> Check:
-        rollouts = play(*self._playing(policy), self._episodes, seeded(self._seed, Purpose.CHECK))
+        rollouts = _agent(policy).play(
+            self._config, self._episodes, seeded(self._seed, Purpose.CHECK)
+        )
         if rollouts.distinct < self._episodes:
             self._episodes = rollouts.distinct  # the others only repeat these
         check = Check(steps, round(seconds, 2), Evaluation.of(rollouts).success_rate)
@@ -57,10 +58,11 @@ class Evaluator:
 
     def evaluate(self, policy: Policy, purpose: Purpose) -> Evaluation:
         seed = seeded(self._seed, purpose)
-        return Evaluation.of(play(*self._playing(policy), CONFIRMATION_EPISODES, seed))
+        return Evaluation.of(_agent(policy).play(self._config, CONFIRMATION_EPISODES, seed))
 
     def attempt(self, policy: Policy) -> Replay:
-        return record(*self._playing(policy), 1, seeded(self._seed, Purpose.EVALUATION))[0]
+        return _agent(policy).record(self._config, 1, seeded(self._seed, Purpose.EVALUATION))[0]
 
-    def _playing(self, policy: Policy) -> tuple[TrainedAgent, Mapping[str, Any]]:
-        return TrainedAgent("in training", policy, self._arguments), self._arguments
+
+def _agent(policy: Policy) -> TrainedAgent:
+    return TrainedAgent("in training", policy)

@@ -1,13 +1,12 @@
 """Choosing what a new network is fed."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from platform_env.agents.policy import Features
-from platform_env.envs.arguments import is_procedural, make_batch
+from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
 from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.observations import sensor_view, state_view
@@ -19,10 +18,9 @@ PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
 SHORTEST_WAVE_TILES = 2
 
 
-def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -> Features:
-    batch = make_batch(256, arguments)
-    batch.seed(batch.everyone, random.integers(2**63, size=batch.size))
-    batch.restart(batch.everyone)
+def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
+    batch = config.make_batch(256)
+    batch.start(random.integers(2**63, size=batch.size))
     seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
     shift = np.asarray(np.mean(seen, axis=(0, 1), dtype=np.float32))
     # These are centred already, and random play stays near the spawn.
@@ -34,10 +32,10 @@ def choose_features(arguments: Mapping[str, Any], random: np.random.Generator) -
         edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
         ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
     heading, mirror = np.zeros_like(shift), _mirror(len(shift), batch.settings.observation)
-    if is_procedural(arguments):
+    if config.procedural:
         heading[_slots("direction_sent", "vx", "goal_dx")] = 1, 0.1, 1e-4
         shift[mirror < 0] = 0
-    waves = _waves(arguments.get("level", []))
+    waves = _waves(config.levels)
     return Features(shift, scale, heading, mirror, waves, ramps)
 
 
@@ -59,7 +57,7 @@ def _mirror(size: int, observation: str) -> Array:
     return mirror
 
 
-def _waves(levels: list[Level]) -> Array:
+def _waves(levels: Sequence[Level]) -> Array:
     """Periods that double from SHORTEST_WAVE_TILES up to the largest level's width and height."""
     waves = []
     for axis in range(2):

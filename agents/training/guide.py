@@ -1,7 +1,6 @@
 """Starting training episodes along the solver's route, so that every part of a level is met."""
 
 import itertools
-import logging
 import math
 import time
 from collections.abc import Iterator, Mapping
@@ -9,8 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError
 from platform_env.levels import Level
+from platform_env.notes import report_notes
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import TIMED_OUT, WON, Array
 from platform_env.sim.settings import Settings
@@ -43,7 +44,7 @@ class Guide:
     def shape_reward(self, batch: Batch) -> None:
         """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
         for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
-            fill_distance_fields(batch.catalog.levels.world, np.array([level_id]), route.centres)
+            fill_distance_fields(batch.world, np.array([level_id]), route.centres)
 
     def restart(self, batch: Batch, envs: Array) -> None:
         """Restart these episodes, most of them somewhere on their route.
@@ -53,23 +54,20 @@ class Guide:
         in the middle of the jump that it shied from. Some start at rest: a route never stops, but
         a player with timing error is safer for stopping before a jump.
         """
-        last_players, last_episodes = batch.arrays.players[envs], batch.arrays.episodes[envs]
+        last_players, last_levels = batch.players[envs], batch.level_ids[envs]
+        last_outcomes = batch.outcomes[envs]
         batch.restart(envs)
-        starts = batch.arrays.players[envs]
-        for index, episode in enumerate(batch.arrays.episodes[envs]):
-            route = self._routes.get((episode["level_id"], episode["tuning_id"]))
+        starts, tuning_ids = batch.players[envs], batch.tuning_ids[envs]
+        for index, level_id in enumerate(batch.level_ids[envs]):
+            route = self._routes.get((level_id, tuning_ids[index]))
             guided, retry, along = self._random.random(3)
             if route is None or guided >= self._share:
                 continue
-            last = last_episodes[index]
-            if (
-                last["outcome"] > WON
-                and last["level_id"] == episode["level_id"]
-                and retry < RETRY_SHARE
-            ):
+            outcome = last_outcomes[index]
+            if outcome > WON and last_levels[index] == level_id and retry < RETRY_SHARE:
                 x, y = last_players[index]["x"], last_players[index]["y"]
                 failed_at = int(np.hypot(route.starts["x"] - x, route.starts["y"] - y).argmin())
-                back = STUCK_STEPS_BACK if last["outcome"] == TIMED_OUT else RETRY_STEPS_BACK
+                back = STUCK_STEPS_BACK if outcome == TIMED_OUT else RETRY_STEPS_BACK
                 step = failed_at - int(np.interp(along, (0, 1), back))
                 starts[index] = route.starts[min(max(step, 0), len(route.starts) - 1)]
             else:
@@ -80,39 +78,35 @@ class Guide:
         batch.place(envs, starts)
 
 
-def find_routes(
-    batch: Batch, levels: list[Level], seconds: float = math.inf
-) -> tuple[Demonstrations, int]:
+def find_routes(config: EnvConfig, seconds: float = math.inf) -> tuple[Demonstrations, int]:
     """Routes for each level and tuning, and the largest frame skip at which every level has one.
 
     Refuses a level that has no route at all.
     """
-    settings, deadline = batch.settings, time.monotonic() + seconds
+    settings, levels, deadline = config.settings, config.levels, time.monotonic() + seconds
+    tunings = config.make_batch(1).tunings
     skips = [skip for skip in (settings.frame_skip, 2, 1) if skip <= settings.frame_skip]
     for skip in dict.fromkeys(skips):
         routes: Demonstrations = {}
         failures: dict[int, Solution] = {}
         for level_id, level in enumerate(levels):
-            own = batch.catalog.levels.own_tunings[
-                batch.catalog.levels.world.levels["default_tuning"][level_id]
-            ]
-            for tuning in settings.tunings or [own]:
+            for tuning in config.tunings_of(level):
                 solved_with, solution = _solve_within_ranges(
                     level, tuning, settings, skip, deadline
                 )
                 if solution.verdict == "beatable":
                     route = _traced(level, solved_with, solution, skip)
-                    routes[level_id, batch.catalog.tunings.index(tuning)] = route
+                    routes[level_id, tunings.index(tuning)] = route
                 elif level_id not in failures or solution.verdict == "unknown":
                     failures[level_id] = solution
         unsolved = failures.keys() - {level_id for level_id, _ in routes}
         barred = [each for each in sorted(unsolved) if failures[each].verdict == "no_route"]
         if not barred:
-            for level_id in sorted(unsolved):
-                logging.getLogger("platform_env").warning(
-                    "%s: the solver ran out of budget, so training goes on without its guidance.",
-                    levels[level_id].name,
-                )
+            report_notes(
+                f"{levels[level_id].name}: the solver found no route, so training goes on "
+                f"without its guidance. {failures[level_id].reason}"
+                for level_id in sorted(unsolved)
+            )
             return routes, skip
     raise InputError(
         f"{levels[barred[0]].name} has no route with this tuning, so no agent can learn it. "
@@ -148,8 +142,8 @@ def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Demo
     batch = Batch.of(level, tuning)
     frames = []
     for action in solution.actions:
-        frames.append(batch.arrays.players.copy())
+        frames.append(batch.players.copy())
         batch.advance([action], frames=1)
-    players, physics = np.concatenate(frames), batch.arrays.physics[0]
+    players, physics = np.concatenate(frames), batch.physics[0]
     centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
     return Demonstration(players[::skip], np.stack(centres, axis=1))

@@ -1,6 +1,5 @@
 """Deciding how to train: the environment, the settings, the first weights and the guide."""
 
-import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,28 +8,22 @@ from typing import Any
 import numpy as np
 
 from platform_env import files
-from platform_env.agents.agent import check_observation, load_run, playing_defaults
+from platform_env.agents.loading import load_trained
 from platform_env.agents.policy import Features, Policy
 from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.runs import Check, Run
+from platform_env.agents.trained import TrainedAgent
 from platform_env.agents.training.features import choose_features
 from platform_env.agents.training.guide import Demonstrations, Guide, find_routes
 from platform_env.agents.training.settings import TrainingSettings, load_settings
-from platform_env.envs.arguments import (
-    is_procedural,
-    make_batch,
-    overridden,
-    resolved,
-    to_plain_data,
-    warn_of_caveats,
-)
+from platform_env.envs.config import EnvConfig, overridden
 from platform_env.errors import InputError
-from platform_env.levels import Level
+from platform_env.notes import report_notes
 
 
 @dataclass(frozen=True)
 class Plan:
-    arguments: dict[str, Any]  # the environment's, resolved
+    config: EnvConfig
     settings: TrainingSettings
     seed: int
     learner_seed: int
@@ -40,7 +33,7 @@ class Plan:
 
     @property
     def name(self) -> str:
-        levels: list[Level] = self.arguments.get("level", [])
+        levels = self.config.levels
         return levels[0].name if len(levels) == 1 else "levels" if levels else "procedural"
 
     def description(self) -> dict[str, Any]:
@@ -62,31 +55,29 @@ def make_plan(
     solver_seconds: float,
 ) -> Plan:
     """All that can be refused is refused here, before anything is written."""
-    parent = resumed or (None if start_from is None else load_run(start_from))
-    defaults = {} if parent is None else playing_defaults(start_from, parent)
+    parent = None if resumed or start_from is None else load_trained(start_from)
     if resumed:
-        defaults = resumed.environment
+        parent = TrainedAgent("to resume", resumed.policy, resumed.config.arguments())
         seed, guide, settings = _resumed_choices(resumed, seed, guide, settings)
-    arguments = overridden(defaults, given)
+    config = _training_config(overridden(parent.defaults if parent else {}, given))
     if settings is None:
-        settings = "procedural" if is_procedural(arguments) else "default"
-    chosen = load_settings(settings)
-    arguments, routes = _prepare(arguments, solver_seconds, guide=guide)
-    if resumed and to_plain_data(arguments) != to_plain_data(resumed.environment):
+        settings = "procedural" if config.procedural else "default"
+    chosen, batch = load_settings(settings), config.make_batch(1)
+    if resumed and config != resumed.config:
         raise InputError("--resume keeps the run's level and tuning. To change them, use --from.")
     if parent:
-        check_observation(
-            str(start_from), parent.policy, parent.environment, make_batch(1, arguments)
-        )
+        parent.check_fits(batch)
+    report_notes(config.notes())
+    config, routes = _with_routes(config, solver_seconds) if guide else (config, {})
 
     curve = resumed.curve if resumed else []
     random = np.random.default_rng(seeded(seed, Purpose.TRAINING).spawn(len(curve) + 1)[-1])
     return Plan(
-        arguments,
+        config,
         chosen,
         seed,
         int(random.integers(2**31)),
-        parent.policy if parent else choose_features(arguments, random),
+        parent.policy if parent else choose_features(config, random),
         Guide(routes, chosen.guided_share, random) if routes else None,
         curve,
     )
@@ -105,33 +96,27 @@ def _resumed_choices(run: Run, seed: int, guide: bool, settings: Any) -> tuple[i
     return own_seed, own_guide, own
 
 
-def _prepare(
-    given: Mapping[str, Any], solver_seconds: float, *, guide: bool
-) -> tuple[dict[str, Any], Demonstrations]:
-    """The environment's arguments with training's defaults, and the guide's routes."""
-    arguments = resolved(given)
-    levels: list[Level] = arguments.get("level", [])
-    for level in levels:
+def _training_config(arguments: Mapping[str, Any]) -> EnvConfig:
+    """The environment, with training's own defaults."""
+    config = EnvConfig.parse({"reward": "shaped", **arguments})
+    for level in config.levels:
         if not level.has_goal:
             raise InputError(f"{level.name} has no goal to train for. Add a 'G', or give --goal.")
-    # On one level the position says it all. On several, the agent has to see the terrain.
-    arguments.setdefault("observation", "state" if len(levels) == 1 else "sensors")
-    arguments.setdefault("reward", "shaped")
-    if arguments["observation"] == "pixels":
+    if config.settings.observation == "pixels":
         raise InputError("train takes state or sensors. For pixels, use SB3's own CnnPolicy.")
-    batch = make_batch(1, arguments)
-    warn_of_caveats(arguments)
-    arguments |= {
-        "frame_skip": batch.settings.frame_skip,
-        "observe_tuning": batch.settings.observe_tuning,
-    }
-    if not guide or is_procedural(arguments):
-        return arguments, {}
-    routes, skip = find_routes(batch, levels, solver_seconds)
-    if skip < arguments["frame_skip"]:
-        logging.getLogger("platform_env").warning(
-            "No route was found at frame skip %d, so training uses %d.",
-            arguments["frame_skip"],
-            skip,
-        )
-    return arguments | {"frame_skip": skip}, routes
+    # On one level the position says it all. On several, the agent has to see the terrain.
+    if "observation" not in arguments and len(config.levels) != 1:
+        config = config.replace(observation="sensors")
+    # A run keeps its tuning when it is later given another level.
+    tunings = {config.tunings_of(level) for level in config.levels}
+    if len(tunings) == 1:
+        config = config.replace(tuning=tunings.pop(), tuning_ranges=config.settings.tuning_ranges)
+    return config
+
+
+def _with_routes(config: EnvConfig, solver_seconds: float) -> tuple[EnvConfig, Demonstrations]:
+    """The guide's routes, and the environment at a frame skip that has them."""
+    routes, skip = find_routes(config, solver_seconds)
+    if skip < (given := config.settings.frame_skip):
+        report_notes([f"No route was found at frame skip {given}, so training uses {skip}."])
+    return config.replace(frame_skip=skip), routes

@@ -1,6 +1,5 @@
 """Training an agent, from the user's arguments to a run folder."""
 
-import logging
 import math
 import os
 import time
@@ -18,6 +17,7 @@ from platform_env.agents.training.evaluator import Evaluator
 from platform_env.agents.training.plan import Plan, make_plan
 from platform_env.agents.training.plots import draw_curve, film_learning
 from platform_env.errors import InputError
+from platform_env.notes import report_notes
 from platform_env.validation import number_within, whole_number
 
 if TYPE_CHECKING:
@@ -105,9 +105,7 @@ def train(
         runs.check_writable(Path(out), overwrite=overwrite or resume)
     earlier = Run.load(Path(out)) if out and resume and Path(out, runs.RECORD).exists() else None
     if resume and earlier is None:  # no error, as a kill may have come before the first save
-        logging.getLogger("platform_env").warning(
-            "%s holds no run to resume, so a new one starts.", out
-        )
+        report_notes([f"{out} holds no run to resume, so a new one starts."])
     plan = make_plan(
         arguments, settings, seed, guide, start_from, earlier, SOLVER_SHARE * limits.seconds
     )
@@ -133,7 +131,7 @@ class Trainer:
     def __init__(self, plan: Plan, folder: Path, began: float, monitor: Monitor) -> None:
         self._plan, self._folder, self._began, self._monitor = plan, folder, began, monitor
         self._curve = list(plan.curve)
-        self._evaluator = Evaluator(plan.arguments, plan.settings.check_episodes, plan.seed)
+        self._evaluator = Evaluator(plan.config, plan.settings.check_episodes, plan.seed)
 
     def learn(self, learner: "Learner", limits: Limits) -> str:
         """Returns the limit that stopped it."""
@@ -170,4 +168,4 @@ class Trainer:
     def _save(self, **result: Any) -> None:
         plan, kept = self._plan, self._evaluator.best
         training = plan.description() | {"kept_steps": kept.check.steps, **result}
-        Run(kept.policy, plan.arguments, training, self._curve).save(self._folder)
+        Run(kept.policy, plan.config, training, self._curve).save(self._folder)

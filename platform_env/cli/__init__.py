@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from platform_env.cli.options import with_option_groups
-from platform_env.cli.output import tell
+from platform_env.cli.output import tell, telling_notes
 from platform_env.errors import InputError
 
 COMMANDS = (
@@ -43,7 +43,8 @@ def make_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        make_app()(arguments, prog_name="platform-env")
+        with telling_notes():
+            make_app()(arguments, prog_name="platform-env")
     except (InputError, OSError) as error:
         file = getattr(error, "filename", None)
         tell(f"error: {file}: {getattr(error, 'strerror', '')}." if file else f"error: {error}")

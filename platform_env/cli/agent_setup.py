@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from platform_env.agents.agent import Agent, load_agent
+from platform_env.agents.agent import Agent
+from platform_env.agents.loading import load_agent
 from platform_env.cli.options import GameFlags, PlayFlags
 from platform_env.cli.output import tell
 from platform_env.cli.setup import environment_arguments
@@ -16,4 +17,4 @@ def agent_and_arguments(
     if name is None:
         tell(f"No --agent was given, so the {DEFAULT_AGENT} plays.")
     agent = load_agent(name or DEFAULT_AGENT, sample=sample)
-    return agent, environment_arguments(game, play, agent.environment)
+    return agent, environment_arguments(game, play, agent.defaults)

@@ -6,17 +6,16 @@ from typing import Any
 
 from platform_env.cli.options import GameFlags, PlayFlags, assignments, value_of
 from platform_env.cli.output import tell
-from platform_env.envs.arguments import (
+from platform_env.envs.config import (
     DEFAULT_LEVEL,
     PROCEDURAL_KEYS,
-    caveats_of,
-    example_levels,
+    EnvConfig,
     is_procedural,
     overridden,
-    tunings_of,
 )
 from platform_env.errors import InputError
 from platform_env.levels import Level, load_level
+from platform_env.notes import report_notes
 from platform_env.sim.settings import one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING
 from platform_env.tuning import Tuning
@@ -49,17 +48,12 @@ def one_game(game: GameFlags) -> tuple[Level, Tuning]:
     """For commands that work on one level."""
     if len(game.level or ()) > 1:
         raise InputError("this command takes one --level.")
-    arguments = environment_arguments(game)
-    level = example_levels(arguments)[0]
-    return level, tunings_of(level, arguments)[0]
+    return EnvConfig.parse(environment_arguments(game)).games()[0]
 
 
-def tell_caveats(arguments: Mapping[str, Any]) -> list[str]:
-    """Print and return what to bear in mind beside a verdict or a rate."""
-    notes = caveats_of(arguments)
-    for note in notes:
-        tell(f"note: {note}")
-    return notes
+def report_game_notes(level: Level, tuning: Tuning) -> list[str]:
+    """Print and return what to bear in mind beside a verdict."""
+    return report_notes(EnvConfig.parse({"level": level, "tuning": tuning}).notes())
 
 
 def _play_arguments(play: PlayFlags) -> dict[str, Any]:

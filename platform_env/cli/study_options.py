@@ -36,11 +36,11 @@ class Measuring:
 
     def arguments(self, game: GameFlags) -> dict[str, Any]:
         """For the Python function of the same name as the command."""
-        from platform_env.agents.agent import load_agent
+        from platform_env.agents.loading import load_agent
         from platform_env.cli.setup import environment_arguments
 
         agent = None if self.agent is None else load_agent(self.agent)
-        arguments = environment_arguments(game, None, agent.environment if agent else None)
+        arguments = environment_arguments(game, None, agent.defaults if agent else None)
         flags = vars(self) | {"agent": agent, "timing_error_ms": self.timing_error}
         del flags["timing_error"]
         return flags | {key: arguments[key] for key in arguments.keys() & vars(game).keys()}

@@ -11,6 +11,7 @@ from rich.progress import Progress
 
 from platform_env.cli.output import report, tell
 from platform_env.cli.training_progress import LOG_EVERY_SECONDS
+from platform_env.notes import report_notes
 
 
 @contextmanager
@@ -45,7 +46,6 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def report_study(result: Any, as_json: bool) -> None:
-    for note in result.notes:
-        tell(f"note: {note}")
+    report_notes(result.notes)
     report(result.to_dict(), str(result), as_json)
     tell(f"The report is {result.report}.")

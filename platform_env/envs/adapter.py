@@ -1,12 +1,12 @@
 """What the Env, the VectorEnv and the SB3 VecEnv have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import unknown
 from platform_env.sim.records import OUTCOMES, WON
 
@@ -19,12 +19,12 @@ RENDER_MODES = ["human", "rgb_array", "ansi"]
 class Adapter:
     """Owns a batch and a viewer."""
 
-    def __init__(self, size: int, render_mode: str | None, arguments: dict[str, Any]) -> None:
+    def __init__(self, size: int, render_mode: str | None, arguments: Mapping[str, Any]) -> None:
         self._viewers: dict[int, Viewer] = {}  # first, as Gymnasium 1.2 closes a refused batch
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render_mode", render_mode, RENDER_MODES)
         self.render_mode = render_mode
-        self._batch = make_batch(size, arguments)
+        self._batch = EnvConfig.parse(arguments).make_batch(size)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}
@@ -36,7 +36,7 @@ class Adapter:
         return spaces.Box(*observer.bounds.T.copy(), dtype=np.float32)
 
     def _metadata(self) -> dict[str, Any]:
-        fps = self._batch.catalog.tunings[0]["fps"]
+        fps = self._batch.tunings[0]["fps"]
         shown = 1 if self.render_mode == "human" else self._batch.settings.frame_skip
         return {"render_modes": RENDER_MODES, "render_fps": max(round(fps / shown), 1)}
 
@@ -45,9 +45,9 @@ class Adapter:
         info = {
             "is_success": outcome == WON,
             "outcome": OUTCOMES[outcome],
-            "level": int(batch.arrays.episodes["level_id"][env]),
+            "level": int(batch.level_ids[env]),
         }
-        return info | {"tuning": batch.drawn_values(env)} if batch.drawn.size else info
+        return info | {"tuning": batch.drawn_values(env)} if batch.settings.tuning_ranges else info
 
     def _render(self, env: int) -> Any:
         if self.render_mode is None:

@@ -113,14 +113,15 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def _last_infos(self, outcomes: Array, ended: Array) -> dict[str, Any]:
         batch = self._batch
         levels = np.zeros(self.num_envs, np.int64)
-        levels[batch.ended] = batch.arrays.episodes["level_id"][batch.ended]
+        levels[batch.ended] = batch.level_ids[batch.ended]
         infos: dict[str, Any] = {
             "is_success": outcomes == WON,
             "outcome": outcomes,
             "level": levels,
         }
-        if batch.drawn.size:
-            drawn = dict(zip(batch.settings.tuning_ranges, batch.drawn.T.copy(), strict=True))
+        if batch.settings.tuning_ranges:
+            values = batch.ranged_values.T.copy()
+            drawn = dict(zip(batch.settings.tuning_ranges, values, strict=True))
             infos["tuning"] = _masked(drawn, ended)
         return _masked(infos, ended)
 

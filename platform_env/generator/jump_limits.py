@@ -45,7 +45,7 @@ def measure_limits(tunings: tuple[Tuning, ...]) -> Array:
     batch = Batch.of(flat_ground(TILE), size=len(tunings) * len(RUNWAYS))
     batch.reset(batch.everyone, {"tuning": [tuning for tuning in tunings for _ in RUNWAYS]})
     xs, heights = (a.reshape(-1, len(tunings), len(RUNWAYS)) for a in _jump_after_runways(batch))
-    physics = batch.arrays.physics[:: len(RUNWAYS)]
+    physics = batch.physics[:: len(RUNWAYS)]
 
     def span_above(height: Array) -> tuple[Array, Array]:
         above = heights >= height[:, None]
@@ -68,12 +68,12 @@ def measure_limits(tunings: tuple[Tuning, ...]) -> Array:
 
 def _jump_after_runways(batch: Batch) -> tuple[Array, Array]:
     """Distance and height from take-off, (frames, environments); NaN before and after the jump."""
-    players = batch.arrays.players
+    players = batch.players
     take_off_x = players["x"] + np.resize(RUNWAYS, batch.size)
     ground = players["y"].copy()
     jumping, landed = np.zeros(batch.size, bool), np.zeros(batch.size, bool)
     xs, heights = [], []
-    for _ in range(int(MAX_SECONDS * batch.arrays.physics["fps"].max())):
+    for _ in range(int(MAX_SECONDS * batch.physics["fps"].max())):
         starting = ~jumping & (players["x"] + players["vx"] >= take_off_x)
         take_off_x[starting] = players["x"][starting]
         jumping |= starting

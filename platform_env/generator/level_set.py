@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.errors import InputError, unknown
+from platform_env.errors import InputError
 from platform_env.generator import packing
 from platform_env.generator.cursor import MAX_BOXES, Cursor
 from platform_env.generator.jump_limits import TILE, measure_limits
@@ -13,37 +13,21 @@ from platform_env.generator.layout import START_ROOM
 from platform_env.levels import Box, Level, LevelLike
 from platform_env.levels.model import KINDS
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
-from platform_env.sim.settings import one_or_more
+from platform_env.sim.settings import MAX_SEED, ProceduralSettings
 from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
-from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
+from platform_env.sim.world.level_sets import ALL_LEVELS, LevelSet
 from platform_env.sim.world.packing import pack
-from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import whole_number
 
-DIFFICULTIES = ("easy", "hard")
-MAX_SEED = 2**52
 MAX_SIZE = 120_000  # so that rows of the World fit 32 bits
 
 
 class ProceduralLevels:
-    def __init__(
-        self,
-        size: int,
-        with_distances: bool,
-        difficulty: str | Sequence[str] = "easy",
-        start_level: int = 0,
-        num_levels: int = 0,
-        level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
-    ) -> None:
+    def __init__(self, size: int, with_distances: bool, settings: ProceduralSettings) -> None:
         size = whole_number("num_envs", size, 1, MAX_SIZE)
-        self._difficulties = one_or_more("difficulty", difficulty)
-        for name in self._difficulties:
-            if name not in DIFFICULTIES:
-                raise unknown("difficulty", name, DIFFICULTIES)
-        first = whole_number("start_level", start_level, 0, MAX_SEED)
-        count = whole_number("num_levels", num_levels, 0, ALL_LEVELS) or ALL_LEVELS
-        self.ids = range(first, first + count)
-        self.own_tunings = [load_tuning(each) for each in one_or_more("level_tuning", level_tuning)]
+        self._difficulties, first = settings.difficulty, settings.start_level
+        self.ids = range(first, first + (settings.num_levels or ALL_LEVELS))
+        self.own_tunings = list(settings.level_tuning)
         self.identity: object = (self.ids, self._difficulties, self.own_tunings)
         self._hardness = np.array([name == "hard" for name in self._difficulties])
         self._reaches = measure_limits(tuple(self.own_tunings))

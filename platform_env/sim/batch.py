@@ -22,6 +22,7 @@ from platform_env.sim.records import (
     RUNNING,
     Array,
     EnvArrays,
+    World,
 )
 from platform_env.sim.scene import MovingBox, PlayerView, Scene
 from platform_env.sim.settings import Settings
@@ -50,7 +51,11 @@ class Snapshot(NamedTuple):
 
 
 class Batch:
-    """An ended environment stands still until `restart`."""
+    """An ended environment stands still until `restart`.
+
+    `arrays`, `catalog`, `overrides` and `drawn` are for `sim/` alone. Other code reads the
+    properties, which are live, read-only views with a row for each environment.
+    """
 
     def __init__(self, size: int, levels: LevelSet, settings: Settings) -> None:
         self.size = size = whole_number("num_envs", size, 1, MAX_SIZE)
@@ -82,9 +87,90 @@ class Batch:
         """Players on one level, seeded with 0 to size − 1 and reset."""
         settings = Settings.check(tuning=tuning, **more)
         batch = cls(size, LevelList([level], settings.shaped), settings)
-        batch.seed(batch.everyone, batch.everyone)
-        batch.restart(batch.everyone)
+        batch.start(batch.everyone)
         return batch
+
+    @property
+    def players(self) -> Array:
+        """Player records."""
+        return _read_only(self.arrays.players)
+
+    @property
+    def physics(self) -> Array:
+        """Physics records."""
+        return _read_only(self.arrays.physics)
+
+    @property
+    def outcomes(self) -> Array:
+        return _read_only(self.arrays.episodes["outcome"])
+
+    @property
+    def lives(self) -> Array:
+        return _read_only(self.arrays.episodes["lives"])
+
+    @property
+    def landed_actions(self) -> Array:
+        """What reached the game on the last frame, which timing error may have delayed."""
+        return _read_only(self.arrays.episodes["action_landed"])
+
+    @property
+    def frame_limits(self) -> Array:
+        return _read_only(self.arrays.episodes["frame_limit"])
+
+    @property
+    def level_ids(self) -> Array:
+        """Indices into the user's levels, or procedural seeds."""
+        return _read_only(self.arrays.episodes["level_id"])
+
+    @property
+    def tuning_ids(self) -> Array:
+        """Indices into `tunings`."""
+        return _read_only(self.arrays.episodes["tuning_id"])
+
+    @property
+    def ranged_values(self) -> Array:
+        """What each episode drew from the `tuning_ranges`, (environments, ranges)."""
+        return _read_only(self.drawn)
+
+    @property
+    def tunings(self) -> Sequence[Tuning]:
+        return self.catalog.tunings
+
+    @property
+    def level_range(self) -> range:
+        """The level ids that episodes are drawn from."""
+        return self.catalog.levels.ids
+
+    @property
+    def world(self) -> World:
+        return self.catalog.levels.world
+
+    def centres(self) -> Array:
+        """The middle of each body, (environments, 2)."""
+        return self._points(0.5)
+
+    def feet(self) -> Array:
+        """The point under the middle of each body's feet, (environments, 2)."""
+        return self._points(1.0)
+
+    def seconds(self) -> Array:
+        """Each episode's game time so far."""
+        return np.asarray(self.arrays.players["frame"] / self.arrays.physics["fps"])
+
+    def start(self, streams: Array | Sequence[int]) -> None:
+        """Seed and restart every environment."""
+        self.seed(self.everyone, streams)
+        self.restart(self.everyone)
+
+    def pin_levels(self, level_ids: Array) -> None:
+        """Give each environment its level, from the next restart until the next `reset`."""
+        if level_ids.min() < self.level_range.start or level_ids.max() >= self.level_range.stop:
+            raise IndexError("these are not the batch's levels")  # kernels wouldn't notice
+        self.overrides["level_id"] = level_ids
+
+    def set_frame_limits(self, envs: Array, frames: Array | int) -> None:
+        """Move the time limit of these episodes."""
+        self.arrays.episodes["frame_limit"][envs] = frames
 
     def seed(self, envs: Array, streams: Array | Sequence[int]) -> None:
         self.arrays.episodes["stream"][envs] = streams
@@ -216,11 +302,22 @@ class Batch:
             if left != ABSENT
         )
 
+    def _points(self, share_of_height: float) -> Array:
+        players, physics = self.arrays.players, self.arrays.physics
+        y = players["y"] + share_of_height * physics["height"]
+        return np.stack([players["x"] + physics["width"] / 2, y], axis=1)
+
     def _all_arrays(self) -> tuple[Array, ...]:
         return (*self.arrays, self.overrides, self.drawn, self._outcomes)
 
     def _identity(self) -> object:
         return self.size, self.settings, self._first_catalog.levels.identity
+
+
+def _read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def checked_actions(actions: Any, count: int) -> Array:

@@ -1,4 +1,4 @@
-"""The arguments that every kind of environment shares, checked."""
+"""An environment's arguments, checked."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +9,23 @@ import numpy as np
 from platform_env.errors import InputError, unknown
 from platform_env.sim.observations.pixel_view import MAX_SIDE
 from platform_env.sim.timing_error import MAX_TIMING_ERROR_MS
+from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING
 from platform_env.tuning import Tuning, TuningLike, keys, load_tuning
 from platform_env.validation import finite_number, number_within, whole_number
 
 OBSERVATIONS = ("state", "sensors", "pixels")
 REWARDS = ("sparse", "shaped")
+DIFFICULTIES = ("easy", "hard")
+NEWEST_VERSION = 1
+DEFAULT_PICTURE_SIZE = 64
+MAX_SEED = 2**52  # of a procedural level
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What every kind of environment shares."""
+
+    version: int  # of the environment's id
     tunings: tuple[Tuning, ...]  # empty: each level's own
     tuning_ranges: dict[str, tuple[float, float]]
     observation: str
@@ -32,12 +40,13 @@ class Settings:
     def check(
         cls,
         *,
+        version: int = 0,
         tuning: TuningLike | Sequence[TuningLike] | None = None,
         tuning_ranges: Mapping[str, Sequence[float]] | None = None,
         observation: str = "state",
         observe_tuning: bool = False,
-        picture_size: int = 64,
-        reward: str = "sparse",
+        picture_size: int = DEFAULT_PICTURE_SIZE,
+        reward: str | None = None,
         frame_skip: int = 4,
         timing_error_ms: float | Sequence[float] = 0,
         max_episode_steps: int | None = None,
@@ -45,6 +54,9 @@ class Settings:
     ) -> "Settings":
         for name in strangers:
             raise unknown("argument", name, cls.check.__kwdefaults__ or ())
+        version = whole_number("version", version, 0, NEWEST_VERSION)
+        if reward is None:
+            reward = "shaped" if version else "sparse"
         if observation not in OBSERVATIONS:
             raise unknown("observation", observation, OBSERVATIONS)
         if reward not in REWARDS:
@@ -58,6 +70,7 @@ class Settings:
         if max_episode_steps is not None:
             max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 1e9)
         return cls(
+            version,
             () if tuning is None else tuple(map(load_tuning, one_or_more("tuning", tuning))),
             {name: _range(name, ends) for name, ends in (tuning_ranges or {}).items()},
             observation,
@@ -70,6 +83,59 @@ class Settings:
                 for error in one_or_more("timing_error_ms", timing_error_ms)
             ),
             max_episode_steps,
+        )
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether the same actions on one level can end differently."""
+        ranged = any(low != high for low, high in self.tuning_ranges.values())
+        return ranged or any(self.timing_errors_ms) or len(set(self.tunings)) > 1
+
+    def arguments(self) -> dict[str, Any]:
+        """What `check` turns into these settings."""
+        size = self.picture_size
+        optional = {
+            "tuning": self.tunings,
+            "picture_size": None if size == DEFAULT_PICTURE_SIZE else size,
+            "max_episode_steps": self.max_episode_steps,
+        }
+        return {
+            "version": self.version,
+            "tuning_ranges": dict(self.tuning_ranges),
+            "observation": self.observation,
+            "observe_tuning": self.observe_tuning,
+            "reward": REWARDS[self.shaped],
+            "frame_skip": self.frame_skip,
+            "timing_error_ms": self.timing_errors_ms,
+        } | {key: value for key, value in optional.items() if value}
+
+
+@dataclass(frozen=True)
+class ProceduralSettings:
+    """Which procedural levels are played. The fields are named as the arguments are."""
+
+    difficulty: tuple[str, ...]
+    start_level: int
+    num_levels: int  # 0 for all
+    level_tuning: tuple[Tuning, ...]
+
+    @classmethod
+    def check(
+        cls,
+        difficulty: str | Sequence[str] = "easy",
+        start_level: int = 0,
+        num_levels: int = 0,
+        level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
+    ) -> "ProceduralSettings":
+        names = tuple(one_or_more("difficulty", difficulty))
+        for name in names:
+            if name not in DIFFICULTIES:
+                raise unknown("difficulty", name, DIFFICULTIES)
+        return cls(
+            names,
+            whole_number("start_level", start_level, 0, MAX_SEED),
+            whole_number("num_levels", num_levels, 0, ALL_LEVELS),
+            tuple(map(load_tuning, one_or_more("level_tuning", level_tuning))),
         )
 
 

@@ -26,9 +26,9 @@ class Game:
     def __init__(self, level: Level, tuning: Tuning | None) -> None:
         batch = Batch.of(level, tuning, reward="shaped")  # whose flood fill guides the search
         self._batch, self.level, self.tuning = batch, level, batch.tuning(0)
-        self.world, self.physics = batch.catalog.levels.world, batch.arrays.physics[0]
-        self.start = batch.arrays.players[0].copy()
-        self.frame_limit = int(batch.arrays.episodes[0]["frame_limit"])
+        self.world, self.physics = batch.world, batch.physics[0].copy()
+        self.start = batch.players[0].copy()
+        self.frame_limit = int(batch.frame_limits[0])
         self.fps = int(self.physics["fps"])
         self.body = float(self.physics["width"]), float(self.physics["height"])
         self.boxes_per_frame = _most_boxes_visited(self.world)
@@ -49,7 +49,7 @@ class Game:
     def platform_under(self, player: Any) -> tuple[int, float, float]:
         """The row of World.motions that carries a standing player, and its corner; or -1, 0, 0."""
         if self.world.levels[0]["has_platforms"]:
-            self._batch.arrays.players[0] = player
+            self._batch.place(self._batch.everyone, player)
             x, feet = player["x"], player["y"] + self.body[1]
             for row, (kind, (left, top, width, _), _) in enumerate(self._batch.scene(0).things):
                 bears = kind in ("solid", "one_way") and math.isclose(top, feet, abs_tol=1e-6)

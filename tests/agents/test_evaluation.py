@@ -11,9 +11,10 @@ from support.playing import RIGHT
 
 from platform_env import InputError, files
 from platform_env.agents import evaluate, watch
-from platform_env.agents.agent import GENERALIST, load_run
 from platform_env.agents.evaluation import wilson_interval
-from platform_env.envs.arguments import make_batch
+from platform_env.agents.generalist import FOLDER as GENERALIST
+from platform_env.agents.runs import Run
+from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
 from platform_env.sim.actions import MIRRORED
 
@@ -117,7 +118,7 @@ def test_a_damaged_run_gets_a_message(tmp_path, damage, message):
 def test_the_generalist_is_small_and_beats_unseen_levels_that_the_runner_does_not():
     assert sum(path.stat().st_size for path in GENERALIST.iterdir()) < 2_000_000
     levels = {"difficulty": "easy", "num_levels": 100, "episodes": 100}
-    assert load_run("generalist").environment["start_level"] > 100
+    assert Run.load(GENERALIST).config.procedural.start_level > 100
     assert evaluate("generalist", **levels).success_rate > 0.85
     assert evaluate("runner", **levels).success_rate < 0.4
 
@@ -127,10 +128,11 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
     logits = []
     for lines, action in ((rows, 2), ([row[::-1] for row in rows], 1)):
         arguments = {"observation": "sensors", "observe_tuning": True, "frame_skip": 1}
-        batch = make_batch(1, {"level": {"map": "\n".join(["." * 12, *lines])}, **arguments})
+        level = {"map": "\n".join(["." * 12, *lines])}
+        batch = EnvConfig.parse({"level": level, **arguments}).make_batch(1)
         observations = batch.step([action])[0]
         observations[:, 0] = 0  # x is the body's left edge, which has no mirror image
-        logits.append(load_run("generalist").policy.logits(observations)[0])
+        logits.append(Run.load(GENERALIST).policy.logits(observations)[0])
     assert logits[0] == pytest.approx(logits[1][MIRRORED], abs=1e-3)
 
 

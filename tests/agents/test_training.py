@@ -12,10 +12,10 @@ from support.training import PIT, QUICK, Raising, quickly
 
 from platform_env import InputError, solve
 from platform_env.agents import evaluate, train
-from platform_env.agents.agent import load_run
+from platform_env.agents.loading import load_agent
 from platform_env.agents.runs import Run
 from platform_env.agents.training.guide import Guide, find_routes
-from platform_env.envs.arguments import example_levels, make_batch
+from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import FELL, TIMED_OUT
 
 
@@ -123,14 +123,14 @@ def test_the_frame_skip_is_lowered_where_it_has_no_route(tmp_path, caplog):
     level = gap(270, time_limit_seconds=130 / 60)
     assert solve(level, tuning, frame_skip=60).verdict == "no_route"
     quickly(tmp_path, level=level, tuning=tuning, frame_skip=60)
-    assert Run.load(tmp_path).environment["frame_skip"] == 2
+    assert Run.load(tmp_path).config.settings.frame_skip == 2
     assert "training uses 2" in caplog.text
 
 
 def test_the_guide_spreads_starts_along_the_route_and_leaves_some_at_the_spawn():
-    arguments = {"level": room(box("goal", 1500, 0, 40, 1000))}
-    batch = make_batch(1000, arguments)
-    routes, _ = find_routes(batch, example_levels(arguments))
+    config = EnvConfig.parse({"level": room(box("goal", 1500, 0, 40, 1000))})
+    batch = config.make_batch(1000)
+    routes, _ = find_routes(config)
     Guide(routes, 0.8, np.random.default_rng(0)).restart(batch, batch.everyone)
     starts = batch.arrays.players["x"]
     assert np.mean(starts == 480) == pytest.approx(0.22, abs=0.04)
@@ -139,9 +139,9 @@ def test_the_guide_spreads_starts_along_the_route_and_leaves_some_at_the_spawn()
 
 @pytest.mark.parametrize(("outcome", "low", "high"), [(FELL, 0, 0.06), (TIMED_OUT, 0.15, 0.3)])
 def test_only_a_stuck_episode_is_retried_from_just_beyond_its_end(outcome, low, high):
-    arguments = {"level": room(box("goal", 1500, 0, 40, 1000))}
-    batch = make_batch(1000, arguments)
-    routes, _ = find_routes(batch, example_levels(arguments))
+    config = EnvConfig.parse({"level": room(box("goal", 1500, 0, 40, 1000))})
+    batch = config.make_batch(1000)
+    routes, _ = find_routes(config)
     batch.arrays.players["x"], batch.arrays.episodes["outcome"] = 1400, outcome
     Guide(routes, 1, np.random.default_rng(0)).restart(batch, batch.everyone)
     assert low <= np.mean(batch.arrays.players["x"] > 1420) <= high
@@ -154,16 +154,14 @@ def test_without_the_guide_the_solver_is_not_asked(tmp_path):
 
 def test_fine_tuning_starts_from_the_generalists_weights(tmp_path):
     quickly(tmp_path, start_from="generalist", settings=QUICK | {"learning_rate": 0})
-    tuned, parent = Run.load(tmp_path), load_run("generalist")
+    tuned, parent = Run.load(tmp_path), load_agent("generalist")
     assert np.array_equal(tuned.policy.actor[0][0], parent.policy.actor[0][0])
-    assert "difficulty" not in tuned.environment
+    assert tuned.config.procedural is None
 
 
 def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_path):
-    from platform_env.agents.agent import load_agent
-
     quickly(tmp_path, level=None, difficulty="easy", start_level=10, num_levels=5)
-    assert make_batch(1, load_agent(tmp_path).environment).catalog.levels.ids.start == 15
+    assert load_agent(tmp_path).configure({}).make_batch(1).level_range.start == 15
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from support.randomness import random_buttons
 
 from platform_env import InputError, files, solve
-from platform_env.envs.arguments import make_batch
+from platform_env.envs.config import EnvConfig
 
 ENV_ID = "PlatformEnv-Procedural-v0"
 PRESETS = list(files.bundled("tuning"))
@@ -16,7 +16,7 @@ DIGESTS = {"easy": "542e915acd79185b", "hard": "d9f9ec6a13c6e53c"}
 
 
 def levels(count, **arguments):
-    batch = make_batch(count, {"difficulty": "hard", **arguments})
+    batch = EnvConfig.parse({"difficulty": "hard", **arguments}).make_batch(count)
     batch.reset(batch.everyone, {"level": list(range(count))})
     return [batch.level(env) for env in range(count)]
 

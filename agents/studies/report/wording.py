@@ -1,7 +1,6 @@
 """Numbers and cells in words, for the terminal and the report."""
 
 import math
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from platform_env.agents.studies.axes import Values
@@ -73,12 +72,3 @@ def window(frames: int | None, cell: Cell) -> str:
 
 def or_dash(number: float | None, form: str = "{}") -> str:
     return "–" if number is None else form.format(number)
-
-
-def table(rows: Iterable[Sequence[str]]) -> str:
-    """The first column is set left, and the others right."""
-    rows = list(rows)
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows
-    )

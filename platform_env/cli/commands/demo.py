@@ -27,10 +27,10 @@ def command(
     from platform_env.agents import runs, train, watch
     from platform_env.cli.setup import environment_arguments
     from platform_env.cli.training_progress import TrainingProgress
-    from platform_env.envs.arguments import caveats_of
+    from platform_env.envs.config import EnvConfig
 
     arguments = environment_arguments(game, play, DEMO)
-    notes = caveats_of(arguments)
+    notes = EnvConfig.parse(arguments).notes()
     tell(f"Training an agent with {arguments['timing_error_ms']:g} ms of timing error.")
     with TrainingProgress() as progress:
         folder = out or runs.unused_folder("demo")

@@ -23,11 +23,12 @@ def command(
     from platform_env import files
     from platform_env.agents import evaluate
     from platform_env.cli.agent_setup import agent_and_arguments
-    from platform_env.envs.arguments import caveats_of
 
     player, arguments = agent_and_arguments(agent, sample, game, play)
     evaluation = evaluate(player, episodes=episodes, seed=seed, **arguments)
-    document = {"agent": player.name, **evaluation.to_dict(), "notes": caveats_of(arguments)}
+    config = player.configure(arguments)
+    notes = [*config.notes(), *player.notes(config)]
+    document = {"agent": player.name, **evaluation.to_dict(), "notes": notes}
     if out:
         files.write_text(out, json.dumps(document))
     report(document, str(evaluation), as_json)

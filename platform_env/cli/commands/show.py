@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Show how a level was read, and how high and far the tuning jumps."""
     from platform_env.cli.level_card import LevelCard
-    from platform_env.cli.setup import one_game, tell_caveats
+    from platform_env.cli.setup import one_game, report_game_notes
     from platform_env.render.outputs.paths import check_file
     from platform_env.sim.batch import Batch
 
@@ -37,7 +37,7 @@ def command(
         card.picture().save(out)
         tell(f"Saved {out}.")
     Batch.of(level, tuning)  # refuses a spawn in a wall, once the picture is there to show it
-    notes = tell_caveats({"level": level, "tuning": tuning})
+    notes = report_game_notes(level, tuning)
     report(card.document(trace) | {"notes": notes}, "" if as_json else card.text(trace), as_json)
 
 

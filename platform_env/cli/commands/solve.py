@@ -34,7 +34,7 @@ def command(
     The exit status is 0 if it can, 1 if there is no route, and 3 if that is unknown: the budget
     ended first, or the player can get to something that is left out of the simulation.
     """
-    from platform_env.cli.setup import one_game, tell_caveats
+    from platform_env.cli.setup import one_game, report_game_notes
     from platform_env.render.outputs.paths import check_file
     from platform_env.replay import Replay
     from platform_env.solver import solve
@@ -45,7 +45,7 @@ def command(
     solution = solve(
         level, tuning, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb, windows=windows
     )
-    notes = tell_caveats({"level": level, "tuning": tuning})
+    notes = report_game_notes(level, tuning)
     report(solution.to_dict() | {"caveats": notes}, _in_words(level.name, solution), as_json)
     if out and out.suffix.lower() == ".png":
         from platform_env.solver.picture import picture_of

@@ -1,5 +1,6 @@
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -38,18 +39,18 @@ def command(
     Ctrl-C keeps the best agent so far.
     """
     from platform_env.agents import runs, train
-    from platform_env.agents.agent import load_run, playing_defaults
+    from platform_env.agents.loading import load_trained
     from platform_env.cli.setup import environment_arguments
     from platform_env.cli.training_progress import TrainingProgress
-    from platform_env.envs.arguments import caveats_of
+    from platform_env.envs.config import EnvConfig
 
-    defaults = {}
+    defaults: Mapping[str, Any] = {}
     if resume and out and (out / runs.RECORD).exists():
-        defaults = runs.Run.load(out).environment
+        defaults = runs.Run.load(out).config.arguments()
     elif start_from:
-        defaults = playing_defaults(start_from, load_run(start_from))
+        defaults = load_trained(start_from).defaults
     arguments = environment_arguments(game, play, defaults)
-    notes = caveats_of(arguments)
+    notes = EnvConfig.parse(arguments).notes()
     with TrainingProgress(watch=watch) as progress:
         result = train(
             out=out,

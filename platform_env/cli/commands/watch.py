@@ -26,7 +26,6 @@ def command(
     """Watch an agent or a replay, in a window or as a video."""
     from platform_env.agents import watch
     from platform_env.cli.agent_setup import agent_and_arguments
-    from platform_env.cli.setup import tell_caveats
     from platform_env.render import show_replays
     from platform_env.replay import Replay
 
@@ -38,7 +37,6 @@ def command(
         show_replays([Replay.load(path) for path in replays], out, ghosts=ghosts, overlay=overlay)
     else:
         player, arguments = agent_and_arguments(agent, sample, game, play)
-        tell_caveats(arguments)
         watch(
             player, out, episodes=episodes, ghosts=ghosts, overlay=overlay, seed=seed, **arguments
         )

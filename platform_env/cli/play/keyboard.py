@@ -8,7 +8,7 @@ from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
 from platform_env.cli.play.dials import DIAL_KEYS, dial_readings, turned
 from platform_env.cli.play.reloading import GameFiles
-from platform_env.cli.setup import one_game, tell_caveats
+from platform_env.cli.setup import one_game, report_game_notes
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.render import colours
@@ -60,7 +60,7 @@ class KeyboardGame:
             level, self._tuning_in_files = one_game(game)
         self._start(level, self._tuning_in_files)
         Replay(level, self.tuning, bytes(1)).last_scene()  # compiles before a window can freeze
-        tell_caveats({"level": level, "tuning": self.tuning})
+        report_game_notes(level, self.tuning)
 
     def run(self, window: Window, speaker: Speaker) -> None:
         painter, pacer = Painter(), Pacer()

@@ -1,0 +1,61 @@
+"""The agents that need no training and no plan for timing error."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.agent import Agent
+from platform_env.agents.rollouts import Chooser
+from platform_env.envs.config import EnvConfig
+from platform_env.sim.actions import ACTION_COUNT, NOTHING, RIGHT, RIGHT_JUMP
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import Array
+
+
+class RandomAgent(Agent):
+    name = "random"
+    is_random = True
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        return lambda _, envs: random.integers(ACTION_COUNT, size=len(envs))
+
+
+class Runner(Agent):
+    """Holds right, and makes one full jump after another."""
+
+    name = "runner"
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        def choose(_: Array, envs: Array) -> Array:
+            players, repeats = batch.players[envs], batch.physics["jump_repeats"][envs]
+            ready = players["grounded"] & ~players["jump_down"]
+            return np.where((repeats > 0) | (players["vy"] < 0) | ready, RIGHT_JUMP, RIGHT)
+
+        return choose
+
+
+class SolverAgent(Agent):
+    """Sends the solver's route, blind: it doesn't correct for timing error."""
+
+    name = "solver"
+    defaults: Mapping[str, Any] = {"frame_skip": 1}
+    _has_stood_still = False
+
+    def notes(self, config: EnvConfig) -> list[str]:
+        note = "The solver has no route to play, so it stands still. `solve` says why."
+        return [note] if self._has_stood_still else []
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        from platform_env.solver import solve
+
+        games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
+        skip = batch.settings.frame_skip
+        solved = {game: solve(*game, frame_skip=skip).actions for game in set(games)}
+        self._has_stood_still |= not all(solved.values())
+        routes = np.full((batch.size, max(map(len, solved.values())) + 1), NOTHING)
+        for route, game in zip(routes, games, strict=True):
+            if actions := list(solved[game]):
+                route[:] = actions + actions[-1:] * (len(route) - len(actions))
+        frames, last = batch.players["frame"], routes.shape[1] - 1
+        return lambda _, envs: routes[envs, np.minimum(frames[envs], last)]

@@ -1,0 +1,76 @@
+"""From what a user gives as an agent (a name, a run folder, a model or a function) to an Agent."""
+
+import os
+import uuid
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from platform_env.agents.agent import Agent
+from platform_env.agents.baselines import RandomAgent, Runner, SolverAgent
+from platform_env.agents.generalist import Generalist
+from platform_env.agents.rollouts import Chooser
+from platform_env.agents.runs import Run
+from platform_env.agents.trained import TrainedAgent
+from platform_env.errors import InputError, unknown
+from platform_env.sim.batch import Batch
+
+AgentLike: TypeAlias = Any  # a name, a run folder, an SB3 model, or a function of one observation
+
+BASELINES: dict[str, Callable[[], Agent]] = {
+    agent.name: agent for agent in (RandomAgent, Runner, SolverAgent)
+}
+
+
+def load_agent(agent: AgentLike, *, sample: bool = False) -> Agent:
+    if isinstance(agent, Agent):
+        return agent
+    if hasattr(agent, "predict") or callable(agent):
+        return OwnAgent(agent, sample)
+    if isinstance(agent, str) and agent in BASELINES:
+        return BASELINES[agent]()
+    return load_trained(agent, sample=sample, held_out=True)
+
+
+def load_trained(name: AgentLike, *, sample: bool = False, held_out: bool = False) -> TrainedAgent:
+    """The generalist or a run. `held_out` gives a procedural run levels that it has not seen."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"an agent is a name, a run folder, a model or a function, not {name!r}.")
+    if name == Generalist.name:
+        return Generalist(sample)
+    if not Path(name).exists() and len(Path(name).parts) == 1:
+        raise unknown("agent or run folder", str(name), [*BASELINES, Generalist.name])
+    run = Run.load(Path(name))
+    config = run.config.held_out() if held_out else run.config
+    return TrainedAgent(str(name), run.policy, config.arguments(), sample)
+
+
+class OwnAgent(Agent):
+    """An SB3 model, or a function from one observation to an action."""
+
+    defaults: Mapping[str, Any] = {"version": 0}  # so that no level changes what it is shown
+    is_random = None
+    is_portable = False  # another process could not import the user's function
+
+    def __init__(self, agent: Any, sample: bool) -> None:
+        self.name = getattr(agent, "__name__", type(agent).__name__)
+        self._agent, self._sample = agent, sample
+
+    def identity(self) -> str:
+        return uuid.uuid4().hex  # there is no telling whether the user's code has changed
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        agent, shape = self._agent, batch.observer.shape
+        if not hasattr(agent, "predict"):
+            return lambda seen, _: np.array([agent(observation) for observation in seen])
+        own = agent.observation_space.shape if hasattr(agent, "observation_space") else shape
+        if own not in (shape, (shape[-1], *shape[:-1])):  # SB3 puts a picture's channels first
+            raise InputError(
+                f"the model takes observations of shape {own}, but the environment's are {shape}. "
+                "Give the version, observation and observe_tuning that it was trained with."
+            )
+        normaliser = getattr(agent, "get_vec_normalize_env", lambda: None)()
+        scaled = np.asarray if normaliser is None else normaliser.normalize_obs
+        return lambda seen, _: agent.predict(scaled(seen), deterministic=not self._sample)[0]

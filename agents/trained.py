@@ -1,0 +1,54 @@
+"""An agent that plays a policy which `train` or a study has learnt."""
+
+import hashlib
+import pickle
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.agent import Agent
+from platform_env.agents.policy import Policy
+from platform_env.agents.rollouts import Chooser
+from platform_env.errors import InputError
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import Array
+
+
+class TrainedAgent(Agent):
+    def __init__(
+        self,
+        name: str,
+        policy: Policy,
+        defaults: Mapping[str, Any] | None = None,
+        sample: bool = False,
+    ) -> None:
+        self.name, self.policy, self.defaults, self.is_random = name, policy, defaults or {}, sample
+
+    def identity(self) -> str:
+        weights = [array.tobytes() for layer in self.policy.actor for array in layer]
+        return hashlib.sha256(pickle.dumps(weights, protocol=4)).hexdigest()
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        self.check_fits(batch)
+
+        def choose(observations: Array, _: Array) -> Array:
+            logits = self.policy.logits(observations)
+            noise = random.gumbel(size=logits.shape) if self.is_random else 0
+            return np.asarray((logits + noise).argmax(axis=1))
+
+        return choose
+
+    def check_fits(self, batch: Batch) -> None:
+        """Refuse an environment with other observations than the policy's."""
+        if batch.observer.shape == self.policy.features.shift.shape:
+            return
+        given = batch.settings.arguments()
+        own = given | {**self.defaults}
+        keys = [
+            key for key in ("version", "observation", "observe_tuning") if own[key] != given[key]
+        ]
+        if not keys:
+            raise InputError(f"the run {self.name} is damaged: its weights are from another run.")
+        needs, has = (", ".join(f"{key}={each[key]!r}" for key in keys) for each in (own, given))
+        raise InputError(f"the agent {self.name} needs {needs}, but the environment has {has}.")
