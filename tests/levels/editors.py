@@ -13,6 +13,7 @@ TILE = 16
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
 ENCODINGS = ["csv", "xml", "base64", "base64 zlib", "base64 gzip", "base64 zstd"]
 LAYER_TAGS = {"tilelayer": "layer", "objectgroup": "objectgroup", "group": "group"}
+LAYER_TAGS["imagelayer"] = "imagelayer"
 
 
 def rects(level, kind):
@@ -33,7 +34,17 @@ def painted(level, kind, pixel):
 
 
 def properties(**values):
-    return [{"name": name, "value": value} for name, value in values.items()]
+    return [{"name": name, **_typed(value)} for name, value in values.items()]
+
+
+def reference(name, object_id):
+    return [{"name": name, "type": "object", "value": object_id}]
+
+
+def _typed(value):
+    if isinstance(value, list):
+        return {"type": "list", "value": [_typed(entry) for entry in value]}
+    return {"type": "class", "value": value} if isinstance(value, dict) else {"value": value}
 
 
 def tile_data(gids, encoding):
@@ -109,9 +120,13 @@ def _element(tag, document):
             element.extend(_element(key[:-1], entry) for entry in value)
         elif key == "properties":
             SubElement(element, key).extend(_element("property", entry) for entry in value)
+        elif key == "value" and isinstance(value, list):
+            element.extend(_element("item", entry) for entry in value)
+        elif key == "value" and isinstance(value, dict):
+            element.extend(_element("", {"properties": properties(**value)}))
         elif key in ("polygon", "polyline"):
             SubElement(element, key, points=" ".join(f"{p['x']},{p['y']}" for p in value))
-        elif key in ("point", "ellipse"):
+        elif key in ("point", "ellipse", "capsule"):
             SubElement(element, key)
         elif key == "image":
             SubElement(element, key, source=value)
@@ -156,6 +171,13 @@ def int_grid(values, name="Collisions", **keys):
         "intGridCsv": np.ravel(values).tolist(),
         **keys,
     }
+
+
+def tiles_layer(name, *placed, **keys):
+    """Each placed tile is its x, y and id, and perhaps its flips. Its tileset's uid is 9."""
+    tiles = [{"px": [x, y], "t": t, "f": sum(flips)} for x, y, t, *flips in placed]
+    keys = {"__type": "Tiles", "__tilesetDefUid": 9, "layerDefUid": 3, **keys}
+    return int_grid(np.zeros((4, 8), int), name, gridTiles=tiles, **keys)
 
 
 def entities(*instances, **keys):

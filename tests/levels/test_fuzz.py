@@ -24,22 +24,27 @@ ODDITIES = ["", "null", "true", "NaN", "nan", "[]", "{}", "[[]]", "[null]", '""'
 ODDITIES += ['"\\u0000"', '"\\ud800"', '"."', "9" * 5000, "\n", "\0", ",", '"', "é", "²", "S", "E"]
 
 SLOPE = item(0, 16, polygon=corners((0, 0), (16, -16), (16, 0)))
+TIP = item(0, 0, 4, 4, type="spike")
 CHUNKS = {"encoding": "csv", "chunks": [item(-2, 0, 2, 1, data=[1, 2])]}
 TILED = editors.tiled_map(
     floor(encoding="base64 zlib"),
     {"type": "group", "name": "g", "offsetx": 1, "layers": [tile_layer("Lava", [[0, 2, 1]])]},
+    tile_layer("Far", [[1]], parallaxx=0.5),
     {"type": "tilelayer", "name": "Walls", **CHUNKS},
     object_layer(
         "Solid",
         item(8, 40, 8, 8, name="player", gid=1),
-        item(50, 20, 8, 8, type="mob", properties=properties(path=4)),
-        item(60, 40, 8, 8, type="mob"),
+        item(50, 20, 8, 8, type="mob", properties=editors.reference("path", 4)),
+        item(60, 40, 8, 8, type="mob", properties=properties(tag=["a"], body={"solid": 1})),
+        item(80, 9, 9, 5, capsule=True, gid=2),
         item(50, 20, id=4, polyline=corners((0, 0), (9, 3))),
         item(70, 9, 9, 5, rotation=30, ellipse=True),
         item(99, 9, 9, 5, name="exit"),
         {"template": "part.tx", "x": 3},
     ),
-    tilesets=[editors.tileset({"id": 1, "image": "a.png", "objectgroup": {"objects": [SLOPE]}})],
+    tilesets=[
+        editors.tileset({"id": 1, "image": "a.png", "objectgroup": {"objects": [SLOPE, TIP]}})
+    ],
     infinite=True,
 )
 PATROL = {"__identifier": "patrol", "__type": "Point", "__value": {"cx": 3, "cy": 0}}
@@ -47,9 +52,12 @@ LDTK = editors.ldtk_project(
     editors.ldtk_level(
         editors.entities(entity("Player", 8, 16), entity("Mob", 24, 16, fieldInstances=[PATROL])),
         editors.int_grid([[0, 2, 0], [1, 1, 3]]),
-        editors.int_grid([[0]], "Art", gridTiles=[{"px": [0, 0], "t": 1}], **{"__type": "Tiles"}),
+        editors.tiles_layer("Art", (0, 0, 1), (0, 0, 2), **{"__gridSize": 8}),
     )
 )
+LDTK["defs"]["tilesets"] = [
+    {"uid": 9, "tileGridSize": 16, "customData": [{"tileId": 1, "data": "lava"}]}
+]
 DOCUMENTS = {"a.tmx": TILED, "a.tmj": TILED, "a.ldtk": LDTK}
 TEXTS = {
     "a.csv": "Cave\n0,0,0,0,0\n0,0,2,2,0\n1,1,1,0,1\n",

@@ -6,8 +6,10 @@ from levels.editors import (
     int_grid,
     ldtk_level,
     ldtk_project,
+    painted,
     rects,
     save,
+    tiles_layer,
 )
 
 from platform_env.errors import InputError
@@ -118,4 +120,90 @@ def test_a_level_in_a_file_of_its_own(tmp_path, load):
 )
 def test_bad_projects(load, project, message):
     with pytest.raises(InputError, match=f"game.ldtk: .*{message}"):
+        load(project)
+
+
+def with_tileset(*layers, layer=None, **keys):
+    project = ldtk_project(ldtk_level(*layers))
+    project["defs"]["tilesets"] = [{"uid": 9, **keys}]
+    project["defs"]["layers"].append({"uid": 3, **(layer or {})})
+    return project
+
+
+def tags(**tile_ids):
+    return [{"enumValueId": name, "tileIds": [tile_id]} for name, tile_id in tile_ids.items()]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_every_tile_of_a_stack_counts(load, order):
+    placed = [(0, 48, 0), (16, 48, 0), (32, 48, 0), (16, 48, 1), (32, 48, 1), (32, 48, 2)]
+    layer = tiles_layer("Tiles", *placed[::order])
+    level = load(with_tileset(layer, enumTags=tags(Solid=0, Lava=2)))
+    assert painted(level, "solid", 16)[3].tolist() == [1, 1, 1, 0, 0, 0, 0, 0]
+    assert rects(level, "hazard") == [(32, 48, 16, 16)]
+
+
+@pytest.mark.parametrize(
+    ("size", "pivot", "flips", "rect"),
+    [
+        (32, 0, 0, (48, 16, 32, 32)),
+        (32, 0, 1, (32, 16, 32, 32)),
+        (32, 1, 0, (32, 0, 32, 32)),
+        (8, 0.5, 2, (52, 20, 8, 8)),
+    ],
+)
+def test_a_tile_has_its_tilesets_size(load, size, pivot, flips, rect):
+    layer, pivots = tiles_layer("Walls", (48, 16, 0, flips)), ("tilePivotX", "tilePivotY")
+    project = with_tileset(layer, layer=dict.fromkeys(pivots, pivot), tileGridSize=size)
+    assert rects(load(project, spawn=(1, 1)), "solid") == [rect]
+
+
+@pytest.mark.parametrize("data", ["deadly", '{"deadly": true}'])
+def test_a_tiles_custom_data_marks_it(load, data):
+    layer = tiles_layer("Ground", (0, 48, 0), (16, 48, 1))
+    notes = [{"tileId": 1, "data": data}, {"tileId": 0, "data": "{ free text"}]
+    assert rects(load(with_tileset(layer, customData=notes)), "hazard") == [(16, 48, 16, 16)]
+
+
+def test_a_layer_that_scrolls_at_another_speed_is_scenery(load):
+    layers = tiles_layer("Far_walls", (16, 16, 0)), int_grid(FLOOR, "Ground")
+    level = load(with_tileset(*layers, layer={"parallaxFactorX": 0.5}, enumTags=tags(Solid=0)))
+    assert (rects(level, "solid"), level.ignored) == ([(0, 48, 128, 16)], ())
+
+
+@pytest.mark.parametrize("light", [0, 1])
+def test_the_tile_size_is_that_of_the_ground(load, light):
+    lights = int_grid([[light] * 32] * 16, "Lights", layerDefUid=5, **{"__gridSize": 4})
+    project = ldtk_project(ldtk_level(lights, int_grid(FLOOR)))
+    assert load(project).tile_size == 16
+    assert load(project, tile_size=32).size == (256, 128)
+    if light:
+        assert load(project, solid="Lights", empty="dirt", spawn=(1, 1)).tile_size == 4
+
+
+@pytest.mark.parametrize(
+    ("place", "pivot"), [((32, 42), (0, 0)), ((47, 47), (0.5, 0.5)), ((48, 48), (1, 1))]
+)
+def test_a_path_counts_from_the_cell_that_ldtk_puts_the_entity_in(load, place, pivot):
+    fields = [
+        {"__identifier": name, "__type": "Point", "__value": {"cx": column, "cy": 2}}
+        for name, column in (("looks_at", 0), ("path", 6))
+    ]
+    lift = entities(entity("Lift", *place, 16, 8, pivot, fieldInstances=fields))
+    level = load(ldtk_project(ldtk_level(lift, int_grid(FLOOR))), moving="Lift")
+    assert [box.path for box in level.boxes if box.path] == [((64, 0),)]
+
+
+def test_each_item_of_an_array_marks_its_entity(load):
+    field = {"__identifier": "tags", "__type": "Array<LocalEnum.T>", "__value": ["Red", "Hazard"]}
+    block = entities(entity("Block", 56, 48, fieldInstances=[field]))
+    project = ldtk_project(ldtk_level(block, int_grid(FLOOR)))
+    assert rects(load(project), "hazard") == [(48, 32, 16, 16)]
+    assert rects(load(project, one_way="tags=Red"), "one_way") == [(48, 32, 16, 16)]
+
+
+def test_a_bad_level_spoils_no_other(load):
+    project = ldtk_project(ldtk_level({"__type": "IntGrid"}), level_of_width(8, "B"))
+    assert load(project, level="B").size == (128, 64)
+    with pytest.raises(InputError, match=r"level 'Level_0': at layerInstances\.0\.__identifier"):
         load(project)

@@ -8,6 +8,7 @@ from levels.editors import (
     object_layer,
     properties,
     rects,
+    reference,
     save,
     tiled_map,
 )
@@ -78,7 +79,7 @@ LINE = item(40, 20, id=5, polyline=corners((0, 0), (30, 0), (30, 10)))
         ([RAFT], {"size": [8, 4]}, Box("one_way", (16, 18, 8, 4), ((24, 0),), 32)),
         ([LINE | {"name": "raft"}], {}, Box("one_way", (24, 18, 32, 4), ((30, 0), (30, 10)), 32)),
         (
-            [RAFT | {"properties": properties(path=5)}, LINE],
+            [RAFT | {"properties": reference("path", 5)}, LINE],
             {},
             Box("one_way", (16, 16, 32, 8), ((30, 0), (30, 10)), 32),
         ),

@@ -1,5 +1,6 @@
 """Every test runs on Tiled's XML and on its JSON."""
 
+import numpy as np
 import pytest
 from levels.editors import (
     corners,
@@ -153,7 +154,7 @@ def test_templates_are_resized_and_keep_their_own_tile_inside_a_group(tmp_path, 
 
 
 @pytest.mark.parametrize("encoding", ["csv", "xml", "base64 zlib"])
-def test_an_infinite_map_is_as_large_as_its_chunks(load, encoding):
+def test_an_infinite_map_is_shifted_to_begin_at_zero(load, encoding):
     coding = tile_data([[0, 0], [1, 1]], encoding)
     data = coding.pop("data")
     chunks = [item(x, y, 2, 2, data=data) for x, y in [(-2, -2), (2, 0)]]
@@ -164,6 +165,67 @@ def test_an_infinite_map_is_as_large_as_its_chunks(load, encoding):
     assert (level.size, level.spawn) == ((96, 64), (16, 16))
     assert rects(level, "solid") == [(0, 16, 32, 16), (64, 48, 32, 16)]
     assert "(-32, -32) in Tiled" in level.guesses[0]
+
+
+def infinite(left, **keys):
+    """A floor of 18 tiles from column `left`, in the padded chunks that Tiled writes."""
+    gids = np.zeros((16, 64), int)
+    gids[14, 32 + left : 50 + left] = 1
+    chunks = [
+        item(x - 32, 0, 16, 16, data=gids[:, x : x + 16].ravel().tolist()) for x in range(0, 64, 16)
+    ]
+    return {"type": "tilelayer", "name": "Ground", "encoding": "csv", "chunks": chunks, **keys}
+
+
+@pytest.mark.parametrize("left", [0, -5, -16])
+def test_an_infinite_map_is_as_large_as_what_is_drawn_in_play(load, left):
+    finite = tiled_map(tile_layer("Ground", [[0] * 18] * 14 + [[1] * 18]), columns=18, rows=15)
+    backdrop = infinite(9, name="Hills", parallaxx=0.5)
+    assert load(tiled_map(infinite(left), backdrop, infinite=True)) == load(finite)
+
+
+def test_an_old_layer_lies_where_its_x_and_y_say(load):
+    assert rects(load(tiled_map(tile_layer("Ground", [[1]], x=2, y=1))), "solid") == [
+        (32, 16, 16, 16)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "thing", "rect"),
+    [
+        ({"tileoffset": {"x": 0, "y": 8}}, item(32, 48, 32, 32), (32, 32, 32, 32)),
+        ({"fillmode": "preserve-aspect-fit"}, item(32, 64, 64, 16), (56, 48, 16, 16)),
+        (
+            {"fillmode": "preserve-aspect-fit", "tileoffset": {"x": 2, "y": 0}},
+            item(32, 64, 32, 64),
+            (36, 16, 32, 32),
+        ),
+    ],
+)
+def test_a_resized_tile_object(load, keys, thing, rect):
+    document = tiled_map(object_layer("Walls", thing | {"gid": 1}), tilesets=[tileset(**keys)])
+    assert rects(load(document), "solid") == [rect]
+
+
+@pytest.mark.parametrize(("flags", "rect"), [(0, (1, 4, 16, 8)), (DIAGONAL, (5, 0, 8, 16))])
+def test_a_tile_fitted_to_its_cell(load, flags, rect):
+    keys = {"tilerendersize": "grid", "fillmode": "preserve-aspect-fit", "tilewidth": 32}
+    tilesets = [tileset(tileoffset={"x": 2, "y": 0}, **keys)]
+    level = load(tiled_map(tile_layer("Ground", [[1 | flags]]), tilesets=tilesets))
+    assert rects(level, "solid") == [rect]
+
+
+@pytest.mark.parametrize("size", [(64, 32), (32, 64)])
+def test_a_capsule_has_round_ends(load, size):
+    level = load(tiled_map(floor(), object_layer("Spikes", item(32, 0, *size, capsule=True))))
+
+    def is_deadly(x, y):
+        return any(0 < x - a < w and 0 < y - b < h for a, b, w, h in rects(level, "hazard"))
+
+    width, height = size
+    assert not any(is_deadly(32 + x, y) for x in (1, width - 1) for y in (1, height - 1))
+    assert all(is_deadly(32 + x, height / 2 + 0.1) for x in (0.5, width / 2 + 0.1, width - 0.5))
+    assert all(is_deadly(32.1 + width / 2, y) for y in (0.5, height - 0.5))
 
 
 def test_tiles_need_not_be_square(load):

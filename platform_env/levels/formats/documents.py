@@ -43,10 +43,3 @@ def companion(what: str, name: str, folder: Path) -> Path:
             "editor."
         )
     return path
-
-
-def property_text(value: object) -> str:
-    """One spelling of a value, whether it came from XML or from JSON."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,7 +1,8 @@
 """The formats that we read, and which of them a file is in."""
 
 from platform_env.errors import InputError
-from platform_env.levels.formats import csv, ldtk, text
+from platform_env.levels.formats import csv, text
+from platform_env.levels.formats.ldtk import reader as ldtk
 from platform_env.levels.formats.reader import Reader, SourceFile
 from platform_env.levels.formats.tiled import reader as tiled
 from platform_env.levels.model import DEFAULT_TILE_SIZE

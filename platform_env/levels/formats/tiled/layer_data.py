@@ -11,6 +11,7 @@ from platform_env.errors import InputError
 
 TILE_ID_MASK = 0x0FFF_FFFF
 FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29
+MIRRORS = (FLIPPED_ACROSS, FLIPPED_DOWN)
 BYTES_PER_TILE = 4
 ZLIB_OR_GZIP = zlib.MAX_WBITS | 32
 CURE = "Open the map in Tiled and save it again."

@@ -8,36 +8,34 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 from platform_env import files
 from platform_env.errors import InputError
-from platform_env.levels.formats.documents import (
-    Count,
-    Document,
-    Extent,
-    Pixels,
-    TileSide,
-    property_text,
-)
+from platform_env.levels.formats.documents import Count, Document, Extent, Pixels, TileSide
+from platform_env.levels.formats.properties import check_nesting
 from platform_env.levels.formats.reader import SourceFile
 from platform_env.levels.interpret.shapes import MAX_CORNERS
 from platform_env.levels.source_map import check_object_count
 
 XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")
-MAX_NESTING = 32
-LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
 
 
-def _properties(properties: Any) -> Any:
+class Property(Document):
+    type: str = "string"
+    custom_type: str = Field(
+        default="", validation_alias=AliasChoices("propertytype", "propertyType")
+    )
+    value: Any = ""
+
+
+def _by_name(properties: Any) -> Any:
     """Tiled writes a list of names and values; before 1.2 it wrote an object."""
+    if isinstance(properties, dict):
+        return {name: {"value": value} for name, value in properties.items()}
     if isinstance(properties, list) and all(isinstance(entry, dict) for entry in properties):
-        properties = {str(entry.get("name")): entry.get("value", "") for entry in properties}
-    if not isinstance(properties, dict):
-        return properties
-    flat: dict[str, Any] = {}
-    for name, value in properties.items():
-        flat |= value if isinstance(value, dict) else {name: value}  # a class's members
-    return {name: property_text(value) for name, value in flat.items()}
+        return {str(entry.get("name")): entry for entry in properties}
+    return properties
 
 
-Properties = Annotated[dict[str, str], BeforeValidator(_properties)]
+Properties = Annotated[dict[str, Property], BeforeValidator(_by_name)]
 
 
 class Labelled(Document):
@@ -45,6 +43,11 @@ class Labelled(Document):
     type: str = ""
     class_: str = Field(default="", alias="class")
     properties: Properties = Field(default_factory=dict)
+
+    @property
+    def class_name(self) -> str:
+        """Of an object or a tile. Tiled 1.9 alone wrote it as `class`."""
+        return self.class_ or self.type
 
 
 class Offset(Document):
@@ -62,6 +65,7 @@ class Object(Labelled, Offset):
     rotation: Pixels = 0
     gid: Count = 0
     ellipse: bool = False
+    capsule: bool = False
     point: bool = False
     polygon: Corners = ()
     polyline: Corners = ()
@@ -69,9 +73,12 @@ class Object(Labelled, Offset):
     template: str = ""
 
 
+CellNumber = Annotated[int, Field(ge=-(10**6), le=10**6)]
+
+
 class Chunk(Document):
-    x: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
-    y: Annotated[int, Field(ge=-(10**6), le=10**6)] = 0
+    x: CellNumber = 0
+    y: CellNumber = 0
     width: Count
     height: Count
     data: Any
@@ -80,19 +87,21 @@ class Chunk(Document):
 class Layer(Labelled):
     offsetx: Pixels = 0
     offsety: Pixels = 0
+    parallaxx: float = 1
+    parallaxy: float = 1
+    x: Pixels = 0  # in tiles. Only old maps have a tile layer anywhere but at 0
+    y: Pixels = 0
     width: Count = 0
     height: Count = 0
     encoding: str = ""
     compression: str = ""
     data: Any = None
     chunks: tuple[Chunk, ...] = ()
-    objects: tuple[
-        Any, ...
-    ] = ()  # checked later, once their number is known to be within the limit
+    objects: tuple[Any, ...] = ()  # checked once their number is known to be within the limit
     layers: tuple[Any, ...] = ()
 
 
-class CollisionShapes(Document):
+class CollisionShapes(Labelled):
     objects: tuple[Object, ...] = ()
 
 
@@ -119,6 +128,7 @@ class Tileset(Document):
     tileoffset: Offset = Offset()
     objectalignment: str = ""
     tilerendersize: str = ""
+    fillmode: str = ""
     tiles: Annotated[tuple[Tile, ...], BeforeValidator(_tiles)] = ()
     tileproperties: dict[int, Properties] = Field(default_factory=dict)
 
@@ -137,6 +147,19 @@ class Map(Document):
     infinite: bool = False
     tilesets: tuple[Tileset, ...] = ()
     layers: list[Any]
+
+
+class CustomType(Document):
+    """A class with its members' defaults, or an enum with its values."""
+
+    name: str
+    members: Properties = Field(default_factory=dict)
+    values: tuple[str, ...] = ()
+    is_flags: bool = Field(default=False, alias="valuesAsFlags")
+
+
+class Project(Document):
+    types: tuple[CustomType, ...] = Field(default=(), alias="propertyTypes")
 
 
 def read(file: SourceFile, kind: str) -> Any:
@@ -158,11 +181,6 @@ def read(file: SourceFile, kind: str) -> Any:
     return _convert(root, depth=0)
 
 
-def check_nesting(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(f"groups are nested over {MAX_NESTING} deep, the limit.")
-
-
 def _convert(element: Element, depth: int) -> dict[str, Any]:
     check_nesting(depth - 3)  # a layer, its object and a polygon lie inside the last group
     document: dict[str, Any] = dict(element.attrib)
@@ -170,7 +188,7 @@ def _convert(element: Element, depth: int) -> dict[str, Any]:
     for child in element:
         tag = child.tag
         if tag == "properties":
-            document[tag] = dict(filter(None, map(_convert_property, child.iter("property"))))
+            document[tag] = [_convert_property(entry, 0) for entry in child.findall("property")]
         elif tag == "data":
             document |= _convert_data(child)
         elif tag == "image":
@@ -179,7 +197,7 @@ def _convert(element: Element, depth: int) -> dict[str, Any]:
         elif tag in ("polygon", "polyline"):
             pairs = (pair.partition(",") for pair in child.get("points", "").split())
             document[tag] = [{"x": x, "y": y} for x, _, y in pairs]
-        elif tag in ("ellipse", "point", "text"):
+        elif tag in ("ellipse", "capsule", "point", "text"):
             document[tag] = True
         elif tag == "tileoffset" or element.tag in ("template", "tile"):
             document[tag] = _convert(child, depth + 1)
@@ -191,10 +209,15 @@ def _convert(element: Element, depth: int) -> dict[str, Any]:
     return document | lists
 
 
-def _convert_property(element: Element) -> tuple[str, str] | None:
+def _convert_property(element: Element, depth: int) -> dict[str, Any]:
+    check_nesting(depth)
+    value: Any = element.get("value", element.text or "")
     if element.get("type") == "class":
-        return None  # its members follow
-    return element.get("name", ""), element.get("value", element.text or "")
+        members = (_convert_property(e, depth + 1) for e in element.findall("properties/property"))
+        value = {member.get("name", ""): member["value"] for member in members}
+    elif element.get("type") == "list":
+        value = [_convert_property(item, depth + 1) for item in element.findall("item")]
+    return {**element.attrib, "value": value}
 
 
 def _convert_data(data: Element) -> dict[str, Any]:

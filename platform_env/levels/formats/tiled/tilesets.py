@@ -1,16 +1,24 @@
 """What a Tiled tile id stands for: its labels, and its shapes where Tiled draws them."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
+from platform_env.errors import InputError
+from platform_env.levels.formats.properties import labels_of
 from platform_env.levels.formats.tiled import layer_data
-from platform_env.levels.formats.tiled.schema import Object, Offset, Tile, Tileset
+from platform_env.levels.formats.tiled.classes import Classes
+from platform_env.levels.formats.tiled.schema import Object, Offset, Property, Tile, Tileset
 from platform_env.levels.interpret.guessing import HAS_SHAPE
-from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.shapes import DECIMALS, Shape
+from platform_env.levels.interpret.vocabulary import meanings
 from platform_env.levels.model import Point
+from platform_env.levels.source_map import Labels
 
+MAX_PARTS = 16
+ACTORS = {"spawn", "enemy", "moving", "goal", "pickup"}  # one thing, however its shapes are marked
 # The point of a tile object that its x and y give, as shares of its width and height.
 ANCHORS = {
     "topleft": (0.0, 0.0),
@@ -25,47 +33,72 @@ ANCHORS = {
 }
 
 
-class Picture(NamedTuple):
-    """One tile of a tileset, flipped as its id says."""
+class Part(NamedTuple):
+    """The shapes of a tile that are marked alike."""
 
-    names: tuple[str, ...]
-    properties: dict[str, str]
+    labels: Labels
+    shapes: tuple[Shape, ...]
+
+
+class Picture(NamedTuple):
+    """One tile of a tileset, upright."""
+
+    class_name: str
+    properties: dict[str, Property]
     image: str
     size: Point
-    shapes: tuple[Shape, ...]  # from its top-left corner
+    parts: tuple[Part, ...]  # from its top-left corner
     tileset: Tileset
 
-    def in_cell(self, cell: Point) -> tuple[Shape, ...]:
+    def in_cell(self, labels: Labels, gid: int, cell: Point) -> list[Part]:
         """From the top-left corner of a cell. A tile stands on the cell's bottom-left corner."""
         size = cell if self.tileset.tilerendersize == "grid" else self.size
-        return tuple(s.moved(0, cell[1] - size[1]) for s in self._stretched(size))
+        return self._drawn(_marked(labels, self.parts), gid, size, (0.0, cell[1] - size[1]))
 
-    def as_object(self, size: Point) -> tuple[Shape, ...]:
+    def as_object(self, labels: Labels, gid: int, size: Point) -> list[Part]:
         """From the object's x and y."""
         across, down = ANCHORS.get(self.tileset.objectalignment, ANCHORS["bottomleft"])
-        return tuple(s.moved(-across * size[0], -down * size[1]) for s in self._stretched(size))
+        # An object may be a recipe's spawn or enemy, so only marks that we know take it apart.
+        has_meaning = any(meanings(part.labels) for part in self.parts)
+        parts = _marked(labels, self.parts) if has_meaning else [_whole(labels, self.parts)]
+        return self._drawn(parts, gid, size, (-across * size[0], -down * size[1]))
 
-    def _stretched(self, size: Point) -> list[Shape]:
-        offset, (width, height) = self.tileset.tileoffset, self.size
-        shapes = [shape.scaled(size[0] / width, size[1] / height) for shape in self.shapes]
-        return [s.moved(offset.x, offset.y) for s in shapes or [Shape.rectangle(0, 0, *size)]]
+    def _drawn(self, parts: list[Part], gid: int, size: Point, corner: Point) -> list[Part]:
+        """Tiled scales a tile about its centre, flips it, and then adds the scaled offset."""
+        (width, height), offset = self.size, self.tileset.tileoffset
+        across, down = size[0] / width, size[1] / height
+        if self.tileset.fillmode == "preserve-aspect-fit":
+            across = down = min(across, down)
+        x = corner[0] + size[0] / 2 + offset.x * across
+        y = corner[1] + size[1] / 2 + offset.y * down
+        if is_turned := gid & layer_data.FLIPPED_DIAGONALLY:  # its bottom-left corner stays put
+            x, y = x + (size[1] - size[0]) / 2, y + (size[1] - size[0]) / 2
+        mirror = [-1 if gid & flip else 1 for flip in layer_data.MIRRORS]
+
+        def placed(shape: Shape) -> Shape:
+            shape = shape.moved(-width / 2, -height / 2).scaled(across, down)
+            shape = shape.transposed() if is_turned else shape
+            return shape.scaled(*mirror).moved(x, y).rounded(DECIMALS)
+
+        return [Part(part.labels, tuple(map(placed, part.shapes))) for part in parts]
 
 
 class Tilesets:
-    def __init__(self, tilesets: Sequence[Tileset], cell: Point) -> None:
+    def __init__(self, tilesets: Sequence[Tileset], cell: Point, classes: Classes) -> None:
         # Of two with one first id the later wins, and ids before them all are plain tiles.
         self._tilesets = [Tileset(firstgid=0), *sorted(tilesets, key=lambda t: t.firstgid)]
         self._first_ids = [tileset.firstgid for tileset in self._tilesets]
         self._tiles = [{tile.id: tile for tile in tileset.tiles} for tileset in self._tilesets]
-        self._cell = cell
+        self._cell, self._classes = cell, classes
         self._pictures: dict[int, Picture] = {}
 
     def __getitem__(self, gid: int) -> Picture:
+        gid &= layer_data.TILE_ID_MASK
         if gid not in self._pictures:
-            self._pictures[gid] = _flipped(self._upright(gid & layer_data.TILE_ID_MASK), gid)
+            self._pictures[gid] = self._picture(gid)
         return self._pictures[gid]
 
-    def _upright(self, gid: int) -> Picture:
+    def _picture(self, gid: int) -> Picture:
         index = bisect_right(self._first_ids, gid) - 1
         tileset = self._tilesets[index]
         tile_id = gid - tileset.firstgid
@@ -74,16 +107,29 @@ class Tilesets:
             max(tile.width or tileset.tilewidth or self._cell[0], 1),
             max(tile.height or tileset.tileheight or self._cell[1], 1),
         )
-        # Shapes drawn by hand miss the tile's edge by fractions, and each miss would be a kerb.
-        outlines = (
-            outline(part).turned(part.rotation).moved(part.x, part.y).rounded(0)
-            for part in tile.objectgroup.objects
-        )
-        shapes = tuple(shape for shape in outlines if len(set(shape.points)) > 1)
+        parts = self._collision_parts(tile)
         properties = tileset.tileproperties.get(tile_id, {}) | tile.properties
-        properties |= dict([HAS_SHAPE] if shapes else [])
+        if parts:
+            properties[HAS_SHAPE[0]] = Property(value=HAS_SHAPE[1])
+        parts = parts or (Part(Labels(), (Shape.rectangle(0, 0, *size),)),)
         image = PureWindowsPath(tile.image).stem
-        return Picture((tile.type, tile.class_), properties, image, size, shapes, tileset)
+        return Picture(tile.class_name, properties, image, size, parts, tileset)
+
+    def _collision_parts(self, tile: Tile) -> tuple[Part, ...]:
+        parts: dict[Labels, list[Shape]] = defaultdict(list)
+        for item in tile.objectgroup.objects:
+            # Shapes drawn by hand miss the tile's edge by fractions, and each miss would be a kerb.
+            shape = outline(item).turned(item.rotation).moved(item.x, item.y).rounded(0)
+            if len(set(shape.points)) > 1:
+                given = tile.objectgroup.properties | item.properties
+                values = self._classes.values(item.class_name, given)
+                parts[labels_of((item.name, item.class_name), values)].append(shape)
+        if len(parts) > MAX_PARTS:
+            raise InputError(
+                f"the collision shapes of tile {tile.id} are marked in over {MAX_PARTS} ways, "
+                "the limit."
+            )
+        return tuple(Part(labels, tuple(shapes)) for labels, shapes in parts.items())
 
 
 def outline(item: Object) -> Shape:
@@ -95,6 +141,8 @@ def outline(item: Object) -> Shape:
         return Shape(points, closed=len(points) > 3 and points[0] == points[-1])
     if item.ellipse and item.width and item.height:
         return Shape.ellipse(item.width, item.height)
+    if item.capsule and item.width and item.height:
+        return Shape.capsule(item.width, item.height)
     return Shape.rectangle(0.0, 0.0, *((0, 0) if item.point else (item.width, item.height)))
 
 
@@ -102,12 +150,35 @@ def _points(corners: Sequence[Offset]) -> tuple[Point, ...]:
     return tuple((corner.x, corner.y) for corner in corners)
 
 
-def _flipped(picture: Picture, gid: int) -> Picture:
-    (width, height), shapes = picture.size, picture.shapes
-    if gid & layer_data.FLIPPED_DIAGONALLY:
-        width, height, shapes = height, width, tuple(shape.transposed() for shape in shapes)
-    if gid & layer_data.FLIPPED_ACROSS:
-        shapes = tuple(shape.scaled(-1, 1).moved(width, 0) for shape in shapes)
-    if gid & layer_data.FLIPPED_DOWN:
-        shapes = tuple(shape.scaled(1, -1).moved(0, height) for shape in shapes)
-    return picture._replace(size=(width, height), shapes=shapes)
+def _marked(tile: Labels, parts: Sequence[Part]) -> list[Part]:
+    """Each part with its own labels and its tile's. Where they disagree, its own are guessed by."""
+    if ACTORS & meanings(tile).keys():
+        return [_whole(tile, parts)]
+    if len(parts) == 1:
+        # To call a tile's only shape its collider says nothing of what touching it does.
+        ((own, shapes),) = parts
+        is_telling = meanings(own).keys() - {"collision"}
+        return [Part(_joined(own, tile), shapes) if is_telling else _whole(tile, parts)]
+    return [
+        Part(_with_aliases(own, tile) if meanings(own) else _with_aliases(tile, own), shapes)
+        for own, shapes in parts
+    ]
+
+
+def _whole(tile: Labels, parts: Sequence[Part]) -> Part:
+    shapes = tuple(shape for part in parts for shape in part.shapes)
+    return Part(_with_aliases(tile, *(part.labels for part in parts)), shapes)
+
+
+def _joined(own: Labels, tile: Labels) -> Labels:
+    replaced = dict(own.properties)
+    kept = (pair for pair in tile.properties if pair[0] not in replaced)
+    names = Labels.of(*tile.names, *own.names).names
+    return Labels(names, (*own.properties, *kept), (*own.aliases, *tile.aliases))
+
+
+def _with_aliases(labels: Labels, *others: Labels) -> Labels:
+    aliases = list(labels.aliases)
+    for other in others:
+        aliases += [*other.names, *map("=".join, other.properties), *other.aliases]
+    return labels._replace(aliases=tuple(aliases))
