@@ -17,6 +17,7 @@ from platform_env.levels.formats.reader import SourceFile
 
 # A line of a level file, and of no tuning. It also finds a level whose TOML has a mistake.
 TERRAIN_KEY = re.compile(r"^[ \t]*(map|source|size)[ \t]*=", re.MULTILINE)
+LDTK_COPIES = ("backups", "simplified", "tiled")  # in the folder named after a project
 
 
 class ListedLevel(NamedTuple):
@@ -145,9 +146,11 @@ def _level_names(path: Path) -> list[str]:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Hidden files and folders, such as .git and .godot, are passed over."""
+    """Hidden files and folders, such as .git and .godot, and LDtk's copies are passed over."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        is_ldtks = os.path.isfile(f"{parent}.ldtk")  # noqa: PTH113 (as in files.find)
+        skipped = ("node_modules", *(LDTK_COPIES if is_ldtks else ()))
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in skipped]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
         yield from filter(Path.is_file, paths)
 

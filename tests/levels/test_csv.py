@@ -1,3 +1,7 @@
+import re
+import tomllib
+
+import numpy as np
 import pytest
 from levels.editors import ignored, rects
 
@@ -61,3 +65,64 @@ def test_values_that_a_recipe_leaves_unnamed_are_listed(load):
 def test_bad_tables(load, text, keys, message):
     with pytest.raises(InputError, match=f"map.csv: .*{message}"):
         load(text, **keys)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("separator", ",;\t")
+def test_blank_cells_read_as_zeros_do_in_the_margins_too(load, separator, seed):
+    rng = np.random.default_rng(seed)
+    ground = rng.random(rng.integers(1, 6, 2)) < 0.6
+    ground[0, 0] = True
+    ground = np.pad(ground, rng.integers(1, 5, (2, 2)))
+    blanks, zeros = (
+        "".join(separator.join(row) + "\n" for row in np.where(ground, "1", air))
+        for air in ("", "0")
+    )
+    assert load(blanks, spawn=(1, 1)) == load(zeros, spawn=(1, 1))
+
+
+def test_blanks_around_a_map_that_writes_its_air_are_margins(load):
+    assert load(",,,,\n,0,0,0,\n,1,1,1,\n,,,,") == load("0,0,0\n1,1,1")
+    assert load(",,\n0,0,0", solid="0-8") == load("-1,-1,-1\n0,0,0")
+
+
+MAP = ["0,0,0,0,0,0", "0,0,0,0,0,0", "0,0,0,0,0,0", "1,1,0,0,1,1"]
+
+
+@pytest.mark.parametrize(
+    ("header", "first_index"),
+    [
+        (",0,1,2,3,4,5", 0),
+        (",0,1,2,3,4,5", 7),
+        ("row,1,2,3,4,5,6", 1),
+        (",A,B,C,D,E,F", 1),
+        ('"","V1","V2","V3","V4","V5","V6"', 1),
+        ("0,1,2,3,4,5", None),
+        ("A,B,C,D,E,F,", None),
+        ("", 0),
+    ],
+)
+def test_a_header_and_an_index_are_passed_over_and_mentioned(load, header, first_index):
+    rows = MAP if first_index is None else [f"{n},{row}" for n, row in enumerate(MAP, first_index)]
+    level = load("\n".join([header, *rows]), solid=1)
+    assert level == load("\n".join(MAP), solid=1)
+    assert ("read as an index" in "".join(level.guesses)) == (first_index is not None)
+
+
+def test_a_column_of_different_tiles_is_no_index(load):
+    assert load("0,0\n1,1\n2,2\n3,3", spawn=(1, 1)).size == (20, 40)
+
+
+def test_a_single_lower_case_s_and_g_are_the_spawn_and_the_goal(load):
+    assert load("s,.,g\n#,#,#") == load("S,.,G\n#,#,#")
+    assert rects(load(".,.,.,.\ng,g,s,s"), "solid") == [(0, 10, 40, 10)]
+
+
+@pytest.mark.parametrize(
+    "text", ["p,.,q\nw,w,w", "p,.,q\n#,#,#", "p,.,q\n\\,\\,\\", "2,0,3\n7,7,7", "2,0,3\n-7,-7,-7"]
+)
+def test_the_hint_about_what_is_solid_is_valid_and_right(load, text):
+    with pytest.raises(InputError) as caught:
+        load(text)
+    line = re.search(r"or (solid = .*) in a recipe", str(caught.value))[1]
+    assert rects(load(text, **tomllib.loads(line)), "solid") == [(0, 10, 30, 10)]

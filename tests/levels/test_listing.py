@@ -32,6 +32,7 @@ def test_a_folder_gives_its_levels_in_order_and_nothing_else(tmp_path):
         "broken.tmx": "<map",
         "broken.toml": 'map = """\nS..',
         "game.json": project("A"),
+        "game.ldtk": project("A"),
         "grid.csv": "0,0\n1,1\n",
         "recipe.toml": 'source = "covered.txt"',
         "world/level2.txt": MAP,
@@ -45,6 +46,8 @@ def test_a_folder_gives_its_levels_in_order_and_nothing_else(tmp_path):
         "words.csv": "key,en\nhello,Hello\nbye,Goodbye\n",
         "tiles.tsx": "<tileset/>",
         ".backup/old.txt": MAP,
+        "game/simplified/A/Walls.csv": "0,0,\n1,1",
+        "game/backups/game_old.ldtk": project("A"),
     }
     write(tmp_path, levels | others)
     assert level_files(tmp_path) == [tmp_path / name for name in levels]

@@ -1,11 +1,13 @@
 """The formats that we read, and which of them a file is in."""
 
 from platform_env.errors import InputError
-from platform_env.levels.formats import csv, text
+from platform_env.levels.formats import csv, text, unread
 from platform_env.levels.formats.ldtk import reader as ldtk
 from platform_env.levels.formats.reader import Reader, SourceFile
 from platform_env.levels.formats.tiled import reader as tiled
+from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import DEFAULT_TILE_SIZE
+from platform_env.levels.schema import LevelKeys
 
 TEXT = Reader(
     "a text map",
@@ -17,23 +19,39 @@ TEXT = Reader(
 READERS = (ldtk.READER, tiled.READER, csv.READER, TEXT)
 
 FORMATS = ", ".join(reader.description for reader in READERS[:-1]) + f" or {TEXT.description}"
-NOT_LEVELS = {
-    ".toml": f"source names a TOML file: a recipe can't read itself or another. Name {FORMATS}.",
-    ".ldtkl": "this is one level's part of a project. Name the .ldtk file, and give level = NAME.",
-    **dict.fromkeys((".tsx", ".tsj"), "this is a tileset. Name the map that uses it."),
-    **dict.fromkeys((".tx", ".tj"), "this is a template. Name the map that uses it."),
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "this is a workbook. Save the sheet as CSV."),
-    ".png": f"this is a picture. Name {FORMATS}.",
-    ".world": "this is a Tiled world. Name one of its maps.",
-}
 
 
 def reader_for(file: SourceFile) -> Reader:
+    if file.suffix == ".toml":
+        raise InputError(
+            f"source names a TOML file: a recipe can't read itself or another. Name {FORMATS}."
+        )
+    readers = readers_of(file.suffix)
+    return _choose(readers, file) if readers else Reader("", (), lambda _: False, _read_as_text)
+
+
+def _choose(readers: list[Reader], file: SourceFile) -> Reader:
+    *others, last = readers
+    reader = next((reader for reader in others if reader.recognises(file)), last)
+    if reader in (TEXT, csv.READER) and unread.is_markup(file.text):
+        raise InputError(
+            "this is JSON or XML, though its name says otherwise. Give it the suffix that its "
+            "editor does, such as .tmx, .tmj or .ldtk."
+        )
+    return reader
+
+
+def _read_as_text(file: SourceFile, keys: LevelKeys) -> Terrain:
     """A file with a suffix that no reader has is taken for a .txt."""
-    if file.suffix in NOT_LEVELS:
-        raise InputError(NOT_LEVELS[file.suffix])
-    *others, last = readers_of(file.suffix) or readers_of(".txt")
-    return next((reader for reader in others if reader.recognises(file)), last)
+    try:
+        return _choose(readers_of(".txt"), file).read(file, keys)
+    except InputError as error:
+        suffix = f"the suffix {file.suffix}" if file.suffix else "no suffix"
+        raise InputError(
+            unread.BY_SUFFIX.get(file.suffix)
+            or f"we know no format with {suffix}, and this can't be read as a text map: {error} "
+            f"A level is TOML, {FORMATS}."
+        ) from None
 
 
 def readers_of(suffix: str) -> list[Reader]:

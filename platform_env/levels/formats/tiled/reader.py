@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.errors import InputError, located
+from platform_env.levels.formats import unread
 from platform_env.levels.formats.properties import (
     PARALLAX,
     check_nesting,
@@ -35,10 +36,13 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
 
 def read_source_map(file: SourceFile) -> SourceMap:
     document = tiled_schema.read(file, "map")
-    if not (isinstance(document, dict) and "layers" in document):
+    is_map = isinstance(document, dict) and "layers" in document
+    if not (is_map and "tilewidth" in document) and (said := unread.what_it_holds(file)):
+        raise InputError(said)
+    if not is_map or (file.suffix == ".json" and not recognises(file)):
         raise InputError(
-            "this is neither a Tiled map, which has layers, nor an LDtk project, which has defs. "
-            "If it is a tileset, name the map that uses it."
+            "this is JSON, but neither a Tiled map, which has layers and a tilewidth, nor an LDtk "
+            f"project, which has defs. {unread.VIA_CSV}"
         )
     return _source_map(document, file.path.parent)
 
