@@ -8,7 +8,7 @@ from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.compare import Comparison, Contrast, compare
 from platform_env.agents.studies.sweep import Sweep, sweep
 from platform_env.agents.studies.tune import Tuned, tune
-from platform_env.agents.training.trainer import TrainingResult, train
+from platform_env.agents.training.trainer import TrainingResult, TrainingStatus, train
 from platform_env.agents.watching import watch
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ __all__ = [
     "Evaluation",
     "Sweep",
     "TrainingResult",
+    "TrainingStatus",
     "Tuned",
     "compare",
     "evaluate",

@@ -1,7 +1,5 @@
 """A trained network as plain arrays, run with NumPy."""
 
-import zipfile
-import zlib
 from dataclasses import dataclass, fields
 from itertools import count, takewhile
 from pathlib import Path
@@ -12,6 +10,8 @@ from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.sim.actions import ACTION_COUNT, MIRRORED
 from platform_env.sim.records import Array
+
+MAX_BYTES = 2**30  # unpacked; above the largest network that the settings allow
 
 Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias; ReLU between
 
@@ -72,19 +72,47 @@ class Policy:
     @classmethod
     def load(cls, path: Path) -> "Policy":
         with located(path), files.undamaged("weights file"):
-            try:
-                with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-                    arrays = {name: stored[name].astype(np.float32) for name in stored}
-            except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
-                raise InputError("the weights are missing or damaged. Train again.") from None
+            arrays = _read_arrays(path)
             features = Features(*(arrays[field.name] for field in fields(Features)))
             policy = cls(features, _layers(arrays, "actor"), _layers(arrays, "critic"))
-            logits = policy.logits(features.shift[None])
-            value = _through(policy.critic, features(features.shift[None]))
-            shapes = logits.shape, value.shape
-            if shapes != ((1, ACTION_COUNT), (1, 1)) or not np.isfinite(logits + value).all():
+            is_finite = all(np.isfinite(array).all() for array in arrays.values())
+            if not (is_finite and policy._fits_together()):
                 raise InputError("the weights are damaged. Train again.")
             return policy
+
+    def _fits_together(self) -> bool:
+        features, size = self.features, len(self.features.shift)
+        per_value = (features.shift, features.scale, features.heading, features.mirror)
+        return (
+            all(array.shape == (size,) for array in per_value)
+            and np.array_equal(np.sort(np.abs(features.mirror)), np.arange(1, size + 1))
+            and (features.waves.shape[:-1], features.ramps.shape[:-1]) == ((2,), (size,))
+            and _outputs(self.actor, features.size) == ACTION_COUNT
+            and _outputs(self.critic, features.size) == 1
+        )
+
+
+def _read_arrays(path: Path) -> dict[str, Array]:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            # NumPy checks an array's checksum only if its header lets it read to the end.
+            unpacked = sum(entry.file_size for entry in stored.zip.infolist())
+            if unpacked <= MAX_BYTES and stored.zip.testzip() is None:
+                return {
+                    name: stored[name].astype(np.float32, casting="same_kind") for name in stored
+                }
+    except Exception:  # a damaged archive raises a dozen kinds
+        pass
+    raise InputError("the weights are missing or damaged. Train again.")
+
+
+def _outputs(layers: Layers, inputs: int) -> int | None:
+    """None if the layers don't fit one another."""
+    for weight, bias in layers:
+        if weight.shape != (*bias.shape, inputs) or bias.ndim != 1:
+            return None
+        inputs = len(bias)
+    return inputs if layers else None
 
 
 def _through(layers: Layers, values: Array) -> Array:

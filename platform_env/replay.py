@@ -9,12 +9,13 @@ from pathlib import Path
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels import Level, load_level
+from platform_env.levels import Level
 from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING
 from platform_env.sim.scene import Scene
 from platform_env.sim.settings import NEWEST_VERSION
+from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
@@ -64,12 +65,10 @@ class Replay:
         with located(path):
             stored = files.read_stored(Path(path), "replay", FORMAT)
             with files.undamaged("replay"):
-                level, tuning = {**stored["level"]}, {**stored["tuning"]}
-                if "source" in level or "base" in tuning | {**level.get("tuning", {})}:
-                    raise InputError("this replay is damaged: it refers to another file.")
+                level, tuning = stored_level(stored["level"]), stored_tuning(stored["tuning"])
                 version = whole_number("version", stored.get("version", 0), 0, NEWEST_VERSION)
                 actions = _expanded(stored["actions"])
-                replay = cls(load_level(level), Tuning(tuning), actions, version)
+                replay = cls(level, tuning, actions, version)
             Batch.of(replay.level, replay.tuning)  # so that a spawn in a wall names this file
         return replay
 

@@ -57,10 +57,7 @@ class Learner:
                     module.load_state_dict(
                         {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
                     )
-
-    @property
-    def steps(self) -> int:
-        return self._model.num_timesteps
+        self._average = _arrays(self._networks()[0])  # of the actor
 
     @contextmanager
     def logging_to(self, folder: Path) -> Iterator[None]:
@@ -70,20 +67,23 @@ class Learner:
         finally:
             self._model.logger.close()
 
-    def update(self) -> None:
-        """One rollout and its epochs."""
+    def update(self) -> int:
+        """One rollout and its epochs. Returns how many steps that took."""
         torch.set_num_threads(1)  # again, as Numba's first parallel kernel resets it
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
         self._model.learn(1, reset_num_timesteps=False)
+        self._average = _blended(
+            self._average, _arrays(self._networks()[0]), self._settings.averaging
+        )
+        return self._settings.num_envs * self._settings.rollout_steps
 
     def log_success(self, rate: float) -> None:
         self._model.logger.record("eval/success_rate", rate)
         self._model.logger.dump(self._model.num_timesteps)
 
     def policy(self) -> Policy:
-        actor, critic = map(_arrays, self._networks())
-        return Policy(self._features, actor, critic)
+        return Policy(self._features, self._average, _arrays(self._networks()[1]))
 
     def _networks(self) -> tuple[list[Any], list[Any]]:
         policy = self._model.policy
@@ -111,6 +111,14 @@ def _has_fast_bfloat16() -> bool:
 
 def _arrays(modules: list[Any]) -> Layers:
     return [(m.weight.detach().numpy().copy(), m.bias.detach().numpy().copy()) for m in modules]
+
+
+def _blended(average: Layers, newest: Layers, share: float) -> Layers:
+    """A running mean of the weights, which takes out PPO's jitter."""
+    return [
+        ((1 - share) * weight + share * new_weight, (1 - share) * bias + share * new_bias)
+        for (weight, bias), (new_weight, new_bias) in zip(average, newest, strict=True)
+    ]
 
 
 @contextmanager

@@ -5,19 +5,21 @@ Every limit counts steps, not seconds: a seed gives the same agent however busy 
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.agents.extras import needing_extra
 from platform_env.agents.policy import Features, Layers, Policy
 from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.agents.runs import Check
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.solving import is_plainly_beatable
 from platform_env.agents.trained import TrainedAgent
+from platform_env.agents.training.evaluator import Checkpoint, Evaluator
 from platform_env.agents.training.features import choose_features
 from platform_env.agents.training.guide import Guide, find_routes
+from platform_env.agents.training.loop import Limits, Loop, Plateau, Rule, learners
 from platform_env.agents.training.plan import Plan
 from platform_env.agents.training.settings import load_settings
 from platform_env.envs.config import EnvConfig
@@ -26,13 +28,10 @@ from platform_env.sim.observations import tuning_view
 from platform_env.sim.records import WON
 from platform_env.tuning import Tuning
 
-CHECK_EVERY_STEPS = 125_000  # or every tenth of the steps so far
-CHECK_EPISODES = 1000
 GAIN = 0.01  # a rate that rises by less has not improved
 PATIENCE_STEPS = 500_000  # for one tuning; twice that for several
 PATIENCE_SHARE = 0.4  # of the steps so far, if that is more
 PERFECT = 0.995
-AVERAGING = 0.15  # the share of each update's weights in the agent that plays
 FURTHER_STEPS = 1_000_000
 WINS_ALONE_FROM = (0.1, 0.5, 0.8)  # rates
 LOOSENING = 0.5
@@ -60,59 +59,65 @@ class Trained(NamedTuple):
 
 
 def train(task: TrainingTask, on_steps: Callable[[int], None] = lambda _: None) -> Trained:
-    patience = PATIENCE_STEPS * min(len(set(task.tunings)), 2)
-    best_rate, mark, marked_at = -1.0, 0.0, 0
-    for steps, policy, rate in _course(task):
-        on_steps(steps)
-        if rate >= best_rate:
-            best, best_rate = policy, rate
-        if rate >= mark + GAIN or rate < GAIN:  # no wins yet is no plateau
-            mark, marked_at = rate, steps
-        if rate >= PERFECT or steps - marked_at >= max(patience, PATIENCE_SHARE * steps):
-            return Trained(best, steps, settled=True)
-    return Trained(best, steps, settled=False)
-
-
-def train_further(task: TrainingTask, policy: Policy) -> Policy:
-    """For one tuning, which the policy can't beat without timing error."""
-
-    def score(candidate: Policy) -> tuple[float, float]:
-        unerring = _rate(candidate, task, 1, timing_error_ms=0)
-        return unerring, _rate(candidate, task, CHECK_EPISODES)
-
-    best, best_score = policy, score(policy)
-    steps = min(FURTHER_STEPS, task.conditions.steps)
-    for _, candidate in _learning(task, _loosened(policy), steps):
-        new_score, was = score(candidate), best_score
-        if new_score > best_score:
-            best, best_score = candidate, new_score
-        if was[0] and new_score[1] < was[1] + GAIN:
-            break
-    return best
-
-
-def _course(task: TrainingTask) -> Iterator[tuple[int, Policy, float]]:
-    """The steps, policy and rate at each check. Progress is rewarded first, and then only wins.
+    """Progress is rewarded first, and then only wins.
 
     Progress finds the way quickly. But it pays for a jump that falls just short, so it teaches
     early presses, and haste. On a long level wins may be too rare to learn from at first: then
     the agent that was rewarded for progress goes on, and tries again at a higher rate.
     """
-    budget, spent, thresholds = task.conditions.steps, 0, iter(WINS_ALONE_FROM)
-    threshold = next(thresholds)
-    for led, policy in _learning(task, None, budget):
-        yield led + spent, policy, (rate := _rate(policy, task, CHECK_EPISODES))
-        if rate >= threshold:
+    plateau = Plateau(GAIN, PATIENCE_STEPS * min(len(set(task.tunings)), 2), PATIENCE_SHARE)
+    settling = {"perfect": _reaches(PERFECT), "plateau": plateau}
+    plan, budget = _plan(task, None), task.conditions.steps
+    evaluator = Evaluator(plan.config, plan.settings, plan.seed)
+    loop = Loop(evaluator, Limits(budget), lambda _, check: on_steps(check.steps))
+    with learners() as make_learner:
+        led_by_progress = make_learner(plan)
+        for threshold in (*WINS_ALONE_FROM, math.inf):
+            stopped_by = loop.run(led_by_progress, settling | {"winning": _reaches(threshold)})
+            if stopped_by != "winning" or loop.steps >= budget:
+                break
+            check, policy = evaluator.newest
             # A critic that still expected progress would make waiting look better than trying.
             start = _loosened(dataclasses.replace(policy, critic=_scaled(policy.critic, 0)))
-            before, threshold = spent, next(thresholds, math.inf)
-            for steps, bolder in _learning(task, start, budget - led - spent):
-                spent = before + steps
-                yield led + spent, bolder, (new_rate := _rate(bolder, task, CHECK_EPISODES))
-                if new_rate < rate / 2:
-                    break
-        if led + spent >= budget:
-            return
+            rules = settling | {"collapsed": _falls_below(check.success_rate / 2)}
+            stopped_by = loop.run(make_learner(_plan(task, start)), rules)
+            if stopped_by != "collapsed" or loop.steps >= budget:
+                break
+    return Trained(evaluator.best.policy, loop.steps, settled=stopped_by in settling)
+
+
+def train_further(task: TrainingTask, policy: Policy) -> Policy:
+    """For one tuning, which the policy can't beat without timing error."""
+    plan = _plan(task, _loosened(policy))
+    evaluator = Evaluator(plan.config, plan.settings, plan.seed)
+    unerring, seed = plan.config.replace(timing_error_ms=0), seeded(plan.seed, Purpose.CHECK)
+
+    def score(checkpoint: Checkpoint) -> tuple[bool, float]:
+        played = TrainedAgent("in training", checkpoint.policy).play(unerring, 1, seed)
+        return played.outcomes[0] == WON, checkpoint.check.success_rate
+
+    evaluator.examine(policy, 0, 0.0)
+    best, best_score = policy, score(evaluator.newest)
+
+    def has_settled(check: Check) -> bool:
+        nonlocal best, best_score
+        (could_win, rate), new_score = best_score, score(evaluator.newest)
+        if new_score > best_score:
+            best, best_score = evaluator.newest.policy, new_score
+        return could_win and check.success_rate < rate + GAIN
+
+    loop = Loop(evaluator, Limits(min(FURTHER_STEPS, task.conditions.steps)))
+    with learners() as make_learner:
+        loop.run(make_learner(plan), {"settled": has_settled})
+    return best
+
+
+def _reaches(rate: float) -> Rule:
+    return lambda check: check.success_rate >= rate
+
+
+def _falls_below(rate: float) -> Rule:
+    return lambda check: check.success_rate < rate
 
 
 def _loosened(policy: Policy) -> Policy:
@@ -123,35 +128,6 @@ def _loosened(policy: Policy) -> Policy:
 def _scaled(layers: Layers, factor: float) -> Layers:
     *hidden, (weight, bias) = layers
     return [*hidden, (weight * factor, bias * factor)]
-
-
-def _rate(policy: Policy, task: TrainingTask, episodes: int, **changes: Any) -> float:
-    agent, seed = TrainedAgent("in training", policy), task.conditions.seed
-    rollouts = agent.play(task.config.replace(**changes), episodes, seeded(seed, Purpose.CHECK))
-    return float(np.mean(rollouts.outcomes == WON))
-
-
-def _learning(task: TrainingTask, start: Policy | None, steps: int) -> Iterator[tuple[int, Policy]]:
-    """The steps and the policy at each check. Averaging the weights takes out PPO's jitter."""
-    with needing_extra("train"):
-        from platform_env.agents.sb3.learner import Learner, lean_torch
-    with lean_torch():
-        learner = Learner(_plan(task, start))
-        average, due = learner.policy().actor, CHECK_EVERY_STEPS
-        while learner.steps < steps:
-            learner.update()
-            newest = learner.policy()
-            average = _blended(average, newest.actor)
-            if learner.steps >= min(due, steps):
-                due = learner.steps + max(CHECK_EVERY_STEPS, learner.steps // 10)
-                yield learner.steps, dataclasses.replace(newest, actor=average)
-
-
-def _blended(average: Layers, newest: Layers) -> Layers:
-    return [
-        (weight + AVERAGING * (new_weight - weight), bias + AVERAGING * (new_bias - bias))
-        for (weight, bias), (new_weight, new_bias) in zip(average, newest, strict=True)
-    ]
 
 
 def _plan(task: TrainingTask, start: Policy | None) -> Plan:

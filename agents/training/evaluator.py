@@ -7,6 +7,7 @@ from platform_env.agents.policy import Policy
 from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.runs import Check
 from platform_env.agents.trained import TrainedAgent
+from platform_env.agents.training.settings import TrainingSettings
 from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
 
@@ -23,11 +24,16 @@ class Checkpoint(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, config: EnvConfig, episodes: int, seed: int) -> None:
-        self._config, self._episodes, self._seed = config.held_out(), episodes, seed
+    def __init__(self, config: EnvConfig, settings: TrainingSettings, seed: int) -> None:
+        self._config, self._seed = config.held_out(), seed
+        self._episodes, self._least_steps = settings.check_episodes, settings.check_steps
         self.checkpoints: list[Checkpoint] = []  # thinned as they grow; the last is the newest
         self.best: Checkpoint  # set by the first check
-        self.next_due = 0  # counted in steps, not seconds, so that a seed repeats its run
+        self.next_due = self._least_steps  # in steps, not seconds, so that a seed repeats its run
+
+    @property
+    def newest(self) -> Checkpoint:
+        return self.checkpoints[-1]
 
     def examine(self, policy: Policy, steps: int, seconds: float) -> Check:
         rollouts = _agent(policy).play(
@@ -40,14 +46,15 @@ class Evaluator:
             self.checkpoints = self.checkpoints[::2]
         self.checkpoints.append(Checkpoint(check, policy))
         if len(self.checkpoints) == 1 or check.success_rate >= self.best.check.success_rate:
-            self.best = self.checkpoints[-1]
+            self.best = self.newest
         played = rollouts.seconds.sum() + OVERHEAD_EPISODES * rollouts.seconds.max()
-        self.next_due = steps + int(max(STEPS_PER_PLAYED_SECOND * played, steps / 25))
+        wait = max(STEPS_PER_PLAYED_SECOND * played, steps / 25, self._least_steps)
+        self.next_due = steps + int(wait)
         return check
 
     def confirms(self, target: float) -> bool:
         """Whether the newest policy is clearly at the target, and not just lucky in its check."""
-        newest = self.checkpoints[-1]
+        newest = self.newest
         if newest.check.success_rate < target:
             return False
         again = self.evaluate(newest.policy, Purpose.CONFIRMATION)

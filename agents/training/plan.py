@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from platform_env import files
 from platform_env.agents.loading import load_trained
 from platform_env.agents.policy import Features, Policy
 from platform_env.agents.rollouts import Purpose, seeded
@@ -84,8 +83,7 @@ def make_plan(
 
 
 def _resumed_choices(run: Run, seed: int, guide: bool, settings: Any) -> tuple[int, bool, Any]:
-    with files.undamaged("run"):
-        own_seed, own_guide, own = (run.training[key] for key in ("seed", "guide", "settings"))
+    own_seed, own_guide, own = (run.training[key] for key in ("seed", "guide", "settings"))
     for flag, differs in {
         "--seed": seed not in (0, own_seed),
         "--no-guide": own_guide and not guide,

@@ -1,6 +1,7 @@
 """The pictures in a run folder."""
 
 import dataclasses
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def draw_curve(path: Path, curve: Sequence[Check], kept: Check, title: str) -> N
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.3)
     axes.legend()
-    with files.replacing(path) as draft:
+    with files.replacing(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # of a name in a script that the font lacks
         figure.savefig(draft, dpi=110)
 
 

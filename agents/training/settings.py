@@ -34,6 +34,8 @@ class TrainingSettings(Keys):
     patience_seconds: Amount
     guided_share: Share
     check_episodes: Count
+    check_steps: Annotated[int, Field(ge=0)]
+    averaging: Annotated[float, Field(gt=0, le=1)]
 
 
 def load_settings(source: str | os.PathLike[str] | Mapping[str, Any]) -> TrainingSettings:

@@ -3,14 +3,15 @@
 Commands import what they need as they run, so that `--help` doesn't wait for Numba or torch.
 """
 
+import io
 import sys
 from importlib import import_module
 
 import typer
 
+from platform_env.cli.exiting import exiting_on_errors
 from platform_env.cli.options import with_option_groups
-from platform_env.cli.output import tell, telling_notes
-from platform_env.errors import InputError
+from platform_env.cli.output import telling_notes
 
 COMMANDS = (
     "demo",
@@ -25,7 +26,6 @@ COMMANDS = (
     "compare",
     "tune",
 )
-BAD_INPUT = 2
 
 
 def make_app() -> typer.Typer:
@@ -37,15 +37,12 @@ def make_app() -> typer.Typer:
     )
     for name in COMMANDS:
         module = import_module(f"{__name__}.commands.{name}")
-        app.command(name)(with_option_groups(module.command))
+        app.command(name)(exiting_on_errors()(with_option_groups(module.command)))
     return app
 
 
 def main(arguments: list[str] | None = None) -> None:
-    try:
-        with telling_notes():
-            make_app()(arguments, prog_name="platform-env")
-    except (InputError, OSError) as error:
-        file = getattr(error, "filename", None)
-        tell(f"error: {file}: {getattr(error, 'strerror', '')}." if file else f"error: {error}")
-        sys.exit(BAD_INPUT)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it isn't UTF-8
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with exiting_on_errors(), telling_notes():
+        make_app()(arguments, prog_name="platform-env")

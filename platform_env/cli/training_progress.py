@@ -5,15 +5,15 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from platform_env.agents.runs import Check
-from platform_env.agents.training.evaluator import Evaluator
-from platform_env.agents.training.trainer import Monitor
+from platform_env.agents import TrainingStatus
 from platform_env.cli.output import tell
 
 LOG_EVERY_SECONDS = 5
 
 
-class TrainingProgress(Monitor):
+class TrainingProgress:
+    """A callback for `train`."""
+
     def __init__(self, *, watch: bool = False) -> None:
         self._window = None
         if watch:
@@ -43,19 +43,16 @@ class TrainingProgress(Monitor):
         if self._window:
             self._window.close()
 
-    def on_check(self, check: Check, evaluator: Evaluator) -> None:
-        best = evaluator.best.check.success_rate
+    def __call__(self, check: TrainingStatus) -> None:
+        best = check.best_rate
         text = f"success {check.success_rate:.0%} (best {best:.0%}) after {check.steps:,} steps"
         self._progress.update(self._task, completed=check.success_rate, description=text)
         if self._progress.disable and check.seconds >= self._next_log:
             self._next_log = check.seconds + LOG_EVERY_SECONDS
             tell(f"{check.seconds:5.0f} s: {text}")
         if self._window:
-            self._window.show(evaluator.attempt(evaluator.checkpoints[-1].policy), text)
+            self._window.show(check.record(), text)
 
     def on_step(self) -> None:
         if self._window:
             self._window.tick()
-
-    def on_finishing(self) -> None:
-        self._progress.update(self._task, description="Drawing the curve and the GIF")

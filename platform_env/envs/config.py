@@ -13,6 +13,7 @@ from platform_env.levels.notes import caveats
 from platform_env.sim.batch import Batch
 from platform_env.sim.settings import ProceduralSettings, Settings, one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList
+from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
 
 DEFAULT_LEVEL = "steps"
@@ -38,6 +39,19 @@ class EnvConfig:
         settings = Settings.check(**rest)
         procedural = ProceduralSettings.check(**chosen) if chosen else None
         return cls(tuple(map(load_level, names)), procedural, settings)
+
+    @classmethod
+    def from_dict(cls, document: Mapping[str, Any]) -> "EnvConfig":
+        """What `to_dict` wrote. It reads no file."""
+        if "level" not in document and not is_procedural(document):
+            raise InputError("this environment is damaged: it has no level.")
+        readers = {"level": stored_level, "tuning": stored_tuning, "level_tuning": stored_tuning}
+        read = {
+            key: list(map(reader, one_or_more(key, document[key])))
+            for key, reader in readers.items()
+            if key in document
+        }
+        return cls.parse({**document, **read})
 
     @property
     def version(self) -> int:

@@ -12,6 +12,7 @@ from platform_env.levels.interpret import places
 from platform_env.levels.interpret.motion import PATH_TILES_PER_SECOND
 from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
+from platform_env.text import one_line
 from platform_env.tuning import load_tuning
 
 PROJECTILE_SIDE_TILES = 0.5
@@ -82,7 +83,7 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         time_limit_seconds=keys.time_limit_seconds or 0.0,
         tuning=None if tuning is None else load_tuning(tuning, folder),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
-        name=keys.name or "level",
+        name=one_line(keys.name or "") or "level",
         theme=keys.theme,
         guesses=notes.guesses(terrain),
     )

@@ -93,7 +93,8 @@ class Keys(BaseModel):
             if part in SHAPES:
                 message = SHAPES[part] + "."
                 break
-            inner = get_args(model.model_fields[part].annotation)
+            annotation = model.model_fields[part].annotation
+            inner = (annotation, *get_args(annotation))
             model = next((t for t in inner if isinstance(t, type) and issubclass(t, Keys)), model)
         else:
             message = problem["msg"].removeprefix("Value error, ").removesuffix(".") + "."

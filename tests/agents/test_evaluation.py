@@ -10,9 +10,10 @@ from scipy.stats import binomtest
 from support.playing import RIGHT
 
 from platform_env import InputError, files
-from platform_env.agents import evaluate, watch
+from platform_env.agents import evaluate, sweep, watch
 from platform_env.agents.evaluation import wilson_interval
 from platform_env.agents.generalist import FOLDER as GENERALIST
+from platform_env.agents.policy import Policy
 from platform_env.agents.runs import Run
 from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
@@ -103,6 +104,23 @@ def with_arrays(**changes):
         (edited(lambda record: record.pop("environment")), "damaged"),
         (edited(lambda record: record["environment"].update(frame_skip=0)), "frame_skip"),
         (with_arrays(shift=np.array([print], object)), "missing or damaged"),
+        (edited(lambda record: record["environment"].pop("level")), "has no level"),
+        (edited(lambda record: record["environment"].pop("frame_skip")), "environment, frame_skip"),
+        (edited(lambda record: record["environment"].update(level=["flat"])), "level: .*damaged"),
+        (edited(lambda record: record["environment"].update(version=7)), "version"),
+        (
+            edited(lambda record: record["environment"]["tuning"][0].update(base="a")),
+            "another file",
+        ),
+        (edited(lambda record: record["training"].update(seed="0")), "training, seed"),
+        (
+            edited(lambda record: record["training"]["settings"].update(epochs=0)),
+            "settings: epochs",
+        ),
+        (edited(lambda record: record["curve"][1].update(steps="9")), "curve, entry 2, steps"),
+        (with_arrays(mirror=np.full(41, 99)), "damaged"),
+        (with_arrays(heading=np.zeros(1)), "damaged"),
+        (with_arrays(scale=np.full(41, "1")), "damaged"),
         (with_arrays(actor_0_bias=np.zeros(3)), "damaged"),
         (with_arrays(critic_0_bias=np.zeros(3)), "damaged"),
         (with_arrays(scale=np.full(41, np.nan)), "damaged"),
@@ -111,8 +129,33 @@ def with_arrays(**changes):
 def test_a_damaged_run_gets_a_message(tmp_path, damage, message):
     folder = shutil.copytree(STORED_RUN, tmp_path / "run")
     damage(folder)
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, match=message) as refusal:
         evaluate(folder)
+    assert "run.json" in str(refusal.value) or "weights.npz" in str(refusal.value)
+
+
+def test_a_flipped_bit_in_the_weights_is_named_or_changes_nothing(tmp_path):
+    path, whole = tmp_path / "weights.npz", (STORED_RUN / "weights.npz").read_bytes()
+    sound, random = Policy.load(STORED_RUN / "weights.npz"), np.random.default_rng(0)
+    observations, refusals = random.normal(size=(5, 41)).astype(np.float32), 0
+    # The first entry's headers, the archive's directory, and anywhere.
+    places = [
+        *range(200),
+        *range(len(whole) - 400, len(whole)),
+        *random.integers(len(whole), size=50),
+    ]
+    for place in places:
+        flipped = bytearray(whole)
+        flipped[place] ^= 1 << int(random.integers(8))
+        path.write_bytes(flipped)
+        try:
+            assert np.array_equal(
+                Policy.load(path).logits(observations), sound.logits(observations)
+            )
+        except InputError as error:
+            assert "weights.npz" in str(error)
+            refusals += 1
+    assert refusals > 200
 
 
 def test_the_generalist_is_small_and_beats_unseen_levels_that_the_runner_does_not():
@@ -148,6 +191,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
 def test_the_generalist_warns_outside_its_ranges(caplog, arguments, warning):
     evaluate("generalist", episodes=2, **arguments)
     assert warning in caplog.text
+    assert "--agent expert" in caplog.text
 
 
 def test_every_preset_is_within_the_generalists_ranges(caplog):
@@ -175,6 +219,18 @@ def test_a_function_that_always_plays_alike_counts_once_on_each_level():
     assert evaluate(lambda _: RIGHT, level=levels, episodes=9).distinct_episodes == 2
     random = np.random.default_rng(0)
     assert evaluate(lambda _: random.integers(6), level=levels, episodes=9).distinct_episodes == 9
+
+
+def test_a_sweep_gives_a_function_the_interval_that_evaluate_does(tmp_path):
+    random = np.random.default_rng(0)
+    arguments = {"level": "flat", "timing_error_ms": 0, "episodes": 30}
+    for name, function, distinct in (
+        ("steady", lambda _: RIGHT, 1),
+        ("restless", lambda _: random.choice([RIGHT, RIGHT, 0]), 30),
+    ):
+        (cell,) = sweep({"run_speed": [5]}, agent=function, out=tmp_path / name, **arguments).cells
+        assert cell.interval == evaluate(function, **arguments).interval
+        assert cell.interval == wilson_interval(1.0, distinct)
 
 
 def test_the_solver_says_when_it_has_nothing_to_play(caplog):

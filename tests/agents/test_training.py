@@ -13,7 +13,8 @@ from support.training import PIT, QUICK, Raising, quickly
 from platform_env import InputError, solve
 from platform_env.agents import evaluate, train
 from platform_env.agents.loading import load_agent
-from platform_env.agents.runs import Run
+from platform_env.agents.runs import Run, new_folder
+from platform_env.agents.training import plan
 from platform_env.agents.training.guide import Guide, find_routes
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import FELL, TIMED_OUT
@@ -69,10 +70,50 @@ def test_a_run_is_overwritten_only_when_told_and_other_files_are_kept(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
+def test_a_folder_that_is_being_trained_in_is_refused_and_free_afterwards(tmp_path):
+    def train_there_too(_):
+        for flags in ({}, {"overwrite": True}, {"resume": True}):
+            with pytest.raises(InputError, match="another training is writing"):
+                quickly(tmp_path, seed=2, **flags)
+        return True
+
+    assert quickly(tmp_path, seed=1, callback=train_there_too).stopped_by == "callback"
+    assert Run.load(tmp_path).training["seed"] == 1
+    assert quickly(tmp_path, resume=True).stopped_by == "steps"
+
+
+def test_the_folder_is_claimed_before_the_solver_is_asked(tmp_path, monkeypatch):
+    def train_there_too(*_):
+        return quickly(tmp_path, guide=False)
+
+    monkeypatch.setattr(plan, "find_routes", train_there_too)
+    with pytest.raises(InputError, match="another training is writing"):
+        quickly(tmp_path)
+
+
+def test_runs_without_a_folder_each_get_their_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [new_folder("a b").name for _ in range(3)] == ["a-b", "a-b-2", "a-b-3"]
+
+
+def test_the_callback_hears_every_check_and_can_stop_the_training(tmp_path):
+    heard = []
+
+    def callback(status):
+        heard.append(status)
+        return len(heard) == 3
+
+    result = quickly(tmp_path, steps=10**9, callback=callback)
+    assert (result.stopped_by, result.steps) == ("callback", heard[-1].steps)
+    assert [(s.steps, s.seconds, s.success_rate) for s in heard] == Run.load(tmp_path).curve
+    assert heard[-1].best_rate == max(status.success_rate for status in heard)
+    assert heard[0].record().last_scene().outcome
+
+
 def test_ctrl_c_keeps_the_best_agent(tmp_path):
-    result = quickly(tmp_path, steps=10**9, _monitor=Raising(KeyboardInterrupt(), 40))
+    result = quickly(tmp_path, steps=10**9, callback=Raising(KeyboardInterrupt(), 40))
     run = Run.load(tmp_path)
-    assert (result.stopped_by, result.steps) == ("interrupt", 39 * 32)
+    assert (result.stopped_by, result.steps) == ("interrupt", 2 * 512)
     assert result.success_rate == max(check.success_rate for check in run.curve)
 
 

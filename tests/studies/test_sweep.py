@@ -9,6 +9,9 @@ from platform_env import InputError
 from platform_env.agents import evaluate, sweep
 from platform_env.agents.studies import conditions, training
 from platform_env.agents.studies.report import wording
+from platform_env.agents.training.settings import load_settings
+
+OFTEN_CHECKED = load_settings("sweep").model_copy(update={"check_steps": 30_000})
 
 
 def test_cells_give_the_verdict_the_window_and_both_rates(cli, leap):
@@ -92,7 +95,7 @@ def test_without_torch_it_asks_for_an_agent(monkeypatch):
 
 def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
     pytest.importorskip("stable_baselines3")
-    monkeypatch.setattr(training, "CHECK_EVERY_STEPS", 30_000)
+    monkeypatch.setattr(training, "load_settings", lambda _: OFTEN_CHECKED)
     arguments = {"level": WALK, "episodes": 50, "steps": 100_000, "workers": 1, "out": "out"}
     slow, fast = cells = sweep({"run_speed": [3, 6]}, **arguments).cells
     assert min(slow.success_rate, fast.success_rate) > 0.9
@@ -105,7 +108,7 @@ def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
 
 def test_retraining_shows_each_seed(monkeypatch):
     pytest.importorskip("stable_baselines3")
-    monkeypatch.setattr(training, "CHECK_EVERY_STEPS", 30_000)
+    monkeypatch.setattr(training, "load_settings", lambda _: OFTEN_CHECKED)
     arguments = {"level": WALK, "episodes": 50, "steps": 60_000, "workers": 1}
     (cell,) = sweep({"run_speed": [5]}, retrain=True, seeds=2, **arguments).cells
     assert len(cell.seed_rates) == 2

@@ -1,7 +1,6 @@
 """Training that is over in a second or two."""
 
 from platform_env.agents import train
-from platform_env.agents.training.trainer import Monitor
 
 QUICK = {"num_envs": 32, "rollout_steps": 16, "batch_size": 256, "layers": [16], "epochs": 1}
 QUICK_TOML = "".join(f"{key} = {value}\n" for key, value in QUICK.items())
@@ -12,11 +11,14 @@ def quickly(out, **arguments):
     return train(out=out, **{"level": PIT, "steps": 512, "settings": QUICK} | arguments)
 
 
-class Raising(Monitor):
+class Raising:
     """Raises the error on this step of the batch."""
 
     def __init__(self, error, step):
         self.error, self.steps_left = error, step
+
+    def __call__(self, status):
+        pass
 
     def on_step(self):
         self.steps_left -= 1

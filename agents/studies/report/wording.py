@@ -39,7 +39,7 @@ def percent(rate: float) -> str:
 
 
 def points(difference: float) -> str:
-    return f"{100 * difference + 0.0:+.1f}".replace("-", "−")
+    return f"{100 * difference + 0.0:+.1f}"
 
 
 def result(cell: Cell) -> str:

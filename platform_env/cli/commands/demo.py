@@ -33,8 +33,8 @@ def command(
     notes = EnvConfig.parse(arguments).notes()
     tell(f"Training an agent with {arguments['timing_error_ms']:g} ms of timing error.")
     with TrainingProgress() as progress:
-        folder = out or runs.unused_folder("demo")
-        result = train(out=folder, seed=seed, _monitor=progress, **arguments)
+        folder = out or runs.new_folder("demo")
+        result = train(out=folder, seed=seed, callback=progress, **arguments)
     watch(folder, folder / MOVIE, seed=seed)
 
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join

@@ -63,7 +63,7 @@ def command(
             settings=settings,
             overwrite=overwrite,
             resume=resume,
-            _monitor=progress,
+            callback=progress,
             **arguments,
         )
     text = (

@@ -1,0 +1,63 @@
+"""The commented level and tuning that `new` writes."""
+
+import json
+import re
+from string import Template
+
+from platform_env import files
+from platform_env.levels.model import DEFAULT_TILE_SIZE
+from platform_env.sim.jump_card import measure_jump
+from platform_env.tuning import Tuning
+from platform_env.tuning.inheritance import Units
+from platform_env.tuning.model import FORMAT
+
+TEMPLATES = files.CONFIGS / "templates"
+PYGAME_WINDOW, SCRATCH_STAGE = (800, 600), (480, 360)  # px
+_SETTING = re.compile(r"^(\w+) = (\S+) *(#.*)?$", re.MULTILINE)
+
+
+def tuning_text(tuning: Tuning) -> str:
+    """The template with this tuning's values. What it doesn't use is commented out."""
+    unwritten, units = {"format": FORMAT, **tuning}, Units.of(tuning)
+
+    def filled(match: re.Match[str]) -> str:
+        key, example, comment = match.groups("")
+        if key in unwritten:
+            line = _setting(key, unwritten.pop(key))
+        else:  # the examples are per frame
+            value, scale = json.loads(example), units.per_frame_divisor(key)
+            line = "# " + _setting(key, value if scale == 1 else value * scale)
+        return f"{line:29} {comment}".rstrip()
+
+    text = _SETTING.sub(filled, files.read_text(TEMPLATES / "tuning.toml"))
+    return text + "".join(_setting(key, value) + "\n" for key, value in unwritten.items())
+
+
+def _setting(key: str, value: object) -> str:
+    return f"{key} = {json.dumps(value).removesuffix('.0')}"
+
+
+def level_text(tuning: Tuning, screen: tuple[int, int]) -> str:
+    """Three platforms, each an easy jump from the last, with the goal too high for one jump."""
+    tile = tuning.get("tile_size", DEFAULT_TILE_SIZE)
+    jump = measure_jump(tuning, tile, running=False)
+    rise = int(0.65 * jump.height)
+    gap = int(0.3 * measure_jump(tuning, tile).distance)
+    body = round(max(tuning["width"], tuning["height"]))
+    length, thickness = 2 * body, max(round(tile / 2), 1)
+    width = max(round(screen[0] * tile / DEFAULT_TILE_SIZE), body + 3 * (length + gap) + body)
+    height = max(round(screen[1] * tile / DEFAULT_TILE_SIZE), 5 * rise + 2 * body + 2 * thickness)
+    floor = height - 2 * thickness
+    corners = [(2 * body + gap + n * (length + gap), floor - (n + 1) * rise) for n in range(3)]
+    platforms = {f"platform_{n}": [*corners[n], length, thickness] for n in range(3)}
+    (x, y), side = corners[-1], max(body * 2 // 3, 1)
+    return Template(files.read_text(TEMPLATES / "level.toml")).substitute(
+        platforms,
+        size=[width, height],
+        tile_size=f"{tile:g}",
+        spawn=[body, floor],
+        floor=[0, floor, width, 2 * thickness],
+        goal=[x + (length - side) // 2, y - side, side, side],
+        enemy=[width // 2, floor - side, side, side],
+        walk=[[width // 4, 0]],
+    )
