@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,15 +27,34 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
     `keys` replace the level's own: `load_level("tower", spawn=(100, 400), lives=3)`.
     """
     if isinstance(level, Level):
-        return _build(level.to_dict() | keys, Path()) if keys else level
+        if not keys:
+            return level
+        return replace(load_level(level.to_dict(), **keys), hints=level.hints)
     if isinstance(level, Mapping):
-        return _build({**level, **keys}, Path())
+        return _in_section(_build(with_keys(level, keys), Path()), keys)
     if not isinstance(level, str | os.PathLike):
         raise InputError(f"a level is a bundled name, a path or a dict, not {level!r}.")
     path = files.find("level", level, Path())
     with located(path):
-        document = {"name": path.stem, **read_document(path), **keys}
-        return _build(document, path.parent, is_recipe=is_toml(path))
+        document = with_keys({"name": path.stem, **read_document(path)}, keys)
+        return _in_section(_build(document, path.parent, is_recipe=is_toml(path)), keys)
+
+
+def with_keys(document: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
+    """`keys` laid over a level's own. A spawn's or goal's marks that a place replaces are empty."""
+    merged = {**document, **keys}
+    ends = {end: document[end] for end in ("spawn", "goal") if end in keys and end in document}
+    if ends and ("map" in merged or "source" in merged):
+        old, new = LevelKeys.check(ends).selectors(), LevelKeys.check(merged)
+        if marks := [mark for end in old.keys() - new.selectors().keys() for mark in old[end]]:
+            merged["empty"] = [*new.spelling("empty"), *sorted(marks)]
+    return merged
+
+
+def _in_section(level: Level, keys: Mapping[str, Any]) -> Level:
+    if keys.keys() & {"spawn", "goal"}:
+        return replace(level, section=places.section(level))
+    return level
 
 
 def is_toml(path: Path) -> bool:
@@ -85,6 +105,7 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=one_line(keys.name or "") or "level",
         theme=keys.theme,
+        hints=terrain.hints,
         guesses=notes.guesses(terrain),
     )
 

@@ -97,10 +97,10 @@ def editor_map(level: loading.LevelLike, /, **keys: Any) -> EditorMap:
     """Give it what `load_level` was given. A `Level` no longer knows its file."""
     if not isinstance(level, str | os.PathLike):
         document = level if isinstance(level, Mapping) else level.to_dict()
-        return EditorMap(LevelKeys.check({**document, **keys}), Path(), is_recipe=True)
+        return EditorMap(LevelKeys.check(loading.with_keys(document, keys)), Path(), is_recipe=True)
     path = files.find("level", level, Path())
     with located(path):
-        checked = LevelKeys.check(loading.read_document(path) | keys)
+        checked = LevelKeys.check(loading.with_keys(loading.read_document(path), keys))
         return EditorMap(checked, path.parent, is_recipe=loading.is_toml(path))
 
 

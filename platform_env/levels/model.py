@@ -61,7 +61,7 @@ class Launcher(NamedTuple):
     size: float
 
 
-# What `Ignored.what` calls the things that can't open a way. Stored levels hold these words.
+# Two values of `Ignored.what`. Stored levels hold these words.
 ENEMY = "enemy"
 STEPPED_SLOPE = "slope (built as steps)"
 
@@ -74,18 +74,21 @@ class Ignored(NamedTuple):
 
     @property
     def may_lead_on(self) -> bool:
-        """Whether the game might have a route through this that the simulation lacks."""
+        """Whether the game might have a route through this that the simulation lacks.
+
+        Steps are simulated, a little too large. An enemy is only ever in the way.
+        """
         return self.what not in (ENEMY, STEPPED_SLOPE)
 
 
 class Hint(NamedTuple):
     """How to tell us what something left out is."""
 
-    line: str  # TOML that replaces the recipe's keys of the same names; now and then two lines
+    line: str  # TOML that replaces the recipe's keys of the same names; now and then a few lines
     sentence: str  # for the user, with the line in it
 
 
-def check_details(kind: Kind, *, launch: Point | None, slope: Slope | None, name: str) -> None:
+def check_details(kind: str, *, launch: Point | None, slope: Slope | None, name: str) -> None:
     """Refuse a box whose keys don't go with its kind."""
     if kind == "spring" and not (launch and any(launch)):
         raise InputError(
@@ -131,6 +134,8 @@ class Level:
     theme: Theme = DEFAULT_THEME
     # For each `what` of `ignored`. Read them through `notes.hint`, since a stored level has none.
     hints: Mapping[str, Hint] = field(default_factory=dict, compare=False)
+    # The stretch between a spawn and a goal that replace the level's own. Notes keep to it.
+    section: Rect | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         check_size(self.size)

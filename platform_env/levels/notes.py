@@ -1,12 +1,11 @@
 """What we tell the user about our reading of a level, since a "no route" may come from it."""
 
-import json
 from collections import defaultdict
 from typing import Any
 
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import ENEMY, STEPPED_SLOPE, Hint, Ignored, Level, Rect
-from platform_env.levels.recipe_lines import toml_value
+from platform_env.levels.recipe_lines import toml_line, toml_value
 from platform_env.tuning import Tuning
 
 PLACES_SHOWN = 3
@@ -37,13 +36,17 @@ def guesses(terrain: Terrain) -> tuple[str, ...]:
 
 
 def caveats(level: Level, tuning: Tuning) -> list[str]:
-    """One sentence for each kind of thing left out, and one for a tuning out of scale."""
+    """One sentence for each kind of thing left out, and for each way the tuning doesn't suit."""
     places: dict[str, list[Rect]] = defaultdict(list)
     for what, rect in level.ignored:
-        places[what].append(rect)
+        if level.section is None or _overlap(rect, level.section):
+            places[what].append(rect)
     sentences = []
-    if slopes := places.pop(STEPPED_SLOPE, None):
-        sentences.append(f"Slopes are built as steps, which can't be walked up: {_where(slopes)}.")
+    if steps := places.pop(STEPPED_SLOPE, None):
+        sentences.append(
+            "Slanted walls, ceilings and hazards are built as steps, which cover up to a quarter "
+            f"of a tile more: {_where(steps)}."
+        )
     if enemies := places.pop(ENEMY, None):
         sentences.append(f"Enemies are left out (enemies = true adds them): {_where(enemies)}.")
     kinds = list(places)
@@ -55,14 +58,33 @@ def caveats(level: Level, tuning: Tuning) -> list[str]:
 
 def hint(level: Level, thing: Ignored) -> Hint:
     """The recipe line that would settle something left out."""
-    line = f"empty = {toml_value([thing.what])}"
-    return level.hints.get(thing.what) or Hint(line, f"If it changes nothing, say so: {line}")
+    if thing.what in level.hints:
+        return level.hints[thing.what]
+    if thing.what == ENEMY:
+        return Hint("enemies = true", "To simulate them: enemies = true")
+    if level.hints:  # one of very many kinds
+        line = toml_line("empty", [thing.what.removeprefix("tile ")])
+        return Hint(line, f"If it changes nothing, add it to empty, as in {line}")
+    # A stored level has no map to look in, only its own list.
+    rest = [other._asdict() for other in level.ignored if other.what != thing.what]
+    return Hint(
+        toml_line("ignored", rest),
+        "If it changes nothing, take it out of the level's ignored list. Otherwise add its box.",
+    )
+
+
+def _overlap(first: Rect, second: Rect) -> bool:
+    return all(
+        first[axis] <= second[axis] + second[axis + 2]
+        and second[axis] <= first[axis] + first[axis + 2]
+        for axis in (0, 1)
+    )
 
 
 def _short(value: Any) -> str:
     if isinstance(value, list) and len(value) > MARKS_SHOWN:
         return f"{_short(value[:MARKS_SHOWN])} and {len(value) - MARKS_SHOWN:,} more"
-    return "".join(filter(str.isprintable, json.dumps(value, ensure_ascii=False)))
+    return toml_value(value)
 
 
 def _where(rects: list[Rect]) -> str:

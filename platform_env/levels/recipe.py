@@ -8,7 +8,8 @@ from typing import Any
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import loading, sources
-from platform_env.levels.recipe_lines import toml_value
+from platform_env.levels.model import FORMAT
+from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 
 COMMENTS = {
@@ -17,6 +18,8 @@ COMMENTS = {
     "solid": "layers, names, classes, tile values, or property=value",
     "one_way": "can be jumped through from below",
     "hazard": "deadly to touch",
+    "ladder": "can be climbed",
+    "checkpoint": "the next life starts here",
     "enemy": "left out, unless enemies = true",
     "spawn": 'a mark, [x, y] or "left"',
     "goal": 'a mark, [x, y], [x, y, width, height] or "right"',
@@ -31,7 +34,7 @@ def recipe_text(
     """TOML that, saved at `recipe_path`, gives the level of `load_level(level_path, **keys)`."""
     path, folder = files.find("level", level_path, Path()), Path(recipe_path).parent
     with located(path):
-        document = loading.read_document(path) | keys
+        document = loading.with_keys(loading.read_document(path), keys)
         checked = LevelKeys.check(document)
         if checked.source is None:
             raise InputError("this level holds its own terrain, so it needs no recipe. Edit it.")
@@ -40,15 +43,14 @@ def recipe_text(
     if source.resolve() == Path(recipe_path).resolve():
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
 
-    document = {"format": 1, **document, "source": _relative(source, folder)}
+    document = {"format": FORMAT, **document, "source": _relative(source, folder)}
     document |= terrain.guessed
-    for role, given in checked.selectors().items():
-        if role in terrain.guessed:
-            document[role] = [*given, *terrain.guessed[role]]
+    for role in checked.selectors().keys() & terrain.guessed.keys():
+        document[role] = [*checked.spelling(role), *terrain.guessed[role]]
     if "tuning" in document:
         document["tuning"] = _rebased(document["tuning"], path.parent, folder)
     return "".join(
-        f"{key} = {toml_value(value)}" + (f"  # {COMMENTS[key]}\n" if key in COMMENTS else "\n")
+        toml_line(key, value) + (f"  # {COMMENTS[key]}\n" if key in COMMENTS else "\n")
         for key, value in document.items()
         if value is not None
     )

@@ -13,13 +13,14 @@ from pydantic import (
     model_validator,
 )
 
-from platform_env.errors import InputError, unknown
+from platform_env.errors import InputError, located, unknown
 from platform_env.levels.model import (
     DEFAULT_THEME,
     MAX_BOXES,
     MAX_MOVING_THINGS,
     MAX_PATH_POINTS,
     MAX_SIDE,
+    MOVABLE_KINDS,
     Kind,
     Slope,
     Theme,
@@ -37,7 +38,10 @@ KeyName = Annotated[str, Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0.01, le=10_000)]
 
 MAX_SELECTORS = 10_000
-LEGEND_ROLES: tuple[Role, ...] = ("solid", "one_way", "hazard", "enemy", "empty", "leave_out")
+LEGEND_ROLES: tuple[Role, ...] = (
+    *("solid", "one_way", "hazard", "spring", "ladder", "key", "door", "checkpoint"),
+    *("enemy", "empty", "leave_out"),
+)
 
 
 def _listed(value: Any) -> Any:
@@ -51,6 +55,11 @@ def _as_tables(value: Any) -> Any:
     return [{"what": entry} if isinstance(entry, str | int) else entry for entry in entries]
 
 
+def _has_table(value: Any) -> bool:
+    entries = _listed(value)
+    return isinstance(entries, list | tuple) and any(isinstance(e, Mapping) for e in entries)
+
+
 Selector = Annotated[str, Field(min_length=1)] | StrictInt
 Selectors = Annotated[list[Selector], Field(max_length=MAX_SELECTORS), BeforeValidator(_listed)]
 Names = Annotated[list[Annotated[str, Field(min_length=1)]], Field(max_length=MAX_SELECTORS)]
@@ -59,15 +68,15 @@ Names = Annotated[list[Annotated[str, Field(min_length=1)]], Field(max_length=MA
 SHAPES: dict[str, str] = {
     "spawn": 'give [x, y], "left", or the name or tile value that marks it',
     "goal": 'give [x, y], [x, y, width, height], "right", or the name or tile value that marks it',
-    "rect": "give [x, y, width, height], with a width and height above 0",
-    "size": "give [width, height] in pixels",
+    "rect": f"give [x, y, width, height], with a width and height above 0, each up to {MAX_SIDE:,}",
+    "size": f"give [width, height] in pixels, each above 0 and within the limit of {MAX_SIDE:,}",
     "path": f"give a list of up to {MAX_PATH_POINTS} [dx, dy] offsets",
     "launch": "give [x, y] in px a second, each up to 100,000. Upward is negative: [0, -900]",
     "slope": 'give "up", for a top that rises to the right, or "down"',
     "tuning": "give a preset's name, a path or a table",
-    "what": "give a name or a tile value",
+    "what": 'give a name or a tile value, such as "Ground", 7 or "10-12"',
 }
-SHAPES |= dict.fromkeys(LEGEND_ROLES, 'give names or tile values, such as ["Ground", 7, "10-12"]')
+ROLE_SHAPE = 'give names or tile values, such as ["Ground", 7, "10-12"], or tables with a what'
 
 
 class Keys(BaseModel):
@@ -93,12 +102,16 @@ class Keys(BaseModel):
             if part in SHAPES:
                 message = SHAPES[part] + "."
                 break
-            annotation = model.model_fields[part].annotation
-            inner = (annotation, *get_args(annotation))
-            model = next((t for t in inner if isinstance(t, type) and issubclass(t, Keys)), model)
+            model = _inner_keys(model.model_fields[part].annotation) or model
         else:
             message = problem["msg"].removeprefix("Value error, ").removesuffix(".") + "."
         raise InputError(f"{', '.join(place)}: {message}" if place else message)
+
+
+def _inner_keys(annotation: Any) -> type[Keys] | None:
+    if isinstance(annotation, type) and issubclass(annotation, Keys):
+        return annotation
+    return next(filter(None, map(_inner_keys, get_args(annotation))), None)
 
 
 class BoxKeys(Keys):
@@ -125,12 +138,60 @@ class BoxKeys(Keys):
         return self
 
 
+class RoleKeys(Keys):
+    """Things that have a role. A plain selector is short for a table with only `what`."""
+
+    what: Selectors
+    rect: RectKey | None = None  # the part that counts, from the thing's top left corner
+    launch: tuple[Velocity, Velocity] | None = None
+    slope: Slope | None = None
+    name: KeyName = ""
+    speed: Annotated[float, Field(ge=0, le=10_000)] | None = None  # an enemy's
+    stompable: bool = True
+
+    @property
+    def is_plain(self) -> bool:
+        return self.model_fields_set == {"what"}
+
+
+def _role_entries(value: Any) -> Any:
+    entries = _listed(value)
+    if not isinstance(entries, list | tuple) or not all(
+        isinstance(entry, str | int | Mapping) for entry in entries
+    ):
+        raise ValueError(ROLE_SHAPE)
+    return _as_tables(entries)
+
+
+RoleEntries = Annotated[
+    list[RoleKeys], Field(max_length=MAX_SELECTORS), BeforeValidator(_role_entries)
+]
+
+
+def _end_tables(value: Any) -> Any:
+    if not _has_table(value):
+        raise ValueError("a list of numbers is a place")
+    return _role_entries(value)
+
+
+EndTables = Annotated[list[RoleKeys], Field(max_length=MAX_SELECTORS), BeforeValidator(_end_tables)]
+
+
 class MovingKeys(Keys):
     what: Selector
     kind: Kind = "one_way"
     path: PathKey = ()
     speed: Speed | None = None
     size: tuple[Length, Length] | None = None
+    rect: RectKey | None = None
+    launch: tuple[Velocity, Velocity] | None = None
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if self.kind not in MOVABLE_KINDS:
+            raise ValueError(f"a {self.kind} can't move. Choose from: {', '.join(MOVABLE_KINDS)}")
+        check_details(self.kind, launch=self.launch, slope=None, name="")
+        return self
 
 
 class LauncherKeys(Keys):
@@ -155,8 +216,8 @@ class LevelKeys(Keys):
     enemies: bool | None = None
     tile_size: Annotated[float, Field(ge=1, le=1024)] | None = None
     size: tuple[Length, Length] | None = None
-    spawn: Names | PointKey | Selector | None = None
-    goal: Names | PointKey | RectKey | Selector | None = None
+    spawn: Names | PointKey | Selector | EndTables | None = None
+    goal: Names | PointKey | RectKey | Selector | EndTables | None = None
     boxes: Annotated[list[BoxKeys], Field(max_length=MAX_BOXES)] = []
     launchers: Annotated[list[LauncherKeys], Field(max_length=MAX_MOVING_THINGS)] = []
     theme: Theme = DEFAULT_THEME
@@ -168,15 +229,43 @@ class LevelKeys(Keys):
 
     # What the marks in a map or a source mean.
     level: str | StrictInt | None = None
-    solid: Selectors | None = None
-    one_way: Selectors | None = None
-    hazard: Selectors | None = None
-    enemy: Selectors | None = None
-    empty: Selectors | None = None
-    leave_out: Selectors | None = None
+    solid: RoleEntries | None = None
+    one_way: RoleEntries | None = None
+    hazard: RoleEntries | None = None
+    spring: RoleEntries | None = None
+    ladder: RoleEntries | None = None
+    key: RoleEntries | None = None
+    door: RoleEntries | None = None
+    checkpoint: RoleEntries | None = None
+    enemy: RoleEntries | None = None
+    empty: RoleEntries | None = None
+    leave_out: RoleEntries | None = None
     moving: Annotated[
         list[MovingKeys], Field(max_length=MAX_MOVING_THINGS), BeforeValidator(_as_tables)
     ] = []
+
+    @classmethod
+    def check(cls, document: Mapping[str, Any]) -> Self:
+        # Among a spawn's or goal's many forms, a slip in a table would get no message of its own.
+        for end in ("spawn", "goal"):
+            if _has_table(document.get(end)):
+                with located(end):
+                    for entry in _listed(document[end]):
+                        RoleKeys.check(entry if isinstance(entry, Mapping) else {"what": entry})
+        return super().check(document)
+
+    @model_validator(mode="after")
+    def _check_roles(self) -> Self:
+        for role, entries in self.entries().items():
+            with located(role):
+                if sum(len(entry.what) for entry in entries) > MAX_SELECTORS:
+                    raise InputError(f"there are over {MAX_SELECTORS:,} selectors, the limit.")
+                for entry in entries:
+                    check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
+                    for key in entry.model_fields_set & {"speed", "stompable"}:
+                        if role != "enemy":
+                            raise InputError(f"only a table under enemy has the key {key}.")
+        return self
 
     @property
     def spawn_place(self) -> tuple[float, float] | str | None:
@@ -188,10 +277,38 @@ class LevelKeys(Keys):
         """The goal, unless it is a mark to look for."""
         return self.goal if isinstance(self.goal, tuple) or self.goal == "right" else None
 
-    def selectors(self) -> dict[Role, list[str]]:
-        """For each role that these keys name, the marks that they give it to."""
+    def entries(self) -> dict[Role, list[RoleKeys]]:
+        """For each role that these keys name, but `moving`, the things that they give it to."""
         given: dict[Role, Any] = {role: getattr(self, role) for role in LEGEND_ROLES}
         given["spawn"] = None if self.spawn_place else _listed(self.spawn)
         given["goal"] = None if self.goal_place else _listed(self.goal)
-        given["moving"] = [entry.what for entry in self.moving] or None
-        return {role: list(map(str, marks)) for role, marks in given.items() if marks is not None}
+        return {
+            role: [each if isinstance(each, RoleKeys) else RoleKeys(what=[each]) for each in things]
+            for role, things in given.items()
+            if things is not None
+        }
+
+    def selectors(self) -> dict[Role, list[str]]:
+        """Each named role's selectors. Those of tables come first, so that they win a tie."""
+        selectors = {
+            role: [
+                str(selector)
+                for entry in sorted(entries, key=lambda entry: entry.is_plain)
+                for selector in entry.what
+            ]
+            for role, entries in self.entries().items()
+        }
+        if self.moving:
+            selectors["moving"] = [str(entry.what) for entry in self.moving]
+        return selectors
+
+    def spelling(self, role: Role) -> list[Any]:
+        """A role's entries as a recipe writes them."""
+        if role == "moving":
+            return [entry.model_dump(exclude_unset=True) for entry in self.moving]
+        spelt: list[Any] = []
+        for entry in self.entries().get(role, ()):
+            what = entry.what[0] if len(entry.what) == 1 else entry.what
+            table = entry.model_dump(exclude_unset=True) | {"what": what}
+            spelt += entry.what if entry.is_plain else [table]
+        return spelt

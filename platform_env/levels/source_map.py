@@ -16,7 +16,20 @@ MAX_OBJECTS = 100_000
 BLOCK_CELLS = 2**17
 
 Role: TypeAlias = Literal[
-    "moving", "enemy", "hazard", "leave_out", "one_way", "goal", "spawn", "empty", "solid"
+    "moving",
+    "enemy",
+    "hazard",
+    "leave_out",
+    "spring",
+    "ladder",
+    "key",
+    "door",
+    "checkpoint",
+    "one_way",
+    "goal",
+    "spawn",
+    "empty",
+    "solid",
 ]
 
 
@@ -46,11 +59,17 @@ class Element(NamedTuple):
     shapes: tuple[Shape, ...] = ()  # a tile's count from its cell; with none, it fills the cell
     path: tuple[Point, ...] = ()  # offsets that the file says it travels through
     label: str = ""  # how to find an object in the editor: "object 7", or a node's path
+    speed: float = 0.0  # px per second along `path`, where the file gives it
+    phase: float = 0.0
+    # The corners of its whole image, clockwise from the image's top left, after flips and turns.
+    frame: Shape | None = None
 
     def moved(self, dx: float, dy: float, scale: float) -> "Element":
-        shapes = tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes)
         return self._replace(
-            shapes=shapes, path=tuple((x * scale, y * scale) for x, y in self.path)
+            shapes=tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes),
+            path=tuple((x * scale, y * scale) for x, y in self.path),
+            speed=self.speed * scale,
+            frame=self.frame and self.frame.moved(dx, dy).scaled(scale, scale),
         )
 
 
@@ -92,6 +111,7 @@ class SourceMap:
     spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
     remarks: list[str] = field(default_factory=list)  # choices that the reader made
     origin: Point = (0.0, 0.0)  # where the editor's (0, 0) lies
+    steepest_slope: float = 2.0  # rise over run; a steeper edge is a wall, built as steps
 
     def elements(self) -> Iterator[Element]:
         for grid in self.grids:

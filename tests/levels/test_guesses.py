@@ -47,7 +47,10 @@ def ledge(name, gid=2):
         ("Don't Touch", "hazard"),
         ("enemy_spawn", "enemy"),
         ("PlayerStart2", "spawn"),
-        ("checkpoint flag", "leave_out"),
+        ("checkpoint flag", "checkpoint"),
+        ("LadderTop", "ladder"),
+        ("jump_pad", "leave_out"),
+        ("red door", None),
         ("item_block", "ground"),
         ("bridge_end", None),
         ("Sawdust", None),
@@ -140,15 +143,15 @@ def test_nothing_that_could_matter_is_dropped_in_silence(load):
         item(4, 4, 4, 4, name="coin"),
     )
     moving = object_layer("Moving", item(5, 5, 4, 4, name="saw"))
-    tiles = [{"id": 2, "image": "art/ladder_top.png"}]
+    tiles = [{"id": 2, "image": "art/vine_top.png"}]
     level = load(floor(), ledge("Bridges"), ledge("Walls", 3), things, moving, tiles=tiles)
     assert ignored(level) == [
         ("Bridges", LEDGE),
         ("Spring", (1, 1, 4, 4)),
         ("Things", (3, 3, 4, 4)),
-        ("ladder_top", LEDGE),
         ("lever", (2, 2, 4, 4)),
         ("saw", (5, 5, 4, 4)),
+        ("vine_top", LEDGE),
     ]
 
 

@@ -36,7 +36,7 @@ def test_values_go_by_their_names(load):
         [(48, 16, 16, 16)],
         [(48, 0, 16, 16)],
     ]
-    assert ignored(level) == [("ladder", (16, 0, 16, 32))]
+    assert (rects(level, "ladder"), ignored(level)) == ([(16, 0, 16, 32)], [])
 
 
 def test_a_ladder_in_a_layer_called_solid_stays_a_ladder_unless_named(load):

@@ -88,4 +88,4 @@ def test_what_is_left_out_says_whether_it_may_lead_on_and_how_to_settle_it():
     level = level_with(ignored=[{"what": what, "rect": RECT} for what in ("enemy", 'a "rope"')])
     enemy, rope = level.ignored
     assert (enemy.may_lead_on, rope.may_lead_on) == (False, True)
-    assert tomllib.loads(hint(level, rope).line) == {"empty": ['a "rope"']}
+    assert load_level(level, **tomllib.loads(hint(level, rope).line)).ignored == (enemy,)

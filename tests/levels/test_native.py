@@ -128,7 +128,7 @@ def box(**keys):
     [
         ({"map": "..G\n###"}, "no spawn. Put an 'S'"),
         ({"map": "S.S\n###"}, r"row 1, column 1, and another at \(100, 40\).*--spawn 20,40"),
-        ({"map": "S..\n#%#"}, "row 2, column 2: unknown character '%'.*'#' solid.*solid="),
+        ({"map": "S..\n#%#"}, "row 2, column 2: unknown character '%'.*'#/.' solid.*solid="),
         ({"map": "S\t.\n###"}, r"row 1, column 2: unknown character '\\t'"),
         ({"map": "..x..\nS...G\n#####"}, "row 1, column 3: unknown character 'x'"),
         ({"map": " \n"}, "the map is empty"),

@@ -14,7 +14,8 @@ def level(tile_size=40, ignored=()):
 def test_each_kind_is_one_sentence_with_places():
     things = [("ladder", x) for x in (50, 40, 30, 20, 10)] + [("enemy", 1), (STEPPED_SLOPE, 2)]
     assert caveats(level(ignored=things), Tuning()) == [
-        "Slopes are built as steps, which can't be walked up: at (2, 5).",
+        "Slanted walls, ceilings and hazards are built as steps, which cover up to a quarter of a "
+        "tile more: at (2, 5).",
         "Enemies are left out (enemies = true adds them): at (1, 5).",
         "Not simulated: ladder at (10, 5), (20, 5), (30, 5) and 2 more.",
     ]

@@ -21,7 +21,7 @@ from levels.editors import (
 from matplotlib.path import Path as Polygon
 
 from platform_env.levels import load_level
-from platform_env.levels.interpret.shapes import Shape, covering_rects
+from platform_env.levels.interpret.shapes import Shape, pieces
 
 VALUES = {"solid": 1, "hazard": 3, "one_way": 4, "goal": 5}
 SPAWN = 6
@@ -84,17 +84,22 @@ def test_a_random_level_reads_back_from_every_format(tmp_path, write, seed):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_steps_cover_a_polygon_and_stay_within_a_step_of_it(seed):
+@pytest.mark.parametrize("steepest", [0, 2])
+def test_pieces_cover_a_polygon_and_stay_within_a_step_of_it(seed, steepest):
     rng = np.random.default_rng(seed)
     angles = np.sort(rng.uniform(0, 2 * np.pi, rng.integers(3, 12)))
     points = np.stack([np.cos(angles), np.sin(angles)], 1) * rng.uniform(20, 90, (len(angles), 1))
-    steps = np.array(covering_rects(Shape(tuple(map(tuple, points.tolist()))), TILE))
+    found = pieces(Shape(tuple(map(tuple, points.tolist()))), TILE, steepest)
+    boxes = np.array([piece.rect for piece in found])
+    up, down = (np.array([piece.slope == way for piece in found]) for way in ("up", "down"))
 
     probes = rng.uniform(-100, 100, (4000, 2))
-    offsets = probes[:, None] - steps[:, :2]
-    covered = ((offsets >= 0) & (offsets <= steps[:, 2:])).all(2).any(1)
+    across, below = ((probes[:, None] - boxes[:, :2]) / boxes[:, 2:]).transpose(2, 0, 1)
+    top = up * (1 - across) + down * across
+    covered = ((across >= 0) & (across <= 1) & (below >= top) & (below <= 1)).any(1)
     inside = Polygon(points).contains_points(probes)
     assert covered[inside].all()
     edge = np.linspace(points, np.roll(points, 1, 0), 400).reshape(-1, 2)
     for probe in probes[covered & ~inside]:
         assert np.hypot(*(edge - probe).T).min() <= TILE / 4 + 0.25
+    assert (boxes[up | down, 3] <= steepest * boxes[up | down, 2] + 1e-6).all()

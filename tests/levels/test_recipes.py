@@ -92,7 +92,7 @@ def test_moving_platforms(source, things, keys, box):
 
 
 def test_a_moving_platform_needs_a_path(source):
-    with pytest.raises(InputError, match=r"'raft' at \(16, 16\) no path.*path = \[\[dx, dy\]\]"):
+    with pytest.raises(InputError, match=r"'raft' at \(16, 16\) no path.*path = \[\[16, 0\]\]"):
         load_level(source(object_layer("a", RAFT)), moving="raft")
 
 

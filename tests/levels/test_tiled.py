@@ -81,11 +81,10 @@ def test_collision_shapes_make_one_flat_floor(load, part, rect):
     assert rects(load(tiled_map(floor(), tilesets=[tileset(shaped(part))])), "solid") == [rect]
 
 
-def test_a_sloped_tile_becomes_steps_and_says_so(load):
+def test_a_sloped_tile_becomes_a_slope(load):
     slope = shaped(item(0, 16, polygon=corners((0, 0), (16, -16), (16, 0))))
     level = load(tiled_map(tile_layer("Ground", [[0, 1]]), tilesets=[tileset(slope)]))
-    assert rects(level, "solid") == [(16, 12, 4, 4), (20, 8, 4, 8), (24, 4, 4, 12), (28, 0, 4, 16)]
-    assert ignored(level) == [(STEPPED_SLOPE, (16, 0, 16, 16))]
+    assert (level.boxes[0].rect, level.boxes[0].slope, level.ignored) == ((16, 0, 16, 16), "up", ())
 
 
 @pytest.mark.parametrize(

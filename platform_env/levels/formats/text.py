@@ -8,6 +8,7 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, Selectors
+from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain, assemble
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, Marks, Role, SourceMap, indexed
@@ -21,6 +22,16 @@ LEGEND: dict[Role, str] = {
     "goal": "G",
     "empty": ". ",
 }
+# Only a map in our own legend has these. In another's they are strangers, to be asked about.
+MECHANICS: dict[Role, str] = {
+    "solid": "/\\",
+    "spring": "*",
+    "ladder": "H",
+    "key": "K",
+    "door": "D",
+    "checkpoint": "C",
+}
+SLOPE_CORNERS = {"/": ((0, 1), (1, 0), (1, 1)), "\\": ((0, 0), (1, 1), (0, 1))}  # in tiles
 VGLC_LEGEND: dict[Role, str] = {"solid": "XS?Q<>[]Bb", "enemy": "E", "empty": "-o "}
 MAX_TITLE_LINES = 3
 TITLE_LETTERS = 3  # fewer strange characters than this are a slip in the map, not a title
@@ -35,13 +46,15 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     title_lines = _count_title_lines(rows, selectors)
     titles, rows = [row for row in rows[:title_lines] if row], _trimmed(rows[title_lines:])
     is_vglc = _is_vglc("".join(rows))
-    rules = _rules(VGLC_LEGEND if is_vglc else LEGEND, selectors)
+    is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
+    rules = _rules(VGLC_LEGEND if is_vglc else LEGEND if is_foreign else _own_legend(), selectors)
     _check_characters(rows, rules)
 
     first_line = len(text.rstrip().splitlines()) - len(rows) + 1
     source_map = _scene(rows, tile_size, first_line)
     source_map.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
-    is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
+    if not is_foreign:
+        _shape_mechanics(source_map, rules, selectors)
     terrain = assemble(
         source_map,
         {marks: rules[marks.value] for marks in source_map.marks()},
@@ -59,6 +72,28 @@ def is_map(text: str) -> bool:
     marks = "".join(text[-100_000:].split())
     repeats = sum(mark == last or mark in "#=^.-X" for last, mark in pairwise(marks))
     return "\n" in text.strip() and 2 * repeats > len(marks)
+
+
+def _own_legend() -> dict[Role, str]:
+    return LEGEND | {role: LEGEND.get(role, "") + marks for role, marks in MECHANICS.items()}
+
+
+def _shape_mechanics(
+    source_map: SourceMap, rules: Mapping[str, Rule], selectors: Selectors
+) -> None:
+    """Give our slopes their shapes, and refuse a spring whose speed nothing gives."""
+    elements, side = source_map.grids[0].tiles, source_map.tile_size
+    for index, tile in enumerate(elements):
+        if tile is None or (role := rules[tile.marks.value].role) in selectors:
+            continue
+        if role == "solid" and tile.marks.value in SLOPE_CORNERS:
+            triangle = Shape(SLOPE_CORNERS[tile.marks.value]).scaled(side, side)
+            elements[index] = tile._replace(shapes=(triangle,))
+        elif role == "spring":
+            raise InputError(
+                "the map's * is a spring, and a spring needs a launch. Give its speed in px a "
+                'second, as in spring = { what = "*", launch = [0, -900] }.'
+            )
 
 
 def _is_vglc(text: str) -> bool:
@@ -111,7 +146,7 @@ def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
             legend = dict.fromkeys((rule.role for rule in rules.values()), "")
             for character, rule in rules.items():
                 legend[rule.role] += character.strip()
-            meanings = ", ".join(f"{marks!r} {role}" for role, marks in legend.items())
+            meanings = ", ".join(f"'{marks}' {role}" for role, marks in legend.items())
             raise InputError(
                 f"map row {number}, column {column + 1}: unknown character {row[column]!r}. "
                 f"Use {meanings}, or give the map's own legend, as in --level-set solid=XW, "

@@ -1,24 +1,30 @@
 """Guessing the role of each mark in an editor's map, which has no convention for any of them."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from platform_env.errors import InputError
 from platform_env.levels.interpret.selection import Rule, listing
 from platform_env.levels.interpret.vocabulary import Meaning, meaning_of, meanings
+from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.source_map import Marks, Role, SourceMap
 
 HAS_SHAPE = ("has_shape", "true")  # the property that we give a tile with a collision shape
+PLAIN_NAME = re.compile(r"\w[\w -]*")
 PLAIN_ROLES: dict[Meaning, Role] = {
     "scenery": "empty",
     "moving": "leave_out",  # only a recipe can say how it moves
     "enemy": "enemy",
     "hazard": "hazard",
     "leave_out": "leave_out",
+    "ladder": "ladder",
+    "checkpoint": "checkpoint",
     "one_way": "one_way",
     "pickup": "empty",
     "goal": "goal",
     "spawn": "spawn",
 }
+IMAGE_MEANINGS: tuple[Meaning, ...] = ("hazard", "leave_out", "ladder", "checkpoint")
 
 
 def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
@@ -55,7 +61,12 @@ class _Guesser:
         )
 
     def first_clue(self, marks: Marks) -> Rule | None:
-        return next((rule for rule in self._clues(marks) if rule.role not in self._settled), None)
+        for rule in self._clues(marks):
+            if rule.role not in self._settled:
+                return rule
+            if rule.role in ("ladder", "checkpoint"):  # not the recipe's, but no wall either
+                return rule._replace(role="leave_out")
+        return None
 
     def leftover(self, marks: Marks) -> Rule:
         """What we know nothing about is listed, unless it can only be artwork."""
@@ -79,7 +90,7 @@ class _Guesser:
         layer_role = next((PLAIN_ROLES.get(meaning) for meaning, _ in of_layers), None)
         if layer_role is None:
             image = meaning_of(marks.image)
-            if image in ("hazard", "leave_out") and not self._is_artwork(marks):
+            if image in IMAGE_MEANINGS and not self._is_artwork(marks):
                 yield Rule(PLAIN_ROLES[image], marks.image)
             yield from self._ground_clues(marks, own, is_own=True)
         for meaning, label in of_layers:
@@ -127,9 +138,11 @@ def _last_resort(source_map: SourceMap, rules: dict[Marks, Rule]) -> dict[Marks,
     if len({marks.layers for marks in candidates}) == 1:
         return {marks: _by_layer("solid", marks) for marks in candidates}
     example = candidates[0].layers[0].names[0] if candidates else "NAME"
+    # No way of quoting any other name suits every shell.
+    flag = f'--level-set solid="{example}", or ' if PLAIN_NAME.fullmatch(example) else ""
     raise InputError(
         f"nothing says what is solid. The layers are: {listing(source_map.layers)}. Say which, "
-        f'with --level-set solid="{example}", or solid = ["{example}"] in a recipe.'
+        f"with {flag}{toml_line('solid', [example])} in a recipe."
     )
 
 

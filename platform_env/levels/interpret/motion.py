@@ -6,7 +6,8 @@ from platform_env.errors import InputError
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.places import Ground
 from platform_env.levels.model import Box, Kind, Point, Rect
-from platform_env.levels.schema import MovingKeys
+from platform_env.levels.recipe_lines import toml_line
+from platform_env.levels.schema import MovingKeys, RoleKeys
 from platform_env.levels.source_map import Element
 
 PATH_TILES_PER_SECOND = 2.0
@@ -15,6 +16,8 @@ ENEMY_SIDE_TILES = 0.75
 PLATFORM_TILES = (2.0, 0.25)
 BEAT_ASPECT = 3  # an enemy drawn this many times wider than tall marks the stretch that it walks
 SHORTEST_PATH = 0.01  # px
+SLOWEST = 0.01  # px per second
+ENEMY_KIND: Kind = "hazard"
 
 
 def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> Box:
@@ -24,51 +27,69 @@ def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> B
     return Box(kind, rect, tuple(path), speed)
 
 
+def following(box: Box, element: Element) -> Box:
+    """The box on the path of its object, if the file gives that a path and a speed."""
+    if not (element.speed and travelling(box.kind, box.rect, element.path, element.speed).path):
+        return box
+    return box._replace(path=element.path, speed=element.speed, phase=element.phase)
+
+
 def moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
-    speed = keys.speed or PATH_TILES_PER_SECOND * tile_size
+    return _moving_box(element, keys, tile_size)._replace(launch=keys.launch)
+
+
+def _moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
+    speed = keys.speed or element.speed or PATH_TILES_PER_SECOND * tile_size
     rect = shapes.bounds(element.shapes, tile_size)
     line = element.shapes[0]
     if path := keys.path or element.path:
         rect = _centred(_centre(rect), keys.size) if keys.size else rect
         return travelling(keys.kind, rect, path, speed)
     if not line.closed and len(line.points) > 1:
-        tiles = (ENEMY_SIDE_TILES,) * 2 if keys.kind == "hazard" else PLATFORM_TILES
+        tiles = (ENEMY_SIDE_TILES,) * 2 if keys.kind in ("hazard", "enemy") else PLATFORM_TILES
         size = keys.size or (tiles[0] * tile_size, tiles[1] * tile_size)
         (x, y), *stops = line.points
         path = tuple((stop_x - x, stop_y - y) for stop_x, stop_y in stops)
         return travelling(keys.kind, _centred((x, y), size), path, speed)
     if keys.size:
         return _along(rect, keys.size, keys.kind, speed)
+    line_of_recipe = toml_line("moving", [{"what": keys.what, "path": [[round(tile_size), 0]]}])
     raise InputError(
-        f"moving: the file gives {keys.what!r} at ({rect[0]:g}, {rect[1]:g}) no path. Give "
-        f'moving = [{{ what = "{keys.what}", path = [[dx, dy]] }}], or size = [width, height] '
-        "in place of path if the object is the track."
+        f"moving: the file gives {keys.what!r} at ({rect[0]:g}, {rect[1]:g}) no path. Give the "
+        f"offsets that it travels through, as in {line_of_recipe}, or size = [width, height] in "
+        "place of path if the object is the track."
     )
 
 
-def enemy_box(element: Element, ground: Ground, tile_size: float) -> Box:
-    speed = ENEMY_TILES_PER_SECOND * tile_size
+def enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float) -> Box:
+    is_spiky = ("stompable", "false") in element.marks.own.properties
+    kind: Kind = ENEMY_KIND if keys.stompable and not is_spiky else "hazard"
+    speed = element.speed or ENEMY_TILES_PER_SECOND * tile_size
+    speed = speed if keys.speed is None else keys.speed
     rect = shapes.bounds(element.shapes, ENEMY_SIDE_TILES * tile_size)
-    if element.marks.form == "tile":  # a marker, which says where it stands and not how big it is
+    if element.marks.form == "tile" and not keys.rect:  # it marks a place, and not a size
         side = ENEMY_SIDE_TILES * tile_size
         rect = (rect[0] + (rect[2] - side) / 2, rect[1] + rect[3] - side, side, side)
     x, y, width, height = rect
+    if speed < SLOWEST:
+        return Box(kind, rect)
     if element.path:
-        return travelling("hazard", rect, element.path, speed)
-    if element.marks.form == "outline" and width >= BEAT_ASPECT * height:
-        return _along(rect, (height, height), "hazard", speed)
+        box = travelling(kind, rect, element.path, speed)
+        return box._replace(phase=element.phase) if box.path else box
+    if element.marks.form == "outline" and width >= BEAT_ASPECT * height and not keys.rect:
+        return _along(rect, (height, height), kind, speed)
 
-    # It walks its floor between walls and ledges. With no floor, it stays put.
+    # It walks its floor between walls, slopes and ledges. With no flat floor, it stays put.
     floor = ground.floor_under(x + width / 2, y + height, height, tile_size)
     if floor is None:
-        return Box("hazard", rect)
+        return Box(kind, rect)
     left, right, top = floor
     margin = max(tile_size - width, 0) / 2
     start, length = left + margin, right - left - width - 2 * margin
     if length < SHORTEST_PATH:
-        return Box("hazard", (x, top - height, width, height))
+        return Box(kind, (x, top - height, width, height))
     phase = min(max((x - start) / length, 0), 1) / 2
-    return Box("hazard", (start, top - height, width, height), ((length, 0.0),), speed, phase)
+    return Box(kind, (start, top - height, width, height), ((length, 0.0),), speed, phase)
 
 
 def _along(track: Rect, size: Point, kind: Kind, speed: float) -> Box:

@@ -3,31 +3,48 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from platform_env.errors import InputError
-from platform_env.levels.model import Box, Point, Rect
+from platform_env.levels.model import Box, Level, Point, Rect
 
 HEADROOM_TILES = 2
 WALL_TILES = 4  # a place this far above the next one is the top of a wall, not the floor
 GOAL_STRIP_TILES = 0.5
+SECTION_MARGIN_TILES = 2
+OBSTACLES = ("solid", "door", "one_way", "hazard", "enemy", "spring")
 SEAM = 1e-6  # px; boxes this close count as touching
 
 
 class Ground:
-    """The boxes that keep still, as arrays."""
+    """The obstacles that keep still, as arrays."""
 
     def __init__(self, boxes: Sequence[Box], size: Point) -> None:
-        still = [box for box in boxes if not box.path and box.kind != "goal"]
+        still = [box for box in boxes if not box.path and box.kind in OBSTACLES]
         self.size = size
         self.left, self.top, width, height = np.array([b.rect for b in still]).reshape(-1, 4).T
         self.right, self.bottom = self.left + width, self.top + height
-        self.solid = np.array([box.kind == "solid" for box in still], bool)
+        self.solid = np.array([box.kind in ("solid", "door") for box in still], bool)
         self.one_way = np.array([box.kind == "one_way" for box in still], bool)
         self.bearing = self.solid | self.one_way
+        self._rises = np.array([box.slope == "up" for box in still], bool)
+        self.sloped = np.array([box.slope is not None for box in still], bool)
+
+    def tops(self, left: float, right: float) -> NDArray[np.float64]:
+        """The highest point of each box between two x."""
+        if not self.sloped.any():
+            return self.top
+        from_peak = np.where(self._rises, self.right - right, left - self.left)
+        share = np.clip(from_peak / (self.right - self.left), 0, 1)
+        return self.top + self.sloped * share * (self.bottom - self.top)
 
     def first_standing_place(self, tile_size: float) -> Point:
         """The leftmost place on the level's floor with room to stand."""
-        floors = self.bearing & (self.top > 0) & (self.top <= self.size[1])
+        floors = (
+            self.bearing
+            & (np.where(self.sloped, self.bottom, self.top) > 0)
+            & (self.top <= self.size[1])
+        )
         xs = np.arange(tile_size / 2, self.size[0], tile_size)
         begun = np.searchsorted(np.sort(self.left[floors]), xs, side="right")
         ended = np.searchsorted(np.sort(self.right[floors]), xs)
@@ -35,9 +52,10 @@ class Ground:
         def lowest_place(x: float) -> float | None:
             column = (self.left < x + tile_size / 2) & (self.right > x - tile_size / 2)
             obstacle = column & ~self.one_way
-            above, below = self.top[obstacle], self.bottom[obstacle]
+            tops = self.tops(x - tile_size / 2, x + tile_size / 2)
+            above, below = tops[obstacle], self.bottom[obstacle]
             under = floors & (self.left <= x) & (self.right >= x)
-            for y in np.unique(self.top[under])[::-1].tolist():
+            for y in np.unique(tops[under])[::-1].tolist():
                 if not ((above < y) & (below > y - HEADROOM_TILES * tile_size)).any():
                     return float(y)
             return None
@@ -51,20 +69,24 @@ class Ground:
     def lifted(self, feet: Point, tile_size: float) -> Point:
         """Feet that were drawn a little way into a floor, moved up on to it."""
         x, y = feet
-        sunk = (self.top < y) & (self.top >= y - tile_size / 2)
-        tops = self.top[sunk & self.bearing & (self.left <= x) & (self.right >= x)]
-        return x, float(tops.min(initial=y))
+        tops = self.tops(x, x)
+        sunk = (tops < y) & (tops >= y - tile_size / 2)
+        under = self.bearing & (self.left <= x) & (self.right >= x)
+        return x, float(tops[sunk & under].min(initial=y))
 
     def floor_under(
         self, x: float, y: float, height: float, tile_size: float
     ) -> tuple[float, float, float] | None:
         """The left, right and top of the flat stretch that a body this high can walk."""
         near = (self.top > y - tile_size / 2) & (self.top < y + tile_size - SEAM)
-        under = self.bearing & near & (self.left <= x) & (self.right >= x)
-        if not under.any():
+        flat = self.bearing & ~self.sloped
+        here = (self.left <= x) & (self.right >= x)
+        if not (under := flat & near & here).any():
             return None
         top = float(self.top[under].min())
-        level = self.bearing & (np.abs(self.top - top) < SEAM)
+        if (here & self.sloped & (self.top < top - SEAM) & (self.bottom > top - SEAM)).any():
+            return None
+        level = flat & (np.abs(self.top - top) < SEAM)
         spans = _unions(zip(self.left[level].tolist(), self.right[level].tolist(), strict=True))
         left, right = next(span for span in spans if span[0] <= x <= span[1])
         walls = self.solid & (self.top < top - SEAM) & (self.bottom > top - height + SEAM)
@@ -77,8 +99,8 @@ def walls_off_right_edge(boxes: Sequence[Box], size: Point, tile_size: float) ->
     strip = size[0] - GOAL_STRIP_TILES * tile_size
     wall = [
         (top, top + height)
-        for kind, (left, top, width, height), *_ in boxes
-        if left <= strip < left + width and kind == "solid"
+        for left, top, width, height in (b.rect for b in boxes if b.kind == "solid" and not b.slope)
+        if left <= strip < left + width
     ]
     return any(top <= SEAM and bottom >= size[1] - SEAM for top, bottom in _unions(wall))
 
@@ -107,6 +129,24 @@ def goal_box(goal: str | Sequence[float], size: Point, tile_size: float) -> Box:
             "Move it inside; y grows downward."
         )
     return Box("goal", (x, y, width, height))
+
+
+def section(level: Level) -> Rect | None:
+    """The band of the level from the spawn to the goals: upright, or lying if they are above it."""
+    goals = np.array([box.rect for box in level.boxes if box.kind == "goal"])
+    if not len(goals):
+        return None
+    starts, ends = goals[:, :2], goals[:, :2] + goals[:, 2:]
+    apart = np.maximum(starts - level.spawn, level.spawn - ends).max(axis=0)
+    margin = SECTION_MARGIN_TILES * level.tile_size
+    low = np.minimum(starts.min(axis=0), level.spawn) - margin
+    (x, y), (width, height) = (
+        low.tolist(),
+        (np.maximum(ends.max(axis=0), level.spawn) + margin - low).tolist(),
+    )
+    return (
+        (x, 0.0, width, level.size[1]) if apart[0] >= apart[1] else (0.0, y, level.size[0], height)
+    )
 
 
 def within_reach(goal: Rect, size: Point, tile_size: float) -> Rect:

@@ -13,6 +13,7 @@ from platform_env.levels.source_map import Labels, Marks, Role, SourceMap
 # Where two selectors fit a thing equally well, the role that comes first wins.
 ROLES: tuple[Role, ...] = get_args(Role)
 OWN_RANK = 0  # of a thing's own marks; its layer's is -1, the group around that -2
+UNNAMED = "(unnamed)"  # selects the objects that have no mark of their own
 NAMES_SHOWN = 30
 VALUES = re.compile(r"(-?\d{1,10})(?:-(\d{1,10}))?")
 
@@ -31,6 +32,7 @@ class Selection:
     def __init__(self, source_map: SourceMap) -> None:
         self._layers = source_map.layers
         self._ranks: dict[str, dict[Marks, int]] = defaultdict(dict)
+        self._unnamed: dict[Marks, int] = {}
         self._ranks.update({name: {} for name in (*source_map.layers, *source_map.spare_names)})
         for marks in source_map.marks():
             for depth, layer in reversed(list(enumerate(marks.layers, start=1))):
@@ -38,18 +40,21 @@ class Selection:
                     self._ranks[label][marks] = OWN_RANK - depth
             for label in own_labels(marks):
                 self._ranks[label][marks] = OWN_RANK
+            if not any(own_labels(marks)):
+                self._unnamed[marks] = OWN_RANK
 
     def choose(self, selectors: Selectors) -> dict[Marks, Rule]:
         """The best fitting selector for each of the marks that any of them fits."""
         best: dict[Marks, tuple[int, Rule]] = {}
         for role in ROLES:
             for selector in selectors.get(role, ()):
-                for marks, rank in self._find(role, selector).items():
+                for marks, rank in self.find(role, selector).items():
                     if marks not in best or rank > best[marks][0]:
                         best[marks] = rank, Rule(role, selector, rank >= OWN_RANK)
         return {marks: rule for marks, (_, rule) in best.items()}
 
-    def _find(self, role: Role, selector: str) -> dict[Marks, int]:
+    def find(self, role: Role, selector: str) -> dict[Marks, int]:
+        """The marks that the selector fits, and how well."""
         found = self._find_label(selector)
         if found is not None:
             return found
@@ -64,6 +69,8 @@ class Selection:
         """None for an unknown name. Values and patterns may fit nothing, so maps share recipes."""
         if label in self._ranks:
             return self._ranks[label]
+        if label == UNNAMED:
+            return self._unnamed
         if values := VALUES.fullmatch(label):
             span = range(int(values[1]), int(values[2] or values[1]) + 1)
             labels = [name for name in self._ranks if _is_number(name) and int(name) in span]

@@ -1,4 +1,4 @@
-"""From polygons and lines to boxes. A slope becomes steps."""
+"""From polygons and lines to rectangles and slopes."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from platform_env.errors import InputError
-from platform_env.levels.model import Point, Rect
+from platform_env.levels.model import Point, Rect, Slope
 
 MAX_CORNERS = 2_000
 MAX_STEPS = 10_000  # in one shape
@@ -69,8 +69,20 @@ class Shape(NamedTuple):
     def segments(self) -> list[Segment]:
         return list(pairwise((*self.points, self.points[0]) if self.closed else self.points))
 
-    def has_slope(self) -> bool:
-        return any(x0 != x1 and y0 != y1 for (x0, y0), (x1, y1) in self.segments())
+
+class Piece(NamedTuple):
+    """A part of a shape, as a box can hold it."""
+
+    rect: Rect
+    slope: Slope | None = None
+    is_step: bool = False  # it covers a slanted edge, and so a little more than the shape
+
+
+class _Trapezoid(NamedTuple):
+    left: float
+    right: float
+    top: Point  # the y at `left` and the y at `right`
+    bottom: Point
 
 
 def extent(shapes: Iterable[Shape]) -> Rect:
@@ -89,19 +101,29 @@ def bounds(shapes: Iterable[Shape], point_side: float) -> Rect:
     return x, y, width, height or LINE_THICKNESS
 
 
-def covering_rects(shape: Shape, tile_size: float) -> list[Rect]:
-    """Rectangles that cover the shape: exactly, unless it has a slope."""
+def pieces(
+    shape: Shape, tile_size: float, steepest: float = 0.0, *, tops_only: bool = False
+) -> list[Piece]:
+    """Cover the shape. A top that rises by up to `steepest` of its run becomes a slope.
+
+    Any other slanted edge becomes steps, unless it is an underside and `tops_only` is true.
+    """
     step = tile_size / STEPS_PER_TILE
-    rects: list[Rect] = []
-    for rect in _fill(shape, step) if shape.closed else _trace(shape, step):
-        rects.append(rect)
-        if len(rects) > MAX_STEPS:
-            x, y = shape.points[0]
-            raise InputError(
-                f"the shape at ({x:g}, {y:g}) makes over {MAX_STEPS:,} boxes, the limit. "
-                "Draw it in parts."
-            )
-    return joined(rects) or [bounds([shape], tile_size)]
+    found: list[Piece] = []
+    for trapezoid in _fill(shape) if shape.closed else _trace(shape):
+        for piece in _cover(trapezoid, step, steepest, tops_only):
+            found.append(piece)
+            if len(found) > MAX_STEPS:
+                x, y = shape.points[0]
+                raise InputError(
+                    f"the shape at ({x:g}, {y:g}) makes over {MAX_STEPS:,} boxes, the limit. "
+                    "Draw it in parts."
+                )
+    is_stepped = any(piece.is_step for piece in found)
+    rects = joined(piece.rect for piece in found if not piece.slope)
+    slopes = [piece for piece in found if piece.slope]
+    whole = [Piece(rect, None, is_stepped) for rect in rects] + slopes
+    return whole or [Piece(bounds([shape], tile_size))]
 
 
 def joined(rects: Iterable[Rect]) -> list[Rect]:
@@ -117,7 +139,7 @@ def joined(rects: Iterable[Rect]) -> list[Rect]:
     return result
 
 
-def _fill(polygon: Shape, step: float) -> Iterator[Rect]:
+def _fill(polygon: Shape) -> Iterator[_Trapezoid]:
     """Between the x of one corner and the next, a polygon is a stack of trapezoids."""
     waiting = sorted(((min(edge), max(edge)) for edge in polygon.segments()), reverse=True)
     edges: list[Segment] = []
@@ -127,17 +149,18 @@ def _fill(polygon: Shape, step: float) -> Iterator[Rect]:
         edges = [edge for edge in edges if edge[1][0] > left]
         crossings = sorted(((_y_at(edge, left), _y_at(edge, right)) for edge in edges), key=sum)
         for top, bottom in zip(crossings[::2], crossings[1::2], strict=True):
-            yield from _steps(left, right, top, bottom, step)
+            yield _Trapezoid(left, right, top, bottom)
 
 
-def _trace(line: Shape, step: float) -> Iterator[Rect]:
+def _trace(line: Shape) -> Iterator[_Trapezoid]:
     for segment in line.segments():
         (left, first), (right, last) = sorted(segment)
         if left != right:
             underside = (first + LINE_THICKNESS, last + LINE_THICKNESS)
-            yield from _steps(left, right, (first, last), underside, step)
+            yield _Trapezoid(left, right, (first, last), underside)
         elif first != last:
-            yield bounds([Shape(segment)], step)
+            half = LINE_THICKNESS / 2
+            yield _Trapezoid(left - half, left + half, (first, first), (last, last))
 
 
 def _y_at(edge: Segment, x: float) -> float:
@@ -145,13 +168,51 @@ def _y_at(edge: Segment, x: float) -> float:
     return y1 if x == x1 else y0 + (y1 - y0) * (x - x0) / (x1 - x0)
 
 
-def _steps(left: float, right: float, top: Point, bottom: Point, step: float) -> Iterator[Rect]:
-    """Cover a trapezoid. `top` and `bottom` each hold a y at `left` and a y at `right`."""
+def _cover(trapezoid: _Trapezoid, step: float, steepest: float, tops_only: bool) -> Iterator[Piece]:
+    left, right, top, bottom = trapezoid
+    rise = abs(top[1] - top[0])
+    is_slope = 0 < rise <= steepest * (right - left) * (1 + 10**-DECIMALS)
+    if tops_only and is_slope:
+        yield _slope(trapezoid)
+    elif tops_only and not rise:
+        yield from _rectangle(left, right, top[0], max(bottom), is_step=False)
+    elif not is_slope:
+        is_step = bool(rise) or bottom[0] != bottom[1]
+        for part in _parts(trapezoid, step):
+            ys = (*part.top, *part.bottom)
+            yield from _rectangle(part.left, part.right, min(ys), max(ys), is_step=is_step)
+    elif max(top) <= min(bottom):
+        yield _slope(trapezoid)
+        yield from _cover(trapezoid._replace(top=(max(top),) * 2), step, steepest, tops_only)
+    else:  # a slab, through whose underside the triangle of one long slope would stick
+        for part in _parts(trapezoid, step):
+            if part.top[0] != part.top[1]:
+                yield _slope(part)
+            yield from _rectangle(
+                part.left, part.right, max(part.top), max(part.bottom), is_step=True
+            )
+
+
+def _slope(trapezoid: _Trapezoid) -> Piece:
+    left, right, (first, last), _ = trapezoid
+    rect = (left, min(first, last), right - left, abs(last - first))
+    return Piece(rect, "up" if last < first else "down")
+
+
+def _rectangle(
+    left: float, right: float, top: float, bottom: float, *, is_step: bool
+) -> Iterator[Piece]:
+    if bottom > top:
+        yield Piece((left, top, right - left, bottom - top), None, is_step)
+
+
+def _parts(trapezoid: _Trapezoid, step: float) -> Iterator[_Trapezoid]:
+    """Cut it so that no edge rises by more than `step` in a part, or no part is wider."""
+    left, right, top, bottom = trapezoid
     rise = max(abs(top[1] - top[0]), abs(bottom[1] - bottom[0]))
     count = max(math.ceil(min(rise, right - left) / step - 10**-DECIMALS), 1)
     edges = [((left, first), (right, last)) for first, last in (top, bottom)]
     cuts = (left + (right - left) * i / count if i < count else right for i in range(count + 1))
     for start, end in pairwise(cuts):
-        ys = [_y_at(edge, x) for edge in edges for x in (start, end)]
-        if max(ys) > min(ys) and end > start:
-            yield start, min(ys), end - start, max(ys) - min(ys)
+        if end > start:
+            yield _Trapezoid(start, end, *((_y_at(e, start), _y_at(e, end)) for e in edges))

@@ -1,31 +1,33 @@
-"""From a scene and the role of each thing in it to boxes, before the level's own keys apply."""
+"""From a map and the role of each thing in it to boxes, before the level's own keys apply."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-import numpy as np
+from typing import Any, cast
 
 from platform_env.errors import InputError
-from platform_env.levels.interpret import motion, places, shapes, tiles
-from platform_env.levels.interpret.selection import VALUES, Rule
-from platform_env.levels.interpret.shapes import Shape
-from platform_env.levels.interpret.vocabulary import YES
+from platform_env.levels.interpret import grids, left_out, motion, places, shapes, tiles
+from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Tables, cropped, hitboxes
+from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.model import (
     ENEMY,
     KINDS,
     MAX_MOVING_THINGS,
     MAX_SIDE,
+    MOVABLE_KINDS,
     STEPPED_SLOPE,
     Box,
+    Hint,
     Ignored,
+    Kind,
     Point,
     Rect,
     check_size,
 )
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Element, Grid, Marks, SourceMap, row_blocks
+from platform_env.levels.source_map import Element, Grid, Marks, SourceMap
+
+NOWHERE: Rect = (0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Terrain:
     spawn: Point | str | None = None  # a point, or "left"
     goal: str | None = None  # "right", where the file marks none
     ignored: list[Ignored] = field(default_factory=list)
+    hints: dict[str, Hint] = field(default_factory=dict)
     guessed: dict[str, Any] = field(default_factory=dict)  # as recipe keys
     remarks: list[str] = field(default_factory=list)
     tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
@@ -50,39 +53,138 @@ def assemble(
     check_size(source_map.size)
     terrain = Terrain(source_map.size, source_map.tile_size, remarks=list(source_map.remarks))
     terrain.source_map, terrain.rules = source_map, rules
-    roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
-    actors: dict[str, list[Element]] = {role: [] for role in roles}
+    builder = _Builder(terrain, source_map, keys)
     for grid in source_map.grids:
-        _add_grid(terrain, grid, rules)
-        for element in _placed_tiles(grid, lambda tile: rules[tile.marks].role in actors):
-            actors[rules[element.marks].role].append(element)
+        builder.add_grid(grid)
     for element in source_map.objects:
-        rule = rules[element.marks]
-        if rule.role in actors:
-            actors[rule.role].append(element)
-        else:
-            _add_object(terrain, element, rule)
-
-    tile_size = source_map.tile_size
-    if not enemies:
-        rects = (shapes.bounds(element.shapes, tile_size) for element in actors["enemy"])
-        terrain.ignored += [Ignored(ENEMY, rect) for rect in rects]
-        actors["enemy"] = []
-    if len(actors["enemy"]) + len(actors["moving"]) > MAX_MOVING_THINGS:
-        raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
-    if any(actors.values()):
-        ground = places.Ground(terrain.boxes, source_map.size)
-        terrain.boxes += [
-            motion.enemy_box(element, ground, tile_size) for element in actors["enemy"]
-        ]
-        if spawns := actors.get("spawn"):
-            terrain.spawn = ground.lifted(_only_spawn(spawns, tile_size), tile_size)
-    motions = {str(entry.what): entry for entry in keys.moving}
-    for element in actors["moving"]:
-        entry = motions[rules[element.marks].selector]
-        terrain.boxes.append(motion.moving_box(element, entry, tile_size))
+        builder.add_object(element)
+    builder.add_actors(enemies=enemies)
+    terrain.boxes = _with_whole_ladders(terrain.boxes)
     _check_range(terrain.boxes)
+    terrain.hints = left_out.hints(source_map, rules, keys, terrain.ignored)
     return terrain
+
+
+class _Builder:
+    def __init__(self, terrain: Terrain, source_map: SourceMap, keys: LevelKeys) -> None:
+        self._terrain, self._rules, self._keys = terrain, terrain.rules, keys
+        self._tile_size, self._steepest = source_map.tile_size, source_map.steepest_slope
+        self._tables = Tables(keys)
+        # These are placed last, since they stand on the ground.
+        roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
+        self._actors: dict[str, list[Element]] = {role: [] for role in roles}
+
+    def add_grid(self, grid: Grid) -> None:
+        # Boxes that differ only in their place are merged. Each of these is by a box at NOWHERE.
+        whole: dict[Box, list[int]] = defaultdict(list)  # indexes of tiles that fill their cell
+        parts: dict[Box, dict[int, list[Rect]]] = defaultdict(dict)
+        listed: dict[str, list[int]] = defaultdict(list)
+        actors = []
+        for index, tile in enumerate(grid.tiles):
+            if tile is None:
+                continue
+            rule = self._rules[tile.marks]
+            if what := left_out.description(tile.marks, rule):
+                listed[what].append(index)
+            if rule.role in self._actors:
+                actors.append(index)
+            elif rule.role in KINDS:
+                boxes, is_stepped = self._hitboxes(tile, self._steepest, grid.cell_size)
+                if [(box.rect, box.slope) for box in boxes] == [((0, 0, *grid.cell_size), None)]:
+                    whole[boxes[0]._replace(rect=NOWHERE)].append(index)
+                else:
+                    for box in boxes:
+                        parts[box._replace(rect=NOWHERE)].setdefault(index, []).append(box.rect)
+                if is_stepped:
+                    listed[STEPPED_SLOPE].append(index)
+
+        terrain = self._terrain
+        for box in sorted(whole | parts, key=lambda box: KINDS.index(box.kind)):
+            # Each row of one-way tiles is a surface of its own.
+            rects = grids.merged(grid, whole[box], stack=box.kind != "one_way")
+            stamped = grids.stamped(grid, parts[box])
+            rects += stamped if box.slope else shapes.joined(stamped)
+            terrain.boxes += [Box(box.kind, rect, *box[2:]) for rect in rects]
+            tiles.check_box_count(len(terrain.boxes))
+        for what, indexes in listed.items():
+            terrain.ignored += [Ignored(what, rect) for rect in grids.merged(grid, indexes)]
+            tiles.check_box_count(len(terrain.ignored))
+        for element in grids.placed(grid, actors):
+            self._actors[self._rules[element.marks].role].append(element)
+
+    def add_object(self, element: Element) -> None:
+        terrain, rule = self._terrain, self._rules[element.marks]
+        if rule.role in self._actors:
+            self._actors[rule.role].append(element)
+            return
+        rect = shapes.bounds(element.shapes, self._tile_size)
+        is_point = len(element.shapes[0].points) == 1  # a marker, even in a layer of walls
+        if what := left_out.description(element.marks, rule, is_point=is_point):
+            terrain.ignored.append(Ignored(what, rect))
+        if rule.role == "goal":
+            self._add_goal(element)
+        elif rule.role in KINDS and not (is_point and rule.role in FLOOR_KINDS):
+            travels = bool(element.path and element.speed) and rule.role in MOVABLE_KINDS
+            boxes, is_stepped = self._hitboxes(element, 0.0 if travels else self._steepest)
+            terrain.boxes += [motion.following(box, element) for box in boxes] if travels else boxes
+            if is_stepped:
+                terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
+            tiles.check_box_count(len(terrain.boxes))
+
+    def add_actors(self, *, enemies: bool) -> None:
+        terrain, actors, tile_size = self._terrain, self._actors, self._tile_size
+        if not enemies:
+            rects = (shapes.bounds(element.shapes, tile_size) for element in actors["enemy"])
+            terrain.ignored += [Ignored(ENEMY, rect) for rect in rects]
+            actors["enemy"] = []
+        if len(actors["enemy"]) + len(actors["moving"]) > MAX_MOVING_THINGS:
+            raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
+        if not any(actors.values()):
+            return
+        ground = places.Ground(terrain.boxes, terrain.size)
+        for element in actors["enemy"]:
+            table = self._tables.of(self._rules[element.marks])[0]
+            terrain.boxes.append(motion.enemy_box(self._cropped(element), table, ground, tile_size))
+        if spawns := actors.get("spawn"):
+            feet = _only_spawn([self._cropped(element) for element in spawns], tile_size)
+            terrain.spawn = ground.lifted(feet, tile_size)
+        motions = {str(entry.what): entry for entry in self._keys.moving}
+        for element in actors["moving"]:
+            rule = self._rules[element.marks]
+            entry = motions[rule.selector]
+            part = cropped(element, entry.rect, rule, tile_size)
+            terrain.boxes.append(motion.moving_box(part, entry, tile_size))
+
+    def _add_goal(self, element: Element) -> None:
+        terrain = self._terrain
+        rect = shapes.bounds(self._cropped(element).shapes, self._tile_size)
+        reachable = places.within_reach(rect, terrain.size, self._tile_size)
+        terrain.boxes.append(motion.following(Box("goal", reachable), element))
+        if reachable != rect:
+            terrain.remarks.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
+
+    def _hitboxes(
+        self, element: Element, steepest: float, cell: Point | None = None
+    ) -> tuple[list[Box], bool]:
+        rule = self._rules[element.marks]
+        kind, tables = cast(Kind, rule.role), self._tables.of(rule)
+        return hitboxes(
+            element, kind, rule, tables, tile_size=self._tile_size, steepest=steepest, cell=cell
+        )
+
+    def _cropped(self, element: Element) -> Element:
+        rule = self._rules[element.marks]
+        return cropped(element, self._tables.of(rule)[0].rect, rule, self._tile_size)
+
+
+def _with_whole_ladders(boxes: list[Box]) -> list[Box]:
+    """A ladder drawn in pieces is one ladder, with one top to stand on."""
+    pieces = [box.rect for box in boxes if box.kind == "ladder"]
+    if not pieces:
+        return boxes
+    ladders = shapes.joined((y, x, height, width) for x, y, width, height in pieces)
+    others = [box for box in boxes if box.kind != "ladder"]
+    return others + [Box("ladder", (x, y, width, height)) for y, x, height, width in ladders]
 
 
 def _check_range(boxes: list[Box]) -> None:
@@ -94,102 +196,6 @@ def _check_range(boxes: list[Box]) -> None:
                 f"the {width:g}×{height:g} px {kind} box at ({x:g}, {y:g}) is out of range. "
                 f"Keep places and sizes within {MAX_SIDE:,} px."
             )
-
-
-def _add_object(terrain: Terrain, element: Element, rule: Rule) -> None:
-    rect = shapes.bounds(element.shapes, terrain.tile_size)
-    is_point = len(element.shapes[0].points) == 1  # a marker, even in a layer of walls
-    if rule.role == "leave_out" or (is_point and rule.role in ("solid", "one_way")):
-        terrain.ignored.append(Ignored(_description(element.marks, rule), rect))
-    elif rule.role == "goal":
-        reachable = places.within_reach(rect, terrain.size, terrain.tile_size)
-        terrain.boxes.append(Box("goal", reachable))
-        if reachable != rect:
-            terrain.remarks.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
-    elif rule.role in KINDS:
-        for shape in element.shapes:
-            rects = shapes.covering_rects(shape, terrain.tile_size)
-            terrain.boxes += [Box(rule.role, part) for part in rects]
-        if any(shape.has_slope() for shape in element.shapes):
-            terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
-        tiles.check_box_count(len(terrain.boxes))
-
-
-def _add_grid(terrain: Terrain, grid: Grid, rules: Mapping[Marks, Rule]) -> None:
-    # Indexes into the grid's tiles, for those that fill their cell and for those that are listed.
-    whole: dict[str, list[int]] = defaultdict(list)
-    listed: dict[str, list[int]] = defaultdict(list)
-    parts: dict[str, dict[int, list[Rect]]] = defaultdict(dict)
-    for index, tile in enumerate(grid.tiles):
-        if tile is None:
-            continue
-        rule = rules[tile.marks]
-        if rule.role == "leave_out":
-            listed[_description(tile.marks, rule)].append(index)
-        elif rule.role in KINDS and rule.role != "enemy":
-            rects = [r for s in tile.shapes for r in shapes.covering_rects(s, terrain.tile_size)]
-            if rects in ([], [(0, 0, *grid.cell_size)]):
-                whole[rule.role].append(index)
-            else:
-                parts[rule.role][index] = rects
-            if any(shape.has_slope() for shape in tile.shapes):
-                listed[STEPPED_SLOPE].append(index)
-
-    for kind in KINDS:
-        # Each row of one-way tiles is a surface of its own.
-        rects = _merged(grid, whole[kind], stack=kind != "one_way") + _stamped(grid, parts[kind])
-        terrain.boxes += [Box(kind, rect) for rect in rects]
-        tiles.check_box_count(len(terrain.boxes))
-    for what, indexes in listed.items():
-        terrain.ignored += [Ignored(what, rect) for rect in _merged(grid, indexes)]
-        tiles.check_box_count(len(terrain.ignored))
-
-
-def _mask(grid: Grid, indexes: list[int]) -> tiles.Mask:
-    wanted = np.zeros(len(grid.tiles), bool)
-    wanted[indexes] = True
-    mask = np.empty(grid.cells.shape, bool)
-    for block in row_blocks(grid.cells):
-        mask[block] = wanted.take(grid.cells[block])
-    return mask
-
-
-def _merged(grid: Grid, indexes: list[int], *, stack: bool = True) -> list[Rect]:
-    if not indexes:
-        return []
-    return tiles.merged_rects(_mask(grid, indexes), grid.cell_size, grid.origin, stack=stack)
-
-
-def _cells(grid: Grid, indexes: list[int]) -> Iterator[tuple[int, float, float]]:
-    """The index, x and y of every cell that holds one of these tiles."""
-    if not indexes:
-        return iter(())
-    mask = _mask(grid, indexes)
-    tiles.check_box_count(int(np.count_nonzero(mask)))
-    corners = np.argwhere(mask)[:, ::-1] * grid.cell_size + grid.origin
-    return zip(grid.cells[mask].tolist(), *corners.T.tolist(), strict=True)
-
-
-def _stamped(grid: Grid, parts: Mapping[int, list[Rect]]) -> list[Rect]:
-    """The rectangles of tiles that fill only part of their cell, or more than it."""
-    if not parts:
-        return []
-    uses = np.bincount(grid.cells[_mask(grid, list(parts))], minlength=len(grid.tiles))
-    tiles.check_box_count(sum(int(uses[index]) * len(rects) for index, rects in parts.items()))
-    return shapes.joined(
-        (x + left, y + top, width, height)
-        for index, x, y in _cells(grid, list(parts))
-        for left, top, width, height in parts[index]
-    )
-
-
-def _placed_tiles(grid: Grid, is_wanted: Callable[[Element], bool]) -> Iterator[Element]:
-    """Tiles as objects of their own."""
-    wanted = {index: tile for index, tile in enumerate(grid.tiles) if tile and is_wanted(tile)}
-    cell = (Shape.rectangle(0.0, 0.0, *grid.cell_size),)
-    for index, x, y in _cells(grid, list(wanted)):
-        tile = wanted[index]
-        yield Element(tile.marks, tuple(shape.moved(x, y) for shape in tile.shapes or cell))
 
 
 def _only_spawn(spawns: list[Element], tile_size: float) -> Point:
@@ -205,12 +211,3 @@ def _only_spawn(spawns: list[Element], tile_size: float) -> Point:
             f"--spawn {x:g},{y:g} or spawn = [{x:g}, {y:g}]."
         )
     return x, y
-
-
-def _description(marks: Marks, rule: Rule) -> str:
-    """A name for the list of things left out."""
-    key, _, value = rule.selector.split("/")[-1].partition("=")
-    name = next(iter(marks.own.names), key if value in ("", *YES) else value)
-    if marks.value and (not marks.layers or VALUES.fullmatch(name)):
-        name = f"tile {marks.value}"
-    return "".join(filter(str.isprintable, name))

@@ -13,6 +13,8 @@ Meaning: TypeAlias = Literal[
     "enemy",
     "hazard",
     "leave_out",
+    "ladder",
+    "checkpoint",
     "one_way",
     "pickup",
     "goal",
@@ -21,6 +23,9 @@ Meaning: TypeAlias = Literal[
     "platform",
     "ground",
 ]
+
+SPRING_WORDS = r"spring|springboard|trampoline|bounce|bouncy|bouncer|(jump|launch) ?pad"
+ROPE_WORDS = r"rope|vine"
 
 # Whole words, singular or plural. Of two in one name, the meaning that comes first here wins:
 # "Player Death Zones" kills, and "Wall_shadows" is scenery.
@@ -32,8 +37,9 @@ WORDS: dict[Meaning, str] = {
     "enemy": r"enemy|enemie|mob|monster|boss|slime|fly|flie|bat|zombie",
     "hazard": r"hazard|spike|lava|acid|saw|trap|death|deadly|kill|lethal|damage|danger|hurt|"
     r"dont touch",
-    "leave_out": r"ladder|water|spring|trampoline|bounce|bouncy|bouncer|rope|vine|climbable|"
-    r"conveyor|teleport|teleporter|checkpoint|pushable",
+    "leave_out": rf"water|{SPRING_WORDS}|{ROPE_WORDS}|conveyor|teleport|teleporter|pushable",
+    "ladder": r"ladder|climbable",
+    "checkpoint": r"check ?point|save ?point|respawn point",
     "one_way": r"one ?way|semi ?solid|(jump|pass|drop) ?(through|thru)",
     "pickup": r"(coin|gem|jewel|diamond|item|pickup|collect[ia]ble|collection|power ?up)"
     r"(?!s? (block|box))",
@@ -42,9 +48,19 @@ WORDS: dict[Meaning, str] = {
     "spawn": r"player|hero|spawn|spawnpoint|^start$|level start|start (point|position|pos)",
     "platform": r"platform",
     "ground": r"ground|terrain|wall|floor|land|block|blocker|obstacle|brick|"
-    r"dirt|stone|^main$|^world$",
+    r"dirt|stone|nonpassable|impassable|^main$|^world$",
 }
 PATTERNS = {meaning: re.compile(rf"\b(?:{words})s?\b") for meaning, words in WORDS.items()}
+# What a name can only suggest to the user: it tells neither a spring's speed nor a door's key.
+SUGGESTIONS = {
+    role: re.compile(rf"\b(?:{words})s?\b")
+    for role, words in (
+        ("spring", SPRING_WORDS),
+        ("ladder", ROPE_WORDS),
+        ("key", r"key|keycard|switch|switche|lever"),
+        ("door", r"door|gate|lock|locked"),
+    )
+}
 
 NAMING_KEYS = ("class", "type", "kind", "tag", "classes", "types", "tags", "flags")
 NEXT_LEVEL_KEYS = ("to", "to map", "next level", "next map", "target map", "target level")
@@ -79,6 +95,13 @@ def meaning_of(name: str) -> Meaning | None:
         negated = {"no", "non", "not"} & set(words.split())
         return "scenery" if negated else next(m for m in found if m != "scenery")
     return next(iter(found), None)
+
+
+@lru_cache(maxsize=4096)
+def suggestion(name: str) -> str | None:
+    """The role that a thing of this name may well have, of those that are never guessed."""
+    words = _words(name)
+    return next((role for role, pattern in SUGGESTIONS.items() if pattern.search(words)), None)
 
 
 def _property_meaning(key: str, value: str) -> Meaning | None:

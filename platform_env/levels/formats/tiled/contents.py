@@ -18,6 +18,7 @@ from platform_env.levels.formats.tiled.classes import Classes
 from platform_env.levels.formats.tiled.schema import Chunk, Layer, Object, Template, Tileset
 from platform_env.levels.formats.tiled.tilesets import Part, Tilesets, outline
 from platform_env.levels.interpret import tiles
+from platform_env.levels.interpret.shapes import Shape, extent
 from platform_env.levels.model import Point
 from platform_env.levels.source_map import Element, Grid, Labels, Marks, indexed
 
@@ -118,7 +119,9 @@ class Contents:
         else:
             values = self._classes.values(item.class_name, item.properties)
             labels = labels_of((item.name, item.class_name, "text" if item.text else ""), values)
-            parts, marks = [Part(labels, (outline(item),))], Marks("outline")
+            shape = outline(item)
+            frame = Shape.rectangle(*extent([shape]))
+            parts, marks = [Part(labels, (shape,), frame)], Marks("outline")
 
         number = str(item.id)
         references = (v for key, v in values.items() if key.lower() in PATH_NAMES)
@@ -127,7 +130,9 @@ class Contents:
         for element in _elements(parts, marks, placed):
             drawn = tuple(shape.turned(item.rotation).moved(x, y) for shape in element.shapes)
             label = f"object {number}" if item.id else ""
-            self._objects.append((element._replace(shapes=drawn, label=label), number, track))
+            turned = element.frame and element.frame.turned(item.rotation).moved(x, y)
+            moved = element._replace(shapes=drawn, label=label, frame=turned)
+            self._objects.append((moved, number, track))
             if item.id and (item.polyline or item.polygon):
                 self._lines[number] = drawn[0].points
 
@@ -196,6 +201,8 @@ def span(chunks: Sequence[Chunk]) -> tuple[int, int, int, int]:
 
 def _elements(parts: list[Part], marks: Marks, placed: Placed) -> list[Element]:
     return [
-        Element(placed.marks(marks._replace(own=labels, is_part=len(parts) > 1)), shapes)
-        for labels, shapes in parts
+        Element(
+            placed.marks(marks._replace(own=labels, is_part=len(parts) > 1)), shapes, frame=frame
+        )
+        for labels, shapes, frame in parts
     ]

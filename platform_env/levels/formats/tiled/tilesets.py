@@ -38,6 +38,7 @@ class Part(NamedTuple):
 
     labels: Labels
     shapes: tuple[Shape, ...]
+    frame: Shape | None = None  # as in Element
 
 
 class Picture(NamedTuple):
@@ -80,7 +81,8 @@ class Picture(NamedTuple):
             shape = shape.transposed() if is_turned else shape
             return shape.scaled(*mirror).moved(x, y).rounded(DECIMALS)
 
-        return [Part(part.labels, tuple(map(placed, part.shapes))) for part in parts]
+        frame = placed(Shape.rectangle(0, 0, width, height))
+        return [Part(part.labels, tuple(map(placed, part.shapes)), frame) for part in parts]
 
 
 class Tilesets:
@@ -156,12 +158,12 @@ def _marked(tile: Labels, parts: Sequence[Part]) -> list[Part]:
         return [_whole(tile, parts)]
     if len(parts) == 1:
         # To call a tile's only shape its collider says nothing of what touching it does.
-        ((own, shapes),) = parts
+        ((own, shapes, _),) = parts
         is_telling = meanings(own).keys() - {"collision"}
         return [Part(_joined(own, tile), shapes) if is_telling else _whole(tile, parts)]
     return [
         Part(_with_aliases(own, tile) if meanings(own) else _with_aliases(tile, own), shapes)
-        for own, shapes in parts
+        for own, shapes, _ in parts
     ]
 
 

@@ -1,0 +1,58 @@
+"""Where a grid holds some of its tiles, as rectangles or as objects."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from platform_env.levels.interpret import tiles
+from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.model import Rect
+from platform_env.levels.source_map import Element, Grid, row_blocks
+
+
+def merged(grid: Grid, indexes: list[int], *, stack: bool = True) -> list[Rect]:
+    """Few rectangles that cover the cells of these tiles."""
+    if not indexes:
+        return []
+    return tiles.merged_rects(_mask(grid, indexes), grid.cell_size, grid.origin, stack=stack)
+
+
+def stamped(grid: Grid, parts: Mapping[int, list[Rect]]) -> list[Rect]:
+    """Each tile's rectangles, which count from its cell, wherever the tile is."""
+    if not parts:
+        return []
+    uses = np.bincount(grid.cells[_mask(grid, list(parts))], minlength=len(grid.tiles))
+    tiles.check_box_count(sum(int(uses[index]) * len(rects) for index, rects in parts.items()))
+    return [
+        (x + left, y + top, width, height)
+        for index, x, y in _cells(grid, list(parts))
+        for left, top, width, height in parts[index]
+    ]
+
+
+def placed(grid: Grid, indexes: list[int]) -> Iterator[Element]:
+    """Tiles as objects of their own."""
+    cell = Shape.rectangle(0.0, 0.0, *grid.cell_size)
+    for index, x, y in _cells(grid, indexes):
+        if tile := grid.tiles[index]:
+            outline = tuple(shape.moved(x, y) for shape in tile.shapes or (cell,))
+            yield tile._replace(shapes=outline, frame=(tile.frame or cell).moved(x, y))
+
+
+def _mask(grid: Grid, indexes: list[int]) -> tiles.Mask:
+    wanted = np.zeros(len(grid.tiles), bool)
+    wanted[indexes] = True
+    mask = np.empty(grid.cells.shape, bool)
+    for block in row_blocks(grid.cells):
+        mask[block] = wanted.take(grid.cells[block])
+    return mask
+
+
+def _cells(grid: Grid, indexes: list[int]) -> Iterator[tuple[int, float, float]]:
+    """The index, x and y of every cell that holds one of these tiles."""
+    if not indexes:
+        return iter(())
+    mask = _mask(grid, indexes)
+    tiles.check_box_count(int(np.count_nonzero(mask)))
+    corners = np.argwhere(mask)[:, ::-1] * grid.cell_size + grid.origin
+    return zip(grid.cells[mask].tolist(), *corners.T.tolist(), strict=True)

@@ -1,0 +1,128 @@
+"""The boxes of one tile or object: from its own shapes, or from what a recipe says counts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from platform_env.errors import InputError
+from platform_env.levels.interpret import shapes
+from platform_env.levels.interpret.selection import Rule
+from platform_env.levels.interpret.shapes import DECIMALS, Piece, Shape
+from platform_env.levels.model import Box, Kind, Point, Rect, Slope
+from platform_env.levels.schema import LevelKeys, RoleKeys
+from platform_env.levels.source_map import Element, Role
+
+PLAIN = RoleKeys(what=[])
+FLOOR_KINDS = ("solid", "one_way")
+# Any other kind is one box around all of a thing's shapes: a ladder in steps would be many ladders.
+SHAPED_KINDS = (*FLOOR_KINDS, "hazard", "goal")
+SLACK = 1e-6  # px
+
+
+class Hitboxes(NamedTuple):
+    boxes: list[Box]
+    is_stepped: bool  # they cover a slanted edge with steps
+
+
+class Tables:
+    """A recipe's tables, by the rule that they belong to. Two for one thing both count."""
+
+    def __init__(self, keys: LevelKeys) -> None:
+        self._tables: dict[tuple[Role, str], list[RoleKeys]] = defaultdict(list)
+        for role, entries in keys.entries().items():
+            for entry in (entry for entry in entries if not entry.is_plain):
+                for selector in entry.what:
+                    self._tables[role, str(selector)].append(entry)
+
+    def of(self, rule: Rule) -> list[RoleKeys]:
+        return self._tables.get((rule.role, rule.selector), [PLAIN])
+
+
+class Frame(NamedTuple):
+    """A thing's whole rectangle, as it is flipped or turned in the level."""
+
+    origin: Point
+    across: Point  # where its x axis points, 1 px long
+    down: Point
+    size: Point
+
+    @classmethod
+    def of(cls, element: Element, tile_size: float, cell: Point | None = None) -> "Frame":
+        """`cell` is given for a tile that is not yet placed, whose shapes count from its cell."""
+        if element.frame and len(element.frame.points) == 4:
+            (x, y), right, _, below = element.frame.points
+            across, down = ((end_x - x, end_y - y) for end_x, end_y in (right, below))
+            width, height = math.hypot(*across), math.hypot(*down)
+            if width and height:
+                return cls((x, y), _over(across, width), _over(down, height), (width, height))
+        outline = (*element.shapes, Shape.rectangle(0.0, 0.0, *cell)) if cell else element.shapes
+        x, y, width, height = shapes.bounds(outline, tile_size)
+        return cls((x, y), (1.0, 0.0), (0.0, 1.0), (width, height))
+
+    def turned(self, vector: Point) -> Point:
+        x, y = (vector[0] * a + vector[1] * b for a, b in zip(self.across, self.down, strict=True))
+        return round(x, DECIMALS) + 0.0, round(y, DECIMALS) + 0.0
+
+    def part(self, rect: Rect | None, slope: Slope | None, rule: Rule) -> Shape:
+        """The outline, in the level, of a recipe's `rect` and `slope`."""
+        x, y, width, height = rect or (0.0, 0.0, *self.size)
+        if min(x, y, self.size[0] - x - width, self.size[1] - y - height) < -SLACK:
+            raise InputError(
+                f"{rule.role}: rect = [{x:g}, {y:g}, {width:g}, {height:g}] reaches outside "
+                f"{rule.selector!r}, which is {self.size[0]:g}×{self.size[1]:g} px. Give "
+                "[x, y, width, height] in px from its own top left corner."
+            )
+        corners = list(Shape.rectangle(x, y, width, height).points)
+        if slope and len(corners) == 4:
+            del corners[0 if slope == "up" else 1]
+        return Shape(tuple(map(self.turned, corners))).moved(*self.origin)
+
+
+def hitboxes(
+    element: Element,
+    kind: Kind,
+    rule: Rule,
+    tables: Sequence[RoleKeys],
+    *,
+    tile_size: float,
+    steepest: float,
+    cell: Point | None = None,
+) -> Hitboxes:
+    boxes, is_stepped = [], False
+    for table in tables:
+        outline, launch = element.shapes, table.launch
+        if cell and not outline:
+            outline = (Shape.rectangle(0.0, 0.0, *cell),)
+        if table.rect or table.slope or launch:
+            frame = Frame.of(element, tile_size, cell)
+            launch = launch and frame.turned(launch)
+            if table.rect or table.slope:
+                outline = (frame.part(table.rect, table.slope, rule),)
+        limit = math.inf if table.slope else steepest if kind in FLOOR_KINDS else 0.0
+        for rect, slope, is_step in _pieces(outline, kind, tile_size, limit):
+            boxes.append(Box(kind, rect, launch=launch, slope=slope, name=table.name))
+            is_stepped |= is_step
+    return Hitboxes(boxes, is_stepped)
+
+
+def cropped(element: Element, rect: Rect | None, rule: Rule, tile_size: float) -> Element:
+    """A placed thing, with `rect` as its only shape."""
+    if rect is None:
+        return element
+    return element._replace(shapes=(Frame.of(element, tile_size).part(rect, None, rule),))
+
+
+def _pieces(outline: Sequence[Shape], kind: Kind, tile_size: float, steepest: float) -> list[Piece]:
+    if kind not in SHAPED_KINDS:
+        return [Piece(shapes.bounds(outline, tile_size))]
+    tops_only = kind == "one_way"
+    return [
+        piece
+        for shape in outline
+        for piece in shapes.pieces(shape, tile_size, steepest, tops_only=tops_only)
+    ]
+
+
+def _over(vector: Point, length: float) -> Point:
+    return vector[0] / length, vector[1] / length
