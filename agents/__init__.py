@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.compare import Comparison, Contrast, compare
+from platform_env.agents.studies.compare import Comparison, compare
+from platform_env.agents.studies.differences.contrasts import Contrast
 from platform_env.agents.studies.sweep import Sweep, sweep
 from platform_env.agents.studies.tune import Tuned, tune
 from platform_env.agents.training.trainer import TrainingResult, TrainingStatus, train

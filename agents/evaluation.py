@@ -22,6 +22,7 @@ class Evaluation:
     interval: tuple[float, float]  # 95%, from the distinct episodes
     outcomes: dict[str, int]
     seconds_to_goal: float | None  # the median, in game time
+    clean_rate: float | None = None  # of wins without a stumble; only the expert has one
 
     @classmethod
     def of(cls, rollouts: Rollouts) -> "Evaluation":

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from platform_env.errors import InputError, located
-from platform_env.tuning import keys
-from platform_env.tuning.inheritance import OFF
+from platform_env.sim.batch import Batch
+from platform_env.sim.jump_card import flat_ground
+from platform_env.tuning import Tuning, keys
+from platform_env.tuning.inheritance import OFF, Units
 from platform_env.validation import finite_number
 
 MAX_CELLS = 2_500
@@ -72,6 +74,32 @@ def scattered(axes: Sequence[Axis], count: int, margin: float) -> list[Values]:
         return tidy(axis.key, low + (high - low) * random.uniform(-margin, 1 + margin))
 
     return [{axis.key: draw(axis) for axis in axes} for _ in range(count)]
+
+
+def value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
+    """In the tuning's units, named in it or not. Infinite for "at once" or "no cap"."""
+    if key in keys.SECONDS_TWINS:
+        return value_in(tuning, keys.SECONDS_TWINS[key], tile_size) / tuning["fps"]
+    if key in tuning or key not in keys.KEYS:
+        return tuning.get(key, tile_size)
+    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).physics[0]
+    value = float(physics[key]) * Units.of(tuning).per_frame_divisor(key)
+    if keys.KEYS[key].unit is keys.Unit.FLAG:
+        return bool(value)
+    return math.inf if key.endswith("celeration") else tidy(key, value)
+
+
+def distance(axes: Sequence[Axis], values: Values, own: Values) -> float:
+    """From a tuning's own values. Each key's change counts as a share of its range."""
+
+    def change(axis: Axis) -> float:
+        value, start = values[axis.key], own[axis.key]
+        if not axis.is_numeric or len(axis.values) == 1:
+            return float(value != start)
+        low, high = min(map(abs, axis.values)), max(map(abs, axis.values))  # signs mean nothing
+        return float((abs(value) - (high if math.isinf(start) else start)) / (high - low or 1))
+
+    return math.hypot(*map(change, axes))
 
 
 def _range(key: str, text: str, default_count: int | None) -> list[float]:

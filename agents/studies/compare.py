@@ -3,49 +3,29 @@
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from platform_env import text
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
-from platform_env.agents.studies.differences import contrasts
-from platform_env.agents.studies.differences.intervals import Interval, is_clear
+from platform_env.agents.studies.differences.contrasts import SIDES, Contrast, changed_keys
+from platform_env.agents.studies.differences.findings import (
+    change_alone,
+    differing_jump,
+    findings,
+    tables,
+)
 from platform_env.agents.studies.differences.ledges import exclusive_ledges
-from platform_env.agents.studies.report import wording, writing
-from platform_env.agents.studies.report.writing import Entry, Table
-from platform_env.agents.studies.store import PAGE
+from platform_env.agents.studies.report.writing import Entry, Story, View, write_report
+from platform_env.agents.studies.store import PAGE, holds_released_training
 from platform_env.agents.studies.study import Progress, open_study
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning, TuningLike, load_tuning
 
 LARGE_ERRORS_MS = (100.0, 150.0, 200.0)  # beyond people's, to find where each rate halves
-SIDES = ("a", "b")
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """Two tunings on one level. Differences are b − a, and None if either has no rate."""
-
-    level: str
-    a: Cell
-    b: Cell
-    difference: float | None
-    interval: Interval | None
-    halving_error_ms: dict[str, float | None]  # by side, as below
-    only_reached_by: dict[str, list[dict[str, float]]]
-    jumps: list[dict[str, Any]]
-    effects: list[dict[str, Any]]  # of each changed key alone, on a
-
-    @property
-    def is_clear(self) -> bool:
-        return self.interval is not None and is_clear(self.interval)
-
-    def to_dict(self) -> dict[str, Any]:
-        effects = [effect | {"cell": effect["cell"].to_dict()} for effect in self.effects]
-        sides = {"a": self.a.to_dict(), "b": self.b.to_dict()}
-        return vars(self) | sides | {"effects": effects, "is_clear": self.is_clear}
 
 
 @dataclass(frozen=True)
@@ -62,8 +42,8 @@ class Comparison:
         return vars(self) | {"levels": levels, "report": str(self.report)}
 
     def __str__(self) -> str:
-        tables = [table for contrast in self.levels for table in _tables(contrast, self.names)]
-        parts = [f"{table.title}\n{text.table(table.rows)}" for table in tables]
+        shown = [table for contrast in self.levels for table in tables(contrast, self.names)]
+        parts = [f"{table.title}\n{text.table(table.rows)}" for table in shown]
         return "\n\n".join([*parts, "\n".join(self.summary)])
 
 
@@ -74,7 +54,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    _progress: Progress | None = None,
+    callback: Progress | None = None,
     _names: tuple[str, str] | None = None,
     **arguments: Any,
 ) -> Comparison:
@@ -82,36 +62,38 @@ def compare(
     if arguments.pop("tuning", None) is not None:
         raise InputError("compare plays the tunings A and B. Leave out --tuning.")
     names, first, second = _distinct(_names or (a, b)), load_tuning(a), load_tuning(b)
-    conditions, games = read_conditions(tuning=first, more_errors_ms=LARGE_ERRORS_MS, **arguments)
+    conditions, games = read_conditions(
+        tuning=first,
+        more_errors_ms=LARGE_ERRORS_MS,
+        was_trained=holds_released_training(out),
+        **arguments,
+    )
     asked = [_specs(level, first, second) for level, _ in games]
     with open_study(
-        "compare", dict(second), conditions, games, out, workers, ray, _progress
+        "compare", dict(second), conditions, games, out, workers, ray, callback
     ) as study:
-        cells = study.answer([spec for own in asked for spec in own])
-    remaining = iter(cells)
-    levels = [_contrast(own, [next(remaining) for _ in own]) for own in asked]
+        answers = iter(study.run(partial(study.answer, [spec for own in asked for spec in own])))
+    cells = [[next(answers) for _ in own] for own in asked]
+    ledges = list(map(_ledges, asked, cells))
+
+    def contrast(level: int, error_ms: float) -> Contrast:
+        at_error = [cell.at(error_ms) for cell in cells[level]]
+        return Contrast.of(games[level][0], first, at_error, ledges[level])
+
+    def tell(view: View) -> Story:
+        return _story(contrast(view.level, view.error_ms), names, view.error_ms)
+
+    levels = [contrast(level, conditions.headline_ms) for level in range(len(games))]
     result = Comparison(
         names,
         levels,
-        [line for each in levels for line in _findings(each, names, conditions.headline_ms)],
+        [line for each in levels for line in findings(each, names, conditions.headline_ms)],
         study.notes(),
         conditions.to_dict(),
         study.store.folder / PAGE,
     )
-    shown = [
-        [
-            Entry(each.a, names[0], each.only_reached_by["a"]),
-            Entry(each.b, names[1], each.only_reached_by["b"]),
-            *(
-                Entry(effect["cell"], f"{names[0]} with {_alone(effect)}", [])
-                for effect in each.effects
-            ),
-        ]
-        for each in levels
-    ]
-    tables = [list(_tables(each, names)) for each in levels]
-    title = "{} against {}".format(*names)
-    writing.write_comparison(study, result.to_dict(), title, shown, tables)
+    entries = [list(_entries(each, names)) for each in levels]
+    write_report(study, result.to_dict(), "{} against {}".format(*names), tell, entries=entries)
     return result
 
 
@@ -123,126 +105,29 @@ def _distinct(sources: tuple[TuningLike, TuningLike]) -> tuple[str, str]:
 
 
 def _specs(level: Level, a: Tuning, b: Tuning) -> list[CellSpec]:
-    changes = contrasts.changed_keys(a, b, level.tile_size)
+    changes = changed_keys(a, b, level.tile_size)
     alone = [CellSpec(level, a, {key: value}) for key, value in changes.items()]
     return [CellSpec(level, a, {}), CellSpec(level, b, {}), *alone]
 
 
-def _contrast(specs: list[CellSpec], cells: list[Cell]) -> Contrast:
-    (a, b, *alone), (level, first, _), second = cells, specs[0], specs[1].base
-    is_valid = "invalid" not in (a.verdict, b.verdict)
-    ledges = exclusive_ledges(level, first, second) if is_valid else [[], []]
-    effects = []
-    for cell in alone:
-        ((key, value),) = cell.values.items()
-        change, interval = contrasts.difference(a, cell)
-        own = {"key": key, "a": first.get(key), "b": value}
-        effects.append(own | {"difference": change, "interval": interval, "cell": cell})
-    return Contrast(
-        level.name,
-        a,
-        b,
-        *contrasts.difference(a, b),
-        dict(zip(SIDES, map(contrasts.halving_error, (a, b)), strict=True)),
-        dict(zip(SIDES, ledges, strict=True)),
-        contrasts.paired_jumps(a, b, level.tile_size),
-        effects,
-    )
+def _ledges(specs: list[CellSpec], cells: list[Cell]) -> list[list[dict[str, float]]]:
+    """Those that only a reaches, and those that only b does."""
+    if "invalid" in (cells[0].verdict, cells[1].verdict):
+        return [[], []]
+    return exclusive_ledges(specs[0].level, specs[0].base, specs[1].base)
 
 
-def _findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Iterator[str]:
-    a, b, start = contrast.a, contrast.b, f"On {contrast.level}, "
-    sides = list(zip(SIDES, names, (a, b), strict=True))
-    rates = f"{wording.result(b)} against {wording.result(a)} at {error_ms:g} ms of timing error"
-    change = _change(contrast.difference, contrast.interval)
-    if a.state == b.state == "impossible":
-        yield f"{start}there is no clear difference: neither tuning has a route."
-    elif {a.state, b.state} == {"impossible", "measured"}:
-        (_, barred, _), (_, name, cell) = sides if a.state == "impossible" else sides[::-1]
-        rate = f"{wording.rate_and_interval(cell)} at {error_ms:g} ms of timing error"
-        yield f"{start}{barred} makes the level impossible, and {name} gives {rate}."
-    elif contrast.difference is None:
-        yield f"{start}the rates can't be compared: {names[1]} gives {rates}."
-    elif contrast.is_clear:
-        way = "easier" if contrast.difference > 0 else "harder"
-        yield f"{start}{names[1]} is {way} than {names[0]}: {rates}, a difference of {change}."
-    else:
-        yield f"{start}there is no clear difference: {names[1]} gives {rates}, or {change}."
-    for _, name, cell in sides:
-        if cell.state != "measured" or cell.mark:
-            yield f"With {name}: {cell.reason}"
-    if a.state == b.state == "measured":
-        first, second = (f"{_halving(contrast, side)} with {name}" for side, name, _ in sides)
-        yield f"The timing error that halves the rate is {first}, and {second}."
-    if a.seconds_to_goal and b.seconds_to_goal:
-        first, second = (f"{cell.seconds_to_goal:.1f} s with {name}" for _, name, cell in sides)
-        yield f"A win takes {first}, and {second}."
-    clear = [each for each in contrast.effects if each["interval"] and is_clear(each["interval"])]
-    if clear and len(contrast.effects) > 1:
-        most = max(clear, key=lambda each: abs(each["difference"]))
-        yield f"The change that does most alone is {_alone(most)}: {wording.result(most['cell'])}."
-    for side, name, _ in sides:
-        if ledges := contrast.only_reached_by[side]:
-            where = ", ".join(wording.place(ledge["x"], ledge["y"]) for ledge in ledges)
-            yield f"Only {name} reaches the ledge{'s' * (len(ledges) > 1)} at {where}."
+def _story(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Story:
+    """It opens on the jump that differs, with the tuning that has more trouble there."""
+    cells, row = (contrast.a, contrast.b), differing_jump(contrast) or {}
+    jumps = {n: cells[n].jumps.index(row[side]) for n, side in enumerate(SIDES) if row.get(side)}
+    _, *own_tables = tables(contrast, names)  # the page draws the first as curves
+    harder = int((contrast.difference or 0) < 0)
+    return Story(list(findings(contrast, names, error_ms)), harder, own_tables, jumps)
 
 
-def _tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
-    cells = contrast.a, contrast.b
-    errors = sorted({ms for cell in cells if cell.state == "measured" for ms in cell.rates})
-    yield Table(
-        contrast.level,
-        [
-            ["", *names],
-            ["success", *map(wording.rate_and_interval, cells)],
-            *([f"at {ms:g} ms", *(_rate_at(cell, ms) for cell in cells)] for ms in errors),
-            ["halves at", *(_halving(contrast, side) for side in SIDES)],
-            ["tightest window", *(wording.window(c.tightest_window, c) for c in cells)],
-            ["time to the goal", *(wording.or_dash(c.seconds_to_goal, "{:.1f} s") for c in cells)],
-        ],
-    )
-    if contrast.jumps:
-        rows = [
-            [wording.place(row["x"], row["y"]), *map(_jump, (row["a"], row["b"]), cells)]
-            for row in contrast.jumps
-        ]
-        yield Table("Jump by jump: window, and attempts that die", [["from", *names], *rows])
-    if contrast.effects:
-        rows = [
-            [
-                _alone(each),
-                wording.result(each["cell"]),
-                _change(each["difference"], each["interval"]),
-            ]
-            for each in contrast.effects
-        ]
-        yield Table(f"Each change alone, on {names[0]}", [["", "success", "difference"], *rows])
-
-
-def _change(difference: float | None, interval: Interval | None) -> str:
-    if difference is None or interval is None:
-        return "–"
-    return "{} points ({} to {})".format(*map(wording.points, (difference, *interval)))
-
-
-def _alone(effect: Mapping[str, Any]) -> str:
-    before = "set" if effect["a"] is None else wording.value(effect["a"])
-    return f"{effect['key']} {before} to {wording.value(effect['b'])}"
-
-
-def _halving(contrast: Contrast, side: str) -> str:
-    if getattr(contrast, side).state != "measured":
-        return "–"
-    error = contrast.halving_error_ms[side]
-    return f"over {max(getattr(contrast, side).rates):g} ms" if error is None else f"{error:.0f} ms"
-
-
-def _rate_at(cell: Cell, ms: float) -> str:
-    return wording.percent(cell.rates[ms].success_rate) if cell.state == "measured" else "–"
-
-
-def _jump(jump: Mapping[str, Any] | None, cell: Cell) -> str:
-    if jump is None:
-        return "–"
-    deaths = "" if jump["deaths"] is None else f", {wording.percent(jump['deaths'])}"
-    return wording.window(jump["window_frames"], cell) + deaths
+def _entries(contrast: Contrast, names: tuple[str, str]) -> Iterator[Entry]:
+    yield Entry(contrast.a, names[0], contrast.only_reached_by["a"])
+    yield Entry(contrast.b, names[1], contrast.only_reached_by["b"])
+    for effect in contrast.effects:
+        yield Entry(effect["cell"], f"{names[0]} with {change_alone(effect)}")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from platform_env.agents.agent import Agent
@@ -15,6 +16,7 @@ from platform_env.sim.settings import Settings
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
+TRAINED = "trained"  # in place of an agent: train one
 HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3
 DEFAULT_STEPS = 6_000_000
@@ -37,8 +39,17 @@ class Conditions:
         return int(self.view["frame_skip"])
 
     @property
+    def trains(self) -> bool:
+        return self.agent is None
+
+    @property
     def shares_agent(self) -> bool:
-        return self.agent is None and not self.seeds
+        return self.trains and not self.seeds
+
+    @property
+    def shown_errors_ms(self) -> list[float]:
+        """Those in the report's menu. Without error there is nothing to see."""
+        return [ms for ms in self.errors_ms if ms or ms == self.headline_ms]
 
     def config(self, level: Level, tuning: Any, error_ms: Any) -> EnvConfig:
         """The environment, for one tuning and timing error or a list of each."""
@@ -47,7 +58,7 @@ class Conditions:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "agent": self.agent.name if self.agent else None,
+            "agent": self.agent.name if self.agent else TRAINED,
             "retrain_seeds": self.seeds,
             "steps": self.steps,
             "episodes": self.episodes,
@@ -58,7 +69,7 @@ class Conditions:
 
     def identity(self) -> dict[str, Any]:
         """Equal for two studies only if their cells may be mixed."""
-        # The release's folders name no version, and mean 0.
+        # The release's folders name no version and mean 0, and know the trained agent as null.
         view = {key: value for key, value in self.view.items() if (key, value) != ("version", 0)}
         agent = self.agent.identity() if self.agent else None
         return self.to_dict() | view | {"agent": agent, "errors_ms": self.errors_ms}
@@ -70,18 +81,15 @@ class Conditions:
                 "well as the tuning."
             )
         if self.seeds == 1:
-            return (
-                "Each cell had its own agent. With one training seed, the intervals cover chance "
-                "in the episodes, not in that training."
-            )
-        if self.seeds:
-            return (
-                f"Each cell had its own agents, from {self.seeds} training seeds. "
-                "The intervals cover the spread between them."
-            )
+            who = "Each cell had its own agent, from one training seed."
+        elif self.seeds:
+            who = f"Each cell had its own agents, from {self.seeds} training seeds."
+        else:
+            who = "One agent for each level played, trained across these tunings and timing errors."
+        covered = "the spread between seeds" if self.seeds > 1 else "chance in the episodes only"
         return (
-            "One agent for each level played, trained across these tunings and timing errors and "
-            "told which it has. The intervals cover chance in the episodes, not in that training."
+            f"{who} Its rate is the best found by a player who backs off and retries. "
+            f"The intervals cover {covered}."
         )
 
 
@@ -95,11 +103,14 @@ def read_conditions(
     seed: int = 0,
     timing_error_ms: float | None = None,
     more_errors_ms: Sequence[float] = (),
+    was_trained: bool = False,
     **arguments: Any,
 ) -> tuple[Conditions, list[tuple[Level, Tuning]]]:
-    """Also returns each level, with the tuning that it would be played with."""
-    _check_players(agent, retrain, seeds, steps)
-    player = None if agent is None else load_agent(agent)
+    """Also returns each level, with the tuning that it would be played with.
+
+    `was_trained` says that the study is stored already, from when training was the default.
+    """
+    player = _player(agent, retrain, seeds, steps, was_trained)
     games, view = _games(player.defaults if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
     settings = Settings.check(timing_error_ms=[given], **view)
@@ -117,16 +128,29 @@ def read_conditions(
     return conditions, games
 
 
-def _check_players(agent: AgentLike, retrain: bool, seeds: int | None, steps: int | None) -> None:
-    if agent is not None and (retrain or steps is not None):
-        raise InputError("--agent plays as it is. Leave it out to use --retrain or --steps.")
+def means_training(agent: AgentLike) -> bool:
+    """A run folder that happens to have that name is still a run folder."""
+    return isinstance(agent, str) and agent == TRAINED and not Path(agent, "run.json").exists()
+
+
+def _player(
+    agent: AgentLike, retrain: bool, seeds: int | None, steps: int | None, was_trained: bool
+) -> Agent | None:
+    """None for agents that the study trains."""
     if seeds is not None and not retrain:
         raise InputError("--seeds counts the agents of --retrain. Add that, or use --seed.")
-    if agent is None and not all(map(find_spec, ("torch", "stable_baselines3"))):
+    has_training_flags = retrain or steps is not None
+    if agent is not None and not means_training(agent):
+        if has_training_flags:
+            raise InputError("--agent plays as it is. Leave it out to use --retrain or --steps.")
+        return load_agent(agent)
+    if not was_trained and not all(map(find_spec, ("torch", "stable_baselines3"))):
         raise InputError(
-            "training an agent needs torch, which is not installed. Give --agent (generalist, "
-            'a run folder or runner), or install it with: pip install "platform-env[train]"'
+            "training an agent needs torch, which is not installed. Leave out --agent trained, "
+            "--steps and --retrain to let the expert play, or install it with: "
+            'pip install "platform-env[train]"'
         )
+    return None
 
 
 def _games(

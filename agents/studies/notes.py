@@ -5,30 +5,32 @@ from collections.abc import Iterator
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.store import Store
 from platform_env.levels import Level
 from platform_env.levels.notes import caveats
 from platform_env.tuning import Tuning
 
 
-def cautions(
-    conditions: Conditions,
-    games: list[tuple[Level, Tuning]],
-    answered: list[tuple[CellSpec, Cell]],
-) -> list[str]:
-    notes = [conditions.who_plays()]
-    if not conditions.headline_ms:
-        notes.append(
-            "Without timing error an agent plays every episode alike, so a rate is all or nothing."
+def of_study(conditions: Conditions, store: Store) -> Iterator[str]:
+    yield from store.notes
+    if store.is_outdated:
+        yield (
+            f"{store.folder} is from an earlier version, and its cells are shown as they were "
+            "measured then. Give a new --out to measure them again"
+            + (", by the expert unless you ask for --agent trained." if conditions.trains else ".")
         )
-    for level, tuning in games:
-        own = [(spec, cell) for spec, cell in answered if spec.level is level]
-        found = [*caveats(level, tuning), *_of_cells([cell for _, cell in own], conditions.steps)]
-        played = [spec for spec, cell in own if cell.is_playable]
-        if conditions.agent and played:
-            tunings = [spec.tuning for spec in played]
-            found += conditions.agent.notes(conditions.config(level, tunings, conditions.errors_ms))
-        notes += [f"{level.name}: {note}" for note in found]
-    return notes
+    if not conditions.headline_ms:
+        yield "Without timing error every episode is alike, so a rate is all or nothing."
+
+
+def of_level(
+    conditions: Conditions, level: Level, tuning: Tuning, answered: list[tuple[CellSpec, Cell]]
+) -> Iterator[str]:
+    yield from caveats(level, tuning)
+    yield from _of_cells([cell for _, cell in answered], conditions.steps)
+    tunings = [spec.tuning for spec, cell in answered if cell.rates]
+    if conditions.agent and tunings:
+        yield from conditions.agent.notes(conditions.config(level, tunings, conditions.errors_ms))
 
 
 def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
@@ -40,6 +42,11 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
             f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved. Each "
             "cell's reason says why."
         )
+    for state in ("left_out", "unknown", "no_plan"):
+        if unrated := [cell for cell in cells if cell.state == state]:
+            count = wording.counted(len(unrated), "cell")
+            why = unrated[0].reason if state == "left_out" else ""
+            yield f"There is no rate in {count}: {wording.STATES[state].meaning}. {why}".strip()
     if unsettled := sum(cell.still_learning for cell in cells):
         yield (
             f"An agent was still learning after {steps:,} steps, so the rate of "

@@ -1,5 +1,6 @@
 """Answering questions in three stages (solve, train, play), each piece of which is stored."""
 
+import json
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,12 +9,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from platform_env.agents.rollouts import Purpose
-from platform_env.agents.studies import training
+from platform_env.agents.studies import notes, training
 from platform_env.agents.studies.axes import Values
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
-from platform_env.agents.studies.measuring import measure
-from platform_env.agents.studies.notes import cautions
+from platform_env.agents.studies.measuring.agents import by_agents
 from platform_env.agents.studies.solving import is_plainly_beatable, solve_cell
 from platform_env.agents.studies.store import Store, digest
 from platform_env.agents.studies.training import Trained, TrainingTask
@@ -31,6 +31,10 @@ MAX_TRAINING_CELLS = 150  # more are thinned for training; the agent learns to f
 TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
 
 
+class _MissingCellsError(Exception):
+    """An outdated folder lacks something, which can't be measured as its other cells were."""
+
+
 class Study:
     def __init__(
         self,
@@ -39,13 +43,25 @@ class Study:
         store: Store,
         runners: Runners,
         progress: Progress | None,
+        digests: Sequence[str],
     ) -> None:
         self.conditions, self.games, self.store = conditions, games, store
         self._run_locally, self._run = runners
         self._progress = progress or (lambda *_: None)
         self._agents: dict[str, Trained] = {}  # by the level's digest
         self._answered: dict[str, tuple[CellSpec, Cell]] = {}
-        self._digests = {id(level): digest(level.to_dict()) for level, _ in games}
+        self._digests = {id(level): own for (level, _), own in zip(games, digests, strict=True)}
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Do all of a study's asking. If an outdated folder can't answer it all, start afresh."""
+        try:
+            return work()
+        except _MissingCellsError:
+            self.store.move_on(
+                "is from an earlier version, and lacks cells that can't join its own"
+            )
+            self._answered.clear()
+            return work()
 
     def answer(
         self,
@@ -56,31 +72,47 @@ class Study:
         """A level's first questions, and these values near them, are what its agent trains on."""
         names = [self._name(spec) for spec in specs]
         asked = dict(zip(names, specs, strict=True))
-        skip = self.conditions.frame_skip
-        solving = {f"{name}-solved": partial(solve_cell, asked[name], skip) for name in asked}
-        cells = dict(zip(asked, self._cells("Solving", solving), strict=True))
-        playable = {name: asked[name] for name in asked if cells[name].is_playable}
-        if self.conditions.shares_agent:
-            self._train([(asked[name], cells[name]) for name in playable], nearby)
-        playing: dict[str, Job] = {}
-        for name, spec in playable.items():
-            agent = self._agents.get(self._digests[id(spec.level)])
-            playing[f"{name}-{purpose.name.lower()}"] = partial(
-                measure, spec, cells[name], self.conditions, agent, purpose
-            )
-        cells |= zip(playable, self._cells("Playing", playing), strict=True)
+        cells = self._solve_and_play(asked, nearby, purpose)
         self._answered |= {name: (asked[name], cells[name]) for name in asked}
         return [cells[name] for name in names]
 
     def notes(self) -> list[str]:
-        """What to bear in mind beside the rates."""
-        return cautions(self.conditions, self.games, list(self._answered.values()))
+        """Who played, and what to bear in mind beside the rates."""
+        by_level = [f"{game[0].name}: {note}" for game in self.games for note in self._on(*game)]
+        general = notes.of_study(self.conditions, self.store)
+        return [self.conditions.who_plays(), *general, *by_level]
+
+    def notes_on(self, game: int) -> list[str]:
+        """What to bear in mind beside the rates of one of `games`."""
+        return [*notes.of_study(self.conditions, self.store), *self._on(*self.games[game])]
+
+    def _on(self, level: Level, tuning: Tuning) -> Iterator[str]:
+        own = self._digests[id(level)]  # a level that is given twice is answered once
+        answered = [it for it in self._answered.values() if self._digests[id(it[0].level)] == own]
+        return notes.of_level(self.conditions, level, tuning, answered)
+
+    def _solve_and_play(
+        self, asked: Mapping[str, CellSpec], nearby: Sequence[Values], purpose: Purpose
+    ) -> dict[str, Cell]:
+        conditions, use = self.conditions, purpose.name.lower()
+        solving = {name: partial(solve_cell, asked[name], conditions.frame_skip) for name in asked}
+        cells = self._cells("Solving", "solved", solving)
+        playable = {name: asked[name] for name in asked if cells[name].is_playable}
+        if conditions.shares_agent:
+            self._train([(asked[name], cells[name]) for name in playable], nearby)
+        playing = {}
+        for name, spec in playable.items():
+            agent = self._agents.get(self._digests[id(spec.level)])
+            playing[name] = partial(by_agents, spec, cells[name], conditions, agent, purpose)
+        return cells | self._cells("Playing", use, playing)
 
     def _name(self, spec: CellSpec) -> str:
         return digest([self._digests[id(spec.level)], dict(spec.base), spec.values])
 
-    def _cells(self, stage: str, jobs: Mapping[str, Job]) -> list[Cell]:
-        return self._stored(stage, jobs, self._run, self.store.cell, self.store.keep_cell)
+    def _cells(self, stage: str, suffix: str, jobs: Mapping[str, Job]) -> dict[str, Cell]:
+        by_file = {f"{name}-{suffix}": job for name, job in jobs.items()}
+        cells = self._stored(stage, by_file, self._run, self.store.cell, self.store.keep_cell)
+        return dict(zip(jobs, cells, strict=True))
 
     def _train(self, solved: list[tuple[CellSpec, Cell]], nearby: Sequence[Values]) -> None:
         by_level: dict[str, list[tuple[CellSpec, int]]] = {}
@@ -112,6 +144,8 @@ class Study:
         """Each job's result, from the store if it is there."""
         results = {name: result for name in jobs if (result := load(name)) is not None}
         missing = [name for name in jobs if name not in results]
+        if missing and self.store.is_outdated:
+            raise _MissingCellsError
         if missing:
             self._progress(stage, len(results), len(jobs))
             for index, new in run([jobs[name] for name in missing]):
@@ -135,16 +169,15 @@ def open_study(
     """`subject` is plain data that, with the conditions and games, settles what is measured."""
     if conditions.agent and not conditions.agent.is_portable:
         workers = 1
-    settings = {
-        "command": kind,
-        "levels": digest([level.to_dict() for level, _ in games]),
-        "tuning": [dict(tuning) for _, tuning in games],
-        "values": subject,
-        **conditions.identity(),
-    }
+    tunings = [dict(tuning) for _, tuning in games]
+    # Where no tuning stomps, a level's enemies are the hazards that format 1 knows them as.
+    stomps = '"stomp_speed"' in json.dumps([tunings, subject])
+    levels = [(level if stomps else level.without_stomping()).to_dict() for level, _ in games]
+    settings = {"command": kind, "levels": digest(levels), "tuning": tunings, "values": subject}
+    names = [level.name for level, _ in games]
     with open_runners(workers, ray) as runners:
-        store = Store(out, f"{kind}-{games[0][0].name}", settings)
-        yield Study(conditions, games, store, runners, progress)
+        store = Store(out, f"{kind}-{names[0]}", settings | conditions.identity(), names)
+        yield Study(conditions, games, store, runners, progress, list(map(digest, levels)))
 
 
 def _train_for(

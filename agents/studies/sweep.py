@@ -3,16 +3,18 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from platform_env import text
-from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered
+from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered, value_in
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
-from platform_env.agents.studies.report import wording, writing
-from platform_env.agents.studies.report.findings import sweep_findings
-from platform_env.agents.studies.store import PAGE
+from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.report.findings import most_telling, sweep_findings
+from platform_env.agents.studies.report.writing import Story, View, split, write_report
+from platform_env.agents.studies.store import PAGE, holds_released_training
 from platform_env.agents.studies.study import Progress, open_study
 
 NEARBY_TUNINGS = 40
@@ -62,31 +64,45 @@ def sweep(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    _progress: Progress | None = None,
+    callback: Progress | None = None,
     **arguments: Any,
 ) -> Sweep:
     """Measure each combination of values on each level, and write a report to the folder `out`.
 
     `vary` gives each tuning key its values: a list, "A,B,C" or "LOW:HIGH:COUNT". `arguments` are
-    `level`, `tuning`, `timing_error_ms`, `frame_skip`, `episodes`, `seed`, and who plays: `agent`,
-    or `retrain` and `seeds`, and `steps`. The same call resumes a sweep that was cut short.
+    `level`, `tuning`, `timing_error_ms`, `frame_skip`, `episodes`, `seed`, and who plays: `agent`
+    (the expert by default), or `retrain`, `seeds` and `steps`. The same call resumes a sweep that
+    was cut short. `callback` hears a stage's name, and how much of it is done out of how much.
     """
     axes = read_axes(vary)
-    conditions, games = read_conditions(**arguments)
+    conditions, games = read_conditions(was_trained=holds_released_training(out), **arguments)
     combinations = list(grid(axes, len(games)))
     specs = [CellSpec(*game, values) for game in games for values in combinations]
-    with open_study("sweep", axes, conditions, games, out, workers, ray, _progress) as study:
-        cells = study.answer(specs, scattered(axes, NEARBY_TUNINGS, MARGIN))
+    with open_study("sweep", axes, conditions, games, out, workers, ray, callback) as study:
+        cells = study.run(partial(study.answer, specs, scattered(axes, NEARBY_TUNINGS, MARGIN)))
+    own = [
+        {axis.key: value_in(tuning, axis.key, level.tile_size) for axis in axes}
+        for level, tuning in games
+    ]
+
+    def tell(view: View) -> Story:
+        sentences = sweep_findings(view.cells, view.axes, own[view.level], view.error_ms)
+        return Story(sentences, most_telling(view.cells))
+
+    wholes = [
+        View(level, conditions.headline_ms, own_cells, axes)
+        for level, own_cells in enumerate(split(cells, len(games)))
+    ]
     result = Sweep(
         cells,
         {axis.key: axis.values for axis in axes},
-        sweep_findings(cells, axes, conditions),
+        [sentence for view in wholes for sentence in tell(view).sentences],
         study.notes(),
         conditions.to_dict(),
         study.store.folder / PAGE,
     )
-    title = f"How {' and '.join(result.vary)} change{'s' * (len(axes) == 1)} the game"
-    writing.write_grid(study, result.to_dict(), title, cells, axes)
+    title = f"How {wording.listed(list(result.vary))} change{'s' * (len(axes) == 1)} the game"
+    write_report(study, result.to_dict(), title, tell, axes, cells)
     return result
 
 
@@ -95,6 +111,6 @@ def _line(cell: Cell) -> tuple[str, ...]:
         cell.level,
         *map(wording.value, cell.values.values()),
         wording.rate_and_interval(cell),
-        wording.or_dash(cell.tightest_window),
+        wording.frames(cell.tightest_window, cell),
         wording.or_dash(cell.seconds_to_goal, "{:.1f}"),
     )

@@ -1,33 +1,37 @@
 """`tune`: the nearest tuning that reaches a target rate."""
 
-import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from platform_env.agents.rollouts import Purpose
-from platform_env.agents.studies.axes import Axis, Values, Vary, grid, read_axes, scattered, tidy
+from platform_env.agents.studies.axes import (
+    Axis,
+    Values,
+    Vary,
+    grid,
+    read_axes,
+    scattered,
+    value_in,
+)
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.differences.intervals import Interval
-from platform_env.agents.studies.report import wording, writing
-from platform_env.agents.studies.store import PAGE
+from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.report.findings import most_telling, sweep_findings
+from platform_env.agents.studies.report.writing import Entry, Story, View, write_report
+from platform_env.agents.studies.search import Search
+from platform_env.agents.studies.store import PAGE, holds_released_training
 from platform_env.agents.studies.study import Progress, Study, open_study
 from platform_env.agents.studies.sweep import MARGIN, NEARBY_TUNINGS
 from platform_env.errors import InputError
-from platform_env.sim.batch import Batch
-from platform_env.sim.jump_card import flat_ground
 from platform_env.tuning import Tuning
-from platform_env.tuning.inheritance import Units
-from platform_env.tuning.keys import KEYS, SECONDS_TWINS, Unit
 from platform_env.validation import number_within
 
 VALUES_PER_KEY = {1: 9, 2: 6, 3: 4}  # by the number of keys; 3 for more
-HALVINGS = 3  # of the step between the grid's values
-MOST_DRAWN_IN = 3  # the nearest point of the grid need not lead to the nearest tuning
-MOST_CONFIRMATIONS = 4  # or luck would confirm one in the end
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,31 @@ class Tuned:
     notes: list[str]
     settings: dict[str, Any]
     report: Path
+    # On each level: the tuning that was found, on fresh seeds, and the one that it started from.
+    recommended: list[Cell] = field(default_factory=list)
+    current: list[Cell] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
             "tuning": self.tuning and dict(self.tuning),
             "file": self.file and str(self.file),
             "cells": [cell.to_dict() for cell in self.cells],
+            "recommended": [cell.to_dict() for cell in self.recommended],
+            "current": [cell.to_dict() for cell in self.current],
             "report": str(self.report),
         }
 
     def __str__(self) -> str:
         return "\n".join(self.summary)
+
+
+class _Outcome(NamedTuple):
+    cells: list[Cell]
+    found: Cell | None  # on the level where it is nearest the target
+    changes: Values
+    recommended: list[Cell]
+    current: list[Cell]
+    closest: list[str]  # in words, if none was found
 
 
 def tune(
@@ -65,7 +83,7 @@ def tune(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    _progress: Progress | None = None,
+    callback: Progress | None = None,
     **arguments: Any,
 ) -> Tuned:
     """Find the tuning nearest `tuning` whose rate is `target` or more on every level, and save it.
@@ -76,140 +94,73 @@ def tune(
     """
     target = number_within("target", target, 0, 1)
     axes = read_axes(vary, VALUES_PER_KEY.get(len(vary), 3))
-    conditions, games = read_conditions(**arguments)
+    conditions, games = read_conditions(was_trained=holds_released_training(out), **arguments)
     base = games[0][1]
     if any(tuning != base for _, tuning in games):
         raise InputError("these levels have different tunings. Give one --tuning to start from.")
-    own = {axis.key: _value_in(base, axis.key, games[0][0].tile_size) for axis in axes}
+    own = {axis.key: value_in(base, axis.key, games[0][0].tile_size) for axis in axes}
     axes = [_including(axis, own[axis.key]) for axis in axes]
     combinations = list(grid(axes, len(games)))
     file = Path(out) if out and Path(out).suffix.lower() == ".toml" else None
     if file and file.exists():
         raise InputError(f"this would overwrite {file}. Choose another --out, or delete it.")
     with open_study(
-        "tune", axes, conditions, games, None if file else out, workers, ray, _progress
+        "tune", axes, conditions, games, None if file else out, workers, ray, callback
     ) as study:
-        specs = [CellSpec(*game, values) for game in games for values in combinations]
-        cells = study.answer(specs, scattered(axes, NEARBY_TUNINGS, MARGIN))
-        search = _Search(study, axes, own, target, at_most)
-        found = search.nearest(combinations)
-    folder, goal = (
-        study.store.folder,
-        f"{wording.percent(target)} or {'less' if at_most else 'more'}",
-    )
-    tuning = changes = None
+        search = Search(study, axes, own, target, at_most)
+        outcome = study.run(partial(_look, study, search, axes, own, combinations))
+    found, way, folder = outcome.found, "less" if at_most else "more", study.store.folder
+    goal, tuning = f"{wording.percent(target)} or {way}", None
+    words = partial(_in_words, outcome, own, goal, conditions.headline_ms)
     if found:
-        changes = {key: value for key, value in found.values.items() if value != own[key]}
-        name = f"tuned-{100 * target:g}-or-{'less' if at_most else 'more'}.toml"
-        tuning, file = Tuning(base, **changes), file or folder / name
+        tuning = Tuning(base, **outcome.changes)
+        file = file or folder / f"tuned-{100 * target:g}-or-{way}.toml"
         tuning.save(file)
-        summary = _success(found, changes, own, goal, file)
-    else:
-        summary = [f"None in these ranges gives {goal}.", *search.best_in_words(combinations)]
+    saved = [f"It is saved as {file}."] if found else []
+    worst = outcome.recommended.index(found) if found else 0
     result = Tuned(
         tuning,
-        changes,
+        outcome.changes if found else None,
         found.success_rate if found else None,
         found.interval if found else None,
         file if found else None,
-        cells,
-        summary,
+        outcome.cells,
+        [*words(worst, conditions.headline_ms), *saved],
         study.notes(),
         conditions.to_dict() | {"target": target, "at_most": at_most},
         folder / PAGE,
+        outcome.recommended,
+        outcome.current,
     )
-    writing.write_grid(study, result.to_dict(), f"A tuning that gives {goal}", cells, axes)
+
+    def tell(view: View) -> Story:
+        findings = sweep_findings(view.cells, view.axes, own, view.error_ms)
+        opening = len(view.cells) if found else most_telling(view.cells)
+        return Story([*words(view.level, view.error_ms), *saved, *findings], opening)
+
+    entries = [list(_entries(outcome, level)) for level in range(len(games))]
+    title = f"A tuning that gives {goal}"
+    write_report(study, result.to_dict(), title, tell, axes, outcome.cells, entries)
     return result
 
 
-class _Search:
-    def __init__(
-        self, study: Study, axes: list[Axis], own: Values, target: float, at_most: bool
-    ) -> None:
-        self._study, self._axes, self._own = study, axes, own
-        self._target, self._sign = target, -1 if at_most else 1
+def _look(
+    study: Study, search: Search, axes: list[Axis], own: Values, combinations: list[Values]
+) -> _Outcome:
+    def on_each_level(values: Values, purpose: Purpose) -> list[Cell]:
+        return study.answer([CellSpec(*game, values) for game in study.games], purpose=purpose)
 
-    def nearest(self, combinations: list[Values]) -> Cell | None:
-        """The confirming cell of the nearest values that have one."""
-        on_grid = [values for values in combinations if self._reaches(self._worst(values))]
-        on_grid.sort(key=self._distance)
-        drawn_in = map(self._drawn_in, on_grid[:MOST_DRAWN_IN])
-        distinct = {tuple(values.values()): values for values in (*drawn_in, *on_grid)}
-        ranked = sorted(distinct.values(), key=self._distance)
-        # The last try goes to the surest values, in case the near ones all passed by luck.
-        surest = sorted(on_grid, key=lambda values: -self._lead(self._worst(values)))[:1]
-        for values in ranked[: MOST_CONFIRMATIONS - 1] + surest:
-            if self._reaches(cell := self._worst(values, Purpose.CONFIRMATION)):
-                return cell
-        return None
-
-    def best_in_words(self, combinations: list[Values]) -> Iterator[str]:
-        best = max(map(self._worst, combinations), key=self._lead)
-        if best.state != "measured":
-            yield "No tuning in them has a rate on every level. The report shows why."
-        else:
-            why = ", but that did not hold on fresh seeds" * self._reaches(best)
-            rate = wording.rate_and_interval(best)
-            yield f"The closest is {wording.setting(best.values)}, with {rate}{why}."
-
-    def _drawn_in(self, values: Values) -> Values:
-        """Each key moved toward the user's own, for as long as the target is clearly reached."""
-        for axis in self._axes:
-            own, far = self._own[axis.key], values[axis.key]
-            between = [
-                v for v in axis.values if axis.is_range and min(own, far) <= v <= max(own, far)
-            ]
-            if len(between) < 2:
-                continue
-            near = sorted(between, key=lambda value: abs(value - far))[1]
-            for _ in range(HALVINGS):
-                middle = tidy(axis.key, (near + far) / 2)
-                is_enough = self._clearly_reaches(self._worst(values | {axis.key: middle}))
-                near, far = (near, middle) if is_enough else (middle, far)
-            values = values | {axis.key: far}
-        return values
-
-    def _worst(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> Cell:
-        specs = [CellSpec(*game, values) for game in self._study.games]
-        return min(self._study.answer(specs, purpose=purpose), key=self._lead)
-
-    def _lead(self, cell: Cell) -> float:
-        """By how much the rate passes the target."""
-        if cell.state != "measured" or cell.success_rate is None:
-            return -math.inf
-        return self._sign * (cell.success_rate - self._target)
-
-    def _reaches(self, cell: Cell) -> bool:
-        return self._lead(cell) >= 0
-
-    def _clearly_reaches(self, cell: Cell) -> bool:
-        leads = (self._sign * (end - self._target) for end in cell.interval or ())
-        return self._reaches(cell) and (cell.success_rate == 1 or min(leads) >= 0)
-
-    def _distance(self, values: Values) -> float:
-        """Each key's change counts as a share of its range."""
-
-        def change(axis: Axis) -> float:
-            value, own = values[axis.key], self._own[axis.key]
-            if not axis.is_numeric or len(axis.values) == 1:
-                return float(value != own)
-            low, high = min(axis.values), max(axis.values)
-            return float((value - (high if math.isinf(own) else own)) / (high - low))
-
-        return math.hypot(*map(change, self._axes))
-
-
-def _value_in(tuning: Tuning, key: str, tile_size: float) -> Any:
-    """In the tuning's units, named in it or not. Infinite for "at once" or "no cap"."""
-    if key in SECONDS_TWINS:
-        return _value_in(tuning, SECONDS_TWINS[key], tile_size) / tuning["fps"]
-    if key in tuning or key not in KEYS:
-        return tuning.get(key, tile_size)
-    physics = Batch.of(flat_ground(tuning.get("tile_size", tile_size)), tuning).physics[0]
-    value = float(physics[key]) * Units.of(tuning).per_frame_divisor(key)
-    if KEYS[key].unit is Unit.FLAG:
-        return bool(value)
-    return math.inf if key.endswith("celeration") else tidy(key, value)
+    specs = [CellSpec(*game, values) for game in study.games for values in combinations]
+    cells = study.answer(specs, scattered(axes, NEARBY_TUNINGS, MARGIN))
+    if not (found := search.nearest(combinations)):
+        return _Outcome(cells, None, {}, [], [], list(search.best_in_words(combinations)))
+    changes = {key: value for key, value in found.values.items() if value != own[key]}
+    recommended, current = on_each_level(found.values, Purpose.CONFIRMATION), []
+    if changes and own in combinations:
+        current = on_each_level(combinations[combinations.index(own)], Purpose.EVALUATION)
+    elif changes and not (study.conditions.trains or study.store.is_outdated):
+        current = on_each_level({}, Purpose.EVALUATION)  # a trained agent never met this tuning
+    return _Outcome(cells, found, changes, recommended, current, [])
 
 
 def _including(axis: Axis, own: Any) -> Axis:
@@ -219,12 +170,36 @@ def _including(axis: Axis, own: Any) -> Axis:
     return axis._replace(values=sorted({*axis.values, own})) if is_inside else axis
 
 
-def _success(found: Cell, changes: Values, own: Values, goal: str, file: Path) -> list[str]:
-    moves = [f"{key} {wording.value(own[key])} to {wording.value(changes[key])}" for key in changes]
-    return [
-        f"The nearest tuning that gives {goal} takes {', and '.join(moves)}."
-        if changes
-        else f"Your tuning already gives {goal}. --at-most turns the search round.",
-        f"On fresh seeds it gives {wording.rate_and_interval(found)} on {found.level}.",
-        f"It is saved as {file}.",
+def _in_words(
+    outcome: _Outcome, own: Values, goal: str, headline_ms: float, level: int, error_ms: float
+) -> list[str]:
+    """The advice, which holds for the headline error, and how it plays on one level at another."""
+    goal += f" at {headline_ms:g} ms of timing error"
+    if not outcome.found:
+        return [f"None in these ranges gives {goal}.", *outcome.closest]
+    cell = outcome.recommended[level].at(error_ms)
+    plays = f"On {cell.level}, at {error_ms:g} ms, it gives {wording.rate_and_interval(cell)}"
+    if not outcome.changes:
+        return [f"Your tuning already gives {goal}. {plays}.", "--at-most turns the search round."]
+    if outcome.current:
+        now = outcome.current[level].at(error_ms)
+        if now.state == "measured":
+            plays += f", where yours gives {wording.result(now)}"
+        else:
+            plays += f", where with yours it is {wording.grade(now)}"
+    moves = [
+        f"{key} to {wording.value(value)} (now {wording.value(own[key])})"
+        for key, value in outcome.changes.items()
     ]
+    return [
+        f"Set {wording.listed(moves)}. {plays}.",
+        f"That is the nearest tuning that gives {goal}, confirmed on fresh seeds.",
+    ]
+
+
+def _entries(outcome: _Outcome, level: int) -> Iterator[Entry]:
+    if outcome.found:
+        label = f"recommended, {wording.setting(outcome.changes)}" if outcome.changes else "yours"
+        yield Entry(outcome.recommended[level], label)
+    if outcome.current:
+        yield Entry(outcome.current[level], "yours")

@@ -21,11 +21,12 @@ class Measuring:
     ] = 36
     episodes: Annotated[int, _flag("N", "For each cell and timing error.")] = 1000
     agent: Annotated[
-        str | None, _flag("AGENT", "Don't train: play a run folder, generalist, solver or runner.")
+        str | None,
+        _flag("AGENT", "expert (the default), trained, a run folder, generalist or solver."),
     ] = None
     retrain: Annotated[bool, _flag(None, "Train agents for each cell.", "--retrain")] = False
     seeds: Annotated[int | None, _flag("N", "How many for each cell; 3 by default.")] = None
-    steps: Annotated[int | None, _flag("N", "The most steps for one agent's training.")] = None
+    steps: Annotated[int | None, _flag("N", "Train an agent, for at most this many steps.")] = None
     frame_skip: Annotated[int | None, _flag("N", "Frames for which an action is held.")] = None
     workers: Annotated[int | None, _flag("N", "Processes; by default one for each core.")] = None
     ray: Annotated[str | None, _flag("ADDRESS", "Spread the cells over this Ray cluster.")] = None
@@ -37,11 +38,13 @@ class Measuring:
     def arguments(self, game: GameFlags) -> dict[str, Any]:
         """For the Python function of the same name as the command."""
         from platform_env.agents.loading import load_agent
+        from platform_env.agents.studies.conditions import means_training
         from platform_env.cli.setup import environment_arguments
 
-        agent = None if self.agent is None else load_agent(self.agent)
+        is_fixed = self.agent is not None and not means_training(self.agent)
+        agent = load_agent(self.agent) if is_fixed else None
         arguments = environment_arguments(game, None, agent.defaults if agent else None)
-        flags = vars(self) | {"agent": agent, "timing_error_ms": self.timing_error}
+        flags = vars(self) | {"agent": agent or self.agent, "timing_error_ms": self.timing_error}
         del flags["timing_error"]
         return flags | {key: arguments[key] for key in arguments.keys() & vars(game).keys()}
 

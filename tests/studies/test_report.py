@@ -1,82 +1,205 @@
-import csv
-import html
 import json
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
+from support.browser import chromium, is_in_view, opened, rows, view_box
 from support.studies import LEAP, QUICK
 
-from platform_env.agents import compare, sweep
+from platform_env import load_level
+from platform_env.agents import compare, sweep, tune
+from platform_env.agents.studies.report.wording import percent
+from platform_env.replay import Replay
+from platform_env.sim.world.level_sets import DEFAULT_TUNING
+from platform_env.tuning import Tuning
 
 NAME = "</script><script>alert(1)</script>"
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --dump-dom"
-)
-LISTENER = """<script>
-const seen = { errors: [], clicked: [] };
-addEventListener("error", (event) => seen.errors.push(event.message), true);
-addEventListener("securitypolicyviolation", (event) => seen.errors.push(event.blockedURI));
-</script>"""
-CLICKER = """<script>
-addEventListener("load", () => {
-  for (const button of document.querySelectorAll("button.cell")) {
-    button.click();
-    if (!byId("controls").hidden) byId("play").click();
-    seen.clicked.push({
-      heading: byId("selected").textContent,
-      pressed: button === document.querySelector("[aria-pressed=true]"),
-      drawn: ["route", "arc", "death", "player"]
-        .filter((kind) => byId("stage").querySelector("." + kind)),
-    });
-  }
-  seen.requests = performance.getEntriesByType("resource").map((entry) => entry.name);
-  document.body.textContent = JSON.stringify(seen);
-});
-</script>"""
+VARY = {"gravity": [0, 0.45, 0.5], "jump_speed": [10, 11.5, 12, 13]}
 
 
-def clicked_through(report):
-    """What the page showed for each cell. It must raise no error and ask for nothing."""
-    browser = shutil.which("chromium") or pytest.skip("needs chromium")
-    page = Path("probed.html").absolute()
-    text = report.read_text(encoding="utf-8").replace("<title>", LISTENER + "<title>", 1)
-    page.write_text(text.replace("</body>", CLICKER + "</body>"), encoding="utf-8")
-    command = [browser, *FLAGS.split(), f"--user-data-dir={page.parent / 'profile'}"]
-    command += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    done = subprocess.run([*command, page.as_uri()], capture_output=True, text=True, timeout=120)
-    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", done.stdout, re.S)[1]))
-    assert seen["errors"] == seen["requests"] == []
-    assert all(click["pressed"] for click in seen["clicked"])
-    return seen["clicked"]
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
-def test_a_click_on_the_heat_map_selects_a_cell():
-    vary = {"gravity": [0, 0.5], "jump_speed": [11, 12]}
-    clicks = clicked_through(sweep(vary, **QUICK | {"level": LEAP | {"name": NAME}}).report)
-    assert clicks[3]["heading"] == f"{NAME}: gravity 0.5, jump_speed 12"
-    drawn = [click["drawn"] for click in clicks]
-    assert drawn == [[], [], ["arc", "player"], ["route", "arc", "death", "player"]]
+@pytest.fixture(scope="module")
+def two_levels(tmp_path_factory):
+    levels = ["gaps", LEAP | {"name": NAME}]
+    return sweep(VARY, **QUICK | {"level": levels}, out=tmp_path_factory.mktemp("sweep")).report
 
 
-def test_a_curve_shows_each_cell():
-    clicks = clicked_through(sweep({"jump_speed": [11, 12]}, **QUICK).report)
-    assert [click["heading"] for click in clicks] == ["leap: jump_speed 11", "leap: jump_speed 12"]
+def check_against_result(page, report, level, ms):
+    """The menus, the answer, the map, the tables, the picture and the film."""
+    cells = json.loads(report.with_name("result.json").read_text())["cells"]
+    cells = [cell for cell in cells if cell["level"] == level]
+    rates = [
+        next((rate for rate in cell["rates"] if rate["timing_error_ms"] == ms), None)
+        for cell in cells
+    ]
+    assert page.input_value("[name=level]") == level
+    assert page.input_value("[name=error]") == f"{ms} ms"
+    answer = page.inner_text("#answer")
+    assert answer.startswith(f"On {level} with gravity 0.5, at {ms} ms of timing error, it is imp")
+    assert page.locator(".map .word").all_inner_texts() == [
+        percent(rate["success_rate"]) if rate else cell["mark"] or "impossible"
+        for cell, rate in zip(cells, rates, strict=True)
+    ]
+    lowest = min(rate["success_rate"] for rate in rates if rate)
+    assert re.search(rf"The hardest .*?\({percent(lowest)}\), and", page.inner_text("#findings"))
+
+    pressed = [each.get_attribute("aria-pressed") for each in page.locator(".cell").all()]
+    cell, rate = cells[pressed.index("true")], rates[pressed.index("true")]
+    assert page.inner_text(".selected").startswith(f"{level}: gravity")
+    assert rows(page, ".figures")[0][0].startswith(percent(rate["success_rate"]) + " (")
+    deaths = [jump["deaths_by_error"][str(ms)] for jump in cell["jumps"]]
+    assert [row[2] for row in rows(page, ".jumps")][: len(deaths)] == list(map(percent, deaths))
+
+    killer = deaths.index(max(deaths))
+    assert page.inner_text(".jumps [aria-current=true]").startswith(f"{killer + 1}, from")
+    assert is_in_view(page, cell["jumps"][killer]["x"], cell["jumps"][killer]["y"])
+    drawn = page.locator(".view .death:not(.other)").all()
+    assert {spot.get_attribute("data-jump") for spot in drawn} == {str(killer)}
+    count = sum(int(spot.get_attribute("data-count")) for spot in drawn)
+    assert count == round(max(deaths) * rate["episodes"])
+    assert page.input_value(".films") == f"a fall at jump {killer + 1}"
 
 
-def test_a_comparison_shows_both_tunings_and_each_change():
-    clicks = clicked_through(compare("classic", "short-hop", **QUICK).report)
-    labels = ["classic", "short-hop", "classic with jump_speed 12 to 10"]
-    assert [click["heading"] for click in clicks] == [f"leap: {label}" for label in labels]
+def test_everything_follows_both_menus_and_back(browser, two_levels):
+    with opened(browser, two_levels) as page:
+        check_against_result(page, two_levels, "gaps", 36)
+        page.select_option("[name=error]", "61 ms")
+        check_against_result(page, two_levels, "gaps", 61)
+        page.select_option("[name=level]", index=1)
+        page.locator(".cell").nth(10).click()
+        check_against_result(page, two_levels, NAME, 61)
+        page.goto("about:blank")
+        page.go_back()
+        check_against_result(page, two_levels, NAME, 61)
+        assert page.inner_text(".selected").endswith("gravity 0.5, jump_speed 12")
+        page.go_back()
+        check_against_result(page, two_levels, "gaps", 61)
+        page.go_back()
+        check_against_result(page, two_levels, "gaps", 36)
 
 
-def test_names_stay_text():
-    levels = [LEAP | {"name": name} for name in (NAME, "=1+1")]
-    report = sweep({"gravity": [0.5]}, **QUICK | {"level": levels}).report
-    assert "<script>alert" not in report.read_text(encoding="utf-8")
-    rows = csv.DictReader(report.with_name("cells.csv").read_text().splitlines())
-    assert [row["level"] for row in rows] == [NAME, "'=1+1"]
+def test_arrow_keys_move_between_cells(browser, two_levels):
+    with opened(browser, two_levels) as page:
+        page.locator(".cell").first.click()
+        visited = []
+        for key in ("Left", "Up", "Down", "Right", "Down", "Down", "Left"):
+            page.keyboard.press(f"Arrow{key}")
+            visited.append(re.findall(r"[\d.]+", page.inner_text(".selected")))
+        assert [" ".join(values) for values in visited] == (
+            ["0 10", "0 10", "0.45 10", "0.45 11.5", "0.5 11.5", "0.5 11.5", "0.5 10"]
+        )
+
+
+def test_the_picture_opens_on_the_miss_and_zooms(browser, two_levels):
+    def width():
+        left, _, right, _ = view_box(page)
+        return right - left
+
+    with opened(browser, two_levels) as page:
+        page.click(".cell[title='gravity 0.5, jump_speed 10']")
+        miss = re.search(r"At \((\d+), (\d+)\)", page.inner_text(".reason"))
+        assert is_in_view(page, *map(int, miss.groups()))
+        assert not is_in_view(page, *load_level("gaps").spawn)
+        before = width()
+        page.get_by_label("Zoom in").click()
+        assert width() < before
+        page.get_by_label("Show it all").click()
+        assert width() == pytest.approx(load_level("gaps").size[0])
+
+
+def test_a_film_plays_and_a_click_on_a_jump_shows_it(browser, two_levels):
+    with opened(browser, two_levels) as page:
+        page.locator(".jumps button").first.click()
+        x, y = map(int, re.findall(r"-?\d+", rows(page, ".jumps")[0][0])[1:])
+        assert is_in_view(page, x, y)
+        assert not is_in_view(page, 1800, 320)
+        page.select_option(".films", "a win")
+        places = {page.get_attribute(".view .player", "x")}
+        while len(places) < 3:
+            assert page.inner_text(".play") == "Pause"
+            places.add(page.get_attribute(".view .player", "x"))
+        page.locator("[type=range]").press("End")
+        assert page.inner_text(".play") == "Play"
+        assert is_in_view(page, 1800, 320)
+
+
+def test_it_fits_a_phone_and_a_laptop_shows_the_map_beside_the_picture(browser):
+    vary = {"gravity": "0.6:0.9:7", "jump_speed": "6:12:7"}
+    report = sweep(vary, **QUICK | {"tuning": {"base": "classic", "run_speed": 6.5}}).report
+    with opened(browser, report, 375, 667) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.locator(".map").evaluate("map => map.scrollWidth <= map.clientWidth")
+    with opened(browser, report) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == 1280
+        for part in (".map", ".chart-key", ".picture"):
+            box = page.locator(part).bounding_box()
+            assert box["y"] + box["height"] <= 800
+        assert "fair: 50% to 94%" in page.inner_text(".chart-key")
+
+
+def test_a_section_is_shown_without_the_rest_of_the_level(browser):
+    section = load_level("gaps", spawn=[1060, 320], goal=[1340, 240])
+    report = sweep({"jump_speed": [12, 13]}, **QUICK | {"level": section}).report
+    with opened(browser, report) as page:
+        assert len(re.findall("M", page.get_attribute(".view .solid", "d"))) == 2
+        page.get_by_label("Show it all").click()
+        assert not is_in_view(page, 500, 320)
+
+
+@pytest.mark.parametrize("name", ["ferry", "dodge"])
+def test_moving_things_are_drawn_where_the_simulation_has_them(browser, name):
+    report = sweep({"run_speed": [0.01]}, **QUICK | {"level": name}).report
+    level = load_level(name)
+    standing = Replay(level, Tuning(level.tuning or DEFAULT_TUNING), bytes(200))
+    scene = standing.last_scene()
+    with opened(browser, report) as page:
+        assert not page.locator(".films").count()
+        assert page.locator(".view .path").count() >= page.locator(".view .thing").count() > 0
+        places = page.evaluate(
+            """seconds => data.levels[0].boxes.filter((box) => box.motion).flatMap(({ motion }) =>
+                motion.delays.map((delay) => placeAt(motion, seconds - delay))).filter(Boolean)""",
+            scene.player.frame / scene.fps,
+        )
+    assert sorted(places) == [
+        pytest.approx(list(t.rect[:2])) for t in sorted(scene.things, key=lambda t: t.rect)
+    ]
+
+
+def test_a_third_key_has_a_menu_that_the_answer_follows(browser):
+    vary = {"run_speed": [3, 5], "gravity": [0.5], "jump_speed": [12, 13]}
+    with opened(browser, sweep(vary, **QUICK).report) as page:
+        assert "it is impossible with run_speed 3," in page.inner_text("#answer")
+        page.select_option("[name=key0]", "5")
+        assert "with run_speed 5, gravity 0.5" in page.inner_text("#answer")
+        assert page.inner_text(".selected").startswith("leap: run_speed 5")
+
+
+def test_a_comparison_opens_on_the_jump_that_differs_at_the_chosen_error(browser):
+    result = compare("classic", Tuning("classic", jump_speed=13), **QUICK | {"level": "gaps"})
+    (contrast,) = result.levels
+    with opened(browser, result.report) as page:
+        for ms in (36, 100):
+            page.select_option("[name=error]", f"{ms} ms")
+            a, b = (percent(cell.rates[ms].success_rate) for cell in (contrast.a, contrast.b))
+            assert f"{b} against {a} at {ms} ms" in page.inner_text("#answer")
+            assert page.locator(".strip .word").all_inner_texts() == [a, b, b]
+            named = re.search(r"jump from (\(.*?\)) differs most", page.inner_text("#findings"))[1]
+            assert page.inner_text(".jumps [aria-current=true]").endswith(named)
+
+
+def test_tune_shows_and_plays_what_it_recommends(browser):
+    result = tune({"jump_speed": (11, 15)}, 0.8, **QUICK)
+    speed, (cell,) = result.changes["jump_speed"], result.recommended
+    with opened(browser, result.report) as page:
+        for ms in (36, 61):
+            page.select_option("[name=error]", f"{ms} ms")
+            rate = percent(cell.rates[ms].success_rate)
+            advice = f"Set jump_speed to {speed:g} (now 12). On leap, at {ms} ms, it gives {rate} ("
+            assert page.inner_text("#answer").startswith(advice)
+            assert page.inner_text(".selected") == f"leap: recommended, jump_speed {speed:g}"
+            assert rows(page, ".figures")[0][0].startswith(rate)
+            assert "a win" in page.locator(".films option").all_inner_texts()

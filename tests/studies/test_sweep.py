@@ -25,7 +25,7 @@ def test_cells_give_the_verdict_the_window_and_both_rates(cli, leap):
         assert perfect == 1 > usual == cell["success_rate"] > clumsy
         assert cell["interval"][0] < usual < cell["interval"][1]
         assert cell["jumps"][0]["deaths"] == cell["outcomes"]["fell"] / 200
-    assert "jump_speed 11 is impossible; 12 is harsh" in done.json["summary"][0]
+    assert "it is impossible with jump_speed 11, harsh with 12" in done.json["summary"][0]
     assert "habits" in done.err
     assert json.loads(Path("out/result.json").read_text())["cells"] == done.json["cells"]
     rows = list(csv.DictReader(Path("out/cells.csv").read_text().splitlines()))

@@ -2,17 +2,75 @@
 
 import itertools
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from platform_env.agents.studies.axes import Values
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.differences.intervals import Interval, difference_interval
+from platform_env.agents.studies.differences.intervals import (
+    Interval,
+    difference_interval,
+    is_clear,
+)
 from platform_env.errors import InputError
+from platform_env.levels import Level
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import OFF
 from platform_env.tuning.keys import ALTERNATIVES, KEYS
 
+SIDES = ("a", "b")
 SAME_JUMP_TILES = 3  # take-offs from one height that are closer than this are one jump
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Two tunings on one level. Differences are b − a, and None if either has no rate."""
+
+    level: str
+    a: Cell
+    b: Cell
+    difference: float | None
+    interval: Interval | None
+    halving_error_ms: dict[str, float | None]  # by side, as below
+    only_reached_by: dict[str, list[dict[str, float]]]
+    jumps: list[dict[str, Any]]
+    effects: list[dict[str, Any]]  # of each changed key alone, on a
+
+    @property
+    def is_clear(self) -> bool:
+        return self.interval is not None and is_clear(self.interval)
+
+    @classmethod
+    def of(
+        cls,
+        level: Level,
+        first: Tuning,
+        cells: Sequence[Cell],
+        ledges: Sequence[list[dict[str, float]]],
+    ) -> "Contrast":
+        """`cells` are those of a, of b, and of a with each changed key. `first` is a's tuning."""
+        (a, b, *alone), effects = cells, []
+        for cell in alone:
+            ((key, value),) = cell.values.items()
+            change, interval = difference(a, cell)
+            own = {"key": key, "a": first.get(key), "b": value}
+            effects.append(own | {"difference": change, "interval": interval, "cell": cell})
+        return cls(
+            level.name,
+            a,
+            b,
+            *difference(a, b),
+            dict(zip(SIDES, map(halving_error, (a, b)), strict=True)),
+            dict(zip(SIDES, ledges, strict=True)),
+            paired_jumps(a, b, level.tile_size),
+            effects,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        effects = [effect | {"cell": effect["cell"].to_dict()} for effect in self.effects]
+        sides = {"a": self.a.to_dict(), "b": self.b.to_dict()}
+        return vars(self) | sides | {"effects": effects, "is_clear": self.is_clear}
 
 
 def difference(a: Cell, b: Cell) -> tuple[float | None, Interval | None]:

@@ -1,6 +1,7 @@
 """What the report draws for a cell, as plain data. Places are under the feet, in whole pixels."""
 
-from collections import Counter
+from collections import Counter, deque
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,14 @@ import numpy as np
 from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.jump_card import measure_jump
-from platform_env.sim.records import Array
-from platform_env.sim.scene import Scene
+from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
 from platform_env.solver import Solution
 from platform_env.solver.game import Game
 from platform_env.tuning import Tuning
 
 FILM_RATE = 15  # pictures for each second; the page blends between them
-LONGEST_FILM_SECONDS = 90
-THINGS_SHOWN = 8  # the moving things that are nearest the player
+LONGEST_WIN_SECONDS = 120  # from the start
+LONGEST_LOSS_SECONDS = 8  # up to the end
 MOST_SPOTS = 200
 
 
@@ -32,30 +32,43 @@ def of_solution(level: Level, tuning: Tuning, solution: Solution) -> dict[str, A
         "jump": {"height": jump.height, "distance": jump.distance, "frames": jump.air_frames},
         "furthest": reach and _whole(reach.furthest),
         "miss": miss and _whole([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]),
+        "left_out": [{"what": each.what, "rect": list(each.rect)} for each in solution.left_out],
     }
 
 
-def spots(level: Level, places: Array) -> Any:
-    """x, y and a count, for each tile in which episodes ended."""
-    places = np.minimum(places, level.size)  # a fall ends below the level
-    tiles = Counter(map(tuple, np.round(places / level.tile_size * 2).tolist()))
+def spots(level: Level, places: Array, *labels: Array) -> list[list[int]]:
+    """x, y, a count and the labels, for each half tile in which episodes with those ended."""
     side = level.tile_size / 2
-    return _whole([(x * side, y * side, count) for (x, y), count in tiles.most_common(MOST_SPOTS)])
+    places = np.round(np.minimum(places, level.size) / side) * side  # a fall ends below the level
+    counts = Counter(map(tuple, _whole(np.column_stack([places, *labels]))))
+    return [[x, y, count, *rest] for (x, y, *rest), count in counts.most_common(MOST_SPOTS)]
 
 
-def film(replay: Replay) -> list[list[Any]]:
-    """For each picture: x, y, and then each moving thing's kind and rectangle."""
-    scenes = zip(range(FILM_RATE * LONGEST_FILM_SECONDS), replay.scenes(FILM_RATE), strict=False)
-    return [_picture(scene) for _, scene in scenes]
+def film(replay: Replay, outcome: int, jump: int) -> dict[str, Any]:
+    """The player's places. The page works out where moving things are from the time.
 
-
-def _picture(scene: Scene) -> list[Any]:
-    x, y = scene.player.x + scene.body[0] / 2, scene.player.y + scene.body[1]
-    nearest = sorted(
-        scene.things, key=lambda thing: abs(thing.rect[0] - x) + abs(thing.rect[1] - y)
-    )
-    things = [[thing.kind, *_whole(thing.rect)] for thing in nearest[:THINGS_SHOWN]]
-    return [round(x), round(y), *things]
+    `outcome` and `jump` are those of the counted episode, which a random agent may not repeat.
+    """
+    scenes = enumerate(replay.scenes(FILM_RATE))
+    if outcome == WON:
+        kept = list(islice(scenes, FILM_RATE * LONGEST_WIN_SECONDS))
+    else:
+        kept = list(deque(scenes, FILM_RATE * LONGEST_LOSS_SECONDS))
+    last, gone = kept[-1][1], []
+    ending = last.outcome or replay.last_scene().outcome or OUTCOMES[TIMED_OUT]
+    for picture, (_, scene) in enumerate(kept):
+        if (removed := sorted(getattr(scene, "removed", ()))) != (gone[-1][1] if gone else []):
+            gone.append([picture, removed])
+    feet = [(s.player.x + s.body[0] / 2, s.player.y + s.body[1]) for _, s in kept]
+    return {
+        "outcome": ending,
+        "jump": jump if ending == OUTCOMES[outcome] else -1,
+        "rate": FILM_RATE,
+        "start": kept[0][0] / FILM_RATE,
+        "end": last.player.frame / last.fps,
+        "feet": _whole(feet),
+        "gone": gone,  # from which picture on, the indexes of the boxes that are gone
+    }
 
 
 def _whole(numbers: Any) -> Any:

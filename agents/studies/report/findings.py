@@ -1,98 +1,78 @@
 """A sweep's answer, in sentences."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
+from itertools import groupby
 
-from platform_env.agents.studies.axes import Axis
+from platform_env.agents.studies.axes import Axis, Values, distance
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.report import wording
 
-HARSH_BELOW, TRIVIAL_FROM = 0.5, 0.95
-NOTICEABLE = 0.05  # a change of rate
 DEADLY = 0.01  # a share of attempts
-KINDS = {
-    "impossible": "impossible",
-    "harsh": f"harsh (under {HARSH_BELOW:.0%} of attempts win)",
-    "testing": "a fair test",
-    "trivial": f"trivial ({TRIVIAL_FROM:.0%} or more win)",
-    "finer_frame_skip": "beatable only at a finer frame skip",
-    "agent_failure": "beatable, but not by the agent",
-    "unknown": "unsettled, as the solver's budget ended",
-    "invalid": "invalid",
-}
 MOST_LISTED = 4
 
 
-def sweep_findings(cells: list[Cell], axes: Sequence[Axis], conditions: Conditions) -> list[str]:
-    size, sentences = math.prod(len(axis.values) for axis in axes), []
-    for first in range(0, len(cells), size):
-        own = cells[first : first + size]
-        start = f"On {own[0].level}, at {conditions.headline_ms:g} ms of timing error, "
-        sentences.append(start + (_along(own, axes[0]) if len(axes) == 1 else _census(own)))
-        if len(axes) > 1:
-            sentences += _trends(own, axes)
-        sentences += _extremes(own)
-        sentences += _deadliest(own)
-    return sentences
+def sweep_findings(
+    cells: Sequence[Cell], axes: Sequence[Axis], own: Values, error_ms: float
+) -> list[str]:
+    """For one level's cells at that error. `own` has the values of the user's own tuning."""
+    level, error = cells[0].level, f"at {error_ms:g} ms of timing error"
+    varied = [axis for axis in reversed(axes) if len(axis.values) > 1] or [axes[-1]]
+    if len(grades := set(map(wording.grade, cells))) == 1:
+        ranges = [f"{axis.key} {_some(axis, [axis.values])}" for axis in axes]
+        sentences = [f"On {level}, {error}, it is {grades.pop()} with {wording.listed(ranges)}."]
+    else:
+        (held, first), *others = (_along(cells, axis, axes, own) for axis in varied)
+        sentences = [f"On {level}{' with ' * bool(held)}{held}, {error}, {first}."]
+        sentences += [f"With {held}, {words}." for held, words in others]
+    return [*sentences, *_extremes(cells), *_deadliest(cells)]
 
 
-def _kind(cell: Cell) -> str:
-    if cell.state != "measured" or cell.success_rate is None:
-        return cell.state
-    rate = wording.whole_percent(cell.success_rate) / 100  # as the reader sees it
-    if cell.mark or rate < HARSH_BELOW:
-        return cell.mark or "harsh"
-    return "trivial" if rate >= TRIVIAL_FROM else "testing"
+def most_telling(cells: Sequence[Cell]) -> int:
+    """The index of the cell with the deadliest jump, or else of the hardest that has a rate."""
+
+    def interest(index: int) -> tuple[bool, float, float]:
+        cell = cells[index]
+        deaths = max((jump["deaths"] or 0 for jump in cell.jumps), default=0)
+        return cell.state == "measured", deaths, -(cell.success_rate or 0)
+
+    return max(range(len(cells)), key=interest)
 
 
-def _along(cells: list[Cell], axis: Axis) -> str:
-    """Runs of values that play alike."""
-    runs: list[tuple[str, list[str]]] = []
+def _along(cells: Sequence[Cell], axis: Axis, axes: Sequence[Axis], own: Values) -> tuple[str, str]:
+    """The values held, and how one key changes the game with them.
+
+    They are those nearest the user's own, among those with which the key makes a difference.
+    """
+    others, lines = [other for other in axes if other is not axis], dict[str, list[Cell]]()
     for cell in cells:
-        if not runs or runs[-1][0] != _kind(cell):
-            runs.append((_kind(cell), []))
-        runs[-1][1].append(wording.value(cell.values[axis.key]))
-    if len(runs) > 2 * MOST_LISTED:
-        return _census(cells)
+        held = wording.setting({other.key: cell.values[other.key] for other in others})
+        lines.setdefault(held, []).append(cell)
+
+    def dullness(held: str) -> tuple[bool, float]:
+        line = lines[held]
+        return len(set(map(wording.grade, line))) == 1, distance(others, line[0].values, own)
+
+    held, runs = min(lines, key=dullness), dict[str, list[list[float]]]()
+    for grade, run in groupby(lines[held], wording.grade):
+        runs.setdefault(grade, []).append([cell.values[axis.key] for cell in run])
+    parts = [
+        f"{grade} with {f'{axis.key} ' * (not number)}{_some(axis, runs[grade])}"
+        for number, grade in enumerate(runs)
+    ]
+    return held, f"it is {wording.listed(parts)}"
+
+
+def _some(axis: Axis, runs: Sequence[Sequence[float]]) -> str:
+    """Runs of neighbouring values of an axis."""
     is_ordered = axis.is_numeric and axis.values == sorted(axis.values)
-    parts = [
-        f"{values[0]} to {values[-1]}" if is_ordered and len(values) > 1 else " or ".join(values)
-        for _, values in runs
-    ]
-    said = (f"{part} is {KINDS[kind]}" for part, (kind, _) in zip(parts, runs, strict=True))
-    return f"{axis.key} {'; '.join(said)}."
+    ends = [(run[0], run[-1]) for run in runs] if is_ordered else [(v, v) for r in runs for v in r]
+    parts = [" to ".join(dict.fromkeys(map(wording.value, pair))) for pair in ends]
+    if len(parts) > MOST_LISTED:
+        parts[MOST_LISTED - 1 :] = [f"some values up to {wording.value(ends[-1][1])}"]
+    return wording.listed(parts, "or")
 
 
-def _census(cells: list[Cell]) -> str:
-    counts = Counter(map(_kind, cells))
-    parts = [
-        f"{counts[kind]} {'is' if counts[kind] == 1 else 'are'} {words}"
-        for kind, words in KINDS.items()
-        if counts[kind]
-    ]
-    return f"of {wording.counted(len(cells), 'tuning')}, {'; '.join(parts)}."
-
-
-def _trends(cells: list[Cell], axes: Sequence[Axis]) -> Iterator[str]:
-    for axis in (axis for axis in axes if len(axis.values) > 1):
-        ends = axis.values[0], axis.values[-1]
-        first, last = ([c.success_rate for c in cells if c.values[axis.key] == end] for end in ends)
-        pairs = [
-            (a, b) for a, b in zip(first, last, strict=True) if a is not None and b is not None
-        ]
-        if pairs:
-            before, after = map(fmean, zip(*pairs, strict=True))
-            change = "Taking {} from {} to {}".format(axis.key, *map(wording.value, ends))
-            effect = "changes little" if abs(after - before) < NOTICEABLE else "makes it easier"
-            effect = "makes it harder" if after <= before - NOTICEABLE else effect
-            rates = f"{wording.percent(before)} to {wording.percent(after)}"
-            yield f"{change} {effect}: {rates} on average, with the impossible counted as 0."
-
-
-def _extremes(cells: list[Cell]) -> Iterator[str]:
+def _extremes(cells: Sequence[Cell]) -> Iterator[str]:
     measured = [cell for cell in cells if cell.state == "measured"]
     ranked = sorted(measured, key=lambda cell: cell.success_rate or 0)
     if ranked and ranked[0].success_rate != ranked[-1].success_rate:
@@ -100,14 +80,15 @@ def _extremes(cells: list[Cell]) -> Iterator[str]:
             f"{wording.setting(cell.values)} ({wording.result(cell)})"
             for cell in (ranked[0], ranked[-1])
         )
-        yield f"The hardest that was measured is {hardest}, and the easiest {easiest}."
+        yield f"The hardest that has a rate is {hardest}, and the easiest {easiest}."
 
 
-def _deadliest(cells: list[Cell]) -> Iterator[str]:
-    jumps = [(jump, cell) for cell in cells for jump in cell.jumps if jump["deaths"]]
-    jump, cell = max(jumps, key=lambda pair: pair[0]["deaths"], default=({"deaths": 0}, cells[0]))
-    if jump["deaths"] >= DEADLY:
+def _deadliest(cells: Sequence[Cell]) -> Iterator[str]:
+    cell = cells[most_telling(cells)]
+    deaths = [jump["deaths"] or 0 for jump in cell.jumps]
+    if deaths and max(deaths) >= DEADLY:
+        index = deaths.index(max(deaths))
         yield (
-            f"The deadliest jump is from {wording.place(jump['x'], jump['y'])}: it ends "
-            f"{wording.percent(jump['deaths'])} of attempts with {wording.setting(cell.values)}."
+            f"The deadliest is the {wording.jump(cell.jumps[index])}, number {index + 1}: it ends "
+            f"{wording.percent(deaths[index])} of attempts with {wording.setting(cell.values)}."
         )

@@ -1,34 +1,46 @@
 """Cells as CSV, one on each row."""
 
 import csv
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from platform_env import files
 from platform_env.agents.studies.cells import Cell
 from platform_env.sim.records import OUTCOMES
+from platform_env.text import printable
 
-FORMULA_STARTS = ("=", "+", "-", "@")
 FIELDS = ("verdict", "exact", "mark", "still_learning", "tightest_window", "success_rate")
+# Where a formula could start. In many countries Excel splits a row at semicolons.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
 def write_csv(
     path: Path, labelled: Sequence[tuple[dict[str, Any], Cell]], errors_ms: Sequence[float]
 ) -> None:
     """Each cell comes with the columns that tell it from the others."""
-    rows = [{"level": cell.level} | label | _columns(cell, errors_ms) for label, cell in labelled]
+    write_rows(
+        path,
+        [{"level": cell.level} | label | _columns(cell, errors_ms) for label, cell in labelled],
+    )
+
+
+def write_rows(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    """The first row's keys are the columns."""
+    rows = [{key: _inert(value) for key, value in row.items()} for row in rows]
     # Excel reads UTF-8 only after a byte order mark, which plain ASCII is better without.
     encoding = "utf-8" if str(rows).isascii() else "utf-8-sig"
-    with files.replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+    with files.replacing(path) as draft, draft.open("w", -1, encoding, "replace", "") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
-        writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows)
+        writer.writerows(rows)
 
 
 def _columns(cell: Cell, errors_ms: Sequence[float]) -> dict[str, Any]:
     columns = {name: getattr(cell, name) for name in FIELDS}
     columns["interval_low"], columns["interval_high"] = cell.interval or (None, None)
+    clean_rates = {"clean_rate": cell.clean_rate}
     for ms in errors_ms:
         rate = cell.rates.get(ms) if cell.state == "measured" else None
         own = {
@@ -39,10 +51,14 @@ def _columns(cell: Cell, errors_ms: Sequence[float]) -> dict[str, Any]:
             **{outcome: rate and rate.outcomes[outcome] for outcome in OUTCOMES},
         }
         columns |= {f"{name}_{ms:g}ms": value for name, value in own.items()}
-    return columns | {"seed_rates": " ".join(map(str, cell.seed_rates)), "reason": cell.reason}
+        clean_rates[f"clean_rate_{ms:g}ms"] = rate.clean_rate if rate else cell.clean_rate
+    columns |= {"seed_rates": " ".join(map(str, cell.seed_rates)), "reason": cell.reason}
+    # New columns go last, since spreadsheets refer to the others by their letters.
+    return columns | {"cause": cell.cause} | clean_rates
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts as a formula does."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
+    """Text on one line, which a spreadsheet won't run and a terminal won't obey."""
+    if not isinstance(value, str):
+        return value
+    return _FORMULA.sub(r"\1'", re.sub("[\t\n]", " ", printable(value)))

@@ -1,18 +1,67 @@
 """Numbers and cells in words, for the terminal and the report."""
 
 import math
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.cells import Cell, is_capped
+
+
+class State(NamedTuple):
+    """Why a cell has no rate to show."""
+
+    word: str  # in place of the rate
+    sign: str  # in place of the word, in a small cell
+    adjective: str  # after "it is"
+    meaning: str
+
 
 STATES = {
-    "impossible": "impossible",
-    "invalid": "invalid",
-    "agent_failure": "agent failed",
-    "finer_frame_skip": "finer skip",
-    "unknown": "unknown",
+    "impossible": State("impossible", "×", "impossible", "the solver finds no route"),
+    "invalid": State("invalid", "!", "invalid", "the values make no tuning that can be played"),
+    "agent_failure": State(
+        "agent failed", "A", "beyond the agent", "a route exists, but the agent can't play it"
+    ),
+    "finer_frame_skip": State(
+        "finer skip",
+        "F",
+        "beatable only at a finer frame skip",
+        "beatable only by deciding more often than the frame skip allows",
+    ),
+    "no_plan": State(
+        "no plan",
+        "P",
+        "beatable but unrated",
+        "a route exists, but the budget ended before the expert had a plan",
+    ),
+    "unknown": State(
+        "unknown", "?", "unknown", "the budget ended before a route was found or ruled out"
+    ),
+    "left_out": State(
+        "left out",
+        "L",
+        "unknown (something is left out)",
+        "no route is found, but the player reaches something that is not simulated",
+    ),
 }
+HARSH_BELOW, TRIVIAL_FROM = 0.5, 0.95
+GRADES = [
+    {"word": word, "from": low, "to": high, "meaning": meaning}
+    for word, low, high, meaning in (
+        ("harsh", 0, HARSH_BELOW, f"under {HARSH_BELOW:.0%} of attempts win"),
+        ("fair", HARSH_BELOW, TRIVIAL_FROM, f"{HARSH_BELOW:.0%} to {TRIVIAL_FROM - 0.01:.0%}"),
+        ("trivial", TRIVIAL_FROM, 1, f"{TRIVIAL_FROM:.0%} or more"),
+    )
+]
+
+
+def grade(cell: Cell) -> str:
+    """How a cell plays, to follow "it is"."""
+    if cell.state != "measured" or cell.mark or cell.success_rate is None:
+        return STATES[cell.mark or cell.state].adjective
+    rate = whole_percent(cell.success_rate) / 100  # as the reader sees it
+    return "harsh" if rate < HARSH_BELOW else "fair" if rate < TRIVIAL_FROM else "trivial"
 
 
 def value(given: Any) -> str:
@@ -23,6 +72,11 @@ def value(given: Any) -> str:
 
 def setting(values: Values) -> str:
     return ", ".join(f"{key} {value(each)}" for key, each in values.items())
+
+
+def listed(parts: Sequence[str], last: str = "and") -> str:
+    *others, final = parts
+    return f"{', '.join(others)}{',' * (len(others) > 1)} {last} {final}" if others else final
 
 
 def whole_percent(rate: float) -> int:
@@ -46,7 +100,7 @@ def result(cell: Cell) -> str:
     """A cell's rate, or why it has none. A star marks a rate that only luck can win."""
     if cell.state == "measured" and cell.success_rate is not None:
         return percent(cell.success_rate) + "*" * bool(cell.mark)
-    return STATES[cell.state]
+    return STATES[cell.state].word
 
 
 def rate_and_interval(cell: Cell) -> str:
@@ -56,18 +110,31 @@ def rate_and_interval(cell: Cell) -> str:
 
 
 def place(x: float, y: float) -> str:
-    return f"({x:.0f}, {y:.0f})"
+    """Halves go away from zero, as on the page."""
+    return f"({x + math.copysign(1e-7, x):.0f}, {y + math.copysign(1e-7, y):.0f})"
+
+
+def jump(described: Mapping[str, Any]) -> str:
+    kind = {"air": "air ", "wall": "wall "}.get(described.get("kind") or "", "")
+    return f"{kind}jump from {place(described['x'], described['y'])}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def window(frames: int | None, cell: Cell) -> str:
+def frames(count: int | None, cell: Cell) -> str:
+    """A window, with a plus if counting stopped there."""
+    return "–" if count is None else f"{count}{'+' * is_capped(count, cell.sights['fps'])}"
+
+
+def window(count: int | None, cell: Cell) -> str:
     """With its time, since two tunings may have different frame rates."""
-    if frames is None:
+    if count is None:
         return "–"
-    return f"{counted(frames, 'frame')} ({1000 * frames / cell.sights['fps']:.0f} ms)"
+    fps = cell.sights["fps"]
+    plus = "+" * is_capped(count, fps)
+    return f"{count}{plus} frame{'s' * (count != 1)} ({1000 * count / fps:.0f}{plus} ms)"
 
 
 def or_dash(number: float | None, form: str = "{}") -> str:

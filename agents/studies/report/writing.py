@@ -1,18 +1,20 @@
 """A study's files: one HTML page that needs nothing else, and the same data as CSV and JSON."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from platform_env import files
 from platform_env.agents.studies.axes import Axis
 from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.report import drawings, wording
+from platform_env.agents.studies.report import scenery, wording
 from platform_env.agents.studies.report.spreadsheet import write_csv
 from platform_env.agents.studies.store import DATA, PAGE, SHEET
 from platform_env.agents.studies.study import Study
-from platform_env.levels import Level
 
 FORMAT = 1
+MAP_AXES = 2  # the last ones. Each of the others gets a menu
 
 
 class Table(NamedTuple):
@@ -21,86 +23,124 @@ class Table(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A cell of a comparison."""
+    """A cell that the page shows under a name of its own, apart from any grid."""
 
     cell: Cell
     label: str
-    own_ledges: list[dict[str, float]]
+    own_ledges: Sequence[dict[str, float]] = ()
 
 
-def write_grid(
-    study: Study, result: Mapping[str, Any], title: str, cells: list[Cell], axes: Sequence[Axis]
+class View(NamedTuple):
+    """One choice in each of the page's menus."""
+
+    level: int  # an index of the study's games
+    error_ms: float
+    cells: list[Cell]  # those of the grid that are on the map, at that error
+    axes: list[Axis]  # with one value for each key that has a menu
+
+
+class Story(NamedTuple):
+    """What the page says in a view. Cells are counted through the map's, and then the entries."""
+
+    sentences: list[str]  # the first is the answer
+    opening: int  # the cell that is selected at first
+    tables: Sequence[Table] = ()
+    jumps: Mapping[int, int] = {}  # by cell, the jump to open on, where that isn't the deadliest
+
+
+def write_report(
+    study: Study,
+    result: Mapping[str, Any],
+    title: str,
+    tell: Callable[[View], Story],
+    axes: Sequence[Axis] = (),
+    grid: Sequence[Cell] = (),
+    entries: Sequence[Sequence[Entry]] = (),
 ) -> None:
-    size = len(cells) // len(study.games)
-    entries = [Entry(cell, wording.setting(cell.values), []) for cell in cells]
-    by_level = [entries[first : first + size] for first in range(0, len(entries), size)]
-    shown = [
-        {"key": axis.key, "labels": list(map(wording.value, axis.values))}
-        | {"values": axis.values if axis.is_numeric else None}
-        for axis in axes
+    """`grid` and `entries` go level by level. The CSV holds the grid, or else the entries."""
+    folder, conditions = study.store.folder, study.conditions
+    files.write_stored(folder / DATA, "result", FORMAT, result)
+    labelled = [(cell.values, cell) for cell in grid] or [
+        ({"tuning": entry.label}, entry.cell) for own in entries for entry in own
     ]
-    _write_data(study, result, [(cell.values, cell) for cell in cells])
-    _write_page(study, result, title, by_level, {"axes": shown})
+    write_csv(folder / SHEET, labelled, conditions.errors_ms)
+    levels = [
+        _level(study, number, tell, axes, own, entries[number] if entries else [])
+        for number, own in enumerate(split(grid, len(study.games)))
+    ]
+    data = {
+        "headline": conditions.headline_ms,
+        "errors": conditions.shown_errors_ms,
+        "measuredErrors": conditions.errors_ms,
+        "axes": list(map(_axis, axes)),
+        "levels": levels,
+    }
+    words = {"summary": result["summary"], "who_plays": conditions.who_plays()}
+    write_page(folder / PAGE, "study.html", title, conditions.episodes, data, **words)
 
 
-def write_comparison(
-    study: Study,
-    result: Mapping[str, Any],
+def write_page(
+    path: Path,
+    template: str,
     title: str,
-    by_level: list[list[Entry]],
-    tables: list[list[Table]],
+    episodes: int,
+    data: Mapping[str, Any],
+    package: str | None = None,
+    **context: Any,
 ) -> None:
-    """Each level's first two entries are the tunings that were compared."""
-    labelled = [({"tuning": label}, cell) for entries in by_level for cell, label, _ in entries]
-    _write_data(study, result, labelled)
-    _write_page(study, result, title, by_level, {"tables": tables})
-
-
-def _write_data(
-    study: Study, result: Mapping[str, Any], labelled: Sequence[tuple[dict[str, Any], Cell]]
-) -> None:
-    files.write_stored(study.store.folder / DATA, "result", FORMAT, result)
-    write_csv(study.store.folder / SHEET, labelled, study.conditions.errors_ms)
-
-
-def _write_page(
-    study: Study,
-    result: Mapping[str, Any],
-    title: str,
-    by_level: list[list[Entry]],
-    chart: dict[str, Any],
-) -> None:
+    """`template` extends frame.html, and is in the folder `page` of this package or `package`."""
     import jinja2
 
-    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "page"), autoescape=True)
-    data = {
-        "headline": study.conditions.headline_ms,
-        "errors": study.conditions.errors_ms,
-        "filmRate": drawings.FILM_RATE,
-        "states": wording.STATES,
-        "levels": [
-            _level(level) | {"cells": list(map(_entry, entries))}
-            for (level, _), entries in zip(study.games, by_level, strict=True)
-        ],
-    }
-    cautions = result["notes"][0 if study.conditions.agent else 1 :]  # the first says who played
-    page = pages.get_template(PAGE).render(
-        title=title, result=result, cautions=cautions, data=data | chart
-    )
-    files.write_text(study.store.folder / PAGE, page)
+    loaders = [jinja2.PackageLoader(name, "page") for name in (package, __package__) if name]
+    pages = jinja2.Environment(loader=jinja2.ChoiceLoader(loaders), autoescape=True)
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    states = {name: state._asdict() for name, state in wording.STATES.items()}
+    data = {"states": states, "grades": wording.GRADES, **data}
+    page = pages.get_template(template).render(title=title, episodes=episodes, data=data, **context)
+    files.write_text(path, page)
 
 
-def _level(level: Level) -> dict[str, Any]:
-    return {
-        "name": level.name,
-        "size": level.size,
-        "tile": level.tile_size,
-        "spawn": level.spawn,
-        "boxes": [[box.kind, *box.rect] for box in level.boxes if not box.path],
-    }
-
-
-def _entry(entry: Entry) -> dict[str, Any]:
+def drawn_cell(entry: Entry) -> dict[str, Any]:
+    """What `details` and `picture` in the page take."""
     cell = entry.cell
     own = {"label": entry.label, "state": cell.state, "ledges": entry.own_ledges}
     return cell.to_dict() | cell.sights | own
+
+
+def split(cells: Sequence[Cell], parts: int) -> list[list[Cell]]:
+    size = len(cells) // parts
+    return [list(cells[part * size : (part + 1) * size]) for part in range(parts)]
+
+
+def _level(
+    study: Study,
+    number: int,
+    tell: Callable[[View], Story],
+    axes: Sequence[Axis],
+    grid: list[Cell],
+    entries: Sequence[Entry],
+) -> dict[str, Any]:
+    level = study.games[number][0]
+    ledges = [(each["x"], each["y"]) for entry in entries for each in entry.own_ledges]
+    stories = [
+        [tell(view)._asdict() for view in _views(number, ms, axes, grid)]
+        for ms in study.conditions.shown_errors_ms
+    ]
+    return scenery.of_level(level, [*grid, *(entry.cell for entry in entries)], ledges) | {
+        "grid": [drawn_cell(Entry(cell, wording.setting(cell.values))) for cell in grid],
+        "featured": list(map(drawn_cell, entries)),
+        "stories": stories,
+        "notes": study.notes_on(number),
+    }
+
+
+def _views(level: int, ms: float, axes: Sequence[Axis], grid: list[Cell]) -> Iterator[View]:
+    menus = [[axis._replace(values=[each]) for each in axis.values] for axis in axes[:-MAP_AXES]]
+    choices = list(itertools.product(*menus))
+    for chosen, cells in zip(choices, split(grid, len(choices)), strict=True):
+        yield View(level, ms, [cell.at(ms) for cell in cells], [*chosen, *axes[-MAP_AXES:]])
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    labels = list(map(wording.value, axis.values))
+    return {"key": axis.key, "labels": labels, "values": axis.values if axis.is_numeric else None}

@@ -41,7 +41,7 @@ def command(
     arguments = measuring.arguments(dataclasses.replace(game, set=None))
     arguments["tuning"] = game.tuning  # so that it is refused
     with showing_progress() as progress:
-        result = compare(first, second, _progress=progress, _names=(a, b), **arguments)
+        result = compare(first, second, callback=progress, _names=(a, b), **arguments)
     report_study(result, as_json)
     if fail_under is not None or fail_over is not None:
         failures = [why for level in result.levels if (why := _failure(level.b, low, high))]

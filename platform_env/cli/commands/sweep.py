@@ -24,5 +24,5 @@ def command(
 
     arguments = measuring.arguments(game)
     with showing_progress() as progress:
-        result = sweep(varied(vary), _progress=progress, **arguments)
+        result = sweep(varied(vary), callback=progress, **arguments)
     report_study(result, as_json)

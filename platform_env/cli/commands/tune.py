@@ -29,6 +29,6 @@ def command(
 
     arguments = measuring.arguments(game)
     with showing_progress() as progress:
-        result = tune(varied(vary), target, at_most=at_most, _progress=progress, **arguments)
+        result = tune(varied(vary), target, at_most=at_most, callback=progress, **arguments)
     report_study(result, as_json)
     raise typer.Exit(0 if result.tuning else 1)

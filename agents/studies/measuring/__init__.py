@@ -1,0 +1,1 @@
+"""A player's part of a cell: its rates, and where it died."""

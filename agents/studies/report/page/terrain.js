@@ -1,0 +1,103 @@
+// The level itself: what keeps still, what moves, and where it moves.
+const KIND_NAMES = {
+  goal: "goal", hazard: "hazard", one_way: "one-way platform", spring: "spring", ladder: "ladder",
+  key: "key", door: "door", checkpoint: "checkpoint", enemy: "enemy", projectile: "projectile",
+};
+const THINNEST_TILES = 0.15; // a goal or a hazard may be a mere line
+const POINTS_PER_FLIGHT = 16;
+
+const rectangle = (x, y, width, height) => `M${x},${y}h${width}v${height}h${-width}z`;
+const disc = (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+
+// SVG path data for each kind that is not a plain rectangle.
+const OUTLINES = {
+  ladder(x, y, width, height) {
+    const rungs = clamp(Math.round(height / width * 2), 2, 200), [left, right] = [x + width / 5, x + width * 4 / 5];
+    const rung = (_, index) => `M${left},${y + (index + 0.5) * height / rungs}H${right}`;
+    return `M${left},${y}v${height}M${right},${y}v${height}` + Array.from({ length: rungs }, rung).join("");
+  },
+  spring(x, y, width, height, { launch: [vx, vy] }) {
+    const size = Math.max(Math.min(width, height), Math.max(width, height) / 2), speed = Math.hypot(vx, vy);
+    const [dx, dy] = [vx / speed * size, vy / speed * size];
+    const [tipX, tipY] = [x + width / 2 + 1.6 * dx, y + height / 2 + 1.6 * dy];
+    const barb = (side) => `M${tipX},${tipY}l${(side * dy - dx) * 0.4},${(-side * dx - dy) * 0.4}`;
+    return rectangle(x, y, width, height) + `M${x + width / 2},${y + height / 2}L${tipX},${tipY}` + barb(1) + barb(-1);
+  },
+  key(x, y, width, height) {
+    const r = Math.min(width, height) / 4, middle = y + height / 2;
+    return disc(x + r, middle, r) + `M${x + 2 * r},${middle}H${x + width}M${x + width},${middle}v${r}`;
+  },
+  door: (x, y, width, height) =>
+    rectangle(x, y, width, height) + disc(x + width / 2, y + height / 2, Math.min(width, height) / 6),
+  checkpoint: (x, y, width, height) => `M${x},${y + height}V${y}l${width},${height / 4}l${-width},${height / 4}`,
+  enemy: (x, y, width, height) => rectangle(x, y, width, height) +
+    [0.3, 0.7].map((share) => disc(x + width * share, y + height * 0.35, Math.min(width, height) / 8)).join(""),
+  projectile: (x, y, width) => disc(x + width / 2, y + width / 2, width / 2),
+};
+
+function outline(box, thinnest = 0) {
+  const [x, top, width, height] = box.rect, least = box.kind === "solid" ? 0 : thinnest;
+  if (box.slope) return `M${x},${top + height}L${box.slope === "up" ? x + width : x},${top}L${x + width},${top + height}z`;
+  const y = top - Math.max(least - height, 0);
+  return (OUTLINES[box.kind] ?? rectangle)(x, y, Math.max(width, least), Math.max(height, least), box);
+}
+
+// As `travel` in the simulation: a moving thing's corner after so many seconds, or null if it is not out.
+function placeAt({ arcs, cycle, lasts }, seconds) {
+  const time = seconds % cycle;
+  return seconds < 0 || time > lasts ? null : alongArc(arcs.findLast(([start]) => start <= time), time);
+}
+
+function alongArc([start, x, y, vx, vy, gravity], time) {
+  const seconds = time - start;
+  return [x + vx * seconds, y + (vy + gravity * seconds / 2) * seconds];
+}
+
+function pathOf({ rect: [, , width, height], motion: { arcs, lasts } }) {
+  const points = arcs.flatMap((arc, index) => {
+    const steps = arc[5] ? POINTS_PER_FLIGHT : 1, seconds = (arcs[index + 1]?.[0] ?? lasts) - arc[0];
+    return Array.from({ length: steps + 1 }, (_, step) => alongArc(arc, arc[0] + seconds * step / steps));
+  });
+  return line(points.map(([x, y]) => [x + width / 2, y + height / 2]), { class: "path" });
+}
+
+// Returns the elements, and `setTime(seconds, indexes of the boxes that are gone)`.
+function terrain(level) {
+  const thinnest = THINNEST_TILES * level.tile, isFixed = (box) => !box.motion && !("index" in box);
+  // One element for each kind, as a level may have half a million boxes.
+  const fixed = {};
+  for (const box of level.boxes.filter(isFixed)) fixed[box.kind] = (fixed[box.kind] ?? "") + outline(box, thinnest);
+  const changing = level.boxes.filter((box) => !isFixed(box));
+  const copies = changing.flatMap((box) => (box.motion?.delays ?? [0]).map((delay) => {
+    const [x, y, width] = box.rect;
+    const name = box.name && svg("text", { x: x + width / 2, y: y - thinnest }, box.name);
+    return { box, delay, element: svg("g", {}, svg("path", { class: box.kind, d: outline(box, thinnest) }), name) };
+  }));
+
+  function setTime(seconds, gone = []) {
+    for (const { box, delay, element } of copies) {
+      const place = box.motion ? placeAt(box.motion, seconds - delay) : box.rect;
+      element.setAttribute("class", !place ? "absent" : gone.includes(box.index) ? "gone" : "thing");
+      if (place) element.setAttribute("transform", `translate(${place[0] - box.rect[0]} ${place[1] - box.rect[1]})`);
+    }
+  }
+
+  setTime(0);
+  const elements = [
+    Object.entries(fixed).map(([kind, d]) => svg("path", { class: kind, d })),
+    changing.filter((box) => box.motion).map(pathOf),
+    copies.map((copy) => copy.element),
+  ];
+  return { elements, setTime };
+}
+
+function terrainKey(level) {
+  const kinds = new Set(level.boxes.map((box) => box.kind));
+  const icon = (kind) => svg("path", {
+    class: kind, d: outline({ kind, rect: kind === "spring" ? [7, 9, 12, 4] : [7, 1, 12, 12], launch: [0, -1] }),
+  });
+  return [
+    Object.entries(KIND_NAMES).map(([kind, name]) => kinds.has(kind) && sample(icon(kind), name)),
+    level.boxes.some((box) => box.motion) && sample(line([[0, 7], [26, 7]], { class: "path" }), "a moving thing's path"),
+  ];
+}

@@ -1,0 +1,89 @@
+"""A level as the report draws it: only the section that is played, with its moving things."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.studies.cells import Cell
+from platform_env.levels import Level
+from platform_env.levels.model import Point, Rect
+from platform_env.sim.records import Edges
+from platform_env.sim.world.trajectories import Trajectory, flights, there_and_back
+
+MARGIN_TILES = 3
+NEARLY_ALL = 0.7  # of the level's width or height: more than that is no section
+REMOVABLE = ("key", "door", "enemy")
+
+
+def of_level(level: Level, cells: Sequence[Cell], also: Iterable[Point] = ()) -> dict[str, Any]:
+    """What `picture` in the page takes. It covers all that the cells draw, and those points."""
+    bounds = _section(level, [*_places(level, cells), *also])
+    boxes = [box for box, edges in _boxes(level) if _overlap(edges, bounds)]
+    return {
+        "name": level.name,
+        "tile": level.tile_size,
+        "spawn": level.spawn,
+        "bounds": bounds,
+        "boxes": boxes,
+    }
+
+
+def _places(level: Level, cells: Sequence[Cell]) -> Iterator[Sequence[float]]:
+    yield level.spawn
+    rects = [box.rect for box in level.boxes if box.kind == "goal"]
+    for sights in (cell.sights for cell in cells if cell.sights):
+        rects += [thing["rect"] for thing in sights.get("left_out", ())]
+        feet = [*sights["route"], *(sights["miss"] or ()), sights["furthest"] or level.spawn]
+        yield from feet
+        yield from ((x, y - sights["body"][1]) for x, y in feet)
+        for attempts in sights.get("attempts", {}).values():
+            yield from (spot[:2] for spot in (*attempts["deaths"], *attempts["stalls"]))
+    for left, top, right, bottom in map(_edges, rects):
+        yield from ((left, top), (right, bottom))
+
+
+def _section(level: Level, places: list[Sequence[float]]) -> Edges:
+    margin, (width, height) = MARGIN_TILES * level.tile_size, level.size
+    (left, top), (right, bottom) = np.min(places, axis=0) - margin, np.max(places, axis=0) + margin
+    if right - left > NEARLY_ALL * width:
+        left, right = 0, width
+    if bottom - top > NEARLY_ALL * height:
+        top, bottom = min([top, *(box.rect[1] for box in level.boxes)]), height
+    # A jump may go above the level, and a fall is drawn at its foot.
+    edges = max(left, 0), top, min(right, width), min(bottom, height) + level.tile_size
+    return float(edges[0]), float(edges[1]), float(edges[2]), float(edges[3])
+
+
+def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
+    """Each thing, with the edges of all the places where it can be."""
+    for index, box in enumerate(level.boxes):
+        details = {"slope": box.slope, "launch": box.launch, "name": box.name}
+        drawn = {"kind": box.kind, "rect": box.rect} | {k: v for k, v in details.items() if v}
+        drawn |= {"index": index} if box.kind in REMOVABLE else {}
+        if box.path:
+            trip = there_and_back(box)
+            yield drawn | _motion(trip, trip.arcs, trip.cycle), trip.bounds
+        else:
+            yield drawn, _edges(box.rect)
+    if level.launchers:
+        solids = [_edges(box.rect) for box in level.boxes if box.kind == "solid" and not box.path]
+        for launcher in level.launchers:
+            flight = flights(launcher, level, np.array(solids).reshape(-1, 4))
+            *arcs, (ends_at, *_) = flight.arcs  # the last is the wait for the next shot
+            drawn = {"kind": "projectile", "rect": (*arcs[0][1:3], *flight.size)}
+            yield drawn | _motion(flight, arcs, ends_at), flight.bounds
+
+
+def _motion(trajectory: Trajectory, arcs: Sequence[Any], lasts: float) -> dict[str, Any]:
+    own = {"arcs": arcs, "lasts": lasts, "cycle": trajectory.cycle, "delays": trajectory.delays}
+    return {"motion": own}
+
+
+def _edges(rect: Rect) -> Edges:
+    x, y, width, height = rect
+    return x, y, x + width, y + height
+
+
+def _overlap(a: Edges, b: Edges) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]

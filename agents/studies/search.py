@@ -1,0 +1,82 @@
+"""The search for the nearest values that reach a target rate."""
+
+import math
+from collections.abc import Iterator
+
+from platform_env.agents.rollouts import Purpose
+from platform_env.agents.studies.axes import Axis, Values, distance, tidy
+from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.study import Study
+
+HALVINGS = 3  # of the step between the grid's values
+MOST_DRAWN_IN = 3  # the nearest point of the grid need not lead to the nearest tuning
+MOST_CONFIRMATIONS = 4  # or luck would confirm one in the end
+
+
+class Search:
+    def __init__(
+        self, study: Study, axes: list[Axis], own: Values, target: float, at_most: bool
+    ) -> None:
+        self._study, self._axes, self._own = study, axes, own
+        self._target, self._sign = target, -1 if at_most else 1
+
+    def nearest(self, combinations: list[Values]) -> Cell | None:
+        """The confirming cell of the nearest values that have one."""
+        on_grid = [values for values in combinations if self._reaches(self._worst(values))]
+        on_grid.sort(key=self._distance)
+        drawn_in = map(self._drawn_in, on_grid[:MOST_DRAWN_IN])
+        distinct = {tuple(values.values()): values for values in (*drawn_in, *on_grid)}
+        ranked = sorted(distinct.values(), key=self._distance)
+        # The last try goes to the surest values, in case the near ones all passed by luck.
+        surest = sorted(on_grid, key=lambda values: -self._lead(self._worst(values)))[:1]
+        for values in ranked[: MOST_CONFIRMATIONS - 1] + surest:
+            if self._reaches(cell := self._worst(values, Purpose.CONFIRMATION)):
+                return cell
+        return None
+
+    def best_in_words(self, combinations: list[Values]) -> Iterator[str]:
+        best = max(map(self._worst, combinations), key=self._lead)
+        if best.state != "measured":
+            yield "No tuning in them has a rate on every level. The report shows why."
+        else:
+            why = ", but that did not hold on fresh seeds" * self._reaches(best)
+            rate = wording.rate_and_interval(best)
+            yield f"The closest is {wording.setting(best.values)}, with {rate}{why}."
+
+    def _drawn_in(self, values: Values) -> Values:
+        """Each key moved toward the user's own, for as long as the target is clearly reached."""
+        for axis in self._axes:
+            own, far = self._own[axis.key], values[axis.key]
+            between = [
+                v for v in axis.values if axis.is_range and min(own, far) <= v <= max(own, far)
+            ]
+            if len(between) < 2:
+                continue
+            near = sorted(between, key=lambda value: abs(value - far))[1]
+            for _ in range(HALVINGS):
+                middle = tidy(axis.key, (near + far) / 2)
+                is_enough = self._clearly_reaches(self._worst(values | {axis.key: middle}))
+                near, far = (near, middle) if is_enough else (middle, far)
+            values = values | {axis.key: far}
+        return values
+
+    def _worst(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> Cell:
+        specs = [CellSpec(*game, values) for game in self._study.games]
+        return min(self._study.answer(specs, purpose=purpose), key=self._lead)
+
+    def _lead(self, cell: Cell) -> float:
+        """By how much the rate passes the target."""
+        if cell.state != "measured" or cell.success_rate is None:
+            return -math.inf
+        return self._sign * (cell.success_rate - self._target)
+
+    def _reaches(self, cell: Cell) -> bool:
+        return self._lead(cell) >= 0
+
+    def _clearly_reaches(self, cell: Cell) -> bool:
+        leads = (self._sign * (end - self._target) for end in cell.interval or ())
+        return self._reaches(cell) and (cell.success_rate == 1 or min(leads) >= 0)
+
+    def _distance(self, values: Values) -> float:
+        return distance(self._axes, values, self._own)

@@ -1,0 +1,43 @@
+"""Reports in the system's Chromium."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+
+@contextmanager
+def chromium():
+    api = pytest.importorskip("playwright.sync_api")
+    program = shutil.which("chromium") or pytest.skip("needs chromium")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@contextmanager
+def opened(browser, report, width=1280, height=800):
+    """The page, which must raise no error and ask for nothing else."""
+    page, faults = browser.new_page(viewport={"width": width, "height": height}), []
+    address = report.absolute().as_uri()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))
+    page.goto(address)
+    yield page
+    page.close()
+    assert faults == []
+
+
+def view_box(page):
+    """The left, top, right and bottom of what the picture shows, in the level's pixels."""
+    x, y, width, height = map(float, page.get_attribute(".view[viewBox]", "viewBox").split())
+    return x, y, x + width, y + height
+
+
+def is_in_view(page, x, y):
+    left, top, right, bottom = view_box(page)
+    return left < x < right and top < y < bottom
+
+
+def rows(page, table):
+    return [text.split("\t") for text in page.locator(f"{table} tbody tr").all_inner_texts()]
