@@ -126,7 +126,8 @@ def practice_arguments() -> dict[str, Any]:
     """For a second stage, with more of what the first leaves weak."""
     first, random = training_arguments(), np.random.default_rng(1)
     slippery = [draw_tuning(random, slippery=True) for _ in range(TUNINGS // 3)]
-    presets = [*files.bundled("tuning"), *["smb"] * 10] * 10
+    without_new_moves = [name for name in files.bundled("tuning") if Tuning(name).format == 1]
+    presets = [*without_new_moves, *["smb"] * 10] * 10
     return first | {
         "level_tuning": [*first["level_tuning"][: TUNINGS // 2], *slippery, *presets],
         "timing_error_ms": [0, 0, 18, 36, 36, 36, 50, 65],

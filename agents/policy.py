@@ -59,7 +59,7 @@ class Policy:
     def logits(self, observations: Array) -> Array:
         logits = _through(self.actor, self.features(observations))
         left = self.features.mirrored(observations)
-        return np.asarray(np.where(left[:, None], logits[:, MIRRORED], logits))
+        return np.asarray(np.where(left[:, None], logits[:, MIRRORED[: logits.shape[1]]], logits))
 
     def save(self, path: Path) -> None:
         arrays = dict(vars(self.features))

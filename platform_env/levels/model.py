@@ -170,7 +170,7 @@ class Level:
     def format(self) -> int:
         """The oldest format that can hold the level."""
         is_new = self.theme != DEFAULT_THEME or any(map(_needs_format_2, self.boxes))
-        return FORMAT if is_new else 1
+        return FORMAT if is_new or (self.tuning is not None and self.tuning.format > 1) else 1
 
     @property
     def key_names(self) -> tuple[str, ...]:

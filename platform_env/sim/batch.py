@@ -9,7 +9,7 @@ from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS
 from platform_env.sim import kernels, reset
-from platform_env.sim.actions import ACTION_COUNT
+from platform_env.sim.actions import ACTION_COUNT, ACTIONS
 from platform_env.sim.catalog import NO_OVERRIDES, Catalog
 from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
 from platform_env.sim.observations.observer import Observer
@@ -60,6 +60,7 @@ class Batch:
     def __init__(self, size: int, levels: LevelSet, settings: Settings) -> None:
         self.size = size = whole_number("num_envs", size, 1, MAX_SIZE)
         self.settings = settings
+        self.action_count = ACTION_COUNT  # larger actions are refused
         self.observer = Observer(settings)
         self.catalog = self._first_catalog = Catalog.first(levels, settings)
         self.everyone = np.arange(size)
@@ -87,6 +88,7 @@ class Batch:
         """Players on one level, seeded with 0 to size − 1 and reset."""
         settings = Settings.check(tuning=tuning, **more)
         batch = cls(size, LevelList([level], settings.shaped), settings)
+        batch.action_count = len(ACTIONS)
         batch.start(batch.everyone)
         return batch
 
@@ -112,6 +114,11 @@ class Batch:
     def landed_actions(self) -> Array:
         """What reached the game on the last frame, which timing error may have delayed."""
         return _read_only(self.arrays.episodes["action_landed"])
+
+    @property
+    def timing_errors_ms(self) -> Array:
+        frames, fps = self.arrays.episodes["timing_error"], self.arrays.physics["fps"]
+        return np.asarray(np.round(frames * 1000 / fps, 9))
 
     @property
     def frame_limits(self) -> Array:
@@ -214,7 +221,8 @@ class Batch:
         self, actions: Any, frames: int | None = None, states: Array = _NO_STATES
     ) -> tuple[Array, Array]:
         """`step` without observations."""
-        world, actions = self.catalog.levels.world, checked_actions(actions, self.size)
+        world = self.catalog.levels.world
+        actions = checked_actions(actions, self.size, self.action_count)
         rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
         step = _step_in_parallel if self.size >= PARALLEL_FROM else _step_range
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
@@ -223,8 +231,8 @@ class Batch:
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
         """`step` for a batch of one, with less overhead."""
-        if not 0 <= action < ACTION_COUNT:
-            raise action_error(action)
+        if not 0 <= action < self.action_count:
+            raise action_error(action, self.action_count)
         world, observer = self.catalog.levels.world, self.observer
         vector = np.empty(observer.vector_size, np.float32)
         shaped = self.settings.shaped
@@ -272,7 +280,7 @@ class Batch:
         return dict(zip(self.settings.tuning_ranges, self.drawn[env].tolist(), strict=True))
 
     def player(self, env: int) -> PlayerView:
-        return PlayerView(*self.arrays.players[env].item())
+        return PlayerView.of(self.arrays.players[env])
 
     def scene(self, env: int) -> Scene:
         episode, physics = self.arrays.episodes[env], self.arrays.physics[env]
@@ -320,7 +328,7 @@ def _read_only(array: Array) -> Array:
     return view
 
 
-def checked_actions(actions: Any, count: int) -> Array:
+def checked_actions(actions: Any, count: int, action_count: int = ACTION_COUNT) -> Array:
     array = np.asarray(actions)
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise InputError(
@@ -329,13 +337,15 @@ def checked_actions(actions: Any, count: int) -> Array:
         )
     array = np.ascontiguousarray(array, np.int64)
     unsigned = array.view(np.uint64)  # so that one comparison catches negatives too
-    if unsigned.max() >= ACTION_COUNT:
-        raise action_error(int(array[unsigned.argmax()]))
+    if unsigned.max() >= action_count:
+        raise action_error(int(array[unsigned.argmax()]), action_count)
     return array
 
 
-def action_error(action: object) -> InputError:
+def action_error(action: object, action_count: int = ACTION_COUNT) -> InputError:
+    more = " Add 6 for up, or 12 for down." * (action_count > ACTION_COUNT)
+    more += " Add 18 for a dash." * (action_count == len(ACTIONS))
     return InputError(
-        f"the action {action!r} is outside Discrete(6): 0 nothing, 1 left, 2 right, 3 jump, "
-        "4 left and jump, 5 right and jump."
+        f"the action {action!r} is outside Discrete({action_count}): 0 nothing, 1 left, "
+        f"2 right, 3 jump, 4 left and jump, 5 right and jump.{more}"
     )

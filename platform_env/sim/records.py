@@ -37,20 +37,30 @@ class Player:
     y: Float
     vx: Float
     vy: Float
+    stomped: Long  # a bit for each of the level's enemies, in the order of its boxes
+    keys: Int  # a bit for each of the level's `key_names` that has been taken
+    checkpoint: Int  # the last one touched, counting from 1 in the order of the boxes; or 0
     frame: Int  # frames since the reset; it places everything that moves
-    jumped_frame: Int  # the last take-off and landing; neither affects the physics
+    jumped_frame: Int  # the last take-off, landing and bounce; none affects the physics
     landed_frame: Int
-    coyote_left: Short  # frames, as are the next three
+    bounced_frame: Int  # off a spring or an enemy
+    coyote_left: Short  # frames, as are the next four
     buffer_left: Short
     hold_left: Short
-    lock_left: Short  # of no steering, after a wall jump
+    lock_left: Short  # of no steering, after a wall jump or a sideways spring
+    dash_left: Short  # counting the frame just played
     air_jumps_left: Byte
+    dashes_left: Byte
     wall: Byte  # the side that touches a wall, -1 or 1; always 0 without wall moves
     direction: Byte  # the button down: -1 left, 1 right
+    vertical: Byte  # -1 up, 1 down; this and `dash_down` are 0 in a game that needs neither
     facing: Byte
     jump_down: Flag
+    dash_down: Flag
     can_cut: Flag  # jump has been down since take-off
     grounded: Flag
+    climbing: Flag
+    dropping: Flag  # one-way floors let the player through on this frame
 
 
 class Physics:
@@ -80,6 +90,8 @@ class Physics:
     jump_buffer_frames: Float
     jump_repeats: Float
     air_jumps: Float
+    dashes: Float  # 0 without a dash
+    drop_through: Float
     wall_jump_speed: Float
     wall_slide_speed: Float
     whole_pixels: Float
@@ -89,6 +101,11 @@ class Physics:
     wall_jump_push: Float
     wall_jump_lock_frames: Float
     ceiling_bounce: Float
+    climb_speed: Float
+    stomp_speed: Float
+    dash_speed: Float
+    dash_frames: Float
+    dash_directions: Float
     jump_height: Float  # of a held jump from standing
     apex_frames: Float
     tile_size: Float

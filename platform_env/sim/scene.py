@@ -1,14 +1,22 @@
 """One moment of one environment, as plain values for drawing and reporting."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from platform_env.levels import Level
 from platform_env.levels.model import Kind, Rect
+from platform_env.sim.records import PLAYER
 
 
 class PlayerView(NamedTuple):
-    """The fields of records.Player. Speeds are pixels per frame."""
+    """The fields of records.Player. Speeds are pixels per frame.
+
+    Users may unpack or index this, so a new field goes last, whatever its place in the record.
+    """
 
     x: float
     y: float
@@ -28,6 +36,23 @@ class PlayerView(NamedTuple):
     jump_down: bool
     can_cut: bool
     grounded: bool
+    vertical: int
+    dash_down: bool
+    climbing: bool
+    dropping: bool
+    dash_left: int
+    dashes_left: int
+    bounced_frame: int
+    keys: int
+    stomped: int
+    checkpoint: int
+
+    @classmethod
+    def of(cls, player: np.void) -> "PlayerView":
+        return cls._make(_IN_VIEW_ORDER(player.item()))
+
+
+_IN_VIEW_ORDER = itemgetter(*map((PLAYER.names or ()).index, PlayerView._fields))
 
 
 class MovingBox(NamedTuple):
@@ -44,4 +69,29 @@ class Scene:
     fps: int
     lives: int
     outcome: str | None
-    things: tuple[MovingBox, ...]  # whatever moves, where it is now
+    things: tuple[MovingBox, ...]  # whatever moves, where it is now; but no stomped enemy
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The names of the keys that the player holds."""
+        names = self.level.key_names if self.player.keys else ()
+        return tuple(name for bit, name in enumerate(names) if self.player.keys >> bit & 1)
+
+    @cached_property
+    def removed(self) -> frozenset[int]:
+        """The indices in `level.boxes` of taken keys, open doors and stomped enemies."""
+        locks = self._indices("key", "door") if self.keys else []
+        enemies = self._indices("enemy") if self.player.stomped else []
+        return frozenset(
+            [index for index in locks if self.level.boxes[index].name in self.keys]
+            + [index for bit, index in enumerate(enemies) if self.player.stomped >> bit & 1]
+        )
+
+    @cached_property
+    def checkpoint(self) -> int | None:
+        """The index in `level.boxes` of the checkpoint at which the next life starts."""
+        number = self.player.checkpoint
+        return self._indices("checkpoint")[number - 1] if number else None
+
+    def _indices(self, *kinds: Kind) -> list[int]:
+        return [index for index, box in enumerate(self.level.boxes) if box.kind in kinds]

@@ -149,7 +149,7 @@ def one_or_more(name: str, value: Any) -> list[Any]:
 def _range(name: str, ends: Sequence[float]) -> tuple[float, float]:
     keys.check_name(name)
     key = keys.KEYS.get(keys.SECONDS_TWINS.get(name, name))
-    if key is None or key.unit is keys.Unit.FLAG:
+    if key is None or key.unit is keys.Unit.FLAG or key.choices:
         raise InputError(f"{name} can't have a range. Give a list of tunings instead.")
     values = [finite_number(name, end) for end in one_or_more(name, ends)]
     if len(values) != 2 or values[0] > values[1]:

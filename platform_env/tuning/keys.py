@@ -31,6 +31,8 @@ class Key(NamedTuple):
     low: float = 0  # limits of speeds and accelerations are per frame
     high: float = 100
     either_sign: bool = False
+    choices: tuple[int, ...] = ()  # the only values between the limits, if not all are
+    format: int = 1  # the first file format that has it
 
 
 KEYS = {
@@ -68,6 +70,13 @@ KEYS = {
     "ceiling_bounce": Key(Unit.SPEED),
     "whole_pixels": Key(Unit.FLAG),
     "gravity_on_takeoff": Key(Unit.FLAG),
+    "climb_speed": Key(Unit.SPEED, format=2),
+    "drop_through": Key(Unit.FLAG, format=2),
+    "stomp_speed": Key(Unit.SPEED, either_sign=True, format=2),
+    "dash_speed": Key(Unit.SPEED, format=2),
+    "dash_frames": Key(Unit.FRAMES, 1, 240, format=2),
+    "dashes": Key(Unit.COUNT, format=2),
+    "dash_directions": Key(Unit.COUNT, 2, 8, choices=(2, 8), format=2),
 }
 UNIT_KEYS = ("time_unit", "fps", "tile_size")
 SECONDS_TWINS = {name.replace("_frames", "_seconds"): name for name in KEYS if "_frames" in name}
@@ -96,6 +105,8 @@ def checked(name: str, value: Any, time_unit: str) -> float:
     if key.unit is Unit.FRAMES and 0 < finite_number(name, value) < 1:
         twin = name.replace("_frames", "_seconds")
         raise InputError(f"{name} must be a whole number, not {value:g}. For seconds, use {twin}.")
+    if key.choices and finite_number(name, value) not in key.choices:
+        raise InputError(f"{name} must be {' or '.join(map(str, key.choices))}, not {value:g}.")
     if key.unit in WHOLE:
         return whole_number(name, value, key.low, key.high)
     number = finite_number(name, value)

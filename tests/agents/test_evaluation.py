@@ -176,7 +176,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
         observations = batch.step([action])[0]
         observations[:, 0] = 0  # x is the body's left edge, which has no mirror image
         logits.append(Run.load(GENERALIST).policy.logits(observations)[0])
-    assert logits[0] == pytest.approx(logits[1][MIRRORED], abs=1e-3)
+    assert logits[0] == pytest.approx(logits[1][MIRRORED[:6]], abs=1e-3)
 
 
 @pytest.mark.parametrize(

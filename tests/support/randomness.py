@@ -36,6 +36,12 @@ MECHANICS = {
     "ceiling_bounce": (0.0, 30.0),
     "whole_pixels": (0, 1),
     "gravity_on_takeoff": (0, 1),
+    "climb_speed": (0.0, 30.0),
+    "drop_through": (0, 1),
+    "stomp_speed": (0.0, 30.0),
+    "dash_speed": (0.0, 100.0),
+    "dash_frames": (1, 20),
+    "dashes": (0, 3),
 }
 
 
@@ -50,6 +56,7 @@ def random_tuning(rng):
     for name in ("acceleration", "deceleration"):
         if name in tuning:
             tuning.pop(f"{name}_share", None)
+    tuning |= {"dash_directions": int(rng.choice([2, 8]))}
     tuning |= {"width": rng.uniform(1, 60), "height": rng.uniform(1, 60)}
     tuning |= {"run_speed": rng.uniform(0, fastest), "fps": int(rng.choice([30, 60, 144]))}
     if rng.random() < 0.3:

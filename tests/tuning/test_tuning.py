@@ -177,7 +177,8 @@ def test_a_key_takes_its_limits_and_nothing_beyond(name):
         ({"coyote_frames": 6, "coyote_seconds": 0.1}, "contradict"),
         ({"base": "celeste", "apex_frames": 12}, "jump_hold_frames = 12"),
         ({"jump_height": 9, "apex_frames": 10, "whole_pixels": True}, "whole_pixels"),
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
+        ({"dash_directions": 4}, "must be 2 or 8"),
     ],
     ids=str,
 )
@@ -215,3 +216,12 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     text = files.bundled("tuning")["smb"].read_text()
     (tmp_path / "smb.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert Tuning(tmp_path / "smb.toml") == Tuning("smb")
+
+
+@pytest.mark.parametrize(
+    ("preset", "number"), [("celeste", 1), ("celeste-dash", 2), ("smb", 1), ("smb-stomp", 2)]
+)
+def test_a_tuning_is_saved_in_the_oldest_format_that_has_its_keys(preset, number, tmp_path):
+    Tuning(preset).save(tmp_path / "saved.toml")
+    assert (tmp_path / "saved.toml").read_text().startswith(f"format = {number}\n")
+    assert Tuning(tmp_path / "saved.toml") == Tuning(preset)

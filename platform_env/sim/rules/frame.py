@@ -72,4 +72,4 @@ def spawn(
     floor = room_y(player, physics, world, level, near, NO_MOTION)[1]
     if floor - player.y < EPSILON:
         land(player, physics, floor)
-    player.jumped_frame = player.landed_frame = LONG_AGO
+    player.jumped_frame = player.landed_frame = player.bounced_frame = LONG_AGO

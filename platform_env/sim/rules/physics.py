@@ -15,6 +15,7 @@ from platform_env.tuning.keys import KEYS, LENGTHS
 FIELDS = PHYSICS.names or ()
 LENGTH_FIELDS = np.array([FIELDS.index(name) for name, key in KEYS.items() if key.unit in LENGTHS])
 WALL_JUMP_LOCK_SECONDS = 0.15
+DASH_SECONDS = 0.15
 MAX_RISE_FRAMES = 2_000
 
 # A key that is not given is 0, but for these. `complete` works out those that are NaN.
@@ -22,6 +23,10 @@ _NOT_GIVEN = {
     "air_speed": math.nan,
     "air_jump_speed": math.nan,
     "wall_jump_lock_frames": math.nan,
+    "climb_speed": math.nan,
+    "dash_frames": math.nan,
+    "dashes": 1.0,
+    "dash_directions": 2.0,
     "acceleration": math.nan,
     "deceleration": math.nan,
     "acceleration_share": 1.0,
@@ -70,6 +75,12 @@ def complete(physics: Physics, fields: Array, tile_size: float, scratch: Player)
         physics.air_jump_speed = physics.jump_speed
     if math.isnan(physics.wall_jump_lock_frames):
         physics.wall_jump_lock_frames = round(WALL_JUMP_LOCK_SECONDS * physics.fps)
+    if math.isnan(physics.climb_speed):
+        physics.climb_speed = physics.run_speed
+    if math.isnan(physics.dash_frames):
+        physics.dash_frames = round(DASH_SECONDS * physics.fps)
+    if not physics.dash_speed:
+        physics.dashes = 0.0
 
 
 @inlined
