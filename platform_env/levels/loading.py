@@ -29,7 +29,8 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
     if isinstance(level, Level):
         if not keys:
             return level
-        return replace(load_level(level.to_dict(), **keys), hints=level.hints)
+        changed = load_level(level.to_dict(), **keys)
+        return replace(changed, hints=level.hints, fallbacks=level.fallbacks)
     if isinstance(level, Mapping):
         return _in_section(_build(with_keys(level, keys), Path()), keys)
     if not isinstance(level, str | os.PathLike):
@@ -92,6 +93,8 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
     if isinstance(spawn, str):
         spawn = places.Ground(boxes, size).first_standing_place(tile_size)
     tuning = terrain.tuning if keys.tuning is None else keys.tuning
+    if terrain.is_tuning_guessed and isinstance(keys.tuning, dict):
+        tuning = {"base": terrain.tuning, **keys.tuning}
     return Level(
         size=size,
         spawn=spawn,
@@ -106,6 +109,7 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         name=one_line(keys.name or "") or "level",
         theme=keys.theme,
         hints=terrain.hints,
+        fallbacks=terrain.fallbacks,
         guesses=notes.guesses(terrain),
     )
 

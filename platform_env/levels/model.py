@@ -136,6 +136,8 @@ class Level:
     hints: Mapping[str, Hint] = field(default_factory=dict, compare=False)
     # The stretch between a spawn and a goal that replace the level's own. Notes keep to it.
     section: Rect | None = field(default=None, compare=False)
+    # The tuning's values that stand in for numbers that the game's files didn't give.
+    fallbacks: Mapping[str, float] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         check_size(self.size)

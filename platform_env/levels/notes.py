@@ -53,7 +53,21 @@ def caveats(level: Level, tuning: Tuning) -> list[str]:
     sentences += [f"Not simulated: {what} {_where(places[what])}." for what in kinds[:KINDS_SHOWN]]
     if rest := kinds[KINDS_SHOWN:]:
         sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
-    return sentences + _scale_warning(level, tuning)
+    fallback = fallback_warning(level, tuning)  # which is also why it may be out of scale
+    return fallback + sentences if fallback else sentences + _scale_warning(level, tuning)
+
+
+def fallback_warning(level: Level, tuning: Tuning) -> list[str]:
+    """A sentence if the tuning holds stand-ins for numbers that the game's files didn't give."""
+    keys = [key for key, value in level.fallbacks.items() if tuning.get(key) == value]
+    if not keys:
+        return []
+    what = "jump" if "jump_speed" in keys else "tuning"
+    values = ", ".join(f"{key} = {level.fallbacks[key]:g}" for key in keys)
+    return [
+        f"The {what} is only a fallback ({values}), since the game's files don't give "
+        f"{'these' if keys[1:] else 'that'}. Give your game's with --set {keys[0]}=NUMBER."
+    ]
 
 
 def hint(level: Level, thing: Ignored) -> Hint:

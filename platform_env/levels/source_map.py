@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
-from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape
 from platform_env.levels.model import Point
 
 MAX_TILE_VALUES = 65_536
@@ -112,6 +112,7 @@ class SourceMap:
     remarks: list[str] = field(default_factory=list)  # choices that the reader made
     origin: Point = (0.0, 0.0)  # where the editor's (0, 0) lies
     steepest_slope: float = 2.0  # rise over run; a steeper edge is a wall, built as steps
+    steps_per_tile: int = STEPS_PER_TILE
 
     def elements(self) -> Iterator[Element]:
         for grid in self.grids:

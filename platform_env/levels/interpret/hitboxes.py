@@ -87,6 +87,7 @@ def hitboxes(
     *,
     tile_size: float,
     steepest: float,
+    steps_per_tile: int,
     cell: Point | None = None,
 ) -> Hitboxes:
     boxes, is_stepped = [], False
@@ -100,7 +101,7 @@ def hitboxes(
             if table.rect or table.slope:
                 outline = (frame.part(table.rect, table.slope, rule),)
         limit = math.inf if table.slope else steepest if kind in FLOOR_KINDS else 0.0
-        for rect, slope, is_step in _pieces(outline, kind, tile_size, limit):
+        for rect, slope, is_step in _pieces(outline, kind, tile_size, limit, steps_per_tile):
             boxes.append(Box(kind, rect, launch=launch, slope=slope, name=table.name))
             is_stepped |= is_step
     return Hitboxes(boxes, is_stepped)
@@ -113,14 +114,18 @@ def cropped(element: Element, rect: Rect | None, rule: Rule, tile_size: float) -
     return element._replace(shapes=(Frame.of(element, tile_size).part(rect, None, rule),))
 
 
-def _pieces(outline: Sequence[Shape], kind: Kind, tile_size: float, steepest: float) -> list[Piece]:
+def _pieces(
+    outline: Sequence[Shape], kind: Kind, tile_size: float, steepest: float, steps_per_tile: int
+) -> list[Piece]:
     if kind not in SHAPED_KINDS:
         return [Piece(shapes.bounds(outline, tile_size))]
     tops_only = kind == "one_way"
     return [
         piece
         for shape in outline
-        for piece in shapes.pieces(shape, tile_size, steepest, tops_only=tops_only)
+        for piece in shapes.pieces(
+            shape, tile_size, steepest, tops_only=tops_only, steps_per_tile=steps_per_tile
+        )
     ]
 
 

@@ -102,13 +102,18 @@ def bounds(shapes: Iterable[Shape], point_side: float) -> Rect:
 
 
 def pieces(
-    shape: Shape, tile_size: float, steepest: float = 0.0, *, tops_only: bool = False
+    shape: Shape,
+    tile_size: float,
+    steepest: float = 0.0,
+    *,
+    tops_only: bool = False,
+    steps_per_tile: int = STEPS_PER_TILE,
 ) -> list[Piece]:
     """Cover the shape. A top that rises by up to `steepest` of its run becomes a slope.
 
     Any other slanted edge becomes steps, unless it is an underside and `tops_only` is true.
     """
-    step = tile_size / STEPS_PER_TILE
+    step = tile_size / steps_per_tile
     found: list[Piece] = []
     for trapezoid in _fill(shape) if shape.closed else _trace(shape):
         for piece in _cover(trapezoid, step, steepest, tops_only):

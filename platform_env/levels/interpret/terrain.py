@@ -42,6 +42,9 @@ class Terrain:
     guessed: dict[str, Any] = field(default_factory=dict)  # as recipe keys
     remarks: list[str] = field(default_factory=list)
     tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
+    is_tuning_guessed: bool = False  # so a recipe's `tuning` table corrects it, key by key
+    fallbacks: dict[str, float] = field(default_factory=dict)  # as Level.fallbacks
+    has_edges: bool = True  # a Godot scene has none, so its right edge is no goal
     is_foreign: bool = False  # made for another game, so a missing spawn or goal is guessed
     source_map: SourceMap | None = None  # with `rules`, for finding a box in the editor
     rules: Mapping[Marks, Rule] = field(default_factory=dict)
@@ -69,6 +72,7 @@ class _Builder:
     def __init__(self, terrain: Terrain, source_map: SourceMap, keys: LevelKeys) -> None:
         self._terrain, self._rules, self._keys = terrain, terrain.rules, keys
         self._tile_size, self._steepest = source_map.tile_size, source_map.steepest_slope
+        self._steps_per_tile = source_map.steps_per_tile
         self._tables = Tables(keys)
         # These are placed last, since they stand on the ground.
         roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
@@ -168,8 +172,17 @@ class _Builder:
     ) -> tuple[list[Box], bool]:
         rule = self._rules[element.marks]
         kind, tables = cast(Kind, rule.role), self._tables.of(rule)
+        # Each moving box costs time in every frame, so those keep to few steps.
+        steps = shapes.STEPS_PER_TILE if element.path else self._steps_per_tile
         return hitboxes(
-            element, kind, rule, tables, tile_size=self._tile_size, steepest=steepest, cell=cell
+            element,
+            kind,
+            rule,
+            tables,
+            tile_size=self._tile_size,
+            steepest=steepest,
+            steps_per_tile=steps,
+            cell=cell,
         )
 
     def _cropped(self, element: Element) -> Element:

@@ -89,7 +89,7 @@ def _clues(labels: Labels) -> Iterator[tuple[Meaning | None, str]]:
 
 @lru_cache(maxsize=4096)
 def meaning_of(name: str) -> Meaning | None:
-    words = _words(name)
+    words = words_of(name)
     found = [meaning for meaning, pattern in PATTERNS.items() if pattern.search(words)]
     if "collision" in found:  # "Foreground collision" is solid, and "No collision" is not
         negated = {"no", "non", "not"} & set(words.split())
@@ -100,12 +100,12 @@ def meaning_of(name: str) -> Meaning | None:
 @lru_cache(maxsize=4096)
 def suggestion(name: str) -> str | None:
     """The role that a thing of this name may well have, of those that are never guessed."""
-    words = _words(name)
+    words = words_of(name)
     return next((role for role, pattern in SUGGESTIONS.items() if pattern.search(words)), None)
 
 
 def _property_meaning(key: str, value: str) -> Meaning | None:
-    words, meaning = _words(key), meaning_of(key)
+    words, meaning = words_of(key), meaning_of(key)
     if words == "body type":
         return BODY_TYPES.get(value.lower())
     if words in NEXT_LEVEL_KEYS:
@@ -117,7 +117,7 @@ def _property_meaning(key: str, value: str) -> Meaning | None:
     return meaning_of(value) if words in NAMING_KEYS or meaning == "collision" else None
 
 
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
     """Lower-case words: `Don't_touchMe2` becomes `dont touch me`."""
     plain = name[:200].replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain)).lower()

@@ -1,0 +1,167 @@
+"""Where a node is, and the outlines of Godot's 2D shapes."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+from platform_env.errors import InputError
+from platform_env.levels.formats.godot.parsing.resources import Project, Resource
+from platform_env.levels.formats.godot.parsing.scenes import Node
+from platform_env.levels.interpret.shapes import MAX_CORNERS, Shape
+from platform_env.levels.model import Point, Rect
+
+CIRCLE_CORNERS = 32  # the sides then lie within 0.5% of the radius
+DECIMALS = 4  # about what Godot's 32-bit numbers hold of a place
+QUARTER_TURN_ERROR = 1e-4  # radians: a file rounds a quarter turn to 1.5708
+# These pass no transform on to their children.
+PLACELESS_TYPES = {
+    *("Node", "CanvasLayer", "ParallaxBackground", "SubViewport", "Window", "Timer"),
+    *("AnimationPlayer", "AnimationTree", "AudioStreamPlayer", "WorldEnvironment"),
+}
+
+
+class Transform(NamedTuple):
+    """As Godot's Transform2D: where the x axis, the y axis and the origin go."""
+
+    xx: float = 1.0
+    xy: float = 0.0
+    yx: float = 0.0
+    yy: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+
+    def vector(self, vector: Point) -> Point:
+        across, down = vector
+        return self.xx * across + self.yx * down, self.xy * across + self.yy * down
+
+    def point(self, point: Point) -> Point:
+        x, y = self.vector(point)
+        return x + self.x, y + self.y
+
+    def shape(self, shape: Shape) -> Shape:
+        return Shape(tuple(map(self.point, shape.points)), shape.closed).rounded(DECIMALS)
+
+    def __matmul__(self, inner: "Transform") -> "Transform":
+        axes = (*self.vector((inner.xx, inner.xy)), *self.vector((inner.yx, inner.yy)))
+        return Transform(*axes, *self.point((inner.x, inner.y)))
+
+
+class HalfPlane(NamedTuple):
+    """A WorldBoundaryShape2D: everything behind a line."""
+
+    point: Point
+    normal: Point  # away from the solid side
+
+    def within(self, rect: Rect) -> Shape | None:
+        return clipped(Shape.rectangle(*rect), self)
+
+
+def local_transform(node: Node) -> Transform:
+    if "transform" in node.values and node.type not in PLACELESS_TYPES:
+        numbers = node.numbers("transform").tolist()
+        return Transform(*numbers) if len(numbers) == len(Transform._fields) else Transform()
+    turn = node.number("rotation", math.radians(node.number("rotation_degrees")))
+    (cos, sin), (skew_cos, skew_sin) = _direction(turn), _direction(turn + node.number("skew"))
+    across, down = node.vector("scale", (1.0, 1.0))
+    corner = (node.number("offset_left"), node.number("offset_top"))  # a Control's
+    axes = (cos * across, sin * across, -skew_sin * down, skew_cos * down)
+    return Transform(*axes, *node.vector("position", corner))
+
+
+def _direction(angle: float) -> Point:
+    cos, sin = math.cos(angle), math.sin(angle)
+    is_square = min(abs(cos), abs(sin)) < QUARTER_TURN_ERROR
+    return (float(round(cos)), float(round(sin))) if is_square else (cos, sin)
+
+
+def carrier(node: Node) -> Node | None:
+    """The node whose transform this one's counts from."""
+    is_free = node.flag("top_level") or (node.parent and node.parent.type in PLACELESS_TYPES)
+    return None if is_free else node.parent
+
+
+def outlines(holder: Node, place: Transform, project: Project) -> list[Shape | HalfPlane]:
+    """What a CollisionShape2D or a CollisionPolygon2D covers."""
+    if holder.type == "CollisionPolygon2D":
+        corners = holder.points("polygon")
+        is_hollow = holder.number("build_mode") == 1 and len(corners) > 1
+        shapes = [Shape((*corners, corners[0]), closed=False)] if is_hollow else polygon(corners)
+    elif (resource := project.resource(holder, "shape")) is None:
+        shapes = []
+    elif resource.type == "WorldBoundaryShape2D":
+        return _boundary(resource, place)
+    else:
+        shapes = _shapes(resource)
+    check_corners(sum(len(shape.points) for shape in shapes))
+    return [place.shape(shape) for shape in shapes]
+
+
+def polygon(corners: list[Point]) -> list[Shape]:
+    """Godot passes over a polygon with no area."""
+    check_corners(len(corners))
+    has_area = len(corners) > 2 and all(len(set(axis)) > 1 for axis in zip(*corners, strict=True))
+    return [Shape(tuple(corners))] if has_area else []
+
+
+def check_corners(count: int) -> None:
+    if count > MAX_CORNERS:
+        raise InputError(f"a shape has over {MAX_CORNERS:,} corners, the limit. Draw it in parts.")
+
+
+def _shapes(shape: Resource) -> list[Shape]:
+    match shape.type:
+        case "RectangleShape2D":
+            width, height = shape.vector("size", (20.0, 20.0))
+            return polygon(list(Shape.rectangle(-width / 2, -height / 2, width, height).points))
+        case "CircleShape2D":
+            return _capsule(shape.number("radius", 10), 0.0)
+        case "CapsuleShape2D":
+            height = shape.number("height", 30)
+            radius = shape.number("radius", 10)
+            return _capsule(min(radius, height / 2) if "height" in shape.values else radius, height)
+        case "ConvexPolygonShape2D":
+            return polygon(shape.points("points"))
+        case "ConcavePolygonShape2D":
+            ends = shape.points("segments")
+            return _lines(list(zip(ends[::2], ends[1::2], strict=False)))
+        case "SegmentShape2D":
+            return _lines([(shape.vector("a"), shape.vector("b", (0.0, 10.0)))])
+        case "SeparationRayShape2D":
+            return _lines([((0.0, 0.0), (0.0, shape.number("length", 20)))])
+    raise InputError(f"its shape is a {shape.type!r}, which is not one of Godot's 2D shapes.")
+
+
+def _capsule(radius: float, height: float) -> list[Shape]:
+    half, reach = CIRCLE_CORNERS // 2, max(height / 2 - radius, 0.0)
+    arc = [_direction(math.pi * step / half) for step in range(half + 1)]
+    lower = [(radius * cos, radius * sin + reach) for cos, sin in arc]
+    return polygon(list(dict.fromkeys([*lower, *((-x, -y) for x, y in lower)])))
+
+
+def _lines(segments: list[tuple[Point, Point]]) -> list[Shape]:
+    return [Shape(segment, closed=False) for segment in segments if segment[0] != segment[1]]
+
+
+def _boundary(shape: Resource, place: Transform) -> list[Shape | HalfPlane]:
+    (x, y), distance = shape.vector("normal", (0.0, -1.0)), shape.number("distance")
+    if not (square := x * x + y * y):
+        return []
+    along_x, along_y = place.vector((-y, x))
+    side = place.xx * place.yy - place.xy * place.yx  # below 0 if it is mirrored
+    normal = (along_y, -along_x) if side > 0 else (-along_y, along_x)
+    point = place.point((x * distance / square, y * distance / square))
+    return [HalfPlane(point, normal)] if side and any(normal) else []
+
+
+def clipped(shape: Shape, keep: HalfPlane) -> Shape | None:
+    """The part of a polygon that lies in a half-plane."""
+    (x0, y0), (normal_x, normal_y) = keep
+    heights = [((x - x0) * normal_x + (y - y0) * normal_y, x, y) for x, y in shape.points]
+    corners: list[Point] = []
+    for (height, x, y), (next_height, next_x, next_y) in pairwise([*heights, heights[0]]):
+        if height <= 0:
+            corners.append((x, y))
+        if min(height, next_height) < 0 < max(height, next_height):
+            share = height / (height - next_height)
+            corners.append((x + (next_x - x) * share, y + (next_y - y) * share))
+    return next(iter(polygon(list(Shape(tuple(corners)).rounded(DECIMALS).points))), None)

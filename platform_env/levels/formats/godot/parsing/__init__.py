@@ -1,0 +1,1 @@
+"""The text files of a Godot project: resources, scenes and scripts."""

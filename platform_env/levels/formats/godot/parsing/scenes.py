@@ -1,0 +1,158 @@
+"""A scene's tree of nodes, with the scenes that it instances or inherits filled in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from platform_env.errors import InputError, located
+from platform_env.levels.formats.godot.parsing.resources import Link, Project, Resource
+from platform_env.levels.formats.godot.parsing.syntax import Section
+
+MAX_NODES = 100_000  # with every instance and scene tile filled in
+MAX_DEPTH = 64  # of nodes in nodes, and of scenes in scenes
+
+
+@dataclass(eq=False, repr=False)
+class Node(Resource):
+    name: str = ""
+    groups: tuple[str, ...] = ()
+    scenes: tuple[str, ...] = ()  # the files that it is the root of, and those that they inherit
+    parent: "Node | None" = None
+    children: dict[str, "Node"] = field(default_factory=dict)
+    depth: int = 0
+
+    @cached_property
+    def path(self) -> str:
+        """From the scene's root, as the editor shows it."""
+        return "/".join(reversed([node.name for node in self.lineage()][:-1])) or self.name
+
+    def lineage(self) -> Iterator["Node"]:
+        """This node, its parent, and so on up to the root."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def walk(self) -> Iterator["Node"]:
+        """Parents first. Children that are added to a node as it is visited are visited too."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(node.children.values())
+
+    def find(self, path: str) -> "Node | None":
+        node: Node | None = self
+        for name in path.split("/"):
+            if node is None or name in ("", "."):
+                continue
+            if name.startswith("%"):  # a name that is unique in its scene
+                owner = next(above for above in node.lineage() if above.scenes or not above.parent)
+                node = owner._unique_nodes.get(name[1:])
+            else:
+                node = node.parent if name == ".." else node.children.get(name)
+        return node
+
+    def adopt(self, child: "Node") -> None:
+        while child.name in self.children:
+            child.name += f"@{len(self.children)}"
+        child.parent, self.children[child.name] = self, child
+        for node in child.walk():
+            node.depth = node.parent.depth + 1 if node.parent else 0
+            if node.depth > MAX_DEPTH:
+                raise InputError(f"nodes nest over {MAX_DEPTH} deep, the limit.")
+
+    @cached_property
+    def _unique_nodes(self) -> dict[str, "Node"]:
+        nodes = reversed(list(self.walk()))
+        return {node.name: node for node in nodes if node.flag("unique_name_in_owner")}
+
+
+class Scenes:
+    """Builds each scene of a project once, and hands out copies."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.remarks: list[str] = []
+        self._built: dict[Path, Node] = {}
+        self._building: list[Path] = []
+        self._count = 0
+
+    def build(self, path: Path) -> Node:
+        if path in self._building:
+            circle = [*self._building[self._building.index(path) :], path]
+            raise instances_itself([self.project.name_of(each) for each in circle])
+        if len(self._building) >= MAX_DEPTH:
+            raise InputError(f"scenes nest over {MAX_DEPTH} deep, the limit.")
+        if path not in self._built:
+            self._building.append(path)
+            try:
+                self._built[path] = self._tree(self.project.sections(path, "scene"), path.stem)
+            finally:
+                self._building.pop()
+        return self._built[path]
+
+    def instance(self, link: Any) -> Node:
+        if not isinstance(link, Link):
+            raise InputError("a scene is built into this one. Save it as a file of its own.")
+        path = self.project.require(link, "scene")
+        with located(link.path):
+            return self._copy(self.build(path))
+
+    def _tree(self, sections: list[Section], stem: str) -> Node:
+        entries = [section for section in sections if section.tag == "node"]
+        self._count_nodes(len(entries))
+        if not entries:
+            raise InputError("the scene has no nodes.")
+        root = self._node(entries[0], None) or Node("Node")
+        root.scenes = (stem, *root.scenes)
+        for entry in entries[1:]:
+            # Godot drops the changes to a node that its scene no longer has, and so do we.
+            if parent := root.find(Resource("", entry.header).text("parent")):
+                self._node(entry, parent)
+        return root
+
+    def _node(self, entry: Section, parent: Node | None) -> Node | None:
+        """Add the node that a section describes, or change one that an instance brought."""
+        header = Resource("", entry.header)
+        name = header.text("name")
+        if "instance_placeholder" in header.values:
+            self.remarks.append(f"{name} is a placeholder that a script loads, so it is left out.")
+        if "instance" in header.values:
+            node: Node | None = self.instance(header.values["instance"])
+        elif "type" in header.values:
+            node = Node(header.text("type"))
+        else:
+            node = parent and parent.children.get(name)
+        if node is None:
+            return None
+        groups = header.values.get("groups")
+        node.groups += tuple(map(str, groups)) if isinstance(groups, list) else ()
+        node.values = node.values | entry.values  # copies share the old dictionary
+        if node.parent is None:
+            node.name = name
+            if parent:
+                parent.adopt(node)
+        return node
+
+    def _copy(self, original: Node, parent: Node | None = None) -> Node:
+        self._count_nodes(1)
+        node = Node(
+            original.type, original.values, original.name, original.groups, original.scenes, parent
+        )
+        node.depth = original.depth
+        node.children = {name: self._copy(each, node) for name, each in original.children.items()}
+        return node
+
+    def _count_nodes(self, count: int) -> None:
+        self._count += count
+        if self._count > MAX_NODES:
+            raise InputError(
+                f"with its instances, the scene has over {MAX_NODES:,} nodes, the limit."
+            )
+
+
+def instances_itself(names: list[str]) -> InputError:
+    return InputError(f"the scene instances itself: {' > '.join(names)}. Remove that instance.")

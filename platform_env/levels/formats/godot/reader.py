@@ -1,0 +1,177 @@
+"""Levels from Godot 4's text scenes."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from platform_env.errors import InputError
+from platform_env.levels.formats.godot import geometry, naming, player
+from platform_env.levels.formats.godot.elements import MARKER_TYPES, Elements
+from platform_env.levels.formats.godot.geometry import HalfPlane
+from platform_env.levels.formats.godot.loaded import LoadedScene
+from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
+from platform_env.levels.formats.godot.roles import BODY_TYPES
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret
+from platform_env.levels.interpret import shapes
+from platform_env.levels.interpret.terrain import Terrain
+from platform_env.levels.model import Rect, check_size
+from platform_env.levels.schema import LevelKeys
+from platform_env.levels.source_map import Element, SourceMap
+
+MARGIN_TILES = 3  # a scene has no edges, so there is room to jump around its outermost ledges
+WIDEST_AREA_TILES = 16  # a wider one, such as a kill zone, doesn't make the level larger
+STEPS_PER_TILE = 16  # for slanted walls and ceilings: a scene gives their exact shapes
+DEFAULT_TILE_SIZE = 32.0
+DEFAULT_FLOOR_ANGLE = math.radians(45)
+
+
+def recognises(file: SourceFile) -> bool:
+    """A level has tiles, or ground and a place to start. Other scenes are its parts, or menus."""
+    scene = LoadedScene(file.path)
+    if any(tile and tile.polygons for layer in scene.tile_layers for tile in layer.tiles):
+        return True
+    hero = player.find_player(scene, ())
+    markers = (scene.labels(node) for node in scene.nodes if node.type in MARKER_TYPES)
+    has_start = hero or any("spawn" in naming.meanings(labels) for labels in markers)
+    ground = (node for node in scene.nodes if node.type in BODY_TYPES and node is not hero)
+    return bool(has_start) and hero is not scene.root and any(map(scene.holders, ground))
+
+
+def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    scene = LoadedScene(file.path)
+    hero = player.player_of(scene, keys.selectors().get("spawn", ()))
+    found = Elements(scene, hero)
+    source_map = _source_map(scene, found, hero, has_right_margin=keys.goal != "right")
+    terrain = interpret(source_map, keys, found.roles.guess)
+    if not (keys.boxes or any(box.kind in ("solid", "one_way") for box in terrain.boxes)):
+        raise _no_ground(hero)
+
+    guessed = player.tuning_of(hero, scene, source_map.tile_size)
+    terrain.tuning = guessed.keys
+    if terrain.tile_size != source_map.tile_size:
+        terrain.tuning["tile_size"] = source_map.tile_size
+    if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
+        terrain.remarks += guessed.sentences
+        terrain.fallbacks = {
+            k: v for k, v in guessed.fallbacks.items() if k not in (keys.tuning or ())
+        }
+    terrain.is_tuning_guessed, terrain.has_edges = True, False
+    return terrain
+
+
+READER = Reader("a Godot scene", (".tscn",), recognises, read)
+
+
+def _no_ground(hero: player.Player) -> InputError:
+    mask = f" The collision_mask of {hero.node.name} is {hero.stands_on}." if hero.node else ""
+    return InputError(
+        "no tile or body in this scene is one that the player can stand on."
+        f"{mask} Name the scene that holds the level."
+    )
+
+
+def _source_map(
+    scene: LoadedScene, found: Elements, hero: player.Player, *, has_right_margin: bool
+) -> SourceMap:
+    tile = _tile_size(scene, found, hero)
+    rects = list(_occupied(found, tile))
+    if not rects:
+        raise _no_ground(hero)
+    left, top = (min(rect[axis] for rect in rects) for axis in (0, 1))
+    right, bottom = (max(rect[axis] + rect[axis + 2] for rect in rects) for axis in (0, 1))
+    left, top, right, bottom = _out_to_boundaries([left, top, right, bottom], found)
+    check_size((max(right - left, 1), max(bottom - top, 1)))
+    margin = max(MARGIN_TILES * tile, *(hero.rect or (0, 0, 0, 0))[2:])
+    left, top = (math.floor(round((side - margin) / tile, 6)) * tile for side in (left, top))
+    area = (left, top, right + margin * has_right_margin - left, bottom + margin - top)
+
+    objects = [_cropped(element, area, tile) for element in found.objects]
+    for element, plane in found.boundaries:
+        objects.append(element._replace(shapes=tuple(filter(None, [plane.within(area)]))))
+    source_map = SourceMap(area[2:], tile, found.grids, [o for o in objects if o.shapes])
+    marked = source_map.marks()
+    source_map.layers = list(dict.fromkeys(m.layers[0].names[0] for m in marked))
+    source_map.remarks = [
+        *dict.fromkeys(scene.remarks),
+        *found.remarks(),
+        *_project_remarks(scene),
+    ]
+    source_map.remarks.append(f"The scene's (0, 0) is at ({0 - left:g}, {0 - top:g}) here.")
+    floor_angle = hero.node.number("floor_max_angle", DEFAULT_FLOOR_ANGLE) if hero.node else None
+    source_map.steepest_slope = math.tan(min(abs(floor_angle or DEFAULT_FLOOR_ANGLE) + 0.01, 1.5))
+    source_map.steps_per_tile = STEPS_PER_TILE
+    return source_map.moved(-left, -top)
+
+
+def _tile_size(scene: LoadedScene, found: Elements, hero: player.Player) -> float:
+    """That of the layer with the most ground, or else about the player's size."""
+    counts = [
+        (np.isin(grid.cells, _ground_tiles(found, grid.tiles)).sum(), min(grid.cell_size))
+        for grid in found.grids
+    ]
+    sides = [max(counts)[1]] if counts else [min(each.cell_size) for each in scene.tile_layers]
+    if not sides and hero.rect:
+        sides = [2.0 ** round(math.log2(max(*hero.rect[2:], 1)))]
+    return min(max(next(iter(sides), DEFAULT_TILE_SIZE), 1.0), 1024.0)
+
+
+def _ground_tiles(found: Elements, tiles: list[Element | None]) -> list[int]:
+    return [index for index, tile in enumerate(tiles) if tile and found.roles.is_ground(tile.marks)]
+
+
+def _occupied(found: Elements, tile: float) -> Iterator[Rect]:
+    """What the level must take in: all but scenery and very wide areas."""
+
+    def matters(tile: Element | None) -> Element | None:
+        return tile if tile and found.roles.likeliest(tile.marks) != "empty" else None
+
+    for grid in found.grids:
+        used = grid._replace(tiles=list(map(matters, grid.tiles))).cropped()
+        if used.cells.size:
+            (rows, columns), (width, height) = used.cells.shape, used.cell_size
+            yield *used.origin, columns * width, rows * height
+    for element in found.objects:
+        x, y, width, height = shapes.extent(element.shapes)
+        is_small = max(width, height) <= WIDEST_AREA_TILES * tile
+        is_art = element.marks.form == "tile" and not matters(element)
+        if element.path or found.roles.is_ground(element.marks) or (is_small and not is_art):
+            yield from ((x + dx, y + dy, width, height) for dx, dy in ((0, 0), *element.path))
+        elif found.roles.likeliest(element.marks) == "goal":
+            yield x + width / 2, y + height / 2, 0.0, 0.0
+
+
+def _out_to_boundaries(sides: list[float], found: Elements) -> list[float]:
+    """An endless floor or wall is taken in, however far off it is."""
+    for element, (point, normal) in found.boundaries:
+        for axis in (0, 1):
+            if found.roles.is_ground(element.marks) and not normal[1 - axis]:
+                sides[axis] = min(sides[axis], point[axis])
+                sides[axis + 2] = max(sides[axis + 2], point[axis])
+    return sides
+
+
+def _cropped(element: Element, area: Rect, tile: float) -> Element:
+    """The part of a very wide area that lies in the level."""
+    if element.path or max(shapes.extent(element.shapes)[2:]) <= WIDEST_AREA_TILES * tile:
+        return element
+    x, y, width, height = area
+    edges = [
+        ((x, y), (-1, 0)),
+        ((x, y), (0, -1)),
+        ((x + width, y), (1, 0)),
+        ((x, y + height), (0, 1)),
+    ]
+    parts = list(element.shapes)
+    for edge in edges:
+        cut = (geometry.clipped(s, HalfPlane(*edge)) if s.closed else s for s in parts)
+        parts = list(filter(None, cut))
+    return element._replace(shapes=tuple(parts))
+
+
+def _project_remarks(scene: LoadedScene) -> Iterator[str]:
+    if not scene.project.has_settings:
+        yield f"There is no {PROJECT_FILE} above the scene, so Godot's defaults are used."
+    across, down = scene.project.settings.vector("physics/2d/default_gravity_vector", (0, 1))
+    if across or down <= 0:
+        yield "The project's gravity doesn't point down, and here it does."
