@@ -1,4 +1,4 @@
-"""How long large maps take to load, what a step on one costs, and how soon a bad one is refused.
+"""How long large maps take to load, and what a step on one costs.
 
 Run: python benchmarks/level_loading.py. Each load runs in a process of its own, so that its peak
 memory is its own. That figure includes Python and NumPy, and needs Linux or macOS.
@@ -87,14 +87,6 @@ WRITERS: dict[str, Callable[[Tiles], str]] = {
     "array.tmj": tmj,
     "intgrid.ldtk": ldtk,
 }
-BAD_FILES: dict[str, Callable[[], str]] = {
-    "swelling-layer.tmx": lambda: tmx((10, 10), packed(bytes(200_000_000))),
-    "too-many-tiles.csv": lambda: ("1," * 5000 + "\n") * 4000,
-    "too-many-tiles.txt": lambda: ("#" * 5000 + "\n") * 4000,
-    "too-many-boxes.tmx": lambda: WRITERS["zlib.tmx"](
-        np.tile(np.eye(2, dtype=np.uint32), (2000, 2000))
-    ),
-}
 
 
 def load_here(path: str) -> None:
@@ -138,8 +130,6 @@ def main() -> None:
             for columns in COLUMNS:
                 text = write(terrain(ROWS, columns))
                 load_apart(f"{name} {columns:,}×{ROWS}", Path(folder, name), text)
-        for name, write_bad in BAD_FILES.items():
-            load_apart(name, Path(folder, name), write_bad())
     small, large = step_nanoseconds(20, 40), step_nanoseconds(ROWS, COLUMNS[1])
     print(f"a step: {small:.0f} ns on 40×20, {large:.0f} ns on 2,000×500 ({large / small:.2f}×)")
 
