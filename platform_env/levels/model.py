@@ -63,6 +63,7 @@ class Launcher(NamedTuple):
 
 # Two values of `Ignored.what`. Stored levels hold these words.
 ENEMY = "enemy"
+SHOOTER = "cannon or piranha plant"
 STEPPED_SLOPE = "slope (built as steps)"
 
 
@@ -78,7 +79,7 @@ class Ignored(NamedTuple):
 
         Steps are simulated, a little too large. An enemy is only ever in the way.
         """
-        return self.what not in (ENEMY, STEPPED_SLOPE)
+        return self.what not in (ENEMY, SHOOTER, STEPPED_SLOPE)
 
 
 class Hint(NamedTuple):

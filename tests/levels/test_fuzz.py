@@ -63,6 +63,8 @@ TEXTS = {
     "a.csv": "Cave\n0,0,0,0,0\n0,0,2,2,0\n1,1,1,0,1\n",
     "a.txt": "My cave\n. . = G\nS E . ^\n#######\n",
     "vglc.txt": "- - - -\n- ? E -\nXXX-XXX\n",
+    "mario.txt": "- 1 - y\nM % T F\nX#X-*XX\n",
+    "labelled.csv": ",0,1,2\n0,,,\n1,s,,g\n2,#,#,#\n",
     "recipe.toml": 'source = "whole.tmx"\ntile_size = 32\nsolid = ["Ground", "1-2", "g/*"]\n'
     'moving = [{ what = "exit", size = [4, 4], speed = 3 }]\nspawn = "player"\ngoal = [60, 20]\n',
     "a.toml": 'size = [99, 99]\nspawn = "left"\ngoal = "right"\nlives = 2\ntuning = "smb"\n'

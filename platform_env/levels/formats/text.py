@@ -1,11 +1,13 @@
-"""Text maps: our own legend, that of the Video Game Level Corpus (VGLC), or a recipe's."""
+"""Text maps: in our own legend, in one of those for Mario, or in a recipe's."""
 
+import re
 from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
 
 from platform_env.errors import InputError
+from platform_env.levels.formats import mario
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, Selectors
 from platform_env.levels.interpret.shapes import Shape
@@ -32,9 +34,9 @@ MECHANICS: dict[Role, str] = {
     "checkpoint": "C",
 }
 SLOPE_CORNERS = {"/": ((0, 1), (1, 0), (1, 1)), "\\": ((0, 0), (1, 1), (0, 1))}  # in tiles
-VGLC_LEGEND: dict[Role, str] = {"solid": "XS?Q<>[]Bb", "enemy": "E", "empty": "-o "}
 MAX_TITLE_LINES = 3
 TITLE_LETTERS = 3  # fewer strange characters than this are a slip in the map, not a title
+MARIO_TITLE = re.compile(r"[A-Z][a-z]{2}[\w ]*|[\w ]*\d-\d+")  # "Fort" and "1-1" are all tiles
 
 
 def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
@@ -45,22 +47,28 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     tiles.check_tile_count(len(rows), max(map(len, rows)))
     title_lines = _count_title_lines(rows, selectors)
     titles, rows = [row for row in rows[:title_lines] if row], _trimmed(rows[title_lines:])
-    is_vglc = _is_vglc("".join(rows))
+    drawing = "".join(rows)
+    is_vglc = mario.is_vglc(used := set(drawing))
     is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
-    rules = _rules(VGLC_LEGEND if is_vglc else LEGEND if is_foreign else _own_legend(), selectors)
-    _check_characters(rows, rules)
+    rules = _rules(mario.VGLC if is_vglc else LEGEND if is_foreign else _own_legend(), selectors)
+    if is_framework := mario.is_framework(drawing, used - rules.keys()):
+        is_vglc, is_foreign, rules = False, True, _rules(mario.FRAMEWORK, selectors)
+    if not used <= rules.keys():
+        _refuse_strangers(rows, rules)
 
     first_line = len(text.rstrip().splitlines()) - len(rows) + 1
     source_map = _scene(rows, tile_size, first_line)
     source_map.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
     if not is_foreign:
         _shape_mechanics(source_map, rules, selectors)
+    shooters = mario.apply_rules(source_map, rules) if is_framework else []
     terrain = assemble(
         source_map,
         {marks: rules[marks.value] for marks in source_map.marks()},
         keys,
         enemies=not is_foreign if keys.enemies is None else keys.enemies,
     )
+    terrain.ignored += shooters
     if is_vglc:
         terrain.remarks.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
     terrain.is_foreign = is_foreign
@@ -70,7 +78,7 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
 def is_map(text: str) -> bool:
     """Whether text is mostly a legend's marks or repeated ones, as a map is and prose isn't."""
     marks = "".join(text[-100_000:].split())
-    repeats = sum(mark == last or mark in "#=^.-X" for last, mark in pairwise(marks))
+    repeats = sum(mark == last or mark in "#=^.-X|" for last, mark in pairwise(marks))
     return "\n" in text.strip() and 2 * repeats > len(marks)
 
 
@@ -96,10 +104,6 @@ def _shape_mechanics(
             )
 
 
-def _is_vglc(text: str) -> bool:
-    return "X" in text and "-" in text and "#" not in text
-
-
 def _trimmed(rows: list[str]) -> list[str]:
     text = "\n".join(rows).strip("\n")
     return text.split("\n") if text else []
@@ -111,14 +115,28 @@ def _count_title_lines(rows: list[str], selectors: Selectors) -> int:
     known = {*"".join(LEGEND.values()), *"X-", *_rules({}, selectors)}
     count = 0
     for number, row in enumerate(candidates, start=1):
+        if row and _is_terrain(row, rows[number:], selectors):
+            break
         letters = row.replace(" ", "")
         strange = {letter for letter in set(letters) - known if letter not in rows[-1]}
         words = sum(map(letters.count, strange))
-        if len(strange) >= TITLE_LETTERS and words > sum(map(letters.count, "#=^.X-")):
+        is_prose = len(strange) >= TITLE_LETTERS and words > sum(map(letters.count, "#=^.X-"))
+        if is_prose or (MARIO_TITLE.fullmatch(row) and set(row) <= mario.CHARACTERS):
             count = number
         elif row:
             break
     return count
+
+
+def _is_terrain(row: str, below: list[str], selectors: Selectors) -> bool:
+    """A row of known characters is, and so is one that is as wide as the map and not in words."""
+    if len(row) == len(below[0]) == len(below[-1]) and " " not in row:
+        return True
+    known = {*"".join(_own_legend().values()), *_rules({}, selectors)}
+    if set(row) <= known:
+        return True
+    is_mario = any("-" in other for other in below)
+    return is_mario and set(row) <= mario.CHARACTERS and not MARIO_TITLE.fullmatch(row)
 
 
 def _rules(legend: Mapping[Role, str], selectors: Selectors) -> dict[str, Rule]:
@@ -139,7 +157,7 @@ def _rules(legend: Mapping[Role, str], selectors: Selectors) -> dict[str, Rule]:
     return rules | given
 
 
-def _check_characters(rows: list[str], rules: Mapping[str, Rule]) -> None:
+def _refuse_strangers(rows: list[str], rules: Mapping[str, Rule]) -> None:
     for number, row in enumerate(rows, start=1):
         if strangers := set(row) - rules.keys():
             column = min(map(row.index, strangers))
