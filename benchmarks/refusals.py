@@ -24,6 +24,7 @@ MOST_BYTES = 2**30
 FLOOR = np.ones((2, 2), np.uint32)
 BARE = "size = [999, 999]\nspawn = [9, 9]\n"
 BOX = '[[boxes]]\nkind = "solid"\nrect = [0, 90, 9, 9]\n'
+LAUNCHER = "[[launchers]]\nposition = [1, 1]\nvelocity = [1, 0]\n"
 
 
 def checkered(rows: int, columns: int) -> Any:
@@ -72,6 +73,7 @@ FILES: dict[str, Callable[[], str]] = {
     "side.toml": lambda: "size = [1000001, 400]\nspawn = [9, 9]",
     "side.txt": lambda: "#" * (1_000_000 // TILE + 1),
     **of_each_format("tiles", lambda: np.ones((4000, 4001), np.uint32)),
+    "tiles.toml": lambda: 'map = """\n' + ("#" * 4001 + "\n") * 4000 + '"""',
     "tiles in all.tmx": lambda: tmx_with(
         5 * f'<layer width="4000" height="4000">{packed(bytes(64_000_000))}</layer>'
     ),
@@ -86,7 +88,11 @@ FILES: dict[str, Callable[[], str]] = {
     ),
     "enemies.txt": lambda: "E" * 2001 + "\n" + "#" * 2001,
     "lifts.toml": lambda: BARE + f"{BOX}path = [[9, 0]]\n" * 2001,
-    "launchers.toml": lambda: BARE + "[[launchers]]\nposition = [1, 1]\nvelocity = [1, 0]\n" * 2001,
+    "launchers.toml": lambda: BARE + LAUNCHER * 2001,
+    "many launchers.toml": lambda: BARE + LAUNCHER * 500_000,
+    "keys.toml": lambda: (
+        BARE + "".join(f'{BOX}name = "{n}"\n' for n in range(17)).replace("solid", "key")
+    ),
     "path.toml": lambda: f"{BARE}{BOX}path = {[[9, 0]] * 257}",
     "objects.tmx": lambda: tmx_with(f"<objectgroup>{'<object />' * 100_001}</objectgroup>"),
     "objects.tmj": lambda: tmj_objects(100_001),

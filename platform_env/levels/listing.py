@@ -52,7 +52,7 @@ def level_files(folder: Path) -> list[Path]:
     covered = set[Path]()
     for recipe in filter(loading.is_toml, found):
         with suppress(InputError):  # loading it reports that
-            named = _source_files(recipe, files.read_toml(recipe).get("source"))
+            named = _source_files(recipe, loading.read_document(recipe).get("source"))
             covered.update(path.resolve() for path in named.values() if not loading.is_toml(path))
     return sorted((path for path in found if path.resolve() not in covered), key=_natural_order)
 

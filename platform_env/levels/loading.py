@@ -1,6 +1,7 @@
 """From a name, a file or a dict to a Level."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +10,24 @@ from typing import Any, TypeAlias
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import notes, sources
-from platform_env.levels.interpret import places
+from platform_env.levels.interpret import places, tiles
 from platform_env.levels.interpret.motion import PATH_TILES_PER_SECOND
-from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
+from platform_env.levels.model import (
+    FORMAT,
+    MAX_BOXES,
+    MAX_MOVING_THINGS,
+    Box,
+    Ignored,
+    Launcher,
+    Level,
+    check_size,
+)
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
 from platform_env.text import one_line
 from platform_env.tuning import load_tuning
 
 PROJECTILE_SIDE_TILES = 0.5
+LARGE_TOML = 500_000  # characters
 
 LevelLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Level
 
@@ -64,7 +75,24 @@ def is_toml(path: Path) -> bool:
 
 def read_document(path: Path) -> dict[str, Any]:
     """The keys of a level file. Another tool's file reads as a recipe that only names it."""
-    return files.read_toml(path) if is_toml(path) else {"source": path.name}
+    if not is_toml(path):
+        return {"source": path.name}
+    text = files.read_text(path)
+    if len(text) > LARGE_TOML:
+        _check_large(text)
+    return files.parse_toml(text)
+
+
+def _check_large(text: str) -> None:
+    """Parsing TOML takes about a second a megabyte, and counting its keys takes next to none."""
+    if drawing := re.search(r"map *= *(\"{3}|'{3})\n", text):
+        rows = text[drawing.end() :].partition(drawing[1])[0].strip("\n").splitlines()
+        tiles.check_tile_count(len(rows), max((len(row.rstrip()) for row in rows), default=0))
+    keys = re.sub(r"#.*", "", text)
+    if (count := keys.count("kind =") + keys.count("kind=")) > MAX_BOXES:
+        raise InputError(f"{count:,} boxes are over the limit of {MAX_BOXES:,}.")
+    if len(re.findall(r"(?:velocity|path) *= *\[\s*[^]\s]", keys)) > MAX_MOVING_THINGS:
+        raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
 
 
 def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True) -> Level:

@@ -112,7 +112,7 @@ def check_size(size: Point) -> None:
     width, height = size
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
         raise InputError(
-            f"the level is {width:g}×{height:g} px. Each side must be 1 to {MAX_SIDE:,}."
+            f"the level is {width:,.10g}×{height:,.10g} px. Each side must be 1 to {MAX_SIDE:,}."
         )
 
 

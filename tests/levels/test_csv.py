@@ -126,3 +126,13 @@ def test_the_hint_about_what_is_solid_is_valid_and_right(load, text):
         load(text)
     line = re.search(r"or (solid = .*) in a recipe", str(caught.value))[1]
     assert rects(load(text, **tomllib.loads(line)), "solid") == [(0, 10, 30, 10)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "rect"),
+    [(5, (0, 6, 8, 4)), (5 + 2**30, (0, 0, 8, 4)), (5 - 2**31 + 2**29, (0, 0, 4, 8))],
+    ids=["upright", "upside down", "turned clockwise"],
+)
+def test_a_hitbox_flips_with_its_tile(load, cell, rect):
+    level = load(f"{cell},-1\n1,1", solid=1, hazard={"what": 5, "rect": [0, 6, 8, 4]}, spawn=(1, 1))
+    assert rects(level, "hazard") == [rect]

@@ -207,3 +207,9 @@ def test_a_bad_level_spoils_no_other(load):
     assert load(project, level="B").size == (128, 64)
     with pytest.raises(InputError, match=r"level 'Level_0': at layerInstances\.0\.__identifier"):
         load(project)
+
+
+def test_a_hitbox_flips_with_its_tile(load):
+    layer = tiles_layer("Ground", (0, 48, 0), (16, 0, 1, 0), (48, 0, 1, 3))
+    level = load(with_tileset(layer), hazard={"what": 1, "rect": [0, 12, 8, 4]})
+    assert rects(level, "hazard") == [(16, 12, 8, 4), (56, 0, 8, 4)]

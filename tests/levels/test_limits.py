@@ -14,6 +14,8 @@ from levels.editors import (
     tile_data,
     tile_layer,
     tiled_map,
+    tiles_layer,
+    tileset,
 )
 
 from platform_env import files
@@ -45,7 +47,7 @@ def solid_line(*points):
         (lambda: [floor(width=4000, height=4000)] * 5, "80,000,000 tiles in all"),
         (lambda: [far_chunks()], "tiles are over the limit"),
         (lambda: [nested(33)], "nested over 32 deep"),
-        (lambda: [solid_line(*[(0, 0)] * 2001)], "polyline: .*at most 2000"),
+        (lambda: [solid_line(*[(0, 0)] * 2001)], "polyline: .*over 2,000 entries, the limit"),
         (lambda: [solid_line((0, 0), (9e5, 9e5))], "over 10,000 boxes"),
         (lambda: [object_layer("a", *[{}] * 100_001)], "100,001 objects are over the limit"),
         (
@@ -111,3 +113,32 @@ def test_a_file_past_the_limit(tmp_path):
         file.truncate(files.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="over the limit of 64 MB"):
         load_level(tmp_path / "a.tmx")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (lambda: '{kind="solid"},' * 500_001, "500,001 boxes are over the limit"),
+        (lambda: "[[launchers]]\nvelocity = [1, 0]\n" * 20_000, "over 2,000 moving things"),
+        (lambda: 'map = """\n' + "#" * 500_000 + "\n#" * 32, "500,000×33 tiles are over the limit"),
+    ],
+)
+def test_large_toml_is_refused_before_it_is_parsed(tmp_path, text, message):
+    (tmp_path / "a.toml").write_text("this is not TOML\n" + text())
+    with pytest.raises(InputError, match=message):
+        load_level(tmp_path / "a.toml")
+
+
+def test_comments_in_large_toml_count_for_nothing(tmp_path):
+    (tmp_path / "a.toml").write_text("# path = [[1, 0]]\n" * 30_000 + 'map = "S.G"')
+    assert load_level(tmp_path / "a.toml").size == (120, 40)
+
+
+def test_a_stack_and_a_tiles_parts_past_their_limits(tmp_path):
+    stack = tiles_layer("Ground", *((0, 0, number) for number in range(65)))
+    with pytest.raises(InputError, match="a stack of over 64 tiles"):
+        load_level(save(tmp_path / "a.ldtk", ldtk_project(ldtk_level(stack))))
+    parts = {"objects": [item(0, 0, 4, 4, name=str(number)) for number in range(17)]}
+    document = tiled_map(floor(), tilesets=[tileset({"id": 0, "objectgroup": parts})])
+    with pytest.raises(InputError, match="marked in over 16 ways"):
+        load_level(save(tmp_path / "a.tmx", document))

@@ -1,6 +1,7 @@
 """CSV maps: exported from Tiled, saved from a spreadsheet, or typed."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels.formats import csv_cells
 from platform_env.levels.formats import text as text_maps
-from platform_env.levels.formats.reader import Reader, SourceFile, interpret
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret, tile_frame
+from platform_env.levels.formats.tiled import layer_data
 from platform_env.levels.interpret.selection import Rule, listing
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import DEFAULT_TILE_SIZE
@@ -38,7 +40,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     named = {re.sub(r"\b-\d+", "", s) for role in given.keys() - {"empty"} for s in given[role]}
     table = csv_cells.read(file.text, {*AIR, *given.get("empty", ())} - named)
     side = keys.tile_size or DEFAULT_TILE_SIZE
-    elements = [Element(Marks("tile", value=value)) if value else None for value in table.values]
+    elements = [_tile(value, side) if value.text else None for value in table.values]
     grid = Grid(table.cells, elements, (side, side), first_cell=table.first_cell)
     size = (table.cells.shape[1] * side, table.cells.shape[0] * side)
     return interpret(SourceMap(size, side, [grid], remarks=table.remarks), keys, _guess_roles)
@@ -47,10 +49,20 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
 READER = Reader("a CSV file", (*SUFFIXES, ".txt"), recognises, read)
 
 
+def _tile(value: csv_cells.Value, side: float) -> Element:
+    across, down = (bool(value.flips & flip) for flip in layer_data.MIRRORS)
+    diagonally = bool(value.flips & layer_data.FLIPPED_DIAGONALLY)
+    frame = tile_frame(side, across=across, down=down, diagonally=diagonally)
+    return Element(Marks("tile", value=value.text), frame=frame)
+
+
 def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
     grid = source_map.grids[0]
     uses = np.bincount(grid.cells.ravel(), minlength=len(grid.tiles)).tolist()
-    counts = {tile.marks.value: n for tile, n in zip(grid.tiles, uses, strict=True) if tile}
+    counts = Counter[str]()
+    for tile, number in zip(grid.tiles, uses, strict=True):
+        if tile:
+            counts[tile.marks.value] += number
     roles = {value: LEGEND[value] for value in counts if value in LEGEND}
     roles[next((value for value in AIR if value in counts), "")] = "empty"
     for marker in "SG":  # used more than once, an s or a g may be stone or grass

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
-from platform_env.levels.formats.tiled.layer_data import TILE_ID_MASK
+from platform_env.levels.formats.tiled.layer_data import FLIPS_MASK, TILE_ID_MASK
 from platform_env.levels.interpret import tiles
 from platform_env.levels.source_map import check_value_count
 
@@ -26,9 +26,14 @@ NO_ROWS = "there is no row of tile values. Give a number or a character a cell."
 Rows = list[list[str]]
 
 
+class Value(NamedTuple):
+    text: str  # "" for a blank
+    flips: int = 0  # the top four bits of a tile id, as Tiled exports them
+
+
 class Table(NamedTuple):
     cells: NDArray[np.uint16]  # (rows, columns), each an index into `values`
-    values: list[str]  # the first is "", a blank
+    values: list[Value]  # the first is a blank
     first_cell: tuple[int, int]  # the file's column and row for cells[0, 0], from 1
     remarks: list[str]
 
@@ -59,7 +64,7 @@ def read(text: str, empty_values: Collection[str]) -> Table:
     top, left = used_rows[0], used_columns[0]
     inner = cells[top : used_rows[-1] + 1, left : used_columns[-1] + 1]
     is_ragged = len({len(row) for row in rows}) > 1
-    writes_air = any(value in empty_values for value in values)
+    writes_air = any(value.text in empty_values for value in values)
     if writes_air and (is_ragged or inner.all()):  # the blanks around it are a sheet's margins
         return Table(inner, values, (left + 1 + has_index, numbers[top] + 1), remarks)
     if inner.shape != cells.shape:
@@ -69,14 +74,20 @@ def read(text: str, empty_values: Collection[str]) -> Table:
 
 def value_of(cell: str) -> str | None:
     """The one spelling of a cell's value: "" for a blank, and None for a word."""
+    value = _parse(cell)
+    return None if value is None else value.text
+
+
+def _parse(cell: str) -> Value | None:
     cell = cell.strip().replace("\N{MINUS SIGN}", "-")
     if not NUMBER.fullmatch(cell):
-        return cell if len(cell) <= 1 else None
+        return Value(cell) if len(cell) <= 1 else None
     number = float(cell.replace(",", "."))
     if not number.is_integer():
         return None
-    # Tiled keeps a tile's flips in the top four bits, which can make the number negative.
-    return str(int(number) & TILE_ID_MASK if abs(number) > TILE_ID_MASK else int(number))
+    if abs(whole := int(number)) <= TILE_ID_MASK:
+        return Value(str(whole))
+    return Value(str(whole & TILE_ID_MASK), whole & FLIPS_MASK)  # flips can make it negative
 
 
 def _split(text: str) -> Rows:
@@ -146,12 +157,12 @@ def _counts(cells: Sequence[str], *starts: int) -> bool:
 
 def _indexed(
     rows: Rows, numbers: list[int], *, first_column: int
-) -> tuple[NDArray[np.uint16], list[str]]:
+) -> tuple[NDArray[np.uint16], list[Value]]:
     spellings = dict.fromkeys(chain.from_iterable(rows), 0)
     check_value_count(len(spellings))
-    values = {"": 0}
+    values = {Value(""): 0}
     for cell in spellings:
-        if (value := value_of(cell)) is None:
+        if (value := _parse(cell)) is None:
             number, row = next(pair for pair in zip(numbers, rows, strict=True) if cell in pair[1])
             raise InputError(
                 f"row {number + 1}, column {row.index(cell) + first_column}: {cell[:40]!r} is not "

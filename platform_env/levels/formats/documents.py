@@ -10,6 +10,7 @@ from platform_env import files
 from platform_env.errors import InputError
 from platform_env.levels.model import MAX_SIDE
 
+PAIR = 2
 Pixels = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
 Extent = Annotated[float, Field(ge=0, le=MAX_SIDE)]
 Count = Annotated[int, Field(ge=0, le=2**32 - 1)]
@@ -30,6 +31,8 @@ class Document(BaseModel):
         place = ".".join(map(str, problem["loc"])) or "the top"
         fault = "Input should be an object" if problem["type"] == "model_type" else problem["msg"]
         fault = fault.replace("tuple", "list").replace("Tuple", "List")
+        if problem["type"] == "too_long" and (most := problem["ctx"]["max_length"]) > PAIR:
+            raise InputError(f"at {place}: there are over {most:,} entries, the limit.")
         raise InputError(f"at {place}: {fault}. Open the file in its editor and save it again.")
 
 

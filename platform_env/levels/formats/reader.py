@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from platform_env import files
 from platform_env.levels.interpret import guessing, selection
+from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain, assemble
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Marks, Role, SourceMap
@@ -59,3 +60,10 @@ def assign_roles(
     # Naming a role ends the guessing of it. These two only add to what is guessed.
     settled = selectors.keys() - {"empty", "leave_out"}
     return selection.assign(source_map, selectors, guess_roles(source_map, settled))
+
+
+def tile_frame(side: float, *, across: bool, down: bool, diagonally: bool = False) -> Shape:
+    """An Element's frame for a square tile with these flips, of which the diagonal comes first."""
+    frame = Shape.rectangle(-side / 2, -side / 2, side, side)
+    frame = frame.transposed() if diagonally else frame
+    return frame.scaled(-1 if across else 1, -1 if down else 1).moved(side / 2, side / 2)

@@ -19,6 +19,7 @@ from platform_env.levels.formats.ldtk.schema import (
     TilesetDefinition,
 )
 from platform_env.levels.formats.properties import PARALLAX, PATH_NAMES, labels_of
+from platform_env.levels.formats.reader import tile_frame
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point
@@ -113,9 +114,10 @@ def _tile_grids(
         pivots = enumerate((definition.tile_pivot_x, definition.tile_pivot_y))
         x, y = ((1 - at if code >> axis & 1 else at) * (side - size) for axis, at in pivots)
         shapes = () if size == side else (Shape.rectangle(x, y, size, size),)
-        return Element(_in_layer(marks, layer, definition), shapes)
+        frame = tile_frame(size, across=bool(code & 1), down=bool(code & 2)).moved(x, y)
+        return Element(_in_layer(marks, layer, definition), shapes, frame=frame)
 
-    for storey in _storeys(layer, has_flips=size != side):
+    for storey in _storeys(layer):
         places = np.array(list(storey))
         left, top = places.min(axis=0).tolist()
         codes = np.full(np.ptp(places, axis=0)[::-1] + 1, -1, np.int64)
@@ -126,14 +128,14 @@ def _tile_grids(
         yield Grid(cells, elements, (side, side), origin, (left, top))
 
 
-def _storeys(layer: Layer, *, has_flips: bool) -> list[dict[tuple[int, int], int]]:
+def _storeys(layer: Layer) -> list[dict[tuple[int, int], int]]:
     """The lowest tile in each cell, then the next, and so on. Each is its id, then its flips."""
     storeys: list[dict[tuple[int, int], int]] = []
     for tile in map(GridTile.check, layer.grid_tiles):
         column, row = (int(offset // layer.grid_size) for offset in tile.px)
         if not (0 <= row < layer.rows and 0 <= column < layer.columns):
             continue
-        code = tile.t << FLIP_BITS | (tile.f if has_flips else 0)
+        code = tile.t << FLIP_BITS | tile.f
         if not any(storey.setdefault((column, row), code) == code for storey in storeys):
             storeys.append({(column, row): code})
         if len(storeys) > MAX_STACK:

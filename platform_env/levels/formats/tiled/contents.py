@@ -68,7 +68,8 @@ class Contents:
         if chunks := chunks_of(placed.layer):
             self._add_grids(placed, chunks)
         for document in placed.layer.objects:
-            with located(f"object {document.get('id', '') if isinstance(document, dict) else ''}"):
+            number = document.get("id") if isinstance(document, dict) else None
+            with located("an object" if number is None else f"object {number}"):
                 self._add_object(placed, document)
 
     def objects(self) -> list[Element]:

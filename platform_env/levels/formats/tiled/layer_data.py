@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from platform_env.errors import InputError
 
 TILE_ID_MASK = 0x0FFF_FFFF
+FLIPS_MASK = 0xF000_0000
 FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29
 MIRRORS = (FLIPPED_ACROSS, FLIPPED_DOWN)
 BYTES_PER_TILE = 4
