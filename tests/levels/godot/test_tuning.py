@@ -135,7 +135,7 @@ const DASH_DURATION = 0.2
 const COYOTE_FRAMES = 7
 """,
         {"run_speed": 160, "jump_speed": 310, "air_jumps": 2, "wall_jump_speed": 280}
-        | {"wall_jump_push": 120, "wall_slide_speed": 40}
+        | {"wall_jump_push": 120, "wall_slide_speed": 40, "dash_speed": 420, "dash_frames": 12}
         | {"coyote_frames": 7},
     ),
 }
