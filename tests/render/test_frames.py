@@ -5,32 +5,11 @@ import sys
 import numpy as np
 import pygame
 import pytest
+from support.pictures import drawn, extent, scenes, with_boxes
 from support.playing import JUMP, LEFT, NOTHING, RIGHT, RIGHT_JUMP, box, room
 
-from platform_env import Tuning, load_level
 from platform_env.render import Viewer, colours
 from platform_env.render.frames.camera import HEIGHT, WIDTH, centre, follow
-from platform_env.replay import Replay
-
-SCREEN = {"size": [800, 480], "spawn": [400, 440], "boxes": [box("solid", 0, 440, 800, 40)]}
-
-
-def scenes(actions, level=SCREEN, **keys):
-    return list(Replay(load_level(level), Tuning(**keys), bytes(actions)).scenes())
-
-
-def drawn(scene, **options):
-    return Viewer("rgb_array", **options).render(scene)
-
-
-def extent(frame, colour):
-    """The left, top, right and bottom of the pixels of that colour, or None."""
-    rows, columns = np.nonzero(np.abs(frame.astype(int) - colour).max(axis=2) <= 3)
-    return (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1) if len(rows) else None
-
-
-def with_boxes(*boxes, **keys):
-    return SCREEN | {"boxes": [*SCREEN["boxes"], *boxes], **keys}
 
 
 def test_the_player_is_drawn_on_its_box():

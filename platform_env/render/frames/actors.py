@@ -5,7 +5,7 @@ from pygame import Surface
 
 from platform_env.levels.model import Level, Point
 from platform_env.render import colours
-from platform_env.render.frames import sprites, terrain
+from platform_env.render.frames import sprites, tiles
 from platform_env.render.frames.camera import Camera
 from platform_env.sim.scene import MovingBox, Scene
 
@@ -23,10 +23,23 @@ def draw_player(
         return
     size = (round(box.width * (1 + 0.7 * squash)), max(round(box.height * (1 - squash)), 1))
     sprite = sprites.player(size, player.facing, _mood(scene), _stride(scene), colour)
+    if player.dash_left:
+        _draw_dash(frame, camera, scene, sprite)
     if opacity < 255:
         sprite = sprite.copy()
         sprite.set_alpha(opacity)
     frame.blit(sprite, sprite.get_rect(midbottom=box.midbottom))
+
+
+def _draw_dash(frame: Surface, camera: Camera, scene: Scene, sprite: Surface) -> None:
+    """Fading copies of the player, where the dash has just been."""
+    player, echo = scene.player, sprite.copy()
+    for frames, opacity in ((3.0, 50), (1.5, 110)):
+        box = camera.rect(
+            (player.x - frames * player.vx, player.y - frames * player.vy, *scene.body)
+        )
+        echo.set_alpha(opacity)
+        frame.blit(echo, echo.get_rect(midbottom=box.midbottom))
 
 
 def draw_thing(
@@ -37,15 +50,20 @@ def draw_thing(
     if not rect.colliderect(frame.get_rect()):
         return
     short, long = sorted(rect.size)
-    if thing.kind != "hazard":
-        paint = {"solid": terrain.girder, "one_way": terrain.plank, "goal": terrain.goal}
+    if thing.kind == "spring":
+        tiles.spring(frame, rect, tile)
+    elif thing.kind not in ("hazard", "enemy"):
+        paint = {"solid": tiles.girder, "one_way": tiles.plank, "goal": tiles.goal}
         paint[thing.kind](frame, rect, tile)
-    elif long > min(2.5 * short, _LARGEST_FIGURE):
-        terrain.spikes(frame, rect, tile)
+    elif long > min(2.5 * short, _LARGEST_FIGURE) and (
+        thing.kind == "hazard" or long > _LARGEST_FIGURE
+    ):
+        tiles.spikes(frame, rect, tile)
     elif thing.is_projectile:
         frame.blit(sprites.projectile(rect.size), rect)
     else:
-        frame.blit(sprites.enemy(rect.size, 1 if watched_x > thing.rect[0] else -1), rect)
+        facing = 1 if watched_x > thing.rect[0] else -1
+        frame.blit(sprites.enemy(rect.size, facing, has_spikes=thing.kind == "hazard"), rect)
 
 
 def draw_loss(frame: Surface, camera: Camera, level: Level, place: Point) -> None:
@@ -62,20 +80,26 @@ def _squash(scene: Scene) -> float:
     if player.grounded:
         share, seconds, since = _SQUASH, _SQUASH_SECONDS, player.landed_frame
     else:
-        share, seconds, since = _STRETCH, _STRETCH_SECONDS, player.jumped_frame
+        share, seconds, since = (
+            _STRETCH,
+            _STRETCH_SECONDS,
+            max(player.jumped_frame, player.bounced_frame),
+        )
     return share * max(1 - (player.frame - since) / scene.fps / seconds, 0)
 
 
 def _mood(scene: Scene) -> sprites.Mood:
     if scene.outcome:
         return "happy" if scene.outcome == "goal" else "hurt"
-    if scene.player.grounded:
+    if scene.player.grounded or scene.player.climbing or scene.player.dash_left:
         return "calm"
     return "rising" if scene.player.vy < 0 else "falling"
 
 
 def _stride(scene: Scene) -> int:
     """The feet keep time with the ground covered."""
+    if scene.player.climbing:
+        return abs(int(scene.player.y / scene.body[0] * 5) % 6 - 3)
     if not scene.player.grounded:
         return 2
     return abs(int(scene.player.x / scene.body[0] * 5) % 6 - 3) if scene.player.vx else 0

@@ -1,4 +1,4 @@
-"""What is written over a frame: lives, the clock, captions, the outcome and the debug overlay."""
+"""What is written over a frame: lives, keys, the clock, captions, the outcome and the overlay."""
 
 import pygame
 from pygame import Surface
@@ -34,6 +34,15 @@ def draw_status(frame: Surface, scene: Scene, caption: str) -> None:
         for life in range(lives):
             heart = sprites.heart(colours.RED if life < scene.lives else colours.STEEL)
             frame.blit(heart, (right - 26 * (lives - life), MARGIN))
+
+
+def draw_keys(frame: Surface, held: list[colours.Colour]) -> None:
+    """The keys that the player holds, along the bottom."""
+    if held:
+        plate = pygame.Rect(MARGIN, HEIGHT - MARGIN - 28, 32 * len(held) + 6, 28)
+        pygame.draw.rect(frame, colours.WHITE, plate, border_radius=7)
+        for column, colour in enumerate(held):
+            frame.blit(sprites.key(26, colour), (plate.left + 6 + 32 * column, plate.top))
 
 
 def draw_banner(frame: Surface, camera: Camera, scene: Scene) -> None:
@@ -74,7 +83,7 @@ def draw_overlay(frame: Surface, camera: Camera, scene: Scene) -> None:
 def _draw_panel(frame: Surface, scene: Scene) -> None:
     player, rows = scene.player, _readings(scene)
     panel = pygame.Rect(
-        WIDTH - MARGIN - _PANEL_WIDTH, _SECOND_ROW, _PANEL_WIDTH, 17 * len(rows) + 42
+        WIDTH - MARGIN - _PANEL_WIDTH, _SECOND_ROW, _PANEL_WIDTH, 17 * len(rows) + 67
     )
     glass = Surface(panel.size, pygame.SRCALPHA)
     pygame.draw.rect(glass, (*colours.INK, 200), glass.get_rect(), border_radius=7)
@@ -87,9 +96,13 @@ def _draw_panel(frame: Surface, scene: Scene) -> None:
         "left": player.direction < 0,
         "jump": player.jump_down,
         "right": player.direction > 0,
+        "up": player.vertical < 0,
+        "dash": player.dash_down,
+        "down": player.vertical > 0,
     }
-    for column, (name, is_down) in enumerate(buttons.items()):
-        key = pygame.Rect(panel.left + 9 + 61 * column, panel.bottom - 29, 56, 21)
+    for index, (name, is_down) in enumerate(buttons.items()):
+        row, column = divmod(index, 3)
+        key = pygame.Rect(panel.left + 9 + 61 * column, panel.bottom - 54 + 25 * row, 56, 21)
         pygame.draw.rect(frame, colours.GOLD if is_down else colours.BEYOND, key, border_radius=5)
         label = text(name, 19, colours.INK if is_down else colours.STEEL)
         frame.blit(label, label.get_rect(center=key.center))
@@ -101,11 +114,12 @@ def _readings(scene: Scene) -> dict[str, str]:
         "frame": str(player.frame),
         "x, y": f"{player.x:.1f}, {player.y:.1f}",
         "vx, vy": f"{player.vx:z.2f}, {player.vy:z.2f}",
-        "grounded": "yes" if player.grounded else "no",
+        "grounded": "climbing" if player.climbing else "yes" if player.grounded else "no",
         "wall": ("none", "right", "left")[player.wall],
         "coyote": str(player.coyote_left),
         "buffer": str(player.buffer_left),
         "hold": str(player.hold_left),
         "steering lock": str(player.lock_left),
         "air jumps": str(player.air_jumps_left),
+        "dash, dashes": f"{player.dash_left}, {player.dashes_left}",
     }

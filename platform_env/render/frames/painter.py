@@ -10,6 +10,7 @@ from platform_env.render import colours
 from platform_env.render.frames import actors, backdrop, hud, sprites
 from platform_env.render.frames.camera import FRAME_SIZE, Camera, centre, follow
 from platform_env.render.frames.ghosts import Ghost
+from platform_env.render.frames.items import ItemPainter
 from platform_env.render.frames.terrain import TerrainPainter
 from platform_env.sim.scene import Scene
 
@@ -23,6 +24,7 @@ class Painter:
     _scene: Scene | None = None
     _camera: Camera
     _terrain: TerrainPainter
+    _items: ItemPainter
 
     def __init__(self) -> None:
         self._frame = Surface(FRAME_SIZE)
@@ -39,8 +41,9 @@ class Painter:
         """The surface is drawn over by the next call. With ghosts, the scene is one of theirs."""
         self._move_on(scene)
         frame, camera = self._frame, self._camera
-        backdrop.draw_sky(frame, camera)
+        backdrop.draw_sky(frame, camera, scene.level)
         self._terrain.draw(frame, camera)
+        self._items.draw(frame, camera, scene.player.x, scene.removed, scene.checkpoint)
         for thing in scene.things:
             actors.draw_thing(frame, camera, thing, self._terrain.tile, scene.player.x)
         backdrop.draw_walls(frame, camera, scene.level)
@@ -55,6 +58,7 @@ class Painter:
                 actors.draw_loss(frame, camera, scene.level, centre(scene))
             hud.draw_banner(frame, camera, scene)
         hud.draw_status(frame, scene, caption)
+        hud.draw_keys(frame, [self._items.key_colours[name] for name in scene.keys])
         if overlay:
             hud.draw_overlay(frame, camera, scene)
         return frame
@@ -69,12 +73,13 @@ class Painter:
             camera = follow(scene)
             if not same_level or camera.scale != self._camera.scale:
                 self._terrain = TerrainPainter(scene.level, camera.scale)
+                self._items = ItemPainter(scene.level, self._terrain.tile)
             self._camera = camera
             self._trail.clear()
 
         now, trail = scene.player.frame / scene.fps, self._trail
         is_due = not trail or now - trail[-1][0] > 0.99 / _TRAIL_DOTS_PER_SECOND
-        if is_due and not scene.player.grounded:
+        if is_due and not (scene.player.grounded or scene.player.climbing):
             trail.append((now, centre(scene)))
         while trail and now - trail[0][0] > _TRAIL_SECONDS:
             trail.popleft()

@@ -78,13 +78,15 @@ def _face(canvas: Surface, x: float, y: float, unit: int, mood: Mood) -> None:
 
 
 @lru_cache(maxsize=128)
-def enemy(size: Size, facing: int) -> Surface:
+def enemy(size: Size, facing: int, *, has_spikes: bool) -> Surface:
+    """A moving hazard has spikes on its head. One that can be stomped is round."""
     canvas, width, height = _canvas(size)
     unit = min(width, height)
-    for tip in (0.2, 0.5, 0.8):
+    for tip in (0.2, 0.5, 0.8) if has_spikes else ():
         base = [(width * (tip + side * 0.16), height * 0.36) for side in (-1, 1)]
         draw.polygon(canvas, colours.DARK_RED, [*base, (width * tip, 0)])
-    _blob(canvas, colours.PURPLE, pygame.Rect(0, height * 0.2, width, height * 0.8), unit * 0.3)
+    top, roundness = (height * 0.2, 0.3) if has_spikes else (0, 0.42)
+    _blob(canvas, colours.PURPLE, pygame.Rect(0, top, width, height - top), unit * roundness)
     x, y, eye = width * 0.56, height * 0.54, unit * 0.14
     for side in (-1, 1):
         eye_x = x + side * eye * 1.2
@@ -142,6 +144,41 @@ def spike(size: Size, hanging: bool) -> Surface:
     inside = [(_LINE, height), (width / 2, 2.5 * _LINE), (width - _LINE, height)]
     draw.polygon(canvas, colours.RED, inside)
     return pygame.transform.flip(_shrunk(canvas), False, hanging)
+
+
+@lru_cache(maxsize=64)
+def spring(size: Size, lean: int) -> Surface:
+    """A pad on a coil. `lean` is -1 or 1 for a launch that goes left or right as well as up."""
+    canvas, width, height = _canvas(size)
+    plate = max(min(height * 0.36, width * 0.3), 3 * _LINE)
+    turns = 2 * max(round(2 * height / width), 1) + 1
+    coil = [
+        (
+            width * (0.5 + 0.26 * (-1) ** turn + 0.12 * lean * (1 - 2 * turn / turns)),
+            plate * 0.8 + (height - plate * 1.1) * turn / turns,
+        )
+        for turn in range(turns + 1)
+    ]
+    draw.lines(canvas, INK, False, coil, 2 * _LINE)
+    draw.lines(canvas, colours.STEEL, False, coil, _LINE - 2)
+    draw.rect(canvas, INK, (width * 0.08, height - plate / 2, width * 0.84, plate / 2 + 1))
+    pad = pygame.Rect(width * 0.2 * (lean > 0), 0, width * (0.8 if lean else 1), plate)
+    _blob(canvas, colours.ORANGE, pad, plate / 2)
+    return _shrunk(canvas)
+
+
+@lru_cache(maxsize=64)
+def key(side: int, colour: Colour) -> Surface:
+    canvas, width, _ = _canvas((side, side))
+    bow, radius = (width * 0.26, width * 0.5), width * 0.25
+    bars = [(0.4, 0.41, 0.6, 0.18), (0.82, 0.45, 0.18, 0.34), (0.6, 0.45, 0.18, 0.28)]
+    for shade, inset in ((INK, 0), (colour, min(_LINE, width // 20))):
+        draw.circle(canvas, shade, bow, radius - inset)
+        for bar in bars:
+            rect = pygame.Rect([share * width for share in bar])
+            draw.rect(canvas, shade, rect.inflate(-2 * inset, -2 * inset))
+    draw.circle(canvas, INK, bow, radius * 0.35)
+    return _shrunk(canvas)
 
 
 @lru_cache(maxsize=16)

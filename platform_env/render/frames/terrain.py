@@ -1,34 +1,25 @@
-"""The parts of a level that stand still."""
+"""The parts of a level that never change."""
 
 import math
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pygame
 from pygame import Surface
 
-from platform_env.levels import Level
+from platform_env.levels import Box, Level
+from platform_env.levels.model import Point, Slope
 from platform_env.render import colours
-from platform_env.render.frames import sprites
+from platform_env.render.frames import items, sprites, tiles
 from platform_env.render.frames.camera import Camera
+from platform_env.render.themes import LOOKS
 from platform_env.sim.records import Array
 
 _CHUNK = 256  # px of the picture
 _CHUNKS_KEPT = 48
 _MARGIN = 16  # px around a chunk that decide how its edges look
-_LARGEST_STAR = 96  # px
-_GROUND = np.array(
-    [
-        (*colours.INK, 0),
-        (*colours.EARTH, 255),
-        (*colours.DARK_EARTH, 255),
-        (*colours.EARTH_EDGE, 255),
-        (*colours.GRASS, 255),
-        (*colours.DARK_GRASS, 255),
-    ],
-    np.uint8,
-)
-_AIR, _EARTH, _DARK_EARTH, _EDGE, _GRASS, _GRASS_EDGE = range(len(_GROUND))
+_TRACK_SPACING = 9  # px between the dots that show a moving thing's path
+_AIR, _EARTH, _DARK_EARTH, _EDGE, _GRASS, _GRASS_EDGE = range(6)
 
 
 class TerrainPainter:
@@ -37,12 +28,18 @@ class TerrainPainter:
     def __init__(self, level: Level, scale: float) -> None:
         self._level, self._scale = level, scale
         self.tile = min(max(level.tile_size * scale, 12.0), 64.0)  # px; sizes the patterns
-        still = [box for box in level.boxes if not box.path]
+        self._look = look = LOOKS[level.theme]
+        ground = (look.earth, look.dark_earth, look.earth_edge, look.turf, look.turf_edge)
+        self._shades = np.array([(*colours.INK, 0), *((*each, 255) for each in ground)], np.uint8)
+        self._track = colours.mix(look.sky, colours.INK, 1 / 3)
+        self._legs = _legs(level) * scale
+        self._still = still = [b for b in level.boxes if not b.path and b.kind not in items.KINDS]
         rects = np.array([box.rect for box in still]).reshape(-1, 4)
         near = np.rint(rects[:, :2] * scale)
         far = np.maximum(np.rint((rects[:, :2] + rects[:, 2:]) * scale), near + 2)
         self._edges = np.hstack([near, far]).astype(np.int64).T.copy()  # (4, boxes)
         self._kinds = np.array([box.kind for box in still], str)
+        self._is_sloped = np.array([box.slope is not None for box in still], bool)
         self._tops: dict[int, list[tuple[int, int]]] = {}
         self._undersides: dict[int, list[tuple[int, int]]] = {}
         for left, top, right, bottom in self._edges.T[self._kinds == "solid"].tolist():
@@ -67,31 +64,66 @@ class TerrainPainter:
         left, top, right, bottom = self._edges
         seen = np.flatnonzero((left < x + side) & (right > x) & (top < y + side) & (bottom > y))
         edges, kinds = self._edges[:, seen].T - (x, y, x, y), self._kinds[seen]
+        is_solid, is_sloped = kinds == "solid", self._is_sloped[seen]
 
         solid = np.zeros((side, side), bool)
-        for left, top, right, bottom in edges[kinds == "solid"].clip(0, side).tolist():
+        for left, top, right, bottom in edges[is_solid & ~is_sloped].clip(0, side).tolist():
             solid[top:bottom, left:right] = True
-        pixels = _GROUND[self._ground(solid, x, y)]
+        for index in np.flatnonzero(is_solid & is_sloped).tolist():
+            _add_slope(solid, edges[index], self._still[seen[index]].slope)
+        pixels = self._shades[self._ground(solid, x, y)]
         chunk = pygame.image.frombytes(pixels.tobytes(), (side, side), "RGBA")
-        for index in np.flatnonzero(kinds != "solid").tolist():
+        for index in [
+            *np.flatnonzero(~is_solid & (kinds != "ladder")),
+            *np.flatnonzero(kinds == "ladder"),
+        ]:
             left, top, right, bottom = edges[index].tolist()
             rect = pygame.Rect(left, top, right - left, bottom - top)
-            if kinds[index] == "hazard":
-                spikes(chunk, rect, self.tile, self._hangs(seen[index]))
-            else:
-                (goal if kinds[index] == "goal" else plank)(chunk, rect, self.tile)
+            self._draw_box(chunk, rect, seen[index])
         self._launchers(chunk, Camera(self._scale, x, y))
 
         # Copied into pygame's own pixel order, which blits many times faster.
         inside = Surface((_CHUNK, _CHUNK), pygame.SRCALPHA)
+        self._draw_tracks(inside, x + _MARGIN, y + _MARGIN)
         inside.blit(chunk, (-_MARGIN, -_MARGIN))
         return inside
 
+    def _draw_box(self, surface: Surface, rect: pygame.Rect, index: int) -> None:
+        box: Box = self._still[index]
+        if box.kind == "hazard":
+            tiles.spikes(surface, rect, self.tile, self._hangs(index))
+        elif box.launch:
+            tiles.spring(surface, rect, self.tile, box.launch)
+        elif box.slope:
+            tiles.ramp(surface, rect, self.tile, box.slope)
+        else:
+            paint = {"goal": tiles.goal, "one_way": tiles.plank, "ladder": tiles.ladder}
+            paint[box.kind](surface, rect, self.tile)
+
+    def _draw_tracks(self, chunk: Surface, x: int, y: int) -> None:
+        """Dots along the paths of moving boxes. They count from a leg's start, in any chunk."""
+        legs, view = self._legs - (x, y), chunk.get_rect().inflate(6, 6)
+        is_near = (legs.min(axis=1) < view.bottomright) & (legs.max(axis=1) > view.topleft)
+        for first, last in legs[is_near.all(axis=1)].tolist():
+            start, length = pygame.Vector2(first), math.dist(first, last)
+            if length and (seen := view.clipline(first, last)):
+                near, far = sorted(round(start.distance_to(end) / _TRACK_SPACING) for end in seen)
+                for dot in range(near, far + 1):
+                    place = start.lerp(last, min(dot * _TRACK_SPACING / length, 1))
+                    chunk.fill(
+                        self._track, chunk.get_rect().clip(*(round(v) - 1 for v in place), 3, 3)
+                    )
+
     def _ground(self, solid: Array, x: int, y: int) -> Array:
-        """Rows of _GROUND. Only the outside of the solids' union has an edge, never a seam."""
+        """Rows of `_shades`. Only the outside of the solids' union has an edge, never a seam."""
         line, turf = (2 if self.tile > 20 else 1), round(self.tile / 5)
-        rows, columns = (np.arange(start, start + len(solid)) // self.tile for start in (y, x))
-        shades = np.where((rows[:, None] + columns) % 2, _DARK_EARTH, _EARTH)
+        down, across = np.arange(y, y + len(solid))[:, None], np.arange(x, x + len(solid))
+        if self._look.has_bricks:
+            course, within = np.divmod(down, self.tile / 2)
+            is_dark = (within < line) | ((across + course * self.tile / 2) % self.tile < line)
+        else:
+            is_dark = (down // self.tile + across // self.tile) % 2 == 1
+        shades = np.where(is_dark, _DARK_EARTH, _EARTH)
         grassy = ~_continues(solid, turf, axis=0)
         edge = np.zeros_like(solid)
         for step, axis in product((line, -line), (0, 1)):
@@ -116,6 +148,19 @@ class TerrainPainter:
                 surface.blit(sprites.launcher(side, angle), place)
 
 
+def _legs(level: Level) -> Array:
+    """The straight parts of the paths of moving boxes' centres: (legs, start and end, x and y)."""
+    return np.array(
+        [leg for box in level.boxes if box.path for leg in pairwise(stops(box))]
+    ).reshape(-1, 2, 2)
+
+
+def stops(box: Box) -> list[Point]:
+    """The places that a moving box's centre goes through."""
+    x, y, width, height = box.rect
+    return [(x + width / 2 + dx, y + height / 2 + dy) for dx, dy in [(0, 0), *box.path]]
+
+
 def _continues(solid: Array, steps: int, axis: int) -> Array:
     """Where the solid goes on unbroken for this many pixels up or left; negative, down or right."""
     shifts = range(min(steps, 0), max(steps, 0) + 1)
@@ -123,64 +168,10 @@ def _continues(solid: Array, steps: int, axis: int) -> Array:
     return unbroken
 
 
-def _fill(surface: Surface, colour: colours.Colour, rect: pygame.Rect) -> None:
-    surface.fill(colour, rect.clip(surface.get_rect()))  # `fill` mishandles negative corners
-
-
-def _visible(start: int, length: int, count: int, limit: int) -> range:
-    """Which of `count` equal parts of a length lie between 0 and `limit`."""
-    part = length / count
-    return range(max(int(-start / part), 0), min(int((limit - start) / part) + 1, count))
-
-
-def plank(surface: Surface, rect: pygame.Rect, tile: float) -> None:
-    """A one-way box. Only its top stops anyone, so only that is drawn."""
-    board = pygame.Rect(rect.topleft, (rect.width, max(round(tile / 4), 4)))
-    count = max(round(rect.width / tile), 1)
-    for index in _visible(rect.left, rect.width, count, surface.get_width()):
-        x, reach = rect.left + round((index + 0.5) * rect.width / count), round(tile / 6)
-        if rect.width > 2 * reach:
-            bracket = [(x - reach, board.bottom), (x + reach, board.bottom)]
-            pygame.draw.polygon(surface, colours.EARTH, [*bracket, (x, board.bottom + reach)])
-    _fill(surface, colours.EARTH_EDGE, board)
-    _fill(surface, colours.WOOD, board.inflate(-2, -3))
-
-
-def girder(surface: Surface, rect: pygame.Rect, tile: float) -> None:
-    """A solid box that moves."""
-    _fill(surface, colours.INK, rect)
-    _fill(surface, colours.STEEL, rect.inflate(-4, -4))
-    count = max(round(2 * rect.width / tile), 1)
-    for index in _visible(rect.left, rect.width, count, surface.get_width()):
-        rivet = (rect.left + (index + 0.5) * rect.width / count, rect.top + min(rect.height / 2, 9))
-        pygame.draw.circle(surface, colours.BEYOND, rivet, 2)
-
-
-def spikes(surface: Surface, rect: pygame.Rect, tile: float, hanging: bool = False) -> None:
-    """One row of teeth, on a red block where the hazard is deeper than a tile."""
-    height = rect.height if rect.height <= tile + 1 else round(tile / 2)
-    count = max(round(2 * rect.width / tile), 1)
-    tooth = sprites.spike((math.ceil(rect.width / count), height), hanging)
-    for index in _visible(rect.left, rect.width, count, surface.get_width()):
-        surface.blit(tooth, (rect.left + index * rect.width // count, rect.top))
-    if height < rect.height:
-        block = pygame.Rect(rect.left, rect.top + height, rect.width, rect.height - height)
-        _fill(surface, colours.DARK_RED, block)
-        _fill(surface, colours.RED, block.inflate(-4, -2).move(0, -1))
-
-
-def goal(surface: Surface, rect: pygame.Rect, tile: float) -> None:
-    """A star, or a chequered finish where the goal is too long for one."""
-    short, long = sorted(rect.size)
-    if long <= 2.5 * short and short <= 4 * _LARGEST_STAR:
-        star = sprites.star(min(max(short, 12), _LARGEST_STAR))
-        surface.blit(star, star.get_rect(center=rect.center))
-        return
-    columns, rows = (max(round(side / max(tile / 4, 4)), 1) for side in rect.size)
-    _fill(surface, colours.WHITE, rect)
-    across = _visible(rect.left, rect.width, columns, surface.get_width())
-    for column, row in product(across, _visible(rect.top, rect.height, rows, surface.get_height())):
-        if (column + row) % 2:
-            corner = (column * rect.width // columns, row * rect.height // rows)
-            square = pygame.Rect(corner, (rect.width // columns, rect.height // rows))
-            _fill(surface, colours.INK, square.move(rect.topleft))
+def _add_slope(solid: Array, edges: Array, slope: Slope | None) -> None:
+    """Fill the pixels whose centres are under the diagonal."""
+    left, top, right, bottom = edges.tolist()
+    first_x, first_y, stop_x, stop_y = edges.clip(0, len(solid)).tolist()
+    share = (np.arange(first_x, stop_x) + 0.5 - left) / (right - left)
+    surface = top + (bottom - top) * (1 - share if slope == "up" else share)
+    solid[first_y:stop_y, first_x:stop_x] |= np.arange(first_y, stop_y)[:, None] + 0.5 >= surface

@@ -81,7 +81,7 @@ def show_replays(
     frames = (shot.painted(painter, overlay) for shot in shots)
     with files.replacing(Path(out)) as draft:
         if is_gif:
-            video.write_gif(draft, frames)
+            video.write_gif(draft, frames, [replay.level.theme for replay in replays])
         else:
             video.write_mp4(draft, frames, rate)
 

@@ -9,7 +9,15 @@ from platform_env.sim.records import Array
 
 SAMPLE_RATE = 22_050
 # The pitch at the start and at the end in Hz, and the seconds between.
-CHIRPS = {"jump": (260, 720, 0.13), "goal": (520, 1560, 0.4), "loss": (330, 80, 0.3)}
+CHIRPS = {
+    "jump": (260, 720, 0.13),
+    "bounce": (160, 960, 0.2),
+    "dash": (900, 300, 0.1),
+    "key": (1320, 1760, 0.15),
+    "checkpoint": (660, 990, 0.25),
+    "goal": (520, 1560, 0.4),
+    "loss": (330, 80, 0.3),
+}
 _LOUDNESS = 0.2 * 2**15
 
 

@@ -10,8 +10,10 @@ import pygame
 from PIL import GifImagePlugin, Image
 from pygame import Surface
 
+from platform_env.levels.model import Theme
 from platform_env.render import colours
 from platform_env.render.frames.camera import FRAME_SIZE
+from platform_env.render.themes import LOOKS
 from platform_env.sim.records import Array
 
 GIF_RATE = 30  # frames per second; browsers slow down a GIF that asks for 60
@@ -19,9 +21,9 @@ _UNCHANGED = 255  # the transparent index
 _LONGEST_DELAY = 600 * GIF_RATE  # frames; a GIF's delays are 16-bit hundredths of a second
 
 
-def write_gif(path: Path, frames: Iterable[Surface]) -> None:
+def write_gif(path: Path, frames: Iterable[Surface], themes: Iterable[Theme]) -> None:
     """Each frame holds only the pixels that changed. Pillow's own `save` keeps them all."""
-    palette = _palette()
+    palette = _palette(themes)
     with path.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(palette.copy(), info={"loop": 0})[0])
         shown = None
@@ -49,11 +51,18 @@ def write_mp4(path: Path, frames: Iterable[Surface], rate: int) -> None:
             writer.send(pygame.image.tobytes(frame, "RGB"))
 
 
-def _palette() -> Image.Image:
+def _palette(themes: Iterable[Theme]) -> Image.Image:
     """Our colours, and the blends that smooth edges and ghosts make of them."""
-    backgrounds = (colours.SKY, colours.NEAR_HILL, colours.INK, colours.WHITE)
-    blends = product(colours.NAMED, backgrounds, (1 / 3, 2 / 3))
-    shades = dict.fromkeys([*colours.NAMED, *(colours.mix(*blend) for blend in blends)])
+    looks = [LOOKS[theme] for theme in dict.fromkeys(themes)]
+    flat = [*colours.NAMED, *(shade for look in looks for shade in look.shades)]
+    backgrounds = [
+        colours.INK,
+        colours.WHITE,
+        *(c for look in looks for c in (look.sky, look.near)),
+    ]
+    blends = product(backgrounds, colours.NAMED, (1 / 3, 2 / 3))
+    mixed = (colours.mix(colour, behind, share) for behind, colour, share in blends)
+    shades = list(dict.fromkeys([*flat, *mixed]))[:_UNCHANGED]
     palette = Image.new("P", FRAME_SIZE)
     channels = [channel for shade in shades for channel in shade]
     palette.putpalette(channels + [0] * (768 - len(channels)))

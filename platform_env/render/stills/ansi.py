@@ -1,19 +1,30 @@
 """A level as characters, in the legend of a text map."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 import numpy as np
 
 from platform_env.levels import Level
-from platform_env.levels.model import Rect
+from platform_env.levels.model import Rect, Slope
 from platform_env.render.frames.camera import centre
 from platform_env.sim.records import Array
 from platform_env.sim.scene import Scene
 
 COLUMNS, ROWS = 80, 24  # the most tiles that one frame shows
-MARKS = {"solid": "#", "one_way": "=", "hazard": "^", "goal": "G"}
-MOVING_MARKS = {"solid": "M", "one_way": "M", "hazard": "E", "goal": "G"}
+MARKS = {  # in the order of drawing
+    "solid": "#",
+    "one_way": "=",
+    "checkpoint": "C",
+    "ladder": "H",
+    "door": "D",
+    "spring": "*",
+    "hazard": "^",
+    "enemy": "E",
+    "key": "K",
+    "goal": "G",
+}
+MOVING_MARKS = MARKS | {"solid": "M", "one_way": "M", "hazard": "E"}
 _SLIVER = 1e-6  # of a tile
 
 
@@ -25,19 +36,37 @@ class TextMap:
     ) -> None:
         self.level, self.cell = level, cell or level.tile_size
         self.columns, self.rows = (math.ceil(side / self.cell - _SLIVER) for side in level.size)
-        still = [box for kind in MARKS for box in level.boxes if box.kind == kind and not box.path]
-        marked = [*beneath, *((MARKS[box.kind], box.rect) for box in still)]
+        boxes, order = level.boxes, list(MARKS)
+        still = [index for index, box in enumerate(boxes) if not box.path]
+        still.sort(key=lambda index: order.index(boxes[index].kind))
+        marked = list(beneath)
+        # The index among the level's boxes of what each mark shows, or -1.
+        self._indices = np.array([-1] * len(marked) + still + [-1] * len(level.launchers), int)
+        marked += [(MARKS[boxes[index].kind], boxes[index].rect) for index in still]
         marked += [("L", (*launcher.position, 0, 0)) for launcher in level.launchers]
         self._marks, self._spans = self._cells(marked)
 
-    def lines(self, columns: range, rows: range, extras: Iterable[tuple[str, Rect]]) -> list[str]:
+    def lines(
+        self,
+        columns: range,
+        rows: range,
+        extras: Iterable[tuple[str, Rect]],
+        removed: Set[int] = frozenset(),
+    ) -> list[str]:
+        """`removed` holds the indices of boxes to leave out."""
         more_marks, more_spans = self._cells(list(extras))
         marks, spans = np.append(self._marks, more_marks), np.vstack([self._spans, more_spans])
-        spans = (spans - (columns.start, rows.start) * 2).clip(0, (len(columns), len(rows)) * 2)
-        seen = (spans[:, :2] < spans[:, 2:]).all(axis=1)
+        indices = np.append(self._indices, np.full(len(more_marks), -1))
+        spans = spans - (columns.start, rows.start) * 2
+        clipped = spans.clip(0, (len(columns), len(rows)) * 2)
+        seen = (clipped[:, :2] < clipped[:, 2:]).all(axis=1) & ~np.isin(indices, list(removed))
         grid = np.full((len(rows), len(columns)), ".")
-        for mark, (left, top, right, bottom) in zip(marks[seen], spans[seen].tolist(), strict=True):
-            grid[top:bottom, left:right] = mark
+        for row in np.flatnonzero(seen).tolist():
+            left, top, right, bottom = clipped[row].tolist()
+            if indices[row] >= 0 and (slope := self.level.boxes[indices[row]].slope):
+                _draw_slope(grid, spans[row].tolist(), slope, is_solid=marks[row] == MARKS["solid"])
+            else:
+                grid[top:bottom, left:right] = marks[row]
         return ["".join(row) for row in grid.tolist()]
 
     def frame(self, scene: Scene) -> str:
@@ -50,13 +79,16 @@ class TextMap:
         feet = scene.player.y + scene.body[1] - min(scene.body[1], self.cell) / 2
         extras.append(("@", (x, max(feet, 0), 0, 0)))
         columns = _around(x / self.cell, COLUMNS, self.columns)
-        lines = self.lines(columns, _around(y / self.cell, ROWS, self.rows), extras)
+        rows = _around(y / self.cell, ROWS, self.rows)
+        lines = self.lines(columns, rows, extras, scene.removed)
         player = scene.player
+        footing = "grounded" if player.grounded else "in the air"
         status = (
             f"frame {player.frame}  x {player.x:.1f}  y {player.y:.1f}  vx {player.vx:z.2f}  "
             f"vy {player.vy:z.2f}  lives {scene.lives}  "
-            f"{scene.outcome or ('grounded' if player.grounded else 'in the air')}"
+            f"{scene.outcome or ('climbing' if player.climbing else footing)}"
         )
+        status += f"  keys {len(scene.keys)}" if scene.keys else ""
         return "\n".join([*lines, status]) + "\n"
 
     def _cells(self, marked: list[tuple[str, Rect]]) -> tuple[Array, Array]:
@@ -67,6 +99,17 @@ class TextMap:
         return np.array([mark for mark, _ in marked], str), np.hstack([first, stop]).astype(
             np.int64
         )
+
+
+def _draw_slope(grid: Array, span: list[int], slope: Slope, *, is_solid: bool) -> None:
+    """In each column, a stroke where the top crosses it. `span` may reach outside the grid."""
+    left, top, right, bottom = span
+    for column in range(max(left, 0), min(right, grid.shape[1])):
+        from_high_end = right - 1 - column if slope == "up" else column - left
+        row = top + from_high_end * (bottom - top) // (right - left)
+        if is_solid:
+            grid[max(row, 0) : max(bottom, 0), column] = MARKS["solid"]
+        grid[max(row, 0) : max(row + 1, 0), column] = "/" if slope == "up" else "\\"
 
 
 def _around(middle: float, count: int, total: int) -> range:

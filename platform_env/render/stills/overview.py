@@ -16,7 +16,8 @@ from platform_env.render import colours
 from platform_env.render.colours import Colour
 from platform_env.render.frames import actors, sprites
 from platform_env.render.frames.camera import Camera
-from platform_env.render.frames.terrain import TerrainPainter
+from platform_env.render.frames.items import ItemPainter
+from platform_env.render.frames.terrain import TerrainPainter, stops
 from platform_env.render.lettering import plaque, text, wrapped
 from platform_env.render.outputs.paths import check_file
 from platform_env.render.stills import panels
@@ -55,7 +56,8 @@ class Overview:
         self._dots: list[_Mark] = []
         self._labels: list[_Label] = []
         self._notes: list[tuple[str, Colour | None]] = []
-        self._add_journeys()
+        self._add_paths()
+        self._name_keys()
 
     def add_line(
         self, points: Iterable[Point], colour: Colour = colours.BLUE, width: float = 2
@@ -91,21 +93,24 @@ class Overview:
         with files.replacing(Path(path)) as draft:
             draft.write_bytes(self.png())
 
-    def _add_journeys(self) -> None:
+    def _add_paths(self) -> None:
         for box in self.level.boxes:
             if box.path:
-                x, y, width, height = box.rect
-                stops = [
-                    (x + width / 2 + dx, y + height / 2 + dy) for dx, dy in [(0, 0), *box.path]
-                ]
-                self.add_line(stops, colours.PURPLE, 1.5)
-                self.add_dots(stops, colours.PURPLE, 3)
+                self.add_line(stops(box), colours.PURPLE, 1.5)
+                self.add_dots(stops(box), colours.PURPLE, 3)
         for path in flight_paths(self.level):
             self.add_line(path, colours.PURPLE, 1)
         if self._lines:
             self.add_note("paths of moving things", colours.PURPLE)
         if self.level.ignored:
             self.add_note("ignored or approximated", colours.GREY)
+
+    def _name_keys(self) -> None:
+        """Where there are several, so that colour isn't all that pairs a key with its door."""
+        if len(self.level.key_names) > 1:
+            for box in [box for box in self.level.boxes if box.name][:_MOST_NAMES]:
+                x, y, width, _ = box.rect
+                self.add_label((x + width / 2, y), _shortened(box.name), colours.BEYOND)
 
     def _page(self) -> Surface:
         level, (width, height) = self.level, self.level.size
@@ -126,8 +131,9 @@ class Overview:
         page.fill(colours.WHITE)
         page.blit(text(self.title, 28, colours.INK), (panels.LEFT_MARGIN, 14))
         terrain = TerrainPainter(level, layout[0].camera.scale)
+        items = ItemPainter(level, terrain.tile)
         for panel in layout:
-            page.blit(self._picture(panel, terrain), panel.place)
+            page.blit(self._picture(panel, terrain, items), panel.place)
             panels.draw_axes(page, panel, level.tile_size)
         for line, colour, is_indented in notes:
             if colour:
@@ -136,7 +142,7 @@ class Overview:
             y += _NOTE_HEIGHT
         return page
 
-    def _picture(self, panel: panels.Panel, terrain: TerrainPainter) -> Surface:
+    def _picture(self, panel: panels.Panel, terrain: TerrainPainter, items: ItemPainter) -> Surface:
         level, camera = self.level, panel.camera
         picture = Surface(panel.place.size)
         picture.fill(colours.mix(colours.SKY, colours.WHITE, 0.4))
@@ -146,6 +152,7 @@ class Overview:
         for y in down:
             picture.fill(colours.FAR_HILL, (0, y, panel.place.width, 1))
         terrain.draw(picture, camera)
+        items.draw(picture, camera, level.spawn[0])
         for rects, colour, opacity in self._areas:
             _shade(picture, camera, rects, colour, opacity)
         _shade(picture, camera, [thing.rect for thing in level.ignored], colours.GREY, 0.3)
@@ -199,10 +206,14 @@ class Overview:
             # One name serves the things of its kind that are close by.
             point, near = (x + width / 2, max(y, 0)), named.setdefault(what, [])
             is_named = pygame.Rect(camera.point(point), (1, 1)).collidelist(near) >= 0
-            if len(taken) < _MOST_NAMES and not is_named:
-                name = what if len(what) <= _LONGEST_NAME else what[: _LONGEST_NAME - 1] + "…"
-                if place := write(_Label(point, name, colours.GREY), (0, 1, 2, -2)):
-                    near.append(place.inflate(120, 90))
+            if len(taken) >= _MOST_NAMES or is_named:
+                continue
+            if place := write(_Label(point, _shortened(what), colours.GREY), (0, 1, 2, -2)):
+                near.append(place.inflate(120, 90))
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def _shade(

@@ -1,0 +1,83 @@
+"""Keys, doors, checkpoints and enemies that stand still: each may change during an episode."""
+
+from collections.abc import Set
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from platform_env.levels import Level
+from platform_env.render import colours
+from platform_env.render.frames import actors, sprites, tiles
+from platform_env.render.frames.camera import Camera
+from platform_env.sim.scene import MovingBox
+
+KINDS = ("checkpoint", "door", "key", "enemy")  # in the order of drawing
+_LARGEST_KEY = 64  # px
+_KEY_COLOURS = {
+    "gold": colours.GOLD,
+    "red": colours.RED,
+    "blue": colours.BLUE,
+    "green": colours.GREEN,
+    "purple": colours.PURPLE,
+    "orange": colours.ORANGE,
+    "white": colours.WHITE,
+    "silver": colours.STEEL,
+    "yellow": colours.GOLD,
+}
+
+
+def key_colours(level: Level) -> dict[str, colours.Colour]:
+    """A key named for a colour has it. The others take those left over, in turn."""
+    names = level.key_names
+    named = {
+        name: colour
+        for name in names
+        for word, colour in _KEY_COLOURS.items()
+        if word in name.lower()
+    }
+    every = list(dict.fromkeys(_KEY_COLOURS.values()))
+    spare = [colour for colour in every if colour not in named.values()] or every
+    others = [name for name in names if name not in named]
+    return named | {name: spare[turn % len(spare)] for turn, name in enumerate(others)}
+
+
+class ItemPainter:
+    def __init__(self, level: Level, tile: float) -> None:
+        """`tile` is in the picture's pixels."""
+        self._level, self._tile, self.key_colours = level, tile, key_colours(level)
+        boxes = level.boxes
+        still = [index for index, box in enumerate(boxes) if box.kind in KINDS and not box.path]
+        self._indices = np.array(sorted(still, key=lambda i: KINDS.index(boxes[i].kind)), int)
+        self._rects = np.array([boxes[index].rect for index in self._indices]).reshape(-1, 4).T
+
+    def draw(
+        self,
+        surface: Surface,
+        camera: Camera,
+        watched_x: float,
+        removed: Set[int] = frozenset(),
+        checkpoint: int | None = None,
+    ) -> None:
+        """`removed` and `checkpoint` are indices of the level's boxes, as a Scene gives them."""
+        x, y, width, height = self._rects * camera.scale
+        view = surface.get_rect().move(camera.left, camera.top).inflate(64, 64)
+        seen = (x < view.right) & (x + width > view.left)
+        seen &= (y < view.bottom) & (y + height > view.top)
+        for index in self._indices[seen].tolist():
+            box = self._level.boxes[index]
+            rect = camera.rect(box.rect)
+            if box.kind == "checkpoint":
+                tiles.flag(surface, rect, self._tile, is_raised=index == checkpoint)
+            elif box.kind == "door":
+                colour = self.key_colours[box.name]
+                tiles.door(surface, rect, self._tile, colour, is_open=index in removed)
+            elif box.kind == "key" and index not in removed:
+                self._key(surface, rect, box.name)
+            elif box.kind == "enemy" and index not in removed:
+                thing = MovingBox(box.kind, box.rect, is_projectile=False)
+                actors.draw_thing(surface, camera, thing, self._tile, watched_x)
+
+    def _key(self, surface: Surface, rect: pygame.Rect, name: str) -> None:
+        key = sprites.key(min(max(*rect.size, 14), _LARGEST_KEY), self.key_colours[name])
+        surface.blit(key, key.get_rect(center=rect.center))
