@@ -8,12 +8,14 @@ import pytest
 from support.playing import JUMP, LEFT, LEFT_JUMP, NOTHING, RIGHT, RIGHT_JUMP
 from support.screens import use_display, virtual_display, wait_until
 
-from platform_env import Tuning
+from platform_env import Tuning, load_level
 from platform_env.cli.options import GameFlags
 from platform_env.cli.play import reloading
-from platform_env.cli.play.keyboard import Buttons, KeyboardGame
+from platform_env.cli.play.buttons import Buttons
+from platform_env.cli.play.keyboard import KeyboardGame
 from platform_env.render.outputs import sound
 from platform_env.replay import Replay
+from platform_env.sim.actions import DOWN, UP, action_of, useful_actions
 
 # The wall takes a jump, and the goal fills the way beyond it.
 HURDLE = "......G\n" * 6 + "S..#..G\n#######"
@@ -78,6 +80,27 @@ def test_real_key_presses_win_and_the_replay_ends_on_the_same_pixel(monkeypatch)
 )
 def test_keys_become_actions(held, action):
     assert Buttons().action(held) == action
+
+
+@pytest.mark.parametrize(
+    ("keys", "held", "buttons"),
+    [
+        ({}, ["down", "x", "right"], {"direction": 1}),
+        ({"drop_through": True}, ["s", "up"], {"vertical": DOWN, "jump": True}),
+        ({"dash_speed": 9}, ["left shift", "a", "down"], {"direction": -1, "dash": True}),
+        ({"dash_speed": 9, "dash_directions": 8}, ["x", "up"], {"vertical": UP, "dash": True}),
+        ({"dash_speed": 9, "dash_directions": 8}, ["z", "up"], {"jump": True}),
+    ],
+)
+def test_a_game_has_the_buttons_that_its_tuning_needs(keys, held, buttons):
+    useful = useful_actions(load_level("flat"), Tuning(**keys))
+    assert Buttons(useful).action(held) == action_of(**buttons)
+    assert ("dash" in Buttons(useful).help()) == ("dash_speed" in keys)
+
+
+def test_up_climbs_and_does_not_jump_where_there_are_ladders():
+    buttons = Buttons(useful_actions(load_level({"map": "..H\nS.H\n###"}), Tuning()))
+    assert [buttons.action([key]) for key in ("w", "z")] == [action_of(vertical=UP), JUMP]
 
 
 def test_presses_between_frames_are_not_lost():

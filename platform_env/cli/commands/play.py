@@ -18,7 +18,7 @@ def command(
     mute: Annotated[bool, Option("--mute", help="Make no sound.")] = False,
 ) -> None:
     """Play with the keyboard. Saving the level or the tuning reloads it."""
-    from platform_env.cli.play.keyboard import HELP, KeyboardGame
+    from platform_env.cli.play.keyboard import KeyboardGame
     from platform_env.render.outputs.paths import check_file
     from platform_env.render.outputs.sound import Speaker
     from platform_env.render.outputs.window import Window, has_display
@@ -32,5 +32,5 @@ def command(
             "one, use show --out FILE.png."
         )
     with closing(Speaker(mute)) as speaker, closing(Window()) as window:
-        tell(HELP)
+        tell(keyboard_game.help)
         keyboard_game.run(window, speaker)

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
+from platform_env.cli.play.buttons import Buttons
 from platform_env.cli.play.dials import DIAL_KEYS, dial_readings, turned
 from platform_env.cli.play.reloading import GameFiles
 from platform_env.cli.setup import one_game, report_game_notes
@@ -18,35 +20,21 @@ from platform_env.render.outputs.pacing import Pacer
 from platform_env.render.outputs.sound import Speaker
 from platform_env.render.outputs.window import Window
 from platform_env.replay import Replay
-from platform_env.sim.actions import action_of
-from platform_env.sim.batch import Batch
+from platform_env.sim.actions import useful_actions
+from platform_env.sim.batch import Batch, Snapshot
 from platform_env.tuning import Tuning
 
-LEFT_KEYS, RIGHT_KEYS, JUMP_KEYS = {"left", "a"}, {"right", "d"}, {"space", "up", "w"}
 HELP = (
-    "Arrows or A, D: run    Space, Up or W: jump    R: restart    P: pause    N: next frame\n"
-    "1, 2: gravity    3, 4: jump    5, 6: run speed    T: save the tuning    V: save the replay\n"
-    "Tab: overlay    H: these keys    Esc: quit"
+    "R: restart    P: pause    N: next frame    Tab: overlay    H: these keys    Esc: quit\n"
+    "1, 2: gravity    3, 4: jump    5, 6: run speed    T: save the tuning    V: save the replay"
 )
 
 
-class Buttons:
-    """Turns keys into actions. A press counts even if it is over before the next frame."""
+class _Checkpoint(NamedTuple):
+    """The first moment on the ground after touching one."""
 
-    def __init__(self) -> None:
-        self._unplayed: set[str] = set()
-        self._jump_was_down = False
-
-    def press(self, keys: Sequence[str]) -> None:
-        self._unplayed.update(keys)
-
-    def action(self, held: Collection[str]) -> int:
-        down = self._unplayed.union(held)
-        # A new press of a jump that is still down needs one frame up, to count as new.
-        self._unplayed &= JUMP_KEYS if self._jump_was_down else set()
-        self._jump_was_down = jump = bool(down & JUMP_KEYS) and not self._unplayed
-        direction = bool(down & RIGHT_KEYS) - bool(down & LEFT_KEYS)
-        return action_of(direction, jump=jump)
+    number: int
+    snapshot: Snapshot
 
 
 class KeyboardGame:
@@ -98,19 +86,33 @@ class KeyboardGame:
     def message(self) -> str:
         state = "Paused. N plays one frame, and P goes on." if self.paused else ""
         if self.scene.outcome:
-            state = "R plays again, and V saves the replay."
-        lines = (self.error, self.notice, state, HELP if self.shows_help else "")
+            back = "C goes back to the checkpoint, " * (self._checkpoint is not None)
+            state = f"{back}R plays again, and V saves the replay."
+        lines = (self.error, self.notice, state, self.help if self.shows_help else "")
         return "\n".join(filter(None, lines))
 
     def _start(self, level: Level, tuning: Tuning) -> None:
         self._batch = Batch.of(level, tuning)  # first, since it may refuse them
         self.tuning, self.scene = tuning, self._batch.scene(0)
-        self._actions, self._buttons, self.notice = bytearray(), Buttons(), ""
+        self._actions, self.notice = bytearray(), ""
+        self._buttons = Buttons(useful_actions(level, tuning))
+        self._checkpoint: _Checkpoint | None = None
+        has_checkpoints = any(box.kind == "checkpoint" for box in level.boxes)
+        self.help = self._buttons.help() + "    C: back to the checkpoint" * has_checkpoints
+        self.help += f"\n{HELP}"
+
+    def _go_back(self, checkpoint: _Checkpoint) -> None:
+        """Time goes back too, so that the replay still plays from the spawn."""
+        self._batch.restore(checkpoint.snapshot)
+        self.scene = self._batch.scene(0)
+        del self._actions[self.scene.player.frame :]
 
     def _obey(self, key: str) -> None:
         match key:
             case "r":
                 self._start(self.scene.level, self.tuning)
+            case "c" if self._checkpoint:
+                self._go_back(self._checkpoint)
             case "p" | "n":
                 self.paused = key == "n" or not self.paused
             case "tab":
@@ -138,8 +140,15 @@ class KeyboardGame:
             tell(f"{scene.outcome} on frame {player.frame}, at x {player.x:g}, y {player.y:g}")
             if self._out and any(self._actions):
                 self._has_saved_an_ending = self._save(self.replay(), self._out)
+        is_new = player.checkpoint != (self._checkpoint.number if self._checkpoint else 0)
+        if is_new and player.grounded and not scene.outcome:
+            self._checkpoint = _Checkpoint(player.checkpoint, self._batch.snapshot())
         happened = {
             "jump": player.jumped_frame > before.player.jumped_frame,
+            "bounce": player.bounced_frame > before.player.bounced_frame + 1,
+            "dash": player.dash_left > before.player.dash_left,
+            "key": player.keys & ~before.player.keys != 0,
+            "checkpoint": player.checkpoint != before.player.checkpoint,
             "loss": scene.lives < before.lives,
             "goal": scene.outcome == "goal",
         }
