@@ -2,26 +2,37 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from platform_env.levels import Level
+from platform_env.levels.model import KINDS, STEPPED_SLOPE, Box, Ignored, Kind, Level, Rect
+from platform_env.levels.notes import hint
+from platform_env.levels.spawning import body_size, with_room
 from platform_env.render import Overview, colours
 from platform_env.render.stills.ansi import MOVING_MARKS, TextMap
 from platform_env.render.stills.motions import starting_rect
 from platform_env.sim.jump_card import JumpArc, measure_jump
+from platform_env.text import table
 from platform_env.tuning import Tuning
 
 LINE_COLUMNS = 100  # a wider map goes on below
 MOST_COLUMNS, MOST_ROWS = 1000, 200  # past these, one character stands for several tiles
 MOST_PLACES = 40  # listed for each kind of ignored thing
+LISTED_KINDS = ("ladder", "key", "door", "checkpoint", "enemy")
 FULL_JUMP = ("held", "running")
 MEANINGS = {
     "#": "solid",
     "=": "one-way",
+    "/": "slope",
+    "\\": "slope",
     "^": "hazard",
-    "E": "moving hazard",
+    "E": "enemy or moving hazard",
+    "*": "spring",
+    "H": "ladder",
+    "K": "key",
+    "D": "door",
+    "C": "checkpoint",
     "M": "moving platform",
     "L": "launcher",
     "?": "ignored",
@@ -31,10 +42,14 @@ MEANINGS = {
 
 
 class LevelCard:
-    def __init__(self, level: Level, tuning: Tuning) -> None:
-        self.level, self.tuning = level, tuning
-        scale = level.tile_size / tuning.get("tile_size", level.tile_size)
-        self.body = (tuning["width"] * scale, tuning["height"] * scale)
+    """With `fault`, the spawn is bad: that is said, and it is only drawn if `has_spawn`."""
+
+    def __init__(
+        self, level: Level, tuning: Tuning, fault: str = "", *, has_spawn: bool = True
+    ) -> None:
+        self.level, self.tuning = with_room(level, [tuning]), tuning
+        self._fault, self._has_spawn = fault, has_spawn
+        self.body = body_size(tuning, level.tile_size)
         self.jumps = {
             (press, start): measure_jump(
                 tuning, level.tile_size, held=press == "held", running=start == "running"
@@ -47,6 +62,11 @@ class LevelCard:
         del level["format"]
         document = level | {
             "guesses": self.level.guesses,
+            "hints": [
+                {"what": thing.what, "may_lead_on": thing.may_lead_on}
+                | {"recipe_line": hint(self.level, thing).line}
+                for thing in self._hinted()
+            ],
             "tuning": dict(self.tuning),
             "body": self.body,
             "jump": self._numbers(self.jumps[FULL_JUMP]),
@@ -62,13 +82,16 @@ class LevelCard:
         if trace:
             rows = [[_written(value) for value in row.values()] for row in self._trace()]
             title = "A held jump at full run, in px from take-off and px per frame; y grows down:"
-            parts.append(f"{title}\n{_table([list(self._trace()[0]), *rows])}")
+            parts.append(f"{title}\n{table([list(self._trace()[0]), *rows])}")
         return "\n\n".join(parts)
 
     def picture(self) -> Overview:
         """The arcs are those of the feet, from the spawn, as if the ground were flat."""
         level, (x, y) = self.level, self.level.spawn
         overview = Overview(level, body=self.body)
+        if self._fault:
+            overview.add_note(self._fault, colours.RED)
+            return overview
         way, drawn = (1 if x <= level.size[0] / 2 else -1), []
         shades = (colours.BLUE, colours.GREEN, colours.ORANGE, colours.RED)
         for ((press, start), jump), colour in zip(
@@ -109,7 +132,8 @@ class LevelCard:
         level, (x, y) = self.level, self.level.spawn
         width, cell = level.size[0], _cell(level)
         marks = [(MOVING_MARKS[box.kind], starting_rect(box)) for box in level.boxes if box.path]
-        marks.append(("S", (min(x, width - 1), max(y - 1, 0), 0, 0)))
+        if self._has_spawn:
+            marks.append(("S", (min(x, width - 1), max(y - 1, 0), 0, 0)))
         beneath = [("?", thing.rect) for thing in level.ignored]
         text_map = TextMap(level, cell, beneath)
         lines = text_map.lines(range(text_map.columns), range(text_map.rows), marks)
@@ -124,25 +148,55 @@ class LevelCard:
         return "\n\n".join(blocks) + f"\n{legend}  (one character is {cell:g} px)"
 
     def _facts(self) -> str:
-        level, places = self.level, defaultdict(list)
+        level = self.level
         (width, height), tile = level.size, level.tile_size
-        counts = Counter(f"moving {box.kind}" if box.path else box.kind for box in level.boxes)
-        facts = {
-            "level": level.name,
-            "size": f"{width:.7g}×{height:.7g} px, or {_written(width / tile)}×"
-            f"{_written(height / tile)} tiles of {tile:g} px",
-            "spawn": _place(level.spawn),
-            "goal": _places([box.rect for box in level.boxes if box.kind == "goal"]) or "none",
-            "boxes": ", ".join(f"{number:,} {kind}" for kind, number in counts.items()) or "none",
-            "lives": str(level.lives),
-            "time": f"{level.time_limit_seconds:g} s at {self.tuning['fps']} frames a second",
-            "body": "×".join(map(_written, self.body)) + " px",
-        }
-        for what, rect in level.ignored:
+        counts = Counter(map(_sort, level.boxes))
+        goals = [box.rect for box in level.boxes if box.kind == "goal"]
+        rows = [
+            ("level", level.name),
+            (
+                "size",
+                f"{width:.7g}×{height:.7g} px, or {_written(width / tile)}×"
+                f"{_written(height / tile)} tiles of {tile:g} px",
+            ),
+            ("spawn", _place(level.spawn) if self._has_spawn else "none"),
+            ("goal", _places(goals) or "none"),
+            ("boxes", ", ".join(f"{number:,} {sort}" for sort, number in counts.items()) or "none"),
+            *self._mechanics(),
+            ("lives", str(level.lives)),
+            ("time", f"{level.time_limit_seconds:g} s at {self.tuning['fps']} frames a second"),
+            ("body", "×".join(map(_written, self.body)) + " px"),
+            *self._left_out(),
+        ]
+        return table(rows, left=2)
+
+    def _mechanics(self) -> Iterator[tuple[str, str]]:
+        """A row for each different spring, key and door, and one each for some other kinds."""
+        places: dict[tuple[Kind, str], list[Rect]] = defaultdict(list)
+        for box in self.level.boxes:
+            if box.launch:
+                places[box.kind, f"launches at {_place(box.launch)} px a second, "].append(box.rect)
+            elif box.kind in LISTED_KINDS:
+                places[box.kind, box.name and f"{box.name!r} "].append(starting_rect(box))
+        for kind, detail in sorted(places, key=lambda pair: KINDS.index(pair[0])):
+            stomps = kind == "enemy" and self.tuning.get("stomp_speed")
+            words = "can be stomped, " if stomps else detail
+            yield kind, f"{words}at {_places(places[kind, detail])}"
+
+    def _left_out(self) -> Iterator[tuple[str, str]]:
+        places: dict[str, list[Rect]] = defaultdict(list)
+        for what, rect in self.level.ignored:
             places[what].append(rect)
-        rows = [*facts.items(), *(("ignored", f"{w} at {_places(places[w])}") for w in places)]
-        # Names come from the level's file, and must not reach the terminal as control codes.
-        return "\n".join("".join(filter(str.isprintable, f"{k:8}{v}")) for k, v in rows)
+        sentences = {thing.what: hint(self.level, thing).sentence for thing in self._hinted()}
+        for what, rects in places.items():
+            yield "ignored", f"{what} at {_places(rects)}"
+            if what in sentences:
+                yield "", sentences[what]
+
+    def _hinted(self) -> list[Ignored]:
+        """One of each kind of thing left out. No recipe line makes steps smooth."""
+        kinds = {thing.what: thing for thing in self.level.ignored if thing.what != STEPPED_SLOPE}
+        return list(kinds.values())[:MOST_PLACES]
 
     def _jump_table(self) -> str:
         rows = [
@@ -155,10 +209,16 @@ class LevelCard:
             ]
             for (press, start), jump in self.jumps.items()
         ]
-        return _table([["jump", "height", "frames to apex", "frames in air", "distance"], *rows])
+        return table(
+            [["jump", "height", "frames to apex", "frames in air", "distance"], *rows], left=5
+        )
 
     def _length(self, pixels: float) -> str:
         return f"{_written(pixels)} px ({_written(pixels / self.level.tile_size)} tiles)"
+
+
+def _sort(box: Box) -> str:
+    return f"moving {box.kind}" if box.path else f"{box.kind} slope" if box.slope else box.kind
 
 
 def _cell(level: Level) -> float:
@@ -185,8 +245,3 @@ def _place(numbers: Sequence[float]) -> str:
 def _places(rects: Sequence[Sequence[float]]) -> str:
     more = f" and {len(rects) - MOST_PLACES:,} more" if len(rects) > MOST_PLACES else ""
     return ", ".join(map(_place, rects[:MOST_PLACES])) + more
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

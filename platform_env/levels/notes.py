@@ -6,6 +6,7 @@ from typing import Any
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import ENEMY, STEPPED_SLOPE, Hint, Ignored, Level, Rect
 from platform_env.levels.recipe_lines import toml_line, toml_value
+from platform_env.levels.spawning import body_size, free_spawn
 from platform_env.tuning import Tuning
 
 PLACES_SHOWN = 3
@@ -53,6 +54,7 @@ def caveats(level: Level, tuning: Tuning) -> list[str]:
     sentences += [f"Not simulated: {what} {_where(places[what])}." for what in kinds[:KINDS_SHOWN]]
     if rest := kinds[KINDS_SHOWN:]:
         sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
+    sentences += _spawn_note(level, tuning) + _stomp_note(level, tuning)
     fallback = fallback_warning(level, tuning)  # which is also why it may be out of scale
     return fallback + sentences if fallback else sentences + _scale_warning(level, tuning)
 
@@ -105,6 +107,29 @@ def _where(rects: list[Rect]) -> str:
     corners = ", ".join(f"({x:.0f}, {y:.0f})" for x, y, _, _ in sorted(rects)[:PLACES_SHOWN])
     more = len(rects) - PLACES_SHOWN
     return f"at {corners} and {more:,} more" if more > 0 else f"at {corners}"
+
+
+def _spawn_note(level: Level, tuning: Tuning) -> list[str]:
+    width, height = body_size(tuning, level.tile_size)
+    spawn = free_spawn(level, (width, height))
+    if spawn is None or spawn == level.spawn:
+        return []
+    return [
+        f"The {width:g}×{height:g} px body doesn't fit with its feet at the spawn "
+        f"({level.spawn[0]:g}, {level.spawn[1]:g}), so it starts at ({spawn[0]:g}, {spawn[1]:g})."
+    ]
+
+
+def _stomp_note(level: Level, tuning: Tuning) -> list[str]:
+    """A file that says it is of format 1 keeps the hazards that its enemies are in that format."""
+    if not tuning.get("stomp_speed") or any(box.kind == "enemy" for box in level.boxes):
+        return []
+    if not any(box.kind == "hazard" and box.path for box in level.boxes):
+        return []
+    return [
+        "The tuning can stomp, but the level's moving hazards are not enemies, so they kill. "
+        'Give a box kind = "enemy", or replace a map\'s format = 1 with format = 2.'
+    ]
 
 
 def _scale_warning(level: Level, tuning: Tuning) -> list[str]:

@@ -113,3 +113,41 @@ def test_bad_input(cli, arguments, cause):
     assert shown.status == 2
     assert cause in shown.err
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("drawing", "flags", "cause"),
+    [
+        ("......G\n#######", [], "has no spawn"),
+        ("S..S..G\n#######", [], "and another at"),
+        ("......G\n#######", ["--spawn", "900,20"], "outside"),
+        ("......G\n#######", ["--level-set", "spawn=P"], "nothing in the map is marked 'P'"),
+        ("......G\n#######", ["--spawn", "20,60"], "inside a wall"),
+    ],
+)
+def test_a_level_whose_spawn_is_bad_is_still_shown(cli, drawing, flags, cause):
+    Path("map.txt").write_text(drawing)
+    shown = cli("show", "--level", "map.txt", "--out", "a.png", *flags)
+    assert (shown.status, cause in shown.err, Path("a.png").exists()) == (2, True, True)
+    assert shown.out.startswith("......G\n")
+
+
+def test_the_card_lists_the_mechanics(cli):
+    drawing = "S.H....\n..HKDCG\n/#H*##\\"
+    spring = 'spring = { what = "*", launch = [0, -900] }'
+    Path("a.toml").write_text(f"{spring}\nmap = '''\n{drawing}'''")
+    out = cli("show", "--level", "a.toml").out
+    assert out.startswith(drawing + "\n")
+    lines = {" ".join(line.split()) for line in out.splitlines()}
+    assert {"ladder at (80, 0)", "key at (120, 40)", "door at (160, 40)"} < lines
+    assert "spring launches at (0, -900) px a second, at (120, 80)" in lines
+    assert "2 solid slope" in out
+
+
+def test_what_is_left_out_comes_with_its_hint(cli):
+    Path("a.csv").write_text("-1,-1,-1\n-1,7,-1\n1,1,1")
+    flags = ("show", "--level", "a.csv", "--level-set", "solid=1")
+    assert "empty = [7]" in cli(*flags).out
+    assert cli(*flags, "--json").json["hints"] == [
+        {"what": "tile 7", "may_lead_on": True, "recipe_line": "empty = [7]"}
+    ]

@@ -1,11 +1,16 @@
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 from platform_env.errors import InputError
+
+if TYPE_CHECKING:
+    from platform_env.levels import Level
+    from platform_env.tuning import Tuning
 
 
 def command(
@@ -22,23 +27,44 @@ def command(
 ) -> None:
     """Show how a level was read, and how high and far the tuning jumps."""
     from platform_env.cli.level_card import LevelCard
-    from platform_env.cli.setup import one_game, report_game_notes
+    from platform_env.cli.setup import report_game_notes
     from platform_env.render.outputs.paths import check_file
-    from platform_env.sim.batch import Batch
 
     if out:
         check_file(out, (".png",))
     if write_recipe:
         check_file(write_recipe, (".toml",))
         _write_recipe(game, write_recipe)
-    level, tuning = one_game(game)
-    card = LevelCard(level, tuning)
+    level, tuning, fault, has_spawn = _read(game)
+    card = LevelCard(level, tuning, str(fault or ""), has_spawn=has_spawn)
     if out:
         card.picture().save(out)
         tell(f"Saved {out}.")
-    Batch.of(level, tuning)  # refuses a spawn in a wall, once the picture is there to show it
+    if fault:
+        if not as_json:
+            report({}, card.text(trace), as_json)
+        raise fault
     notes = report_game_notes(level, tuning)
     report(card.document(trace) | {"notes": notes}, "" if as_json else card.text(trace), as_json)
+
+
+def _read(game: GameFlags) -> "tuple[Level, Tuning, InputError | None, bool]":
+    """The game, what is wrong with its spawn, and whether it has one. Other faults are raised."""
+    from platform_env.cli.setup import one_game
+    from platform_env.sim.batch import Batch
+
+    try:
+        level, tuning = one_game(game)
+    except InputError as fault:
+        try:  # if another spawn cures it, the spawn was the cause
+            return *one_game(replace(game, spawn="0,0")), fault, False
+        except InputError:
+            raise fault from None
+    try:
+        Batch.of(level, tuning)
+    except InputError as fault:
+        return level, tuning, fault, True
+    return level, tuning, None, True
 
 
 def _write_recipe(game: GameFlags, path: Path) -> None:
