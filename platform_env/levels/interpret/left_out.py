@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -98,13 +99,13 @@ class _HintWriter:
             self._with_role[rule.role].append(marks)
             if what := description(marks, rule, is_point=marks in self._points):
                 self._listed[what].append(marks)
-        self._offers = {what: self._offer(things[0]) for what, things in self._listed.items()}
 
     def hint(self, what: str, rects: Sequence[Rect]) -> Hint:
-        things, role = self._listed[what], self._offers[what]
+        things = self._listed[what]
+        role = _offer(things[0])
         changes: Changes = {role: things}
         if role == "door" and "key" not in self._given:
-            keys = [m for w, ms in self._listed.items() if self._offers[w] == "key" for m in ms]
+            keys = self._likely_keys
             role = "door" if keys else "empty"
             changes = {"key": keys, "door": things} if keys else {"empty": things}
         elif role in FLOOR_KINDS and not self._points.isdisjoint(things):
@@ -122,17 +123,10 @@ class _HintWriter:
             )
         return Hint("\n".join(lines), sentence)
 
-    def _offer(self, marks: Marks) -> Role:
-        layers = [meaning for layer in marks.layers for meaning in meanings(layer)]
-        names = [*marks.own.names, marks.image, *(n for layer in marks.layers for n in layer.names)]
-        properties = [text for pair in marks.own.properties for text in pair]
-        clues = [
-            *(meaning for meaning in layers if meaning == "moving"),
-            *(suggestion(name) or meaning_of(name) for name in names),
-            *map(suggestion, properties),
-            *meanings(marks.own),
-        ]
-        return next((OFFERS[clue] for clue in clues if clue in OFFERS), "empty")
+    @cached_property
+    def _likely_keys(self) -> list[Marks]:
+        kinds = self._listed.values()
+        return [marks for things in kinds if _offer(things[0]) == "key" for marks in things]
 
     def _lines(self, changes: Changes, rects: Sequence[Rect]) -> list[str]:
         """Lines that replace the recipe's, give these things their roles, and change no other."""
@@ -177,16 +171,15 @@ class _HintWriter:
     def _selectors(self, things: Iterable[Marks]) -> list[str]:
         """For each thing, the shortest selector that fits nothing else, or else the closest."""
         wanted = dict.fromkeys(things)
+        strays = cache(lambda selector: len(self._find(selector).keys() - wanted.keys()))
         selectors: list[str] = []
         covered: set[Marks] = set()
         for marks in wanted:
-            if marks not in covered:
-                fits = {
-                    s: found for s in self._spellings(marks) if marks in (found := self._find(s))
-                }
-                if fits:
-                    selectors.append(min(fits, key=lambda s: len(fits[s].keys() - wanted.keys())))
-                    covered.update(fits[selectors[-1]])
+            if marks in covered:
+                continue
+            if fitting := [each for each in self._spellings(marks) if marks in self._find(each)]:
+                selectors.append(min(fitting, key=strays))
+                covered.update(self._find(selectors[-1]))
         return selectors
 
     def _spellings(self, marks: Marks) -> Iterator[str]:
@@ -207,6 +200,19 @@ class _HintWriter:
     def _is_guess(self, marks: Marks) -> bool:
         role, selector, _ = self._rules[marks]
         return selector not in self._given.get(role, ())
+
+
+def _offer(marks: Marks) -> Role:
+    layers = [meaning for layer in marks.layers for meaning in meanings(layer)]
+    names = [*marks.own.names, marks.image, *(n for layer in marks.layers for n in layer.names)]
+    properties = [text for pair in marks.own.properties for text in pair]
+    clues = [
+        *(meaning for meaning in layers if meaning == "moving"),
+        *(suggestion(name) or meaning_of(name) for name in names),
+        *map(suggestion, properties),
+        *meanings(marks.own),
+    ]
+    return next((OFFERS[clue] for clue in clues if clue in OFFERS), "empty")
 
 
 def _door_name(marks: Marks) -> str:
