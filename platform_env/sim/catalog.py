@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from platform_env.errors import InputError, unknown
+from platform_env.levels import Level, load_level
 from platform_env.levels.model import Point
+from platform_env.levels.spawning import body_size, with_room
 from platform_env.sim.records import RESET_OVERRIDES, Array, World
 from platform_env.sim.reset import at_range_end, make_reset_table
 from platform_env.sim.settings import Settings, one_or_more
-from platform_env.sim.world.level_sets import LevelList, LevelSet, body_size, check_spawn
+from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet, check_spawn
 from platform_env.tuning import Tuning, load_tuning
 
 NO_OVERRIDES = (-1, -1, math.nan, math.nan)
@@ -28,6 +30,8 @@ class Catalog:
 
     @classmethod
     def first(cls, levels: LevelSet, settings: Settings) -> "Catalog":
+        if isinstance(levels, LevelList):
+            levels = levels.changed(lambda level: _with_room(level, (), settings))
         catalog = cls(levels, (), settings)
         for name, world, row in levels.starts():
             catalog._check_room(name, world, row, NO_OVERRIDES)
@@ -50,13 +54,16 @@ class Catalog:
                 raise unknown("reset option", name, OPTIONS)
         overrides = np.full(count, np.array(NO_OVERRIDES, RESET_OVERRIDES))
         levels, tunings = self.levels, {tuning: row for row, tuning in enumerate(self.tunings)}
-        if options.get("level") is not None:
-            levels, overrides["level_id"] = levels.including(
-                _each("level", options["level"], count)
-            )
+        given: list[Tuning] = []
         if options.get("tuning") is not None:
-            given = map(load_tuning, _each("tuning", options["tuning"], count))
+            given = list(map(load_tuning, _each("tuning", options["tuning"], count)))
             overrides["tuning_id"] = [tunings.setdefault(tuning, len(tunings)) for tuning in given]
+        if options.get("level") is not None:
+            wanted = _each("level", options["level"], count)
+            for index, level in enumerate(wanted):
+                if isinstance(levels, LevelList) and not isinstance(level, int | np.integer):
+                    wanted[index] = _with_room(load_level(level), given, self._settings)
+            levels, overrides["level_id"] = levels.including(wanted)
         if options.get("spawn") is not None:
             overrides["spawn_x"], overrides["spawn_y"] = _spawns(options["spawn"], count).T
         grew = levels is not self.levels or len(tunings) > len(self.tunings)
@@ -76,6 +83,12 @@ class Catalog:
         spawn: Point = (layout["spawn_x"], layout["spawn_y"]) if math.isnan(x) else (x, y)
         for size in {body_size(tuning, layout["tile_size"]) for tuning in largest}:
             check_spawn(name, world, row, size, spawn)
+
+
+def _with_room(level: Level, given: Sequence[Tuning], settings: Settings) -> Level:
+    """The level, with room at its spawn for the largest body that may play it."""
+    tunings = given or settings.tunings or [level.tuning or Tuning(DEFAULT_TUNING)]
+    return with_room(level, (at_range_end(tuning, settings, 1) for tuning in set(tunings)))
 
 
 def _each(name: str, value: Any, count: int) -> list[Any]:

@@ -219,7 +219,7 @@ def test_an_action_outside_the_space_is_refused(action):
         ({"tuning_ranges": {"gravity": [1, 2], "jump_height": [9, 99]}}, "contradict"),
         ({"level": room(spawn=[500, 1020])}, "inside a wall"),
         (
-            {"level": room(ceiling=True, spawn=[9, 99]), "tuning_ranges": {"height": [9, 100]}},
+            {"level": {"map": "##\n..\nS.\n##"}, "tuning_ranges": {"height": [9, 100]}},
             "wall",
         ),
     ],

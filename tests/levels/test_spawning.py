@@ -1,5 +1,6 @@
 """A body that doesn't fit at its marker starts beside it."""
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -68,3 +69,9 @@ def test_a_spawn_under_a_ceiling_is_played_with_a_note():
     assert caveats(level, Tuning(height=40)) == []
     with pytest.raises(InputError, match="inside a wall"):
         solve(level, Tuning(height=81))
+
+
+def test_an_environment_makes_room_in_a_level_that_reset_brings():
+    env = gymnasium.make("PlatformEnv-v0", level="flat").unwrapped
+    env.reset(options={"level": UNDER_CEILING})
+    assert (env.player.x, env.player.y) == (40, 40)

@@ -12,6 +12,7 @@ from pygame import Surface
 from platform_env import files
 from platform_env.levels import Level
 from platform_env.levels.model import Point, Rect
+from platform_env.levels.spawning import free_spawn
 from platform_env.render import colours
 from platform_env.render.colours import Colour
 from platform_env.render.frames import actors, sprites
@@ -166,7 +167,8 @@ class Overview:
         picture = self._with_marks(picture, camera)
         size = (min(max(round(side * camera.scale), 6), 400) for side in self._body)
         player = sprites.player((next(size), next(size)))
-        picture.blit(player, player.get_rect(midbottom=camera.point(level.spawn)))
+        feet = free_spawn(level, self._body) or level.spawn
+        picture.blit(player, player.get_rect(midbottom=camera.point(feet)))
         self._write_labels(picture, camera)
         return picture
 

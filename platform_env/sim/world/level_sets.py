@@ -1,6 +1,6 @@
 """Where a batch's levels come from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -73,14 +73,15 @@ class LevelList:
         grew = len(known) > len(self.levels)
         return LevelList(known, self._with_distances, len(self.ids)) if grew else self, ids
 
+    def changed(self, change: Callable[[Level], Level]) -> "LevelList":
+        """With `change` made to each level. It returns those that need none as they are."""
+        levels = list(map(change, self.levels))
+        is_same = all(new is old for new, old in zip(levels, self.levels, strict=True))
+        return self if is_same else LevelList(levels, self._with_distances, len(self.ids))
+
     def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
         rows = self.ids if level_id < 0 else [level_id]
         return [(self.levels[row].name, self.world, row) for row in rows]
-
-
-def body_size(tuning: Tuning, tile_size: float) -> Point:
-    scale = tile_size / tuning.get("tile_size", tile_size)
-    return tuning["width"] * scale, tuning["height"] * scale
 
 
 def check_spawn(name: str, world: World, row: int, size: Point, spawn: Point) -> None:
