@@ -177,7 +177,8 @@ class LevelCard:
             if box.launch:
                 places[box.kind, f"launches at {_place(box.launch)} px a second, "].append(box.rect)
             elif box.kind in LISTED_KINDS:
-                places[box.kind, box.name and f"{box.name!r} "].append(starting_rect(box))
+                rect = starting_rect(box) if box.path else box.rect
+                places[box.kind, box.name and f"{box.name!r} "].append(rect)
         for kind, detail in sorted(places, key=lambda pair: KINDS.index(pair[0])):
             stomps = kind == "enemy" and self.tuning.get("stomp_speed")
             words = "can be stomped, " if stomps else detail
