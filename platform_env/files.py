@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +16,15 @@ from platform_env.errors import InputError, unknown
 MAX_FILE_BYTES = 64 * 2**20
 CONFIGS = Path(str(files("platform_env.configs")))
 _FOLDERS = {"level": "levels", "tuning": "tunings", "training": "training"}
+# What a line that TOML refuses may hold, and how to mend it.
+TOML_SLIPS = {
+    r"^\s*```": "Remove the ``` lines, which came with the pasted text.",
+    "[\xa0\u202f]": "The line has a no-break space. Type its spaces again.",
+    "[\u2018\u2019\u201c\u201d]": 'The line has curly quotes. Type them again as ".',
+    r'=\s*"[^"]*\\': "Write a path with /, or put it between single quotes.",
+    r"=\s*-?\d+,\d+\s*(#|$)": "Write a decimal with a point, as in 0.5.",
+    r"=\s*(True|False)\b": "Write true and false in lower case.",
+}
 
 Stamp: TypeAlias = tuple[int, int] | None  # changes when a file is saved; None if it is missing
 _recorded: ContextVar[dict[Path, Stamp] | None] = ContextVar("recorded", default=None)
@@ -84,7 +94,10 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid TOML: {error}.") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else ""
+        cure = next((said for sign, said in TOML_SLIPS.items() if re.search(sign, line)), "")
+        raise InputError(f"this is not valid TOML: {error}. {cure}".rstrip()) from None
 
 
 def read_json(path: Path) -> Any:

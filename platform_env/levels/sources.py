@@ -33,6 +33,11 @@ def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Te
 
 def source_path(source: str, folder: Path) -> Path:
     with located("source"):
+        if not source.isprintable() and not os.path.isfile(folder / source):  # noqa: PTH113
+            raise InputError(
+                f"there is no file {source!r}. TOML reads \\t or \\n as one character, so write "
+                "a path with /."
+            )
         if is_pattern(source, folder):
             first = min(matches(source, folder))
             raise InputError(

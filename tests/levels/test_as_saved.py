@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from platform_env.errors import InputError
 from platform_env.levels import load_level
 
 TEXT = "..........G\n....==.....\nS.....^....\n###########\n"
@@ -83,3 +84,20 @@ def test_an_upper_case_extension_in_a_folder_with_spaces_and_accents(tmp_path, n
 
 def test_numbers_in_a_txt_file_are_a_table(tmp_path):
     assert load(tmp_path / "table.txt", CSV) == load(tmp_path / "table.csv", CSV)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("```toml\nlives = 2\n```", "Remove the ``` lines"),
+        ("lives = 2\nceiling =\xa0true", "no-break"),
+        ("source = \u201ca.tmx\u201d", "curly quotes"),
+        ('source = "maps\\one.tmx"', "Write a path with /"),
+        ('source = "maps\\two.tmx"', "write a path with /"),
+        ("time_limit_seconds = 2,5", "with a point"),
+        ("ceiling = True", "lower case"),
+    ],
+)
+def test_a_slip_in_typing_toml_is_named(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        load(tmp_path / "a.toml", text)
