@@ -106,6 +106,7 @@ def test_a_header_and_an_index_are_passed_over_and_mentioned(load, header, first
     rows = MAP if first_index is None else [f"{n},{row}" for n, row in enumerate(MAP, first_index)]
     level = load("\n".join([header, *rows]), solid=1)
     assert level == load("\n".join(MAP), solid=1)
+    assert level == load("\n".join(["Cave,,,", ",,,", header, *rows, ",,,"]), solid=1)
     assert ("read as an index" in "".join(level.guesses)) == (first_index is not None)
 
 

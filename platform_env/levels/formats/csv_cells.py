@@ -48,10 +48,15 @@ def read(text: str, empty_values: Collection[str]) -> Table:
     ]
     rows = [lines[number] for number in numbers]
     tiles.check_tile_count(len(rows), max(map(len, rows)))
-    has_header, has_index = _labels(rows)
+    filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
+    body = slice(filled[0], filled[-1] + 1)
+    has_header, has_index = _labels(rows[body])
+    if has_index:  # every row of the map has a number
+        rows, numbers = rows[body], numbers[body]
     if has_header:
-        remarks.append(f"Row {numbers[0] + 1} counts the columns, so it is read as a header.")
-        rows, numbers = rows[1:], numbers[1:]
+        header = 0 if has_index else filled[0]
+        remarks.append(f"Row {numbers[header] + 1} counts the columns, so it is read as a header.")
+        rows, numbers = rows[header + 1 :], numbers[header + 1 :]
     if has_index:
         remarks.append("Column 1 counts the rows, so it is read as an index.")
         for row in rows:
@@ -68,7 +73,10 @@ def read(text: str, empty_values: Collection[str]) -> Table:
     if writes_air and (is_ragged or inner.all()):  # the blanks around it are a sheet's margins
         return Table(inner, values, (left + 1 + has_index, numbers[top] + 1), remarks)
     if inner.shape != cells.shape:
-        remarks.append("Blank cells are open air, so the blank rows and columns count too.")
+        remarks.append(
+            "Blank cells are open air, so the blank rows and columns around the tiles count too: "
+            f"the map is {cells.shape[1]:,}×{len(cells):,}."
+        )
     return Table(cells, values, (1 + has_index, numbers[0] + 1), remarks)
 
 

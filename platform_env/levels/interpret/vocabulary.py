@@ -1,6 +1,7 @@
 """What level designers tend to mean by a name or a property."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -119,5 +120,6 @@ def _property_meaning(key: str, value: str) -> Meaning | None:
 
 def words_of(name: str) -> str:
     """Lower-case words: `Don't_touchMe2` becomes `dont touch me`."""
-    plain = name[:200].replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
+    plain = unicodedata.normalize("NFKC", name[:200])  # full-width letters are letters
+    plain = plain.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", plain)).lower()
