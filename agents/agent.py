@@ -31,14 +31,18 @@ class Agent:
 
     def configure(self, arguments: Mapping[str, Any]) -> EnvConfig:
         """The environment that it plays in, given the user's keyword arguments."""
-        return EnvConfig.parse(overridden(self.defaults, arguments))
+        return self.adapt(EnvConfig.parse(overridden(self.defaults, arguments)))
+
+    def adapt(self, config: EnvConfig) -> EnvConfig:
+        """In the version, and with the actions, that it was made for."""
+        return config
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         """For the episodes that this batch has just started."""
         raise NotImplementedError
 
     def play(self, config: EnvConfig, episodes: int, seed: np.random.SeedSequence) -> Rollouts:
-        random, parts = np.random.default_rng(seed), []
+        config, random, parts = self.adapt(config), np.random.default_rng(seed), []
         for batch in started_batches(config, episodes, seed):
             deque(play_out(batch, self.chooser(batch, random), batch.settings.frame_skip), maxlen=0)
             parts.append((batch.outcomes.copy(), batch.seconds(), batch.centres()))
@@ -52,7 +56,7 @@ class Agent:
         self, config: EnvConfig, episodes: int, seed: np.random.SeedSequence
     ) -> list[Replay]:
         """The same episodes as `play` gives, frame by frame."""
-        random, replays = np.random.default_rng(seed), []
+        config, random, replays = self.adapt(config), np.random.default_rng(seed), []
         for batch in started_batches(config, episodes, seed):
             frames = play_out(batch, self.chooser(batch, random), 1)
             actions = np.array([batch.landed_actions.copy() for _ in frames])

@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser
 from platform_env.envs.config import EnvConfig
-from platform_env.sim.actions import ACTION_COUNT, NOTHING, RIGHT, RIGHT_JUMP
+from platform_env.sim.actions import NOTHING, RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import Array
 
@@ -18,7 +18,7 @@ class RandomAgent(Agent):
     is_random = True
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        return lambda _, envs: random.integers(ACTION_COUNT, size=len(envs))
+        return lambda _, envs: random.integers(batch.action_count, size=len(envs))
 
 
 class Runner(Agent):

@@ -14,6 +14,7 @@ from platform_env.agents.generalist import Generalist
 from platform_env.agents.rollouts import Chooser
 from platform_env.agents.runs import Run
 from platform_env.agents.trained import TrainedAgent
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, unknown
 from platform_env.sim.batch import Batch
 
@@ -44,7 +45,9 @@ def load_trained(name: AgentLike, *, sample: bool = False, held_out: bool = Fals
         raise unknown("agent or run folder", str(name), [*BASELINES, Generalist.name])
     run = Run.load(Path(name))
     config = run.config.held_out() if held_out else run.config
-    return TrainedAgent(str(name), run.policy, config.arguments(), sample)
+    defaults = config.arguments()
+    defaults.pop("actions", None)  # so that it can be tried on a level that has more
+    return TrainedAgent(str(name), run.policy, defaults, sample)
 
 
 class OwnAgent(Agent):
@@ -60,6 +63,14 @@ class OwnAgent(Agent):
 
     def identity(self) -> str:
         return uuid.uuid4().hex  # there is no telling whether the user's code has changed
+
+    def adapt(self, config: EnvConfig) -> EnvConfig:
+        """A model's spaces say what it was trained on."""
+        try:
+            shape, actions = self._agent.observation_space.shape, int(self._agent.action_space.n)
+        except AttributeError:
+            return config
+        return config.for_model((*shape[1:], shape[0]) if shape[:-2] == (3,) else shape, actions)
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         agent, shape = self._agent, batch.observer.shape

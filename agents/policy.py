@@ -8,7 +8,7 @@ import numpy as np
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.sim.actions import ACTION_COUNT, MIRRORED
+from platform_env.sim.actions import ACTION_COUNTS, MIRRORED
 from platform_env.sim.records import Array
 
 MAX_BYTES = 2**30  # unpacked; above the largest network that the settings allow
@@ -56,6 +56,10 @@ class Policy:
     actor: Layers
     critic: Layers  # kept so that training can go on
 
+    @property
+    def action_count(self) -> int:
+        return len(self.actor[-1][1])
+
     def logits(self, observations: Array) -> Array:
         logits = _through(self.actor, self.features(observations))
         left = self.features.mirrored(observations)
@@ -87,7 +91,7 @@ class Policy:
             all(array.shape == (size,) for array in per_value)
             and np.array_equal(np.sort(np.abs(features.mirror)), np.arange(1, size + 1))
             and (features.waves.shape[:-1], features.ramps.shape[:-1]) == ((2,), (size,))
-            and _outputs(self.actor, features.size) == ACTION_COUNT
+            and _outputs(self.actor, features.size) in ACTION_COUNTS
             and _outputs(self.critic, features.size) == 1
         )
 

@@ -67,7 +67,8 @@ def play_out(batch: Batch, choose: Chooser, frames: int) -> Iterator[None]:
     observations, running = batch.observe(), batch.everyone
     actions = np.zeros(batch.size, np.int64)
     while len(running):
-        actions[running] = checked_actions(choose(observations[running], running), len(running))
+        chosen = choose(observations[running], running)
+        actions[running] = checked_actions(chosen, len(running), batch.action_count)
         for _ in range(batch.settings.frame_skip // frames):
             outcomes = batch.advance(actions, frames)[1]
             yield

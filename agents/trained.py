@@ -10,6 +10,7 @@ import numpy as np
 from platform_env.agents.agent import Agent
 from platform_env.agents.policy import Policy
 from platform_env.agents.rollouts import Chooser
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import Array
@@ -28,6 +29,17 @@ class TrainedAgent(Agent):
     def identity(self) -> str:
         weights = [array.tobytes() for layer in self.policy.actor for array in layer]
         return hashlib.sha256(pickle.dumps(weights, protocol=4)).hexdigest()
+
+    def notes(self, config: EnvConfig) -> list[str]:
+        if self.policy.action_count >= config.actions:
+            return []
+        return [
+            f"The agent {self.name} was trained without buttons for {config.needs().buttons}. "
+            "`train --from` teaches it those."
+        ]
+
+    def adapt(self, config: EnvConfig) -> EnvConfig:
+        return config.for_model(self.policy.features.shift.shape, self.policy.action_count)
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         self.check_fits(batch)

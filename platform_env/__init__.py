@@ -47,6 +47,12 @@ gymnasium.register(
     vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
 )
 gymnasium.register(
+    "PlatformEnv-v1",
+    entry_point="platform_env.envs.single:PlatformEnv",
+    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
+    kwargs={"version": 1},
+)
+gymnasium.register(
     "PlatformEnv-Procedural-v0",
     entry_point="platform_env.envs.single:PlatformEnv",
     vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",

@@ -11,7 +11,6 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from platform_env.envs.adapter import Adapter, streams_from
 from platform_env.envs.config import registered_arguments
-from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.records import RUNNING, TIMED_OUT, Array
 from platform_env.validation import whole_number
 
@@ -21,7 +20,7 @@ class PlatformVecEnv(Adapter, VecEnv):
 
     def __init__(self, num_envs: int, *, render_mode: str | None = None, **arguments: Any) -> None:
         Adapter.__init__(self, num_envs, render_mode, arguments)
-        actions = gymnasium.spaces.Discrete(ACTION_COUNT)
+        actions = gymnasium.spaces.Discrete(self._config.actions)
         VecEnv.__init__(self, self._batch.size, self._observation_space(), actions)
         self.metadata = self._metadata()
         self._batch.seed(self._batch.everyone, streams_from([None] * self.num_envs))
@@ -34,13 +33,14 @@ class PlatformVecEnv(Adapter, VecEnv):
         if self._seeds[0] is not None:
             batch.seed(batch.everyone, streams_from(self._seeds))
         if all(options == self._options[0] for options in self._options):
-            batch.reset(batch.everyone, self._options[0])
+            self._reset(batch.everyone, self._options[0])
         else:
             for env, options in enumerate(self._options):
-                batch.reset(np.array([env]), options)
+                self._reset(np.array([env]), options)
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
+        self.reset_infos = self._infos.listed(batch.outcomes)
         return batch.observe()
 
     def step_async(self, actions: Array) -> None:
@@ -51,10 +51,9 @@ class PlatformVecEnv(Adapter, VecEnv):
         observations, rewards, outcomes = step(self._actions)
         self._returns += rewards
         self._lengths += 1
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        ended = self._batch.ended
+        infos, ended = self._infos.listed(outcomes), self._batch.ended
         for env, outcome in zip(ended.tolist(), outcomes[ended].tolist(), strict=True):
-            infos[env] = self._last_info(env, outcome) | {
+            infos[env] |= {
                 "terminal_observation": observations[env].copy(),
                 "TimeLimit.truncated": outcome == TIMED_OUT,
                 "episode": {

@@ -8,7 +8,6 @@ import numpy as np
 from platform_env.agents.policy import Features
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
-from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.observations import sensor_view, state_view
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, PLAYER_SLOTS
 from platform_env.sim.records import Array
@@ -21,7 +20,7 @@ SHORTEST_WAVE_TILES = 2
 def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
     batch = config.make_batch(256)
     batch.start(random.integers(2**63, size=batch.size))
-    seen = [batch.step(random.integers(ACTION_COUNT, size=batch.size))[0] for _ in range(30)]
+    seen = [batch.step(random.integers(config.actions, size=batch.size))[0] for _ in range(30)]
     shift = np.asarray(np.mean(seen, axis=(0, 1), dtype=np.float32))
     # These are centred already, and random play stays near the spawn.
     shift[_slots("x", "y", "goal_dx", "goal_dy")] = 0

@@ -83,6 +83,10 @@ class PlayFlags:
         bool | None, _flag("--observe-tuning", None, _PLAYER, "Show the agent the tuning.")
     ] = None
     reward: Annotated[str | None, _flag("--reward", "KIND", _PLAYER, "sparse or shaped.")] = None
+    env_version: Annotated[
+        int | None,
+        _flag("--env-version", "0|1", _PLAYER, "As in its id; by default, what the level needs."),
+    ] = None
     tuning_range: Annotated[
         list[str] | None,
         _flag("--tuning-range", "KEY=LOW:HIGH", _TUNING, "Draw a key afresh each episode."),

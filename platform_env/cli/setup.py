@@ -67,6 +67,7 @@ def _play_arguments(play: PlayFlags) -> dict[str, Any]:
         "observation": play.observation,
         "observe_tuning": play.observe_tuning,
         "reward": play.reward,
+        "version": play.env_version,
         "tuning_ranges": ranges or None,
     }
 

@@ -1,14 +1,22 @@
 """What the Env, the VectorEnv and the SB3 VecEnv have in common."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
 
-from platform_env.envs.config import EnvConfig
+from platform_env.envs.config import EnvConfig, plain_data
+from platform_env.envs.infos import EndingInfos, StepInfos
 from platform_env.errors import unknown
-from platform_env.sim.records import OUTCOMES, WON
+from platform_env.levels import Level, load_level
+from platform_env.notes import report_notes
+from platform_env.sim.batch import Snapshot
+from platform_env.sim.records import Array
+from platform_env.sim.settings import one_or_more
+from platform_env.tuning import load_tuning
 
 if TYPE_CHECKING:
     from platform_env.render import Viewer
@@ -17,17 +25,64 @@ RENDER_MODES = ["human", "rgb_array", "ansi"]
 
 
 class Adapter:
-    """Owns a batch and a viewer."""
+    """Owns a batch, its infos and its viewers."""
+
+    _spec: EnvSpec | None = None
 
     def __init__(self, size: int, render_mode: str | None, arguments: Mapping[str, Any]) -> None:
         self._viewers: dict[int, Viewer] = {}  # first, as Gymnasium 1.2 closes a refused batch
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render_mode", render_mode, RENDER_MODES)
         self.render_mode = render_mode
-        self._batch = EnvConfig.parse(arguments).make_batch(size)
+        self._config = config = EnvConfig.parse({"version": 0, **arguments})
+        self._batch = batch = config.make_batch(size, with_progress=config.version > 0)
+        self._infos = (
+            StepInfos(batch, bool(config.levels)) if config.version else EndingInfos(batch)
+        )
+        self._reported: set[str] = set()
+        self._report_lacks(config)
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """Gymnasium sets this. With plain data for Levels and Tunings, it goes to JSON and back."""
+        self._spec = spec and dataclasses.replace(spec, kwargs=plain_data(spec.kwargs))
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}
+
+    def _reset(self, envs: Array, options: Mapping[str, Any] | None) -> None:
+        if options and isinstance(options, Mapping):
+            options = self._checked(options)
+        self._batch.reset(envs, options)
+        self._infos.refresh()
+
+    def _restore(self, state: Snapshot) -> None:
+        self._batch.restore(state)
+        self._infos.refresh()
+
+    def _checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """With their levels and tunings loaded, and refused if they need more actions."""
+        loaded, changes = dict(options), {}
+        if options.get("level") is not None and not self._config.procedural:
+            given = one_or_more("level", options["level"])
+            loaded["level"] = [
+                x if isinstance(x, int | np.integer) else load_level(x) for x in given
+            ]
+            changes["level"] = [each for each in loaded["level"] if isinstance(each, Level)]
+        if options.get("tuning") is not None:
+            given = one_or_more("tuning", options["tuning"])
+            changes["tuning"] = loaded["tuning"] = list(map(load_tuning, given))
+        if changes := {key: changes[key] for key in changes if changes[key]}:
+            self._report_lacks(EnvConfig.parse(self._config.arguments() | changes))
+        return loaded
+
+    def _report_lacks(self, config: EnvConfig) -> None:
+        new = [note for note in config.version_notes() if note not in self._reported]
+        self._reported.update(report_notes(new))
 
     def _observation_space(self) -> spaces.Box:
         observer = self._batch.observer
@@ -39,15 +94,6 @@ class Adapter:
         fps = self._batch.tunings[0]["fps"]
         shown = 1 if self.render_mode == "human" else self._batch.settings.frame_skip
         return {"render_modes": RENDER_MODES, "render_fps": max(round(fps / shown), 1)}
-
-    def _last_info(self, env: int, outcome: int) -> dict[str, Any]:
-        batch = self._batch
-        info = {
-            "is_success": outcome == WON,
-            "outcome": OUTCOMES[outcome],
-            "level": int(batch.level_ids[env]),
-        }
-        return info | {"tuning": batch.drawn_values(env)} if batch.settings.tuning_ranges else info
 
     def _render(self, env: int) -> Any:
         if self.render_mode is None:

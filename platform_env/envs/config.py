@@ -1,18 +1,25 @@
 """An environment's configuration, parsed once from the keyword arguments that users give."""
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 import gymnasium
+import numpy as np
 
+from platform_env.envs.versions import Needs
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import caveats
+from platform_env.sim.actions import ACTION_COUNT, ACTION_COUNTS
 from platform_env.sim.batch import Batch
-from platform_env.sim.settings import ProceduralSettings, Settings, one_or_more
-from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList
+from platform_env.sim.observations.observer import Observer
+from platform_env.sim.reset import at_range_end
+from platform_env.sim.settings import NEWEST_VERSION, ProceduralSettings, Settings, one_or_more
+from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
 
@@ -27,18 +34,29 @@ class EnvConfig:
     levels: tuple[Level, ...]  # empty if they are procedural
     procedural: ProceduralSettings | None
     settings: Settings
+    actions: int  # the size of the action space
 
     @classmethod
     def parse(cls, arguments: Mapping[str, Any]) -> "EnvConfig":
-        """Any of PROCEDURAL_KEYS selects procedural levels."""
+        """Any of PROCEDURAL_KEYS selects procedural levels.
+
+        Without `version` or `actions`, each is the lowest that the levels and tunings need.
+        """
         rest = dict(arguments)
+        version, actions = rest.pop("version", None), rest.pop("actions", None)
         chosen = {key: rest.pop(key) for key in PROCEDURAL_KEYS if key in rest}
         if chosen and "level" in rest:
             raise InputError(f"give either a level, or {', '.join(PROCEDURAL_KEYS)}, not both.")
         names = [] if chosen else one_or_more("level", rest.pop("level", DEFAULT_LEVEL))
-        settings = Settings.check(**rest)
+        settings = Settings.check(version=version or 0, **rest)
         procedural = ProceduralSettings.check(**chosen) if chosen else None
-        return cls(tuple(map(load_level, names)), procedural, settings)
+        config = cls(tuple(map(load_level, names)), procedural, settings, ACTION_COUNT)
+        if version is None and config.needs().version:
+            settings = Settings.check(version=1, **rest | {"tuning": settings.tunings or None})
+        count = _action_count(actions, config.needs()) if settings.version else ACTION_COUNT
+        if actions not in (None, count):
+            raise InputError("version 0 has six actions. For more, use PlatformEnv-v1 (version=1).")
+        return dataclasses.replace(config, settings=settings, actions=count)
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> "EnvConfig":
@@ -61,14 +79,26 @@ class EnvConfig:
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments that `parse` turns into this configuration."""
         levels = vars(self.procedural) if self.procedural else {"level": self.levels}
-        return levels | self.settings.arguments()
+        return (
+            levels | self.settings.arguments() | ({"actions": self.actions} if self.version else {})
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """`arguments`, as JSON can hold them."""
-        return {key: plain_data(value) for key, value in self.arguments().items()}
+        return dict(plain_data(self.arguments()))
 
     def replace(self, **changes: Any) -> "EnvConfig":
         return self.parse(overridden(self.arguments(), changes))
+
+    def for_model(self, shape: tuple[int, ...], actions: int) -> "EnvConfig":
+        """In the version whose observations have this shape, and with at least so many actions."""
+        versions = range(int(actions > ACTION_COUNT), NEWEST_VERSION + 1)
+        for version in sorted(versions, key=lambda each: each != self.version):
+            settings = dataclasses.replace(self.settings, version=version)
+            if Observer(settings).shape == shape:
+                count = max(actions, self.needs().actions) if version else ACTION_COUNT
+                return dataclasses.replace(self, settings=settings, actions=count)
+        return self
 
     def held_out(self) -> "EnvConfig":
         """With procedural levels that this configuration doesn't draw."""
@@ -77,13 +107,24 @@ class EnvConfig:
         first_unseen = self.procedural.start_level + self.procedural.num_levels
         return self.replace(start_level=first_unseen, num_levels=0)
 
-    def make_batch(self, size: int) -> Batch:
-        shaped = self.settings.shaped
+    def make_batch(self, size: int, *, with_progress: bool = False) -> Batch:
+        """`with_progress` measures progress even for the sparse reward."""
+        with_distances = with_progress or self.settings.shaped
         if self.procedural is None:
-            return Batch(size, LevelList(self.levels, shaped), self.settings)
-        from platform_env.generator import ProceduralLevels  # only some users need it compiled
+            levels: LevelSet = LevelList(self.levels, with_distances)
+        else:
+            from platform_env.generator import ProceduralLevels  # only some users need it compiled
 
-        return Batch(size, ProceduralLevels(size, shaped, self.procedural), self.settings)
+            levels = ProceduralLevels(size, with_distances, self.procedural)
+        batch = Batch(size, levels, self.settings)
+        batch.action_count = self.actions
+        return batch
+
+    def needs(self) -> Needs:
+        own = self.procedural.level_tuning if self.procedural else ()
+        tunings = self.settings.tunings or own or [self.tunings_of(each)[0] for each in self.levels]
+        highest = [at_range_end(tuning, self.settings, 1) for tuning in dict.fromkeys(tunings)]
+        return Needs.of(self.levels, highest)
 
     def tunings_of(self, level: Level) -> tuple[Tuning, ...]:
         """The tunings that a level is played with, before any ranges."""
@@ -96,11 +137,30 @@ class EnvConfig:
 
     def notes(self) -> list[str]:
         """What to bear in mind beside a verdict or a rate."""
-        return [
+        return self.version_notes() + [
             f"{level.name}: {note}"
             for level, tuning in self.games()
             for note in caveats(level, tuning)
         ]
+
+    def version_notes(self) -> list[str]:
+        """What this version lacks for these levels and tunings."""
+        return [] if self.version else self.needs().version_0_notes()
+
+
+def _action_count(given: Any, needs: Needs) -> int:
+    if given is None:
+        return needs.actions
+    if not isinstance(given, int | np.integer) or given not in ACTION_COUNTS:
+        raise InputError(
+            f"actions must be 6, 18 (with up and down) or 36 (with a dash too), not {given!r}."
+        )
+    if given < needs.actions:
+        raise InputError(
+            f"the environment has {given} actions, but needs {needs.actions} for {needs.buttons}. "
+            f"Make it with actions={needs.actions}."
+        )
+    return int(given)
 
 
 def is_procedural(arguments: Mapping[str, Any]) -> bool:
@@ -126,8 +186,15 @@ def registered_arguments(env_id: str) -> dict[str, Any]:
 
 
 def plain_data(value: Any) -> Any:
+    """An argument as JSON can hold it."""
     if isinstance(value, Level):
-        return value.to_dict()
+        return plain_data(value.to_dict())
+    if isinstance(value, np.ndarray | np.generic):
+        return plain_data(value.tolist())
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Enum):
+        return value.value
     if isinstance(value, Mapping):
         return {key: plain_data(each) for key, each in value.items()}
     return list(map(plain_data, value)) if isinstance(value, list | tuple) else value

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, stream_from
-from platform_env.sim.actions import ACTION_COUNT, JUMP, LEFT, LEFT_JUMP, RIGHT, RIGHT_JUMP
+from platform_env.sim.actions import ACTIONS, DOWN, UP, Buttons
 from platform_env.sim.batch import Snapshot, action_error
 from platform_env.sim.records import RUNNING, TIMED_OUT, Array
 from platform_env.sim.scene import PlayerView
@@ -20,14 +20,16 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
     Run and jump to the goal of a platform level. docs/environment.md is the full reference.
 
     ## Action Space
-    `Discrete(6)`: 0 nothing, 1 left, 2 right, 3 jump, 4 left and jump, 5 right and jump.
+    `Discrete(6)`: 0 nothing, 1 left, 2 right, 3 jump, 4 left and jump, 5 right and jump. Where
+    the level or tuning needs them, version 1 adds 6 for up, 12 for down and 18 for a dash.
 
     ## Observation Space
-    `"state"` is 41 floats that start with x, y, vx, vy and grounded. `"sensors"` adds the terrain
+    `"state"` is a vector that starts with x, y, vx, vy and grounded. `"sensors"` adds the terrain
     around the player. `"pixels"` is a picture around the player.
 
     ## Rewards
-    1 at the goal. `"shaped"` adds the progress gained, which is worth 10 over the level.
+    1 at the goal. `"shaped"` adds the progress gained, which is worth 10 over the level, and is
+    the default in version 1.
 
     ## Starting State
     At rest, at the level's spawn.
@@ -37,7 +39,7 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
 
     ## Arguments
     `level`, `tuning`, `tuning_ranges`, `observation`, `observe_tuning`, `picture_size`, `reward`,
-    `frame_skip`, `timing_error_ms` and `render_mode`.
+    `frame_skip`, `timing_error_ms`, `actions` and `render_mode`.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 15}  # noqa: RUF012 (as gymnasium.Env)
@@ -46,7 +48,7 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
         super().__init__(1, render_mode, arguments)
         self.metadata = self._metadata()
         self.observation_space = self._observation_space()
-        self.action_space = spaces.Discrete(ACTION_COUNT)
+        self.action_space = spaces.Discrete(self._config.actions)
         self._frame_skip = self._batch.settings.frame_skip
         self._seeded_from: np.random.Generator | None = None
 
@@ -64,25 +66,28 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
         if self.np_random is not self._seeded_from:
             self._seeded_from = self.np_random
             batch.seed(batch.everyone, [int(stream_from(self.np_random))])
-        batch.reset(batch.everyone, options)
+        self._reset(batch.everyone, options)
         if self.render_mode == "human":
             self.render()
-        return batch.observe()[0], {}
+        return self.observe(), self._infos.single(RUNNING)
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         try:
             action = operator.index(action)
         except TypeError:
-            raise action_error(action) from None
+            raise action_error(action, self._config.actions) from None
         if self.render_mode == "human":
             observations, rewards, outcomes = self._step_showing_every_frame([action])
             observation, reward, outcome = observations[0], float(rewards[0]), int(outcomes[0])
         else:
             observation, reward, outcome = self._batch.step_alone(action, self._frame_skip)
-        if outcome == RUNNING:
-            return observation, reward, False, False, {}
         timed_out = outcome == TIMED_OUT
-        return observation, reward, not timed_out, timed_out, self._last_info(0, outcome)
+        terminated = outcome != RUNNING and not timed_out
+        return observation, reward, terminated, timed_out, self._infos.single(outcome)
+
+    def observe(self) -> Array:
+        """The observation of the present state, as after `set_state`."""
+        return np.asarray(self._batch.observe()[0])
 
     def render(self) -> Any:
         return self._render(0)
@@ -91,21 +96,21 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
         self._close_viewers()
 
     def get_keys_to_action(self) -> dict[tuple[int, ...], int]:
-        """For `gymnasium.utils.play`: the arrows run, and the space bar jumps."""
-        from pygame import K_LEFT, K_RIGHT, K_SPACE
+        """For `gymnasium.utils.play`: the arrows move, the space bar jumps, and X dashes."""
+        from pygame import K_DOWN, K_LEFT, K_RIGHT, K_SPACE, K_UP, K_x
 
-        return {
-            (K_LEFT,): LEFT,
-            (K_RIGHT,): RIGHT,
-            (K_SPACE,): JUMP,
-            (K_LEFT, K_SPACE): LEFT_JUMP,
-            (K_RIGHT, K_SPACE): RIGHT_JUMP,
-        }
+        def keys(buttons: Buttons) -> tuple[int, ...]:
+            sideways = {-1: K_LEFT, 1: K_RIGHT}.get(buttons.direction)
+            vertical = {UP: K_UP, DOWN: K_DOWN}.get(buttons.vertical)
+            down = (sideways, vertical, buttons.jump and K_SPACE, buttons.dash and K_x)
+            return tuple(key for key in down if key)
+
+        return {keys(ACTIONS[action]): action for action in range(1, self._config.actions)}
 
     def get_state(self) -> Snapshot:
         """Everything that decides the future, random stream and clock included."""
         return self._batch.snapshot()
 
     def set_state(self, state: Snapshot) -> None:
-        self._batch.restore(state)
+        self._restore(state)
         self._seeded_from = self.np_random

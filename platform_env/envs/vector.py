@@ -9,10 +9,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, streams_from
+from platform_env.envs.infos import masked
 from platform_env.errors import InputError, unknown
-from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Snapshot
-from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Array
+from platform_env.sim.records import RUNNING, TIMED_OUT, Array
 
 
 class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
@@ -36,10 +36,10 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         modes = [mode.value for mode in AutoresetMode]
         if autoreset_mode not in (*AutoresetMode, *modes):
             raise unknown("autoreset_mode", autoreset_mode, modes)
-        self._autoreset = AutoresetMode(autoreset_mode)
-        self.metadata = self._metadata() | {"autoreset_mode": self._autoreset}
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = self._metadata() | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = self._observation_space()
-        self.single_action_space = spaces.Discrete(ACTION_COUNT)
+        self.single_action_space = spaces.Discrete(self._config.actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._seeded = np.zeros(self.num_envs, bool)
@@ -59,28 +59,35 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         unseeded = [env for env in envs.tolist() if seeds[env] is not None or not self._seeded[env]]
         batch.seed(np.array(unseeded, int), streams_from([seeds[env] for env in unseeded]))
         self._seeded[unseeded] = True
-        batch.reset(envs, options)
+        self._reset(envs, options)
         if self.render_mode == "human":
             self.render()
-        return batch.observe(), {}
+        return batch.observe(), self._infos.at_reset()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
         waiting = batch.ended
         step = self._step_showing_every_frame if self.render_mode == "human" else batch.step
         observations, rewards, outcomes = step(actions)
-        if self._autoreset is AutoresetMode.NEXT_STEP and len(waiting):
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP and len(waiting):
             outcomes[waiting] = RUNNING
             batch.restart(waiting, observations)
         ended, truncated = outcomes != RUNNING, outcomes == TIMED_OUT
-        infos = self._last_infos(outcomes, ended) if len(batch.ended) else {}
-        if self._autoreset is AutoresetMode.SAME_STEP and infos:
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and len(batch.ended):
             finals = np.full(self.num_envs, None, object)
             for env in batch.ended:
                 finals[env] = observations[env].copy()
-            infos = _masked({"final_obs": finals, "final_info": infos}, ended)
+            final_info = self._infos.arrays(outcomes, only_ended=True)
             batch.restart(batch.ended, observations)
+            last = masked({"final_obs": finals, "final_info": final_info}, ended)
+            infos = self._infos.arrays(batch.outcomes) | last
+        else:
+            infos = self._infos.arrays(outcomes)
         return observations, rewards, ended ^ truncated, truncated, infos
+
+    def observe(self) -> Array:
+        """The observations of the present state, as after `set_state`."""
+        return self._batch.observe()
 
     def render(self) -> Any:
         if self.render_mode in (None, "human"):
@@ -94,7 +101,7 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         return self._batch.snapshot()
 
     def set_state(self, state: Snapshot) -> None:
-        self._batch.restore(state)
+        self._restore(state)
         self._seeded[:] = True
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
@@ -109,22 +116,3 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         if len(seed) != self.num_envs:
             raise InputError(f"give one seed, or one for each of {self.num_envs} environments.")
         return seed
-
-    def _last_infos(self, outcomes: Array, ended: Array) -> dict[str, Any]:
-        batch = self._batch
-        levels = np.zeros(self.num_envs, np.int64)
-        levels[batch.ended] = batch.level_ids[batch.ended]
-        infos: dict[str, Any] = {
-            "is_success": outcomes == WON,
-            "outcome": outcomes,
-            "level": levels,
-        }
-        if batch.settings.tuning_ranges:
-            values = batch.ranged_values.T.copy()
-            drawn = dict(zip(batch.settings.tuning_ranges, values, strict=True))
-            infos["tuning"] = _masked(drawn, ended)
-        return _masked(infos, ended)
-
-
-def _masked(infos: dict[str, Any], mask: Array) -> dict[str, Any]:
-    return infos | {f"_{key}": mask.copy() for key in infos}

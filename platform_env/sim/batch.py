@@ -1,5 +1,6 @@
 """A batch of environments. Every adapter, command and replay steps one of these."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from platform_env.sim.records import (
     EnvArrays,
     World,
 )
+from platform_env.sim.reward import FULL_PROGRESS
 from platform_env.sim.scene import MovingBox, PlayerView, Scene
 from platform_env.sim.settings import Settings
 from platform_env.sim.timing_error import QUEUE_FRAMES
@@ -164,6 +166,17 @@ class Batch:
         """Each episode's game time so far."""
         return np.asarray(self.arrays.players["frame"] / self.arrays.physics["fps"])
 
+    def progress(self) -> Array:
+        """0 at the spawn and about 1 at the goal. Always 0 in a world with no distance field."""
+        progress = self.arrays.episodes["progress"] / FULL_PROGRESS
+        progress[np.isnan(progress)] = 0
+        return progress
+
+    def progress_of(self, env: int) -> float:
+        """`progress` for one environment, with less overhead."""
+        progress: float = self.arrays.episodes["progress"].item(env)
+        return 0.0 if math.isnan(progress) else progress / FULL_PROGRESS
+
     def start(self, streams: Array | Sequence[int]) -> None:
         """Seed and restart every environment."""
         self.seed(self.everyone, streams)
@@ -208,7 +221,7 @@ class Batch:
     def place(self, envs: Array, players: Array) -> None:
         """Move newly started episodes to these Player records, as from a route."""
         self.arrays.players[envs] = players
-        reset.resume_episodes(self.catalog.levels.world, self.arrays, envs, self.settings.shaped)
+        reset.resume_episodes(self.catalog.levels.world, self.arrays, envs)
 
     def step(self, actions: Any, frames: int | None = None) -> tuple[Array, Array, Array]:
         """Returns fresh observations, rewards, and outcomes (RUNNING, or an index of OUTCOMES)."""

@@ -34,7 +34,7 @@ class Catalog:
             levels = levels.changed(lambda level: _with_room(level, (), settings))
         catalog = cls(levels, (), settings)
         for name, world, row in levels.starts():
-            catalog._check_room(name, world, row, NO_OVERRIDES)
+            catalog._check_start(name, world, row, NO_OVERRIDES)
         return catalog
 
     def adopting(self, other: "Catalog | None") -> "Catalog":
@@ -72,14 +72,16 @@ class Catalog:
             repr(override): override for override in overrides[envs].tolist()
         }.values():
             for name, world, row in levels.starts(override[0]):
-                catalog._check_room(name, world, row, override)
+                catalog._check_start(name, world, row, override)
         return catalog, overrides[envs]
 
-    def _check_room(self, name: str, world: World, row: int, override: tuple[Any, ...]) -> None:
+    def _check_start(self, name: str, world: World, row: int, override: tuple[Any, ...]) -> None:
         layout, (_, tuning_id, x, y) = world.levels[row], override
         own = [self.levels.own_tunings[layout["default_tuning"]]]
         tunings = [self.tunings[tuning_id]] if tuning_id >= 0 else self._settings.tunings or own
-        largest = (at_range_end(tuning, self._settings, 1) for tuning in tunings)
+        largest = [at_range_end(tuning, self._settings, 1) for tuning in tunings]
+        if isinstance(self.levels, LevelList) and any(each.get("stomp_speed") for each in largest):
+            self.levels.levels[row].check_stompable()
         spawn: Point = (layout["spawn_x"], layout["spawn_y"]) if math.isnan(x) else (x, y)
         for size in {body_size(tuning, layout["tile_size"]) for tuning in largest}:
             check_spawn(name, world, row, size, spawn)

@@ -25,8 +25,9 @@ def step(
         landed = receive(episode, pending, player.frame)
         outcome = advance_frame(player, physics, world, level, landed)
         out_of_time = player.frame >= episode.frame_limit
-        if shaped and (outcome != RUNNING or out_of_time or not frames_left):
-            reward += progress_gained(episode, player, physics, world, level)
+        if len(world.distance_field) and (outcome != RUNNING or out_of_time or not frames_left):
+            gained = progress_gained(episode, player, physics, world, level)
+            reward += gained if shaped else 0.0
         if outcome != RUNNING:
             episode.lives -= outcome != WON
             if outcome == WON or not episode.lives:

@@ -55,7 +55,6 @@ class ResetTable(NamedTuple):
     drawn_rows: Array  # the rows to draw from; empty for the level's own
     timing_errors_ms: Array
     frame_limit: int
-    shaped: bool
 
 
 def at_range_end(tuning: Tuning, settings: Settings, end: int) -> Tuning:
@@ -90,7 +89,6 @@ def make_reset_table(
         np.array([row_of[tuning] for tuning in settings.tunings], np.int64),
         np.array(settings.timing_errors_ms),
         min((settings.max_episode_steps or NO_FRAME_LIMIT) * settings.frame_skip, NO_FRAME_LIMIT),
-        settings.shaped,
     )
 
 
@@ -144,14 +142,14 @@ def begin_episodes(
         player.frame = player.direction = 0
         player.jump_down = False
         spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
-        _start_from_player(world, arrays, env, table.shaped)
+        _start_from_player(world, arrays, env)
 
 
 @kernel
-def resume_episodes(world: World, arrays: EnvArrays, envs: Array, shaped: bool) -> None:
+def resume_episodes(world: World, arrays: EnvArrays, envs: Array) -> None:
     """After players were put somewhere else, with their buttons and clocks."""
     for env in envs:
-        _start_from_player(world, arrays, env, shaped)
+        _start_from_player(world, arrays, env)
 
 
 @inlined
@@ -173,7 +171,7 @@ def _draw_tuning(episode: Episode, table: ResetTable, fields: Array, drawn: Arra
 
 
 @inlined
-def _start_from_player(world: World, arrays: EnvArrays, env: int, shaped: bool) -> None:
+def _start_from_player(world: World, arrays: EnvArrays, env: int) -> None:
     player, episode = arrays.players[env], arrays.episodes[env]
     episode.outcome = RUNNING
     episode.action_sent = episode.action_landed = _action_down(player)
@@ -181,7 +179,7 @@ def _start_from_player(world: World, arrays: EnvArrays, env: int, shaped: bool) 
     if episode.timing_error:
         for slot in range(timing_error.QUEUE_FRAMES):
             arrays.pending[env, slot] = timing_error.EMPTY
-    if shaped:
+    if len(world.distance_field):
         level = world.levels[episode.level]
         episode.progress = progress_of(player, arrays.physics[env], world.distance_field, level)
         episode.progress_floor = -math.inf

@@ -185,6 +185,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
         ({"tuning": {"jump_speed": 20}}, "a jump height of 9.75 tiles"),
         ({"timing_error_ms": 100}, "a timing error of 100 ms"),
         ({"level": "wall-jump"}, "wall moves"),
+        ({"tuning": "celeste-dash"}, "never trained with dashing"),
         ({"level": ["flat", "dodge"]}, "projectiles"),
     ],
 )

@@ -30,14 +30,14 @@ def future(env, actions):
     return results
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*v0 is out of date")
 @pytest.mark.parametrize("arguments", VARIANTS)
 def test_gymnasium_accepts_the_environment(arguments, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")  # it renders in every mode
     check_env(gym.make(ENV_ID, **arguments).unwrapped)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*v0 is out of date")
 @pytest.mark.parametrize("arguments", VARIANTS)
 def test_stable_baselines_accepts_the_environment(arguments):
     pytest.importorskip("stable_baselines3.common.env_checker").check_env(

@@ -204,7 +204,7 @@ def test_a_snapshot_or_a_copy_repeats_the_future(mode):
         assert data_equivalence([twin.step(each) for each in actions], expected, exact=True)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*v0 is out of date")
 def test_gymnasium_s_vector_wrappers_work():
     wrappers = gym.wrappers.vector
     envs = gym.make_vec(ENV_ID, 2, level=NEAR_GOAL, frame_skip=1)

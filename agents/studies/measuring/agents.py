@@ -41,6 +41,9 @@ class _Followed(Agent):
         self._agent, self.is_random = agent, agent.is_random
         self.take_offs: list[Array] = []
 
+    def adapt(self, config: EnvConfig) -> EnvConfig:
+        return self._agent.adapt(config)
+
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         choose, players = self._agent.chooser(batch, random), batch.players
         places, before, jumped = batch.feet(), batch.feet(), players["jumped_frame"].copy()
