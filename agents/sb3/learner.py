@@ -69,7 +69,6 @@ class Learner:
 
     def update(self) -> int:
         """One rollout and its epochs. Returns how many steps that took."""
-        torch.set_num_threads(1)  # again, as Numba's first parallel kernel resets it
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
         self._model.learn(1, reset_num_timesteps=False)

@@ -24,7 +24,6 @@ from platform_env.agents.training.plan import Plan
 from platform_env.agents.training.settings import load_settings
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
-from platform_env.sim.observations import tuning_view
 from platform_env.sim.records import WON
 from platform_env.tuning import Tuning
 
@@ -153,7 +152,8 @@ def _features(config: EnvConfig, random: np.random.Generator) -> Features:
     """A network would hardly notice a small range of one number, unless that is stretched."""
     features, batch = choose_features(config, random), config.make_batch(1000)
     batch.start(batch.everyone)
-    spread = batch.observe()[:, -tuning_view.SIZE :].std(axis=0, dtype=np.float64)
+    slots = batch.observer.tuning_slots
+    spread = batch.observe()[:, slots].std(axis=0, dtype=np.float64)
     scale = features.scale.copy()
-    scale[-tuning_view.SIZE :] = (spread > 0) * TUNING_SPREAD / np.maximum(spread, 1e-3)
+    scale[slots] = (spread > 0) * TUNING_SPREAD / np.maximum(spread, 1e-3)
     return dataclasses.replace(features, scale=scale)

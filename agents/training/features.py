@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.agents.policy import Features
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
-from platform_env.sim.observations import sensor_view, state_view
+from platform_env.sim.observations import sensor_view
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, PLAYER_SLOTS
 from platform_env.sim.records import Array
 
@@ -30,7 +30,7 @@ def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
         scale[sensor_view.FLOOR : sensor_view.LEDGE] = PROFILE_SCALE
         edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
         ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
-    heading, mirror = np.zeros_like(shift), _mirror(len(shift), batch.settings.observation)
+    heading, mirror = np.zeros_like(shift), batch.observer.mirror()
     if config.procedural:
         heading[_slots("direction_sent", "vx", "goal_dx")] = 1, 0.1, 1e-4
         shift[mirror < 0] = 0
@@ -39,21 +39,7 @@ def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
 
 
 def _slots(*names: str) -> list[int]:
-    return [list(PLAYER_SLOTS).index(name) for name in names]
-
-
-def _mirror(size: int, observation: str) -> Array:
-    mirror = np.arange(1, size + 1, dtype=np.float32)
-    mirror[_slots("x", "vx", "goal_dx", "wall", "direction_down", "direction_sent")] *= -1
-    for name in ("dx", "vx"):
-        first = state_view.FIRST_THING + list(state_view.THING_SLOTS).index(name)
-        mirror[first : state_view.SIZE : state_view.THING_SIZE] *= -1
-    if observation == "sensors":
-        profiles = mirror[sensor_view.FLOOR : sensor_view.LEDGE].reshape(-1, sensor_view.COLUMNS)
-        pairs = mirror[sensor_view.LEDGE : sensor_view.GOAL_DX].reshape(-1, 2)
-        profiles[:], pairs[:] = profiles[:, ::-1], pairs[:, ::-1]
-        mirror[sensor_view.GOAL_DX] *= -1
-    return mirror
+    return [[slot.name for slot in PLAYER_SLOTS].index(name) for name in names]
 
 
 def _waves(levels: Sequence[Level]) -> Array:

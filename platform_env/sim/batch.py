@@ -12,7 +12,8 @@ from platform_env.levels.model import KINDS
 from platform_env.sim import kernels, reset
 from platform_env.sim.actions import ACTION_COUNT, ACTIONS
 from platform_env.sim.catalog import NO_OVERRIDES, Catalog
-from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
+from platform_env.sim.jit.compiling import without_dispatch
+from platform_env.sim.jit.threads import by_size
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.records import (
     EPISODE,
@@ -38,8 +39,7 @@ MAX_SIZE = 10_000_000
 _NO_STATES = np.empty((0, 0), np.float32)
 
 _step_alone = without_dispatch(kernels.step_alone)
-_step_range = without_dispatch(kernels.step_range)
-_step_in_parallel = without_dispatch(kernels.step_in_parallel)
+_step_all = by_size(kernels.step_range, kernels.step_in_parallel)
 _draw_levels = without_dispatch(reset.draw_levels)
 _begin_episodes = without_dispatch(reset.begin_episodes)
 
@@ -237,9 +237,9 @@ class Batch:
         world = self.catalog.levels.world
         actions = checked_actions(actions, self.size, self.action_count)
         rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
-        step = _step_in_parallel if self.size >= PARALLEL_FROM else _step_range
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
-        step(world, self.arrays, actions, frames, shaped, states, rewards, outcomes, 0, self.size)
+        results = (states, self.observer.mechanics_first, rewards, outcomes)
+        _step_all(self.size, world, self.arrays, actions, frames, shaped, *results, 0, self.size)
         return rewards, outcomes.copy()
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
@@ -249,7 +249,9 @@ class Batch:
         world, observer = self.catalog.levels.world, self.observer
         vector = np.empty(observer.vector_size, np.float32)
         shaped = self.settings.shaped
-        reward, outcome = _step_alone(world, self.arrays, action, frames, shaped, vector)
+        reward, outcome = _step_alone(
+            world, self.arrays, action, frames, shaped, vector, observer.mechanics_first
+        )
         if observer.is_state_alone:
             return vector, reward, outcome
         return (

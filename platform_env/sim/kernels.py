@@ -3,8 +3,10 @@
 from numba import prange
 
 from platform_env.sim.episode import step
-from platform_env.sim.jit.compiling import CHUNK, kernel, parallel_kernel
+from platform_env.sim.jit.compiling import inlined, kernel, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
+from platform_env.sim.jit.threads import CHUNK
+from platform_env.sim.observations.mechanics_view import observe_mechanics
 from platform_env.sim.observations.state_view import observe_state
 from platform_env.sim.records import Array, Edges, EnvArrays, World
 from platform_env.sim.world.geometry import moving_edges, travel
@@ -18,6 +20,7 @@ def step_range(
     frames: int,
     shaped: bool,
     states: Array,
+    mechanics_first: int,
     rewards: Array,
     outcomes: Array,
     first: int,
@@ -28,7 +31,7 @@ def step_range(
         rewards[env] = step(world, arrays, env, actions[env], frames, shaped)
         outcomes[env] = arrays.episodes[env].outcome
         if states.size:
-            observe_state(world, arrays, env, states[env])
+            _observe(world, arrays, env, states[env], mechanics_first)
 
 
 @parallel_kernel
@@ -39,6 +42,7 @@ def step_in_parallel(
     frames: int,
     shaped: bool,
     states: Array,
+    mechanics_first: int,
     rewards: Array,
     outcomes: Array,
     first: int,
@@ -47,22 +51,50 @@ def step_in_parallel(
     for chunk in prange((stop - first + CHUNK - 1) // CHUNK):
         low = first + chunk * CHUNK
         high = min(low + CHUNK, stop)
-        step_range(world, arrays, actions, frames, shaped, states, rewards, outcomes, low, high)
+        step_range(
+            world,
+            arrays,
+            actions,
+            frames,
+            shaped,
+            states,
+            mechanics_first,
+            rewards,
+            outcomes,
+            low,
+            high,
+        )
 
 
 @kernel
 def step_alone(
-    world: World, arrays: EnvArrays, action: int, frames: int, shaped: bool, state: Array
+    world: World,
+    arrays: EnvArrays,
+    action: int,
+    frames: int,
+    shaped: bool,
+    state: Array,
+    mechanics_first: int,
 ) -> tuple[float, int]:
     reward = step(world, arrays, 0, action, frames, shaped)
-    observe_state(world, arrays, 0, state)
+    _observe(world, arrays, 0, state, mechanics_first)
     return reward, arrays.episodes[0].outcome
 
 
 @kernel
-def observe_states(world: World, arrays: EnvArrays, envs: Array, states: Array) -> None:
+def observe_states(
+    world: World, arrays: EnvArrays, envs: Array, states: Array, mechanics_first: int
+) -> None:
     for env in envs:
-        observe_state(world, arrays, env, states[env])
+        _observe(world, arrays, env, states[env], mechanics_first)
+
+
+@inlined
+def _observe(world: World, arrays: EnvArrays, env: int, out: Array, mechanics_first: int) -> None:
+    """The `state` slots. Version 1's begin at `mechanics_first`, which is 0 in version 0."""
+    observe_state(world, arrays, env, out)
+    if mechanics_first:
+        observe_mechanics(world, arrays, env, out[mechanics_first:])
 
 
 @kernel

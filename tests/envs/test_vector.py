@@ -12,7 +12,7 @@ from support.playing import ENV_ID, JUMP, NOTHING, RIGHT, box, room
 from support.randomness import random_arguments, random_buttons
 
 from platform_env import OUTCOMES, InputError, agents
-from platform_env.sim.jit.compiling import PARALLEL_FROM
+from platform_env.sim.jit.threads import PARALLEL_FROM
 
 NEAR_GOAL = room(box("goal", 531, 960, 40, 40))
 VX = 2  # its slot; one pixel a frame is 0.15

@@ -12,10 +12,6 @@ from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Smaller batches gain little from threads, and staying serial keeps them safe to fork.
-PARALLEL_FROM = 2048
-CHUNK = 256  # environments that a thread takes at a time
-
 _PACKAGE = Path(__file__).parents[2]
 _CONSTANTS = ("tuning/keys.py", "levels/model.py")  # the keys' units, and the kinds' order
 

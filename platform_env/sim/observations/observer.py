@@ -3,40 +3,67 @@
 import numpy as np
 
 from platform_env.sim import kernels
-from platform_env.sim.jit.compiling import PARALLEL_FROM, without_dispatch
-from platform_env.sim.observations import pixel_view, sensor_view, state_view, tuning_view
+from platform_env.sim.jit.compiling import without_dispatch
+from platform_env.sim.jit.threads import by_size
+from platform_env.sim.observations import (
+    mechanics_view,
+    pixel_view,
+    sensor_view,
+    state_view,
+    tuning_view,
+)
+from platform_env.sim.observations.slots import Slot
 from platform_env.sim.records import Array, EnvArrays, World
 from platform_env.sim.settings import Settings
 
 _observe_states = without_dispatch(kernels.observe_states)
 _observe_tuning = without_dispatch(tuning_view.observe_tuning)
-# Each for a small batch, and for a large one.
-_SENSORS = (sensor_view.observe_sensors, sensor_view.observe_sensors_in_parallel)
-_PIXELS = (pixel_view.observe_pixels, pixel_view.observe_pixels_in_parallel)
-_observe_sensors = tuple(map(without_dispatch, _SENSORS))
-_observe_pixels = tuple(map(without_dispatch, _PIXELS))
+_observe_sensors = by_size(sensor_view.observe_sensors, sensor_view.observe_sensors_in_parallel)
+_observe_pixels = by_size(pixel_view.observe_pixels, pixel_view.observe_pixels_in_parallel)
 
 
 class Observer:
+    """A vector is version 0's state, sensors and tuning, and then what version 1 adds to each."""
+
     def __init__(self, settings: Settings) -> None:
-        self._sensors = settings.observation == "sensors"
-        self._tuning = settings.observe_tuning
+        sensors, tuning = settings.observation == "sensors", settings.observe_tuning
+        is_new = settings.version >= 1
         self.is_pixels = settings.observation == "pixels"
-        self.is_state_alone = not (self._sensors or self._tuning or self.is_pixels)
-        parts = [sensor_view.BOUNDS] * self._sensors + [tuning_view.BOUNDS] * self._tuning
-        self.bounds = np.concatenate([state_view.BOUNDS, *parts])  # (values, 2)
-        self.vector_size = len(self.bounds)
+        self.is_state_alone = not (sensors or tuning or self.is_pixels)
+
+        # Each of these is the index of a view's first slot, or 0 if the vector lacks the view.
+        self._slots = list(state_view.SLOTS)
+        self._sensors_first = self._append(sensor_view.SLOTS, wanted=sensors)
+        self._tuning_first = self._append(tuning_view.SLOTS, wanted=tuning)
+        self.mechanics_first = self._append(
+            mechanics_view.SLOTS, wanted=is_new and not self.is_pixels
+        )
+        self._added_tuning_first = self._append(tuning_view.ADDED_SLOTS, wanted=tuning and is_new)
+
+        self.vector_size = len(self._slots)
+        self.names = tuple(slot.name for slot in self._slots)
+        self.bounds = np.array([(slot.low, slot.high) for slot in self._slots], np.float32)
+        of_tuning = {*tuning_view.SLOTS, *tuning_view.ADDED_SLOTS}
+        self.tuning_slots = np.flatnonzero([slot in of_tuning for slot in self._slots])
         side = settings.picture_size
         self.shape = (side, side, 3) if self.is_pixels else (self.vector_size,)
         self.dtype: type[np.uint8 | np.float32] = np.uint8 if self.is_pixels else np.float32
+
+    def mirror(self) -> Array:
+        """Each value's counterpart in a mirror, from 1, and negative if its sign changes."""
+        number = {name: index + 1 for index, name in enumerate(self.names)}
+        return np.array(
+            [slot.mirror_sign * number[slot.mirror_name or slot.name] for slot in self._slots],
+            np.float32,
+        )
 
     def fill(self, world: World, arrays: EnvArrays, envs: Array, observations: Array) -> None:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels[len(envs) >= PARALLEL_FROM](world, arrays, envs, rows)
+            _observe_pixels(len(envs), world, arrays, envs, rows)
         else:
-            _observe_states(world, arrays, envs, observations)
+            _observe_states(world, arrays, envs, observations, self.mechanics_first)
             self.complete(world, arrays, envs, observations)
 
     def complete(self, world: World, arrays: EnvArrays, envs: Array, vectors: Array) -> Array:
@@ -45,8 +72,14 @@ class Observer:
             pictures = np.empty((len(vectors), *self.shape), np.uint8)
             self.fill(world, arrays, envs, pictures)
             return pictures
-        if self._sensors:
-            _observe_sensors[len(envs) >= PARALLEL_FROM](world, arrays, envs, vectors)
-        if self._tuning:
-            _observe_tuning(arrays, envs, vectors)
+        if self._sensors_first:
+            _observe_sensors(len(envs), world, arrays, envs, vectors)
+        if self._tuning_first:
+            _observe_tuning(arrays, envs, vectors, self._tuning_first, self._added_tuning_first)
         return vectors
+
+    def _append(self, slots: list[Slot], *, wanted: bool) -> int:
+        if not wanted:
+            return 0
+        self._slots += slots
+        return len(self._slots) - len(slots)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numba import prange
 
-from platform_env.sim.jit.compiling import CHUNK, inlined, kernel, outlined, parallel_kernel
+from platform_env.sim.jit.compiling import inlined, kernel, outlined, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
+from platform_env.sim.jit.threads import CHUNK
 from platform_env.sim.records import Array, Edges, EnvArrays, World
 from platform_env.sim.world.geometry import body, edges
 from platform_env.sim.world.grid import nearby

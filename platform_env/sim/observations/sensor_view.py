@@ -8,9 +8,11 @@ import math
 import numpy as np
 from numba import prange
 
-from platform_env.sim.jit.compiling import CHUNK, inlined, kernel, parallel_kernel
+from platform_env.sim.jit.compiling import inlined, kernel, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
+from platform_env.sim.jit.threads import CHUNK
 from platform_env.sim.observations import state_view
+from platform_env.sim.observations.slots import Slot, in_a_row, rightward, signed
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, within
 from platform_env.sim.records import EPSILON, Array, Box, Edges, EnvArrays, Layout, World
 from platform_env.sim.world.geometry import body, goal_offset, overlap_x, overlap_y
@@ -25,9 +27,26 @@ COLUMNS = 2 * REACH + 1
 FLOOR, OVERHEAD, CEILING, DANGER = (state_view.SIZE + COLUMNS * n for n in range(4))
 # Then pairs of left and right.
 LEDGE, WALL, SPIKE, NEXT_GAP, NEXT_DROP, NEXT_WIDTH = (DANGER + COLUMNS + 2 * n for n in range(6))
-GOAL_DX, GOAL_DY, WIDTH, HEIGHT, STOP = (NEXT_WIDTH + 2 + n for n in range(5))
+GOAL_DX, GOAL_DY, WIDTH, HEIGHT = (NEXT_WIDTH + 2 + n for n in range(4))
 
-BOUNDS = np.tile(np.array([-FAR, FAR], np.float32), (STOP - state_view.SIZE, 1))
+
+def profile_slots(*names: str) -> list[Slot]:
+    rows = ([f"{name}_{column:+}" for column in range(-REACH, REACH + 1)] for name in names)
+    return [slot for row in rows for slot in in_a_row(row, FAR)]
+
+
+SLOTS = [
+    *profile_slots("floor", "overhead", "ceiling", "hazard"),
+    *(
+        slot
+        for name in ("ledge", "wall", "hazard", "next_gap", "next_drop", "next_width")
+        for slot in in_a_row([f"{name}_left", f"{name}_right"], FAR)
+    ),
+    rightward("near_goal_dx", FAR),
+    signed("near_goal_dy", FAR),
+    signed("body_width", FAR),
+    signed("body_height", FAR),
+]
 
 
 @kernel

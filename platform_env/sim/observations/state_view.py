@@ -4,6 +4,7 @@ import numpy as np
 
 from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.observations.slots import Slot, flag, prefixed, rightward, signed
 from platform_env.sim.records import Array, EnvArrays, Layout, Physics, Player, World
 from platform_env.sim.world.geometry import goal_offset, travel
 from platform_env.sim.world.kinds import GOAL, HAZARD
@@ -14,40 +15,39 @@ TIMER_UNIT = 0.2  # seconds
 SIGHT = 2.5  # how far moving things are seen, in DISTANCE_UNITs
 THINGS = 3
 
-PLAYER_SLOTS = {
-    "x": (-1, 1),
-    "y": (-3, 3),
-    "vx": (-5, 5),
-    "vy": (-5, 5),
-    "grounded": (0, 1),
-    "goal_dx": (-2, 2),
-    "goal_dy": (-2, 2),
-    "coyote_left": (0, 2),
-    "buffer_left": (0, 2),
-    "hold_left": (0, 2),
-    "lock_left": (0, 2),
-    "air_jumps_left": (0, 5),
-    "wall": (-1, 1),
-    "lives": (0, 1),
-    "direction_down": (-1, 1),
-    "jump_down": (0, 1),
-    "direction_sent": (-1, 1),
-    "jump_sent": (0, 1),
-    "direction_sent_age": (0, 2),
-    "jump_sent_age": (0, 2),
-}
-THING_SLOTS = {
-    "kind": (-1, 1),
-    "dx": (-SIGHT, SIGHT),
-    "dy": (-SIGHT, SIGHT),
-    "vx": (-5, 5),
-    "vy": (-5, 5),
-    "width": (0, 2),
-    "height": (0, 2),
-}
-FIRST_THING, THING_SIZE = len(PLAYER_SLOTS), len(THING_SLOTS)
-BOUNDS = np.array([*PLAYER_SLOTS.values(), *list(THING_SLOTS.values()) * THINGS], np.float32)
-SIZE = len(BOUNDS)
+PLAYER_SLOTS = [
+    rightward("x", 1),
+    signed("y", 3),
+    rightward("vx", 5),
+    signed("vy", 5),
+    flag("grounded"),
+    rightward("goal_dx", 2),
+    signed("goal_dy", 2),
+    Slot("coyote_left", 0, 2),
+    Slot("buffer_left", 0, 2),
+    Slot("hold_left", 0, 2),
+    Slot("lock_left", 0, 2),
+    Slot("air_jumps_left", 0, 5),
+    rightward("wall", 1),
+    Slot("lives", 0, 1),
+    rightward("direction_down", 1),
+    flag("jump_down"),
+    rightward("direction_sent", 1),
+    flag("jump_sent"),
+    Slot("direction_sent_age", 0, 2),
+    Slot("jump_sent_age", 0, 2),
+]
+THING_SLOTS = [
+    signed("kind", 1),
+    rightward("dx", SIGHT),
+    signed("dy", SIGHT),
+    rightward("vx", 5),
+    signed("vy", 5),
+    Slot("width", 0, 2),
+    Slot("height", 0, 2),
+]
+SLOTS = PLAYER_SLOTS + [slot for n in range(THINGS) for slot in prefixed(f"thing_{n}", THING_SLOTS)]
+FIRST_THING, THING_SIZE, SIZE = len(PLAYER_SLOTS), len(THING_SLOTS), len(SLOTS)
 
 
 @inlined

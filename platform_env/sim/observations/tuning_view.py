@@ -3,20 +3,30 @@
 import numpy as np
 
 from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.observations.slots import Slot
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, SPEED_UNIT, TIMER_UNIT
 from platform_env.sim.records import Array, EnvArrays
 
 GRAVITY_UNIT = 50.0  # tiles per second²
 TIMING_ERROR_UNIT = 0.05  # seconds
 LIMIT = 5.0
-SIZE = 33
-BOUNDS = np.tile(np.array([0, LIMIT], np.float32), (SIZE, 1))
+_NAMES = """
+    timing_error fps width height gravity jump_speed jump_height apex_time run_speed
+    time_to_run time_to_stop air_speed time_to_steer max_fall_speed fall_gravity_scale
+    release_gravity_scale jump_cut jump_hold_time apex_speed apex_gravity_scale run_jump_bonus
+    coyote_time jump_buffer_time corner_correction jump_repeats air_jumps air_jump_speed
+    wall_jump_speed wall_jump_push wall_jump_lock_time wall_slide_speed ceiling_bounce whole_pixels
+"""
+_ADDED_NAMES = "climb_speed drop_through stomp_speed dash_speed dash_time dashes dash_aims"
+SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _NAMES.split()]
+ADDED_SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _ADDED_NAMES.split()]  # by version 1
 
 
 @kernel
-def observe_tuning(arrays: EnvArrays, envs: Array, observations: Array) -> None:
-    """Fills the last SIZE values of each observation."""
-    first = observations.shape[1] - SIZE
+def observe_tuning(
+    arrays: EnvArrays, envs: Array, observations: Array, first: int, added_first: int
+) -> None:
+    """Fills SLOTS from the index `first`, and ADDED_SLOTS from `added_first` unless that is 0."""
     for env in envs:
         p = arrays.physics[env]
         tiles, timer = 1 / p.tile_size, 1 / (p.fps * TIMER_UNIT)
@@ -61,8 +71,21 @@ def observe_tuning(arrays: EnvArrays, envs: Array, observations: Array) -> None:
             p.ceiling_bounce * speed,
             p.whole_pixels,
         )
-        for slot in range(SIZE):
+        for slot in range(len(values)):
             observations[env, first + slot] = min(values[slot], LIMIT)
+        if added_first:
+            can_dash = p.dashes > 0
+            added = (
+                p.climb_speed * speed,
+                p.drop_through,
+                p.stomp_speed * speed,
+                p.dash_speed * speed * can_dash,
+                p.dash_frames * timer * can_dash,
+                p.dashes,
+                1.0 if can_dash and p.dash_directions > 2 else 0.0,
+            )
+            for slot in range(len(added)):
+                observations[env, added_first + slot] = min(added[slot], LIMIT)
 
 
 @inlined
