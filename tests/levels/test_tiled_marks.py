@@ -18,6 +18,7 @@ from levels.editors import (
 )
 
 from platform_env import InputError, load_level
+from platform_env.levels.listing import level_files
 from platform_env.levels.recipe import recipe_text
 
 FLOOR, BLOCK = (0, 48, 128, 16), (32, 16, 16, 16)
@@ -73,6 +74,24 @@ def test_an_objects_shape_replaces_its_templates(tmp_path, load):
     save(tmp_path / "maps/t.tx", {"object": item(0, 0, polygon=corners((0, 0), (9, 0), (0, 9)))})
     instance = {"template": "t.tx", "x": 32, "y": 16, "polyline": corners((0, 0), (16, 0))}
     assert kinds(load(object_layer("Walls", instance))) == {(32, 16, 16, 2): "solid"}
+
+
+@pytest.mark.parametrize("is_external", [False, True])
+def test_a_collision_shape_may_come_from_a_template(tmp_path, load, is_external):
+    tiles = shaped({"template": "t.tx", "x": 0, "y": 8})
+    folder = tmp_path / ("sets" if is_external else "maps")
+    save(folder / "t.tx", {"object": item(0, 0, 16, 8, type="spike")})
+    save(folder / "set.tsx", tileset(*tiles))
+    sets = [tileset(), {"firstgid": 5, "source": "../sets/set.tsx"}] if is_external else None
+    assert kinds(load(one_tile(), tiles=tiles, tilesets=sets)) == {BASE: "hazard"}
+
+
+def test_automappings_rules_are_no_level_of_a_folder(tmp_path):
+    level = save(tmp_path / "a.tmx", tiled_map(floor("input_map")))
+    for name in ("rules.tmx", "rules.tmj", "rules.json"):
+        rules = tiled_map(floor("inputnot_Ground"), floor("output1_Ground"))
+        assert "Automapping" in load_level(save(tmp_path / name, rules)).guesses[0]
+    assert level_files(tmp_path) == [level]
 
 
 def test_a_templates_tile_has_the_maps_id(tmp_path, load):

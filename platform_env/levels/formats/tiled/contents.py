@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -140,12 +141,12 @@ class Contents:
     def _tileset(self, entry: Tileset, folder: Path) -> Tileset:
         """One that has a file of its own gets that file's whole path as its source."""
         if not entry.source:
-            return entry
+            return _with_whole_shapes(entry, folder)
         path = companion("tileset", entry.source, folder).resolve()
         if path not in self._tileset_files:
             with located(f"tileset {entry.source}"):
                 document = tiled_schema.read(SourceFile(path), "tileset")
-                self._tileset_files[path] = Tileset.check(document)
+                self._tileset_files[path] = _with_whole_shapes(Tileset.check(document), path.parent)
         changes = {"firstgid": entry.firstgid, "source": str(path)}
         return self._tileset_files[path].model_copy(update=changes)
 
@@ -156,24 +157,13 @@ class Contents:
         if item.template not in self._templates:
             self._templates[item.template] = self._template(item.template)
         base, tilesets = self._templates[item.template]
-        # As in Tiled, an empty name, class, size or tile replaces nothing.
-        given = ("name", "width", "height", "gid")
-        changes = {key: getattr(item, key) for key in given if getattr(item, key)}
-        changes |= {"id": item.id, "x": item.x, "y": item.y}
-        changes["class_"] = item.class_name or base.class_name
-        changes["properties"] = base.properties | item.properties
-        if "rotation" in item.model_fields_set:
-            changes["rotation"] = item.rotation
-        if any(getattr(item, key) for key in SHAPE_KEYS):
-            changes |= {key: getattr(item, key) for key in SHAPE_KEYS}
-        return base.model_copy(update=changes), self._tilesets if item.gid else tilesets
+        return _over(base, item), self._tilesets if item.gid else tilesets
 
     def _template(self, name: str) -> tuple[Object, Tilesets]:
-        path = companion("template", name, self._folder)
+        template, path = _read_template(name, self._folder)
+        if not (template.tileset and template.object.gid):
+            return template.object, Tilesets([], self._cell, self._classes)
         with located(f"template {name}"):
-            template = Template.check(tiled_schema.read(SourceFile(path), "template"))
-            if not (template.tileset and template.object.gid):
-                return template.object, Tilesets([], self._cell, self._classes)
             tileset = self._tileset(template.tileset, path.parent)
         own = Tilesets([tileset], self._cell, self._classes)
         if tileset.source in self._first_ids:  # it gets the map's id, which recipes go by
@@ -181,6 +171,38 @@ class Contents:
             if gid > 0 and self._tilesets[gid].tileset.source == tileset.source:
                 return template.object.model_copy(update={"gid": gid}), self._tilesets
         return template.object, own
+
+
+def _over(base: Object, item: Object) -> Object:
+    """An instance over its template. An empty name, class, size or tile replaces nothing."""
+    given = ("name", "width", "height", "gid")
+    changes = {key: getattr(item, key) for key in given if getattr(item, key)}
+    changes |= {"id": item.id, "x": item.x, "y": item.y}
+    changes["class_"] = item.class_name or base.class_name
+    changes["properties"] = base.properties | item.properties
+    if "rotation" in item.model_fields_set:
+        changes["rotation"] = item.rotation
+    if any(getattr(item, key) for key in SHAPE_KEYS):
+        changes |= {key: getattr(item, key) for key in SHAPE_KEYS}
+    return base.model_copy(update=changes)
+
+
+def _read_template(name: str, folder: Path) -> tuple[Template, Path]:
+    path = companion("template", name, folder)
+    with located(f"template {name}"):
+        return Template.check(tiled_schema.read(SourceFile(path), "template")), path
+
+
+def _with_whole_shapes(tileset: Tileset, folder: Path) -> Tileset:
+    """A tile's collision shape may be an instance of a template, as any object may."""
+    template = cache(lambda name: _read_template(name, folder)[0].object)
+    for tile in tileset.tiles:
+        shapes = tile.objectgroup.objects
+        if any(item.template for item in shapes):
+            tile.objectgroup.objects = tuple(
+                _over(template(item.template), item) if item.template else item for item in shapes
+            )
+    return tileset
 
 
 def chunks_of(layer: Layer) -> Sequence[Chunk]:

@@ -1,5 +1,6 @@
 """Maps from the Tiled editor."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,10 +25,17 @@ from platform_env.levels.model import Rect
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, SourceMap, check_object_count
 
+RULE_LAYERS = [re.compile(rf'name"?[=:] ?"{side}[^"_]*_') for side in ("input", "output")]
+
 
 def recognises(file: SourceFile) -> bool:
     signs = {".xml": ("<map", "tilewidth"), ".json": ('"layers"', '"tilewidth"')}
-    return all(sign in file.text for sign in signs.get(file.suffix, ()))
+    return all(sign in file.text for sign in signs.get(file.suffix, ())) and not _is_rules(file)
+
+
+def _is_rules(file: SourceFile) -> bool:
+    """Automapping keeps its rules in maps, whose layers are `input_Ground`, `output_Ground`..."""
+    return all(sign.search(file.text) for sign in RULE_LAYERS)
 
 
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
@@ -39,12 +47,15 @@ def read_source_map(file: SourceFile) -> SourceMap:
     is_map = isinstance(document, dict) and "layers" in document
     if not (is_map and "tilewidth" in document) and (said := unread.what_it_holds(file)):
         raise InputError(said)
-    if not is_map or (file.suffix == ".json" and not recognises(file)):
+    if not is_map or (file.suffix == ".json" and "tilewidth" not in document):
         raise InputError(
             "this is JSON, but neither a Tiled map, which has layers and a tilewidth, nor an LDtk "
             f"project, which has defs. {unread.VIA_CSV}"
         )
-    return _source_map(document, file.path.parent)
+    source_map = _source_map(document, file.path.parent)
+    if _is_rules(file):
+        source_map.remarks.append("Its input_ and output_ layers suggest Automapping rules.")
+    return source_map
 
 
 READER = Reader("a Tiled map", (".tmx", ".tmj", ".xml", ".json"), recognises, read)
