@@ -91,14 +91,14 @@ def play(world: World, physics: Physics, players: Array, actions: Array) -> tupl
     """Fill `players` on from its first row, to the first ending. Returns the frames and outcome."""
     for frame in range(len(actions)):
         players[frame + 1] = players[frame]
-        outcome = _frame(players[frame + 1], physics, world, world.levels[0], int(actions[frame]))
+        outcome = play_frame(players[frame + 1], physics, world, world.levels[0], int(actions[frame]))
         if outcome != RUNNING:
             return frame + 1, outcome
     return len(actions), RUNNING
 
 
 @outlined
-def _frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
+def play_frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
     return advance_frame(player, physics, world, level, action)
 
 
@@ -190,7 +190,7 @@ def _advance(
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
     heading = player.direction * had_footing
-    outcome = _frame(player, physics, world, world.levels[0], int(node.action))
+    outcome = play_frame(player, physics, world, world.levels[0], int(node.action))
     node.frames += 1
     node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
     if player.jumped_frame == player.frame:
