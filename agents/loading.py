@@ -10,6 +10,7 @@ import numpy as np
 
 from platform_env.agents.agent import Agent
 from platform_env.agents.baselines import RandomAgent, Runner, SolverAgent
+from platform_env.agents.expert import Expert
 from platform_env.agents.generalist import Generalist
 from platform_env.agents.rollouts import Chooser
 from platform_env.agents.runs import Run
@@ -21,7 +22,7 @@ from platform_env.sim.batch import Batch
 AgentLike: TypeAlias = Any  # a name, a run folder, an SB3 model, or a function of one observation
 
 BASELINES: dict[str, Callable[[], Agent]] = {
-    agent.name: agent for agent in (RandomAgent, Runner, SolverAgent)
+    agent.name: agent for agent in (Expert, RandomAgent, Runner, SolverAgent)
 }
 
 

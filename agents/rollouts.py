@@ -33,6 +33,7 @@ class Rollouts(NamedTuple):
     seconds: Array
     ends: Array  # (episodes, 2): the body's centre when the episode ended
     distinct: int  # how many of the episodes could differ from one another
+    stumbled: Array | None = None  # whether each missed and lived, for an agent that knows
 
     def repeat_after(self, count: int) -> bool:
         """Whether each episode ended as the one `count` before it did."""
@@ -62,9 +63,12 @@ def started_batches(
         yield batch
 
 
-def play_out(batch: Batch, choose: Chooser, frames: int) -> Iterator[None]:
+def play_out(
+    batch: Batch, choose: Chooser, frames: int, *, observing: bool = True
+) -> Iterator[None]:
     """Play until every episode has ended, pausing every `frames` frames."""
-    observations, running = batch.observe(), batch.everyone
+    observations = batch.observe() if observing else np.empty((batch.size, 0))
+    running = batch.everyone
     actions = np.zeros(batch.size, np.int64)
     while len(running):
         chosen = choose(observations[running], running)
@@ -73,4 +77,5 @@ def play_out(batch: Batch, choose: Chooser, frames: int) -> Iterator[None]:
             outcomes = batch.advance(actions, frames)[1]
             yield
         running = running[outcomes[running] == RUNNING]
-        batch.observe_into(observations, running)
+        if observing:
+            batch.observe_into(observations, running)

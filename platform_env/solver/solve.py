@@ -13,11 +13,12 @@ from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Solution
-from platform_env.solver.timing.widening import widest
+from platform_env.solver.timing.strategy import compile_planning, safest_route
+from platform_env.solver.timing.windows import window_of
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within, whole_number
 
-DEFAULT_SECONDS = 60
+DEFAULT_SECONDS, DEFAULT_MEMORY_MB = 60, 1000
 
 
 def solve(
@@ -26,7 +27,7 @@ def solve(
     *,
     frame_skip: int = 1,
     seconds: float = DEFAULT_SECONDS,
-    memory_mb: float = 1000,
+    memory_mb: float = DEFAULT_MEMORY_MB,
     windows: bool = True,
 ) -> Solution:
     """Search for a way to the goal that loses no life and keeps to the time limit.
@@ -34,7 +35,7 @@ def solve(
     `tuning` defaults to the level's own. With `frame_skip`, actions change only on its multiples.
     The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first, or if
     there is no route but the player can get to something that was left out of the level.
-    `windows=False` returns the first route found, without widening or counting its windows.
+    `windows=False` returns the first route found, and not the safest, and counts no window.
     """
     frame_skip = whole_number("frame_skip", frame_skip, 1, 60)
     seconds = number_within("seconds", seconds, 0.001, 1e6)
@@ -48,6 +49,8 @@ def solve(
     game = Game(level, None if tuning is None else load_tuning(tuning))
     compile_search(game, resolutions.resolution_of(resolutions.EXACT, game.physics, 1))
     compile_sight()
+    if windows:
+        compile_planning(game)
     budget = Budget(seconds, memory_mb)
     searches = CoarseToFine(game, frame_skip, budget)
     try:
@@ -56,10 +59,12 @@ def solve(
         return without_route(searches, ended)
     if route is None:
         return without_route(searches)
-    counted: Sequence[range | None] = [None] * len(route.take_offs)
+    counted: Sequence[range | None] = []
     if windows:
         with suppress(OutOfBudgetError):
-            route, counted = widest(route, frame_skip, budget)
+            route = safest_route(route, frame_skip, budget)
+            counted = [window_of(route, take_off, budget) for take_off in route.take_offs]
+    counted = counted or [None] * len(route.take_offs)
     return _beatable(route, counted, frame_skip, budget, cut_short=windows and None in counted)
 
 

@@ -13,6 +13,10 @@ LONGEST_SECONDS = 1.0  # counting stops here; a jump from standing may have no l
 TRIAL_NODES = 2_000
 
 
+def window_of(route: Route, take_off: int, budget: Budget) -> range:
+    return Presses(route, take_off, budget).window()
+
+
 class Presses:
     """Other frames for the press of one jump: the approach is kept, and the steering is free."""
 

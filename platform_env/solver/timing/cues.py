@@ -1,0 +1,107 @@
+"""Following a plan: what the expert sees, and when it sends each change."""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.records import Array, Physics, Player, World
+from platform_env.sim.world.geometry import body, moving_edges, overlap_x
+from platform_env.solver.timing.records import (
+    AHEAD_X,
+    AHEAD_Y,
+    CLOCK,
+    SINCE_LANDED,
+    SINCE_SENT,
+    SINCE_TOUCHDOWN,
+    STATIC,
+    Follower,
+    Ledge,
+    Pace,
+    Step,
+)
+
+UNSEEN = -math.inf  # the value of a cue that says nothing yet
+LEGS_AHEAD = 3  # a ledge may be passed over, so this many are looked for at once
+TOUCHING = 1e-6  # px
+
+
+@inlined
+def is_on(ledge: Ledge, player: Player, physics: Physics, world: World) -> bool:
+    if not player.grounded or ledge.keys != player.keys:
+        return False
+    if ledge.motion < 0:
+        inside = (ledge.left <= player.x) & (player.x <= ledge.right)
+        level = (ledge.top <= player.y) & (player.y <= ledge.bottom)
+        return inside & level & (ledge.motion == STATIC)
+    return _rides(ledge, player, physics, world)
+
+
+@outlined
+def _rides(ledge: Ledge, player: Player, physics: Physics, world: World) -> bool:
+    platform = moving_edges(world, world.motions[ledge.motion], physics, player.frame)
+    me = body(player, physics)
+    return overlap_x(me, platform) and abs(me[3] - platform[1]) < TOUCHING
+
+
+@inlined
+def look(
+    follower: Follower,
+    player: Player,
+    landed_action: int,
+    physics: Physics,
+    world: World,
+    steps: Array,
+    ledges: Array,
+    pace: Pace,
+) -> None:
+    """Take in what has happened since the last decision."""
+    if follower.landed_frame < 0:
+        follower.differed |= landed_action != follower.action
+        surely = player.frame - follower.sent_frame > 2 * pace.lag
+        if landed_action == follower.action and (follower.differed or surely):
+            follower.landed_frame = player.frame
+    if not player.grounded:
+        return
+    is_expected = player.landed_frame == follower.touchdown_frame
+    follower.touchdown_frame = player.landed_frame
+    for leg in range(follower.leg, min(follower.leg + LEGS_AHEAD, len(ledges))):
+        all_sent = steps[follower.step].leg > leg
+        if (all_sent or not is_expected) and is_on(ledges[leg], player, physics, world):
+            is_expected = True
+            follower.leg = leg + 1 if all_sent else follower.leg
+            break
+    follower.strayed |= not is_expected
+
+
+@inlined
+def cue_value(cue: int, sign: int, follower: Follower, player: Player, lag: int) -> float:
+    if cue == AHEAD_X:
+        return sign * (player.x + lag * player.vx) if sign * player.vx >= 0 else UNSEEN
+    if cue == AHEAD_Y:
+        is_seen = sign * player.vy >= 0 and not player.grounded
+        return sign * (player.y + lag * player.vy) if is_seen else UNSEEN
+    if cue == SINCE_SENT:
+        return player.frame - follower.sent_frame
+    if cue == SINCE_LANDED:
+        return player.frame - follower.landed_frame if follower.landed_frame >= 0 else UNSEEN
+    if cue == SINCE_TOUCHDOWN:
+        touchdown = max(player.landed_frame, follower.start_frame)
+        return player.frame - touchdown if player.grounded else UNSEEN
+    return player.frame if cue == CLOCK else UNSEEN
+
+
+@inlined
+def is_due(step: Step, follower: Follower, player: Player, pace: Pace) -> bool:
+    return cue_value(step.cue, step.sign, follower, player, pace.lag) >= step.threshold
+
+
+@inlined
+def is_overdue(step: Step, follower: Follower, player: Player, pace: Pace) -> bool:
+    return step.cue != CLOCK and player.frame - follower.sent_frame > step.wait + pace.slack
+
+
+@inlined
+def note_sent(follower: Follower, action: int, frame: int) -> None:
+    follower.action, follower.sent_frame, follower.landed_frame = action, frame, -1
+    follower.differed = False
+    follower.step += 1
+    follower.sends += 1

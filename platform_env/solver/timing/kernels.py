@@ -1,0 +1,233 @@
+"""Rehearsing plans on copies of the player, and following them in real episodes."""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
+from platform_env.sim.records import RUNNING, WON, Array, Physics, World
+from platform_env.sim.timing_error import delay_of, receive, schedule
+from platform_env.solver.search.kernels import play_frame
+from platform_env.solver.timing.cues import (
+    UNSEEN,
+    cue_value,
+    is_due,
+    is_on,
+    is_overdue,
+    look,
+    note_sent,
+)
+from platform_env.solver.timing.records import (
+    AHEAD_X,
+    AHEAD_Y,
+    ARRIVED,
+    DETOURED,
+    DIED,
+    NEVER,
+    SINCE_SENT,
+    STUMBLED,
+    Cloud,
+    Pace,
+)
+
+STUMBLE_LOSS = 0.4  # against 1 for a death: most stumbles cost only time, but some are traps
+CRAMPED_LOSS = 0.004  # for arriving with no room at all, which only settles ties
+SMALLEST_RISE = 1e-6  # of a cue, in px or frames, that a threshold can tell
+
+
+@kernel
+def fill_delays(timing_error: float, deviations: Array, delays: Array) -> None:
+    for index in range(len(delays)):
+        delays[index] = delay_of(timing_error, deviations[index])
+
+
+@kernel
+def rehearse(
+    world: World,
+    physics: Physics,
+    pace: Pace,
+    cloud: Cloud,
+    kept: Cloud,
+    steps: Array,
+    ledges: Array,
+    delays: Array,
+    weights: Array,
+    ends: Array,
+    calibrate_until: int,
+    bound: float,
+) -> tuple[float, int]:
+    """Play the steps on each copy that has a weight. Returns the loss, and the frames played.
+
+    It stops once the loss is over `bound`. `ends` receives how each copy fared. The last row of
+    `kept` is where a copy plays; if it has more, they receive the copies as their last change goes.
+    With `calibrate_until`, copy 0 sends each step on its frame and must arrive by that one, and
+    the thresholds and waits are set to match.
+    """
+    loss, frames = 0.0, 0
+    for row in range(len(weights)):
+        until = calibrate_until if row == 0 else 0
+        end, room = _attempt(
+            world, physics, pace, cloud, kept, steps, ledges, delays[row], row, until
+        )
+        ends[row] = end
+        frames += kept.players[-1].frame - cloud.players[row].frame
+        if end >= STUMBLED and until:
+            return math.inf, frames
+        cramped = CRAMPED_LOSS * (1 - room / max(pace.room, 1))
+        loss += weights[row] * (1.0 if end == DIED else STUMBLE_LOSS if end == STUMBLED else cramped)
+        if loss > bound:
+            break
+    return loss, frames
+
+
+@outlined
+def _attempt(
+    world: World,
+    physics: Physics,
+    pace: Pace,
+    cloud: Cloud,
+    kept: Cloud,
+    steps: Array,
+    ledges: Array,
+    delays: Array,
+    row: int,
+    calibrate_until: int,
+) -> tuple[int, int]:
+    """How one copy ends, and the frames for which it then has room."""
+    last = len(kept.players) - 1
+    _copy(cloud, row, kept, last)
+    player, follower = kept.players[last], kept.followers[last]
+    episode, pending, level = kept.episodes[last], kept.pending[last], world.levels[0]
+    to_keep, room, highest, lowest = last > 0, -1, UNSEEN, UNSEEN
+    while room < pace.room:
+        step = steps[follower.step]
+        if room < 0:
+            look(follower, player, episode.action_landed, physics, world, steps, ledges, pace)
+            if follower.leg == len(ledges):
+                room = 0
+            elif calibrate_until:
+                if player.frame > calibrate_until:
+                    return STUMBLED, 0
+            elif is_overdue(step, follower, player, pace):
+                return STUMBLED, 0
+        if step.cue == NEVER:
+            if to_keep:
+                to_keep = False
+                _copy(kept, last, kept, row)
+            if calibrate_until and room <= 0:
+                step.frame, step.wait = player.frame, player.frame - follower.sent_frame
+        elif calibrate_until and player.frame < step.frame:
+            highest = max(highest, cue_value(step.cue, 1, follower, player, pace.lag))
+            lowest = max(lowest, cue_value(step.cue, -1, follower, player, pace.lag))
+        elif calibrate_until or is_due(step, follower, player, pace):
+            if calibrate_until:
+                _calibrate(steps, kept, pace, highest, lowest)
+                highest = lowest = UNSEEN
+            delay = delays[follower.sends % len(delays)]
+            schedule(episode, pending, player.frame + delay, step.action)
+            note_sent(follower, step.action, player.frame)
+        for _ in range(pace.frame_skip):
+            action = receive(episode, pending, player.frame)
+            outcome = play_frame(player, physics, world, level, action)
+            if outcome == WON and room < 0:
+                if calibrate_until:
+                    step = steps[follower.step]
+                    step.frame, step.wait = player.frame, player.frame - follower.sent_frame
+                    step.cue = NEVER  # whatever was still to be sent is needless
+                if to_keep:
+                    _copy(kept, last, kept, row)
+                return DETOURED if follower.strayed else ARRIVED, pace.room
+            is_over = outcome != RUNNING or player.frame >= pace.frame_limit
+            if is_over and room < 0:
+                return DIED, 0
+            if room >= 0 and (is_over or not player.grounded):
+                room = pace.room if outcome == WON else room
+                return DETOURED if follower.strayed else ARRIVED, room
+            room += room >= 0
+    return DETOURED if follower.strayed else ARRIVED, pace.room
+
+
+@outlined
+def _calibrate(steps: Array, kept: Cloud, pace: Pace, highest: float, lowest: float) -> None:
+    """Set the next step's threshold so that it is due now, and was not at any decision before."""
+    player, follower = kept.players[-1], kept.followers[-1]
+    step = steps[follower.step]
+    speed = player.vx if step.cue == AHEAD_X else player.vy if step.cue == AHEAD_Y else 1.0
+    step.sign = -1 if speed < 0 else 1
+    before = lowest if speed < 0 else highest
+    now = cue_value(step.cue, step.sign, follower, player, pace.lag)
+    step.wait = player.frame - follower.sent_frame
+    if not (speed and now > before + SMALLEST_RISE):
+        step.cue, step.sign, step.threshold = SINCE_SENT, 1, step.wait
+    else:
+        step.threshold = max((now + before) / 2, now - abs(speed) * pace.frame_skip / 2)
+
+
+@inlined
+def _copy(source: Cloud, row: int, target: Cloud, to: int) -> None:
+    target.players[to], target.followers[to] = source.players[row], source.followers[row]
+    target.episodes[to] = source.episodes[row]
+    theirs, ours = source.pending[row], target.pending[to]
+    for slot in range(len(ours)):
+        ours[slot] = theirs[slot]
+
+
+@kernel
+def fly(world: World, physics: Physics, players: Array, actions: Array, ends: Array) -> None:
+    """Play each row of `actions` on its player, to a touchdown, a key or the end of the life.
+
+    `ends` receives the outcome, which is RUNNING for the first two and if the actions run out.
+    """
+    for row in range(len(players)):
+        player, outcome = players[row], RUNNING
+        start, keys = player.frame, player.keys
+        for action in actions[row]:
+            outcome = play_frame(player, physics, world, world.levels[0], int(action))
+            has_arrived = player.landed_frame > start or player.keys != keys
+            never_left = player.frame - start > physics.fps / 2
+            if outcome != RUNNING or (player.grounded and (has_arrived or never_left)):
+                break
+        ends[row] = outcome
+
+
+@kernel
+def find_ledges(
+    world: World, physics: Physics, ledges: Array, first: int, players: Array, found: Array
+) -> None:
+    """Where `found` is negative, put the player's row of `ledges`, looking from `first` on."""
+    for row in range(len(players)):
+        if found[row] < 0 and players[row].grounded:
+            for ledge in range(first, len(ledges)):
+                if is_on(ledges[ledge], players[row], physics, world):
+                    found[row] = ledge
+                    break
+
+
+@kernel
+def decide(
+    world: World,
+    physics: Physics,
+    pace: Pace,
+    steps: Array,
+    ledges: Array,
+    followers: Array,
+    players: Array,
+    landed_actions: Array,
+    envs: Array,
+    is_lost: Array,
+) -> int:
+    """One decision in each of these real episodes. Returns how many have just stumbled."""
+    stumbles = 0
+    for env in envs:
+        if is_lost[env]:
+            continue
+        follower, player = followers[env], players[env]
+        heading_for = follower.leg
+        look(follower, player, landed_actions[env], physics, world, steps, ledges, pace)
+        step = steps[follower.step]
+        has_strayed = follower.strayed and not ledges[heading_for].lenient
+        follower.strayed = False
+        if has_strayed or is_overdue(step, follower, player, pace):
+            is_lost[env] = True
+            stumbles += 1
+        elif is_due(step, follower, player, pace):
+            note_sent(follower, step.action, player.frame)
+    return stumbles

@@ -1,0 +1,153 @@
+"""All that the expert knows about one game: its plan, and the way on after each stumble."""
+
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from platform_env.sim.actions import NOTHING, useful_actions
+from platform_env.sim.records import Array
+from platform_env.solver.game import Game
+from platform_env.solver.route import Route
+from platform_env.solver.search.best_first import Budget
+from platform_env.solver.timing import kernels
+from platform_env.solver.timing.plan import Plan, mean_actions
+from platform_env.solver.timing.planning.flights import sample_flights
+from platform_env.solver.timing.planning.ledges import NO_LEDGE, Guide, Ledges, at_rest
+from platform_env.solver.timing.planning.planner import Effort, Node, Planner, cost_of
+from platform_env.solver.timing.records import AT_GOAL, STATIC, Cloud
+from platform_env.solver.timing.rehearsal import Rehearser
+
+REFERENCE_ERROR_MS = 36  # of the player for whom `solve` gives the safest route
+FIRST_PLAN = Effort(patience=3_000_000, limit=300_000_000)
+RECOVERY = Effort(patience=300_000, limit=20_000_000)
+RECOVERY_TILES = 1.0  # stumbles that end this close together share a plan
+JOIN_LEGS, JOIN_SECONDS = 3, 1.5  # rehearsed on joining a plan, and allowed for the first cue
+REMEMBERED = 4  # strategies, so that `solve` and then the expert plan only once
+FOREVER = 1e9  # seconds
+
+_latest: OrderedDict[Hashable, "Strategy"] = OrderedDict()
+
+
+class Strategy:
+    """It follows from the game, the timing error and the frame skip, and from no episode."""
+
+    def __init__(self, route: Route, rehearser: Rehearser, budget: Budget) -> None:
+        """`route` is any that wins. `plan` is None if no plan is found."""
+        self.game = game = route.game
+        self.rehearser, self._ledges = rehearser, Ledges(game)
+        actions = useful_actions(game.level, game.tuning)
+        self._flights = sample_flights(game.physics, actions, rehearser.frame_skip)
+        self._recoveries: dict[bytes, Plan | None] = {}
+        self._memory_mb = budget.memory_mb
+        if not rehearser.lag:
+            self.plan: Plan | None = Plan.by_the_clock(game, route.actions.tolist())
+            return
+        guide = Guide(game, route.players, self._ledges)
+        planner = Planner(rehearser, self._ledges, guide, self._flights, budget)
+        self.plan = planner.plan(np.array([game.start]), FIRST_PLAN)
+        if self.plan:
+            self._guide = Guide(game, game.play(self.actions()).players, self._ledges)
+
+    def actions(self) -> Array:
+        """The plan's, for each frame, when every delay is the mean."""
+        assert self.plan
+        return mean_actions(self.plan.steps, self.game.start, self.rehearser.lag)
+
+    def recovery(self, player: Array) -> Plan | None:
+        """The plan from where this one player has come to rest."""
+        players = self._typical(player)
+        key = players.tobytes()
+        if key not in self._recoveries:
+            # Each search has its own ledges, so that none depends on which stumble came first.
+            ledges, budget = self._ledges.copy(), Budget(FOREVER, self._memory_mb)
+            guide = self._guide.among(ledges)
+            planner = Planner(self.rehearser, ledges, guide, self._flights, budget, self._join)
+            self._recoveries[key] = planner.plan(players, RECOVERY)
+        return self._recoveries[key]
+
+    def _typical(self, player: Array) -> Array:
+        """The players that stand for all who rest near this one."""
+        typical = np.zeros(1, player.dtype)
+        for field in player.dtype.names or ():  # and not the padding between fields
+            typical[field] = at_rest(player)[field]
+        typical["frame"] *= len(self.game.world.motions) > 0
+        typical["jumped_frame"] = typical["landed_frame"] = typical["bounced_frame"] = -1
+        typical["facing"], typical["can_cut"] = 1, False
+        row = int(self._ledges.known(player)[0])
+        if row == NO_LEDGE or self._ledges.table["motion"][row] != STATIC:
+            return typical
+        walk = self._ledges.surroundings[row].walk
+        width = RECOVERY_TILES * self.game.physics["tile_size"]
+        nearest = np.abs(walk["x"] - player["x"]).argmin()
+        if nearest in (0, len(walk) - 1):
+            walk = walk[[nearest]]
+        else:
+            walk = walk[walk["x"] // width == walk["x"][nearest] // width]
+        players = np.repeat(typical, len(walk))
+        for field in ("x", "y", "wall"):
+            players[field] = np.roll(walk[field], -(len(walk) // 2))
+        return players
+
+    def _join(self, node: Node, cloud: Cloud) -> tuple[Plan, float] | None:
+        """The rest of the first plan, from a node on one of its ledges, and what that adds."""
+        assert self.plan
+        plan, fps, joins = self.plan, self.game.fps, []
+        here = node.trial.draft.ledges[-1]
+        for leg, ledge in enumerate(plan.ledges[:-1]):
+            held = np.append(NOTHING, plan.steps["action"][plan.steps["leg"] <= leg])[-1]
+            if held != node.action or not _share_ground(ledge, here):
+                continue
+            rest = plan.from_leg(leg)
+            rest.steps["wait"][0] += round(JOIN_SECONDS * fps)
+            # Where things move, coming late matters all the way to the goal.
+            legs = len(rest.ledges) if len(self.game.world.motions) else JOIN_LEGS
+            part = rest.to_leg(legs, self.game.frame_limit)
+            risk = self.rehearser.result(cloud, part.steps, part.ledges).risk
+            planned = part.ledges["cost"][-1] - part.ledges["cost"][0]
+            joins.append((rest, max(cost_of(risk) - planned, 0.0)))
+        return min(joins, key=lambda join: join[1], default=None)
+
+
+def strategy_for(
+    route: Route, timing_error_ms: float, frame_skip: int, budget: Budget, *, aligned: bool = False
+) -> Strategy:
+    """With `aligned`, the plan's changes land on multiples of the frame skip."""
+    game = route.game
+    rehearser = Rehearser(game, timing_error_ms * game.fps / 1000, frame_skip, aligned=aligned)
+    key = (game.level, game.tuning, route.actions.tobytes(), timing_error_ms, frame_skip)
+    key += (rehearser.lag,)
+    if key not in _latest:
+        _latest[key] = Strategy(route, rehearser, budget)
+        if len(_latest) > REMEMBERED:
+            _latest.popitem(last=False)
+    return _latest[key]
+
+
+def safest_route(route: Route, frame_skip: int, budget: Budget) -> Route:
+    """The way that the expert would go, or this route if it finds none."""
+    strategy = strategy_for(route, REFERENCE_ERROR_MS, frame_skip, budget, aligned=True)
+    if not strategy.plan:
+        return route
+    game, actions = route.game, strategy.actions()
+    prompt = actions[strategy.rehearser.lag :]  # without the wait for the first change to land
+    trace = game.play(prompt)
+    is_alike = trace.won and not len(game.world.motions)
+    return Route(game, prompt[: len(trace.players) - 1] if is_alike else actions)
+
+
+def compile_planning(game: Game) -> None:
+    """So that compiling is not charged to a budget."""
+    rehearser, nobody = Rehearser(game, 1.0, 1, aligned=False), np.array([game.start])[:0]
+    plan = Plan.by_the_clock(game, [NOTHING])
+    rehearser.arrives(nobody, plan.steps, AT_GOAL, np.zeros((0, 1), np.int64))
+    kernels.fly(game.world, game.physics, nobody, np.zeros((0, 1), np.int8), np.zeros(0, np.int8))
+    Ledges(game).known(nobody)
+
+
+def _share_ground(a: Any, b: Any) -> bool:
+    if a["motion"] != b["motion"] or a["keys"] != b["keys"]:
+        return False
+    sides = (("left", "right"), ("top", "bottom"))
+    return all(max(a[low], b[low]) <= min(a[high], b[high]) for low, high in sides)
