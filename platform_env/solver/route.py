@@ -42,9 +42,6 @@ class Route:
             None if window is None else window.start,
         )
 
-    def distance_to_goal(self, frame: int) -> float:
-        return float(self.game.distance_to_goal(self.players["x"][frame], self.players["y"][frame]))
-
     def previous_take_off(self, frame: int) -> int:
         return max((earlier for earlier in self.take_offs if earlier < frame), default=-1)
 

@@ -14,7 +14,7 @@ from platform_env.solver.search.best_first import Budget, OutOfBudgetError, comp
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Solution
 from platform_env.solver.timing.strategy import compile_planning, safest_route
-from platform_env.solver.timing.windows import window_of
+from platform_env.solver.timing.windows import windows_of
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within, whole_number
 
@@ -63,7 +63,7 @@ def solve(
     if windows:
         with suppress(OutOfBudgetError):
             route = safest_route(route, frame_skip, budget)
-            counted = [window_of(route, take_off, budget) for take_off in route.take_offs]
+            counted = windows_of(route, budget)
     counted = counted or [None] * len(route.take_offs)
     return _beatable(route, counted, frame_skip, budget, cut_short=windows and None in counted)
 

@@ -71,7 +71,7 @@ class Ledges:
             bounds = (left, top, box["right"], box["bottom"])
         else:
             motion = STATIC
-            walk = np.concatenate([self._walk(player, LEFT)[::-1], self._walk(player, RIGHT)[1:]])
+            walk = np.concatenate([self.walk(player, LEFT)[::-1], self.walk(player, RIGHT)[1:]])
             xs, ys = walk["x"], walk["y"]
             # The walk's last step may have fallen short of the edge by up to this.
             across = float(game.physics["run_speed"]) + 1e-6
@@ -80,7 +80,7 @@ class Ledges:
         self.table = np.append(self.table, np.array([(*bounds, motion, keys, False, 0)], LEDGE))
         self.surroundings.append(Surroundings(self._cycle_near(*bounds), walk))
 
-    def _walk(self, player: Array, action: int) -> Array:
+    def walk(self, player: Array, action: int) -> Array:
         """From rest, until the player leaves the ground, dies, takes a key or is stopped."""
         start = at_rest(player)
         start["frame"] = start["landed_frame"] = start["jumped_frame"] = BEFORE_ALL
