@@ -35,6 +35,7 @@ class Evaluation:
             wilson_interval(float(won.mean()), rollouts.distinct),
             dict(zip(OUTCOMES, counts, strict=True)),
             float(np.median(rollouts.seconds[won])) if won.any() else None,
+            None if rollouts.stumbled is None else float((won & ~rollouts.stumbled).mean()),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -48,6 +49,8 @@ class Evaluation:
             f"(95% interval {low:.1%} to {high:.1%})",
             f"Outcomes: {outcomes}",
         ]
+        if self.clean_rate is not None:
+            lines.append(f"Won without a stumble: {self.clean_rate:.1%}")
         if self.seconds_to_goal is not None:
             lines.append(f"Median time to the goal: {self.seconds_to_goal:.1f} s")
         if self.distinct_episodes < self.episodes:
@@ -64,9 +67,9 @@ def evaluate(
 ) -> Evaluation:
     """Play from the true spawn, on random numbers that no training run uses.
 
-    `agent` is a run folder, "generalist", "solver", "random", "runner", an SB3 model, or a
-    function from an observation to an action. `arguments` are the environment's, and default to
-    a run's own.
+    `agent` is a run folder, "expert", "generalist", "solver", "random", "runner", an SB3 model,
+    or a function from an observation to an action. `arguments` are the environment's, and default
+    to a run's own.
     """
     player = load_agent(agent, sample=sample)
     config = player.configure(arguments)

@@ -148,7 +148,7 @@ def kindness(options):
 
 
 def procedural(options):
-    hard = {"difficulty": 1.0, "start_level": 10_000, "num_levels": options.count}
+    hard = {"difficulty": "hard", "start_level": 10_000, "num_levels": options.count}
     batch = EnvConfig.parse(hard).make_batch(options.count)
     batch.pin_levels(hard["start_level"] + batch.everyone)
     batch.start(batch.everyone)
