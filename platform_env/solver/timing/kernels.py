@@ -2,6 +2,7 @@
 
 import math
 
+from platform_env.sim.actions import NOTHING
 from platform_env.sim.jit.compiling import inlined, kernel, outlined
 from platform_env.sim.records import RUNNING, WON, Array, Physics, World
 from platform_env.sim.timing_error import delay_of, receive, schedule
@@ -30,6 +31,7 @@ from platform_env.solver.timing.records import (
 
 STUMBLE_LOSS = 0.4  # against 1 for a death: most stumbles cost only time, but some are traps
 CRAMPED_LOSS = 0.004  # for arriving with no room at all, which only settles ties
+LETTING_GO_SECONDS = 3.0
 SMALLEST_RISE = 1e-6  # of a cue, in px or frames, that a threshold can tell
 
 
@@ -107,7 +109,7 @@ def _attempt(
                 if player.frame > calibrate_until:
                     return STUMBLED, 0
             elif is_overdue(step, follower, player, pace):
-                return STUMBLED, 0
+                return _let_go(world, physics, pace, kept), 0
         if step.cue == NEVER:
             if to_keep:
                 to_keep = False
@@ -143,6 +145,21 @@ def _attempt(
                 return DETOURED if follower.strayed else ARRIVED, room
             room += room >= 0
     return DETOURED if follower.strayed else ARRIVED, pace.room
+
+
+@outlined
+def _let_go(world: World, physics: Physics, pace: Pace, kept: Cloud) -> int:
+    """Whether a copy that has lost its way comes to rest alive."""
+    player, episode, pending = kept.players[-1], kept.episodes[-1], kept.pending[-1]
+    schedule(episode, pending, player.frame + pace.lag, NOTHING)
+    for _ in range(int(LETTING_GO_SECONDS * physics.fps)):
+        action = receive(episode, pending, player.frame)
+        outcome = play_frame(player, physics, world, world.levels[0], action)
+        if outcome != RUNNING:
+            return STUMBLED if outcome == WON else DIED
+        if action == NOTHING and player.grounded and not player.vx:
+            break
+    return STUMBLED
 
 
 @outlined
