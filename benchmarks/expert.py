@@ -22,7 +22,14 @@ EPISODES = 2500
 ERROR_MS = 36
 RUN, RUN_AND_JUMP = 2, 5
 FLOOR, RUNWAY = 400, 600
-GAPS_REFERENCE = {11: 18, 11.25: 35, 11.5: 63, 12: 82, 12.5: 96, 13: 99}  # windows 1, 2, 4, 6, 9, 11
+GAPS_REFERENCE = {
+    11: 18,
+    11.25: 35,
+    11.5: 63,
+    12: 82,
+    12.5: 96,
+    13: 99,
+}  # windows 1, 2, 4, 6, 9, 11
 SPAWN_SHIFTS = (0, -13, 7, 20)  # px
 
 
@@ -96,7 +103,9 @@ def gaps(_):
     for speed, reference in GAPS_REFERENCE.items():
         tuning = Tuning(jump_speed=speed)
         windows = [jump.window_frames for jump in solve("gaps", tuning).jumps]
-        print(f"jump_speed {speed:<5} {rate('gaps', tuning):5.1f}% of {reference}%, windows {windows}")
+        print(
+            f"jump_speed {speed:<5} {rate('gaps', tuning):5.1f}% of {reference}%, windows {windows}"
+        )
 
 
 def levels(options):

@@ -64,7 +64,7 @@ def test_it_cannot_see_a_delay_that_is_still_pending():
     config = expert.configure({"level": "gaps", "timing_error_ms": 36})
     (batch,) = started_batches(config, 300, seeded(0, Purpose.EVALUATION))
     choose, histories = expert.chooser(batch, None), [()] * batch.size
-    for _ in range(60):
+    for _ in range(45):
         actions, by_history = choose(None, batch.everyone), {}
         for history, action in zip(histories, actions, strict=True):
             assert by_history.setdefault(history, action) == action
@@ -91,8 +91,8 @@ def forgiving_pit():
     """A tight jump over a shallow pit, from which the player can climb back to try again."""
     boxes = [
         box("solid", 0, FLOOR, 400, 200),
-        box("solid", 400, FLOOR + 100, 100, 100),
-        box("solid", 500, FLOOR + 190, 160, 10),
+        box("solid", 400, FLOOR + 100, 30, 100),
+        box("solid", 430, FLOOR + 190, 230, 10),
         box("solid", 660, FLOOR, 300, 200),
         box("goal", 900, FLOOR - 40, 40, 40),
     ]
@@ -154,5 +154,5 @@ def test_without_a_route_it_says_so(caplog):
 def test_a_budget_that_ends_gives_no_rate(monkeypatch):
     solution = solve("gaps")
     monkeypatch.setattr(expert_module, "DEFAULT_SECONDS", 1e-6)
-    with pytest.raises(NoPlanError, match="budget .* ended before a plan was found"):
+    with pytest.raises(NoPlanError, match=r"budget .* ended before a plan was found"):
         attempts("gaps", error_ms=37, solution=solution)

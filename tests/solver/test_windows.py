@@ -4,7 +4,7 @@ from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
 from platform_env.solver.search.best_first import OutOfBudgetError
-from platform_env.solver.timing import widening
+from platform_env.solver.timing import windows
 
 COMMITTED = Tuning(acceleration=0.25, deceleration=0.25, air_acceleration=0, jump_repeats=False)
 
@@ -78,7 +78,7 @@ def test_a_budget_that_ends_while_counting_keeps_the_route(monkeypatch):
     def out_of_time(*_):
         raise OutOfBudgetError("time budget")
 
-    monkeypatch.setattr(widening.Presses, "window", out_of_time)
+    monkeypatch.setattr(windows._Presses, "window", out_of_time)
     solution = solve("gaps")
     assert wins("gaps", None, solution.actions)
     assert solution.tightest_window is None

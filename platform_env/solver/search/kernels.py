@@ -91,7 +91,9 @@ def play(world: World, physics: Physics, players: Array, actions: Array) -> tupl
     """Fill `players` on from its first row, to the first ending. Returns the frames and outcome."""
     for frame in range(len(actions)):
         players[frame + 1] = players[frame]
-        outcome = play_frame(players[frame + 1], physics, world, world.levels[0], int(actions[frame]))
+        outcome = play_frame(
+            players[frame + 1], physics, world, world.levels[0], int(actions[frame])
+        )
         if outcome != RUNNING:
             return frame + 1, outcome
     return len(actions), RUNNING

@@ -74,7 +74,9 @@ def rehearse(
         if end >= STUMBLED and until:
             return math.inf, frames
         cramped = CRAMPED_LOSS * (1 - room / max(pace.room, 1))
-        loss += weights[row] * (1.0 if end == DIED else STUMBLE_LOSS if end == STUMBLED else cramped)
+        loss += weights[row] * (
+            1.0 if end == DIED else STUMBLE_LOSS if end == STUMBLED else cramped
+        )
         if loss > bound:
             break
     return loss, frames

@@ -60,7 +60,7 @@ class Plan(NamedTuple):
         return Plan(steps, self.ledges[leg:], self.take_offs[kept])
 
     def to_leg(self, leg: int, wait: int) -> "Plan":
-        """The part that ends on that row of `ledges`, at most `wait` frames after its last change."""
+        """The part that ends on that row of `ledges`, within `wait` frames of its last change."""
         count = int((self.steps["leg"] <= leg).sum())
         if leg >= len(self.ledges) - 1:
             return self

@@ -34,7 +34,9 @@ def _window(route: Route, take_off: int, ledges: Ledges, budget: Budget) -> rang
         if len(window) == longest or (window and not route.players["vx"][take_off]):
             return window
     start = route.players[previous + 1]
-    own = _Presses(route, take_off, start, route.approach(take_off, longest)[previous + 1 :], budget)
+    own = _Presses(
+        route, take_off, start, route.approach(take_off, longest)[previous + 1 :], budget
+    )
     return max(own.window(longest, 0) or range(take_off, take_off + 1), window, key=len)
 
 

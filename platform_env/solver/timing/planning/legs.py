@@ -93,7 +93,9 @@ class LegFinder:
         is_new = (rows != NO_LEDGE) & (rows != start.row) & (players["frame"] > start.arrival)
         for index in {*np.flatnonzero(is_new)[:1].tolist(), len(players) - 1} - {0}:
             has_won = trace.won and index == len(players) - 1
-            end = self._end(NO_LEDGE if has_won else rows[index], players[index], actions[index - 1])
+            end = self._end(
+                NO_LEDGE if has_won else rows[index], players[index], actions[index - 1]
+            )
             found[end].append(Leg(actions[:index], actions[:0], players[index], 0.0))
         return found
 
@@ -169,7 +171,9 @@ class LegFinder:
         room = min(room, LONGEST_RUN_UP_SECONDS * fps)
         turns = {(turn, int(share * room)) for share in RUN_UP_SHARES}
         for early in (self._lag // 2, self._lag, 2 * self._lag):  # braking for the landing
-            turns |= {(self._on_step(start, turn - early), early + extra) for extra in (0, room // 2)}
+            turns |= {
+                (self._on_step(start, turn - early), early + extra) for extra in (0, room // 2)
+            }
         for back, frames in sorted(turns):
             if frames >= self._lag:
                 again = max(self._on_step(start, back + int(frames)), turn)
@@ -181,7 +185,9 @@ class LegFinder:
         for count, wait in enumerate(range(stride, int(cycle) + stride, stride)):
             for stop in (self._on_step(start, stop) for stop in stops[count % 2 :: 2]):
                 turns_ = [(min(turn, stop), direction), (stop, 0)]
-                yield self._approach(start, [*turns_, (self._on_step(start, stop + wait), direction)])
+                yield self._approach(
+                    start, [*turns_, (self._on_step(start, stop + wait), direction)]
+                )
 
     def _add_walks(self, found: dict[End, list[Leg]], start: Start, approach: _Approach) -> None:
         """Arrivals with no button but a direction."""
@@ -238,17 +244,25 @@ class LegFinder:
         is_new = (rows != NO_LEDGE) & (rows != start.row)
         if start.row != NO_LEDGE and self._ledges.surroundings[start.row].cycle:
             is_new |= (rows == start.row) & (abs(players["x"] - starts["x"]) > self._stretch() / 2)
-        useful = np.flatnonzero((is_new | (outcomes == WON)) & (players["frame"] < game.frame_limit))
+        useful = np.flatnonzero(
+            (is_new | (outcomes == WON)) & (players["frame"] < game.frame_limit)
+        )
         last = flights[useful, lengths[useful] - 1]
         ends = self._ends(rows[useful], players[useful], last)
         groups = np.unique(ends, axis=0, return_inverse=True)
         for group, end in enumerate(groups[0].tolist()):
             members = useful[groups[1].ravel() == group]
-            ranks = [(-1.0 - 0.1 * each, at) for each, at in _middles(members[members < len(plain)])]
-            ranks += [(random.random(), at) for at in members[members >= len(plain)][:TRIED_FOR_EACH]]
+            ranks = [
+                (-1.0 - 0.1 * each, at) for each, at in _middles(members[members < len(plain)])
+            ]
+            ranks += [
+                (random.random(), at) for at in members[members >= len(plain)][:TRIED_FOR_EACH]
+            ]
             for rank, at in ranks:
                 approach = approaches[which[at]].actions[: frames[at]]
-                found[End(*end)].append(Leg(approach, flights[at, : lengths[at]], players[at], rank))
+                found[End(*end)].append(
+                    Leg(approach, flights[at, : lengths[at]], players[at], rank)
+                )
 
     def _end(self, row: int, player: Any, action: int) -> End:
         players = np.array([player])

@@ -19,12 +19,12 @@ from platform_env.sim.records import Array
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, Waypoint, search
 from platform_env.solver.search.records import PLACE_WAYPOINT
+from platform_env.solver.timing.plan import Plan
 from platform_env.solver.timing.planning.flights import Flights
 from platform_env.solver.timing.planning.ledges import NO_LEDGE, Guide, Ledges
 from platform_env.solver.timing.planning.legs import End, Leg, LegFinder, Start
-from platform_env.solver.timing.plan import Plan
-from platform_env.solver.timing.records import AT_GOAL, NEVER, STEP, Cloud
 from platform_env.solver.timing.planning.refining import SAFE, price_of, refine
+from platform_env.solver.timing.records import AT_GOAL, NEVER, STEP, Cloud
 from platform_env.solver.timing.rehearsal import Draft, Rehearser, Trial, timeline
 
 # Costs are -log(success), so that small ones are shares of the attempts lost.
@@ -233,7 +233,9 @@ class Planner:
         other.cost = self._base_cost(middle, after) + cost_of(risk)
         return other
 
-    def _refined(self, parent: Node, trial: Trial, *, rough: bool, has_clock: bool = False) -> Trial:
+    def _refined(
+        self, parent: Node, trial: Trial, *, rough: bool, has_clock: bool = False
+    ) -> Trial:
         has_clock = has_clock or self._has_clock(parent)
         return refine(self._rehearser, self._cloud(parent), trial, rough=rough, has_clock=has_clock)
 

@@ -13,7 +13,7 @@ from platform_env.solver.timing.records import (
     SINCE_TOUCHDOWN,
     Cloud,
 )
-from platform_env.solver.timing.rehearsal import Change, Draft, Rehearser, Trial
+from platform_env.solver.timing.rehearsal import Change, Rehearser, Trial
 
 # Prices, in the units of a loss, so that of two safe drafts the plainer wins.
 JUMP_PRICE, CHANGE_PRICE = 0.003, 0.0005
@@ -106,7 +106,9 @@ class _LocalSearch:
 
     def _shifts(self, index: int, count: int, frames: int) -> bool:
         changes, stop = self.changes, index + count
-        moved = tuple(change._replace(frame=change.frame + frames) for change in changes[index:stop])
+        moved = tuple(
+            change._replace(frame=change.frame + frames) for change in changes[index:stop]
+        )
         if not moved or (stop < len(changes) and self._crowds(moved[-1], changes[stop], frames)):
             return False
         return self._accepts(changes[:index] + moved + changes[stop:])
