@@ -37,6 +37,7 @@ CSV_ONLY = {
     "decimal commas": lambda text: re.sub(r"\d", r"\g<0>,0", text.replace(",", ";")),
     "numpy's savetxt": lambda text: re.sub(r"\d", r"\g<0>.000000000000000000e+00", text),
     "minus signs": lambda text: text.replace("-", "\N{MINUS SIGN}"),
+    "full-width": lambda text: text.translate({ord(c): ord(c) + 0xFEE0 for c in "-0123456789"}),
     "blank cells": lambda text: text.replace("-1", ""),
     "blank rows around": lambda text: f",,,,,\n{text},,,,,\n",
     "a line after every row": lambda text: text.replace("\n", "\r\r\n"),

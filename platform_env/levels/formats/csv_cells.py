@@ -87,7 +87,7 @@ def value_of(cell: str) -> str | None:
 
 
 def _parse(cell: str) -> Value | None:
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    cell = re.sub("[\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}]", "-", cell.strip())
     if not NUMBER.fullmatch(cell):
         return Value(cell) if len(cell) <= 1 else None
     number = float(cell.replace(",", "."))
