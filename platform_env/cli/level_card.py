@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from platform_env.levels.model import KINDS, STEPPED_SLOPE, Box, Ignored, Kind, Level, Rect
+from platform_env.levels.model import ENEMY, KINDS, Box, Ignored, Kind, Level, Rect
 from platform_env.levels.notes import hint
 from platform_env.levels.spawning import body_size, with_room
 from platform_env.render import Overview, colours
@@ -195,8 +195,9 @@ class LevelCard:
                 yield "", sentences[what]
 
     def _hinted(self) -> list[Ignored]:
-        """One of each kind of thing left out. No recipe line makes steps smooth."""
-        kinds = {thing.what: thing for thing in self.level.ignored if thing.what != STEPPED_SLOPE}
+        """One of each kind of thing left out that a recipe's line can settle."""
+        things = (thing for thing in self.level.ignored if thing.may_lead_on or thing.what == ENEMY)
+        kinds = {thing.what: thing for thing in things}
         return list(kinds.values())[:MOST_PLACES]
 
     def _jump_table(self) -> str:

@@ -151,3 +151,10 @@ def test_what_is_left_out_comes_with_its_hint(cli):
     assert cli(*flags, "--json").json["hints"] == [
         {"what": "tile 7", "may_lead_on": True, "recipe_line": "empty = [7]"}
     ]
+
+
+def test_what_no_recipe_can_settle_has_no_hint(cli):
+    Path("a.txt").write_text("------\nM-*-gF\nXXXXXX")
+    shown = cli("show", "--level", "a.txt", "--json").json
+    assert len(shown["ignored"]) == 2
+    assert [hint["recipe_line"] for hint in shown["hints"]] == ["enemies = true"]
