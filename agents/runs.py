@@ -17,7 +17,7 @@ from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, located
 from platform_env.levels.schema import Keys
 
-FORMAT = 2  # a run of version 0 is written as format 1
+FORMAT = 2  # a run that the first release can play is written as format 1
 LOCK = ".lock"
 RECORD, WEIGHTS, CURVE, MOVIE, LOGS = CONTENTS = (
     "run.json",
@@ -50,7 +50,11 @@ class Run:
             "training": self.training,
             "curve": [check._asdict() for check in self.curve],
         }
-        files.write_stored(folder / RECORD, "run", FORMAT if self.config.version else 1, content)
+        config = self.config
+        own = config.procedural.level_tuning if config.procedural else ()
+        formats = [part.format for part in (*config.levels, *config.settings.tunings, *own)]
+        needed = FORMAT if config.version else max(formats)
+        files.write_stored(folder / RECORD, "run", needed, content)
 
     @classmethod
     def load(cls, folder: Path) -> "Run":

@@ -65,17 +65,26 @@ class Guide:
                 continue
             outcome = last_outcomes[index]
             if outcome > WON and last_levels[index] == level_id and retry < RETRY_SHARE:
-                x, y = last_players[index]["x"], last_players[index]["y"]
-                failed_at = int(np.hypot(route.starts["x"] - x, route.starts["y"] - y).argmin())
+                failed_at = _nearest_step(route.starts, last_players[index])
                 back = STUCK_STEPS_BACK if outcome == TIMED_OUT else RETRY_STEPS_BACK
                 step = failed_at - int(np.interp(along, (0, 1), back))
                 starts[index] = route.starts[min(max(step, 0), len(route.starts) - 1)]
             else:
                 starts[index] = route.starts[int(along * len(route.starts))]
-        resting = starts["grounded"] & (self._random.random(len(envs)) < RESTING_SHARE)
-        for field in ("vx", "direction", "jump_down"):
+        can_rest = (starts["grounded"] | starts["climbing"]) & (starts["dash_left"] == 0)
+        resting = can_rest & (self._random.random(len(envs)) < RESTING_SHARE)
+        for field in ("vx", "direction", "jump_down", "vertical", "dash_down"):
             starts[field][resting] = 0
+        starts["vy"][resting & starts["climbing"]] = 0
         batch.place(envs, starts)
+
+
+def _nearest_step(route: Array, player: Array) -> int:
+    """A route may pass one place twice, so steps with the player's keys come first."""
+    distances = np.hypot(route["x"] - player["x"], route["y"] - player["y"])
+    if (same_keys := route["keys"] == player["keys"]).any():
+        distances[~same_keys] = np.inf
+    return int(distances.argmin())
 
 
 def find_routes(config: EnvConfig, seconds: float = math.inf) -> tuple[Demonstrations, int]:

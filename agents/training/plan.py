@@ -15,6 +15,7 @@ from platform_env.agents.trained import TrainedAgent
 from platform_env.agents.training.features import choose_features
 from platform_env.agents.training.guide import Demonstrations, Guide, find_routes
 from platform_env.agents.training.settings import TrainingSettings, load_settings
+from platform_env.agents.training.widening import widened
 from platform_env.envs.config import EnvConfig, overridden
 from platform_env.errors import InputError
 from platform_env.notes import report_notes
@@ -54,18 +55,23 @@ def make_plan(
     solver_seconds: float,
 ) -> Plan:
     """All that can be refused is refused here, before anything is written."""
-    parent = None if resumed or start_from is None else load_trained(start_from)
+    parent, defaults = None, {}
     if resumed:
-        parent = TrainedAgent("to resume", resumed.policy, resumed.config.arguments())
+        defaults = resumed.config.arguments()
+        parent = TrainedAgent("to resume", resumed.policy, defaults)
         seed, guide, settings = _resumed_choices(resumed, seed, guide, settings)
-    config = _training_config(overridden(parent.defaults if parent else {}, given))
+    elif start_from is not None:
+        parent = load_trained(start_from)
+        defaults = inherited_arguments(parent)
+    config = _training_config(overridden(defaults, given))
     if settings is None:
         settings = "procedural" if config.procedural else "default"
-    chosen, batch = load_settings(settings), config.make_batch(1)
+    chosen = load_settings(settings)
+    config.make_batch(1)  # which checks the spawns
     if resumed and config != resumed.config:
         raise InputError("--resume keeps the run's level and tuning. To change them, use --from.")
     if parent:
-        parent.check_fits(batch)
+        config = _with_room_for(parent, config)
     report_notes(config.notes())
     config, routes = _with_routes(config, solver_seconds) if guide else (config, {})
 
@@ -76,10 +82,24 @@ def make_plan(
         chosen,
         seed,
         int(random.integers(2**31)),
-        parent.policy if parent else choose_features(config, random),
+        widened(parent.policy, config, random) if parent else choose_features(config, random),
         Guide(routes, chosen.guided_share, random) if routes else None,
         curve,
     )
+
+
+def inherited_arguments(parent: TrainedAgent) -> dict[str, Any]:
+    """What fine-tuning keeps of an agent's environment. Version 0 gives way if a level needs 1."""
+    return {key: value for key, value in parent.defaults.items() if (key, value) != ("version", 0)}
+
+
+def _with_room_for(parent: TrainedAgent, config: EnvConfig) -> EnvConfig:
+    """With at least the agent's actions. Its network can gain inputs and actions, but lose none."""
+    as_trained = parent.adapt(config)
+    parent.check_fits(as_trained.make_batch(1))
+    if as_trained.version > config.version:
+        raise InputError(f"the agent {parent.name} needs version={as_trained.version}.")
+    return config.replace(actions=max(config.actions, parent.policy.action_count))
 
 
 def _resumed_choices(run: Run, seed: int, guide: bool, settings: Any) -> tuple[int, bool, Any]:

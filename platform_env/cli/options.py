@@ -25,7 +25,12 @@ Sample: TypeAlias = Annotated[
 ]
 AgentName: TypeAlias = Annotated[
     str | None,
-    Option("--agent", metavar="AGENT", help="A run folder, generalist, solver, random or runner."),
+    Option(
+        "--agent",
+        metavar="AGENT",
+        help="A run folder, expert, generalist, solver, random or runner. "
+        "Each plays procedural levels too.",
+    ),
 ]
 
 

@@ -23,7 +23,9 @@ def command(
     steps: Annotated[int | None, Option(help="Stop after this many steps.")] = None,
     minutes: Annotated[float | None, Option(help="Stop after this long.")] = None,
     seed: Seed = 0,
-    guide: Annotated[bool, Option(help="Start episodes along the solver's route.")] = True,
+    guide: Annotated[
+        bool, Option(help="Start episodes along the solver's route, and reward following it.")
+    ] = True,
     start_from: Annotated[
         str | None, Option("--from", metavar="AGENT", help="Fine-tune a run, or generalist.")
     ] = None,
@@ -40,6 +42,7 @@ def command(
     """
     from platform_env.agents import runs, train
     from platform_env.agents.loading import load_trained
+    from platform_env.agents.training.plan import inherited_arguments
     from platform_env.cli.setup import environment_arguments
     from platform_env.cli.training_progress import TrainingProgress
     from platform_env.envs.config import EnvConfig
@@ -48,7 +51,7 @@ def command(
     if resume and out and (out / runs.RECORD).exists():
         defaults = runs.Run.load(out).config.arguments()
     elif start_from:
-        defaults = load_trained(start_from).defaults
+        defaults = inherited_arguments(load_trained(start_from))
     arguments = environment_arguments(game, play, defaults)
     notes = EnvConfig.parse(arguments).notes()
     with TrainingProgress(watch=watch) as progress:
