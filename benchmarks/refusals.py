@@ -59,6 +59,32 @@ def ldtk_with(**layer: Any) -> str:
     return json.dumps(document)
 
 
+def tscn(*sections: str, resources: str = "") -> str:
+    root = '[node name="Level" type="Node2D"]'
+    return "\n".join(["[gd_scene format=3]", resources, root, *sections])
+
+
+def node(name: object, kind: str = "Node2D", parent: str = ".", values: str = "") -> str:
+    return f'[node name="{name}" type="{kind}" parent="{parent}"]\n{values}'
+
+
+def tscn_body(name: str, kind: str, corners: int = 3, values: str = "") -> str:
+    points = ", ".join(f"{n}, {n % 2 * 9}" for n in range(corners))
+    polygon = node("Shape", "CollisionPolygon2D", name, f"polygon = PackedVector2Array({points})")
+    return f"{node(name, kind, values=values)}\n{polygon}"
+
+
+def tscn_tiles(*corners: int) -> str:
+    """A TileMap with a cell at each of these places along its diagonal."""
+    cells = ", ".join(f"{n * 65_537}, 0, 0" for n in corners)
+    resources = (
+        '[sub_resource type="TileSetAtlasSource" id="a"]\n0:0/0 = 0\n'
+        '[sub_resource type="TileSet" id="t"]\nsources/0 = SubResource("a")'
+    )
+    values = f'tile_set = SubResource("t")\nlayer_0/tile_data = PackedInt32Array({cells})'
+    return tscn(node("Tiles", "TileMap", values=values), resources=resources)
+
+
 def of_each_format(name: str, tiles: Callable[[], Any]) -> dict[str, Callable[[], str]]:
     formats = ("text.txt", "table.csv", "zlib.tmx", "csv.tmx", "array.tmj", "intgrid.ldtk")
     return {f"{name} {each}": lambda each=each: WRITERS[each](tiles()) for each in formats}
@@ -109,6 +135,18 @@ FILES: dict[str, Callable[[], str]] = {
         gridTiles=[{"px": [0, 0], "t": n} for n in range(65)], **{"__type": "Tiles"}
     ),
     "swelling layer.tmx": lambda: tmx((10, 10), packed(bytes(200_000_000))),
+    "file size.tscn": lambda: tscn(" " * 32 * 2**20),
+    "values.tscn": lambda: tscn(f"many = {[1] * 500_001}"),
+    "nested values.tscn": lambda: tscn("deep = " + "[" * 66 + "]" * 66),
+    "nodes.tscn": lambda: tscn(*map(node, range(100_000))),
+    "nested nodes.tscn": lambda: tscn(*(node("N", parent="./" + "N/" * n) for n in range(65))),
+    "corners.tscn": lambda: tscn(tscn_body("Ground", "StaticBody2D", 2001)),
+    "tiles.tscn": lambda: tscn_tiles(0, 4000),
+    "script.tscn": lambda: tscn(
+        tscn_body("Ground", "StaticBody2D"),
+        tscn_body("Player", "CharacterBody2D", values='script = SubResource("s")'),
+        resources=f'[sub_resource type="GDScript" id="s"]\nscript/source = "{"#" * 500_001}"',
+    ),
     "entities.tmx": lambda: '<!DOCTYPE map [<!ENTITY a "b">]><map>&a;</map>',
 }
 

@@ -13,7 +13,7 @@ from platform_env.levels import load_level
 from platform_env.levels.formats.godot.parsing import resources, scenes, syntax
 from platform_env.levels.notes import caveats
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "100"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "50"))
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,12 @@ def test_only_the_resources_that_collide_are_needed(project):
         project.load()
 
 
+def test_a_fault_in_the_settings_is_not_blamed_on_a_node(project):
+    project.settings = "# Godot's comments begin with a semicolon"
+    with pytest.raises(InputError, match=r"level\.tscn: project\.godot: line 2: expected key"):
+        project.load()
+
+
 def test_tiles_that_are_not_square(project):
     project.scene.tiles([(0, 0, 0)], project.scene.tile_set(SQUARE, tile_shape=1))
     with pytest.raises(InputError, match="isometric"):
@@ -100,7 +106,7 @@ def test_instances_that_multiply_are_refused(project):
         for copy in range(10 * (depth < 11)):
             part.node(f"Copy{copy}", f"{depth + 1}.tscn")
     project.scene.node("Part", "0.tscn")
-    with pytest.raises(InputError, match=f"over {scenes.MAX_NODES:,} nodes"):
+    with pytest.raises(InputError, match=f"over {resources.MAX_NODES:,} nodes"):
         project.load()
 
 

@@ -11,6 +11,7 @@ from platform_env.levels.formats.godot.parsing.scripts import PROJECT_GRAVITY, P
 from platform_env.levels.interpret.vocabulary import words_of
 from platform_env.tuning import Tuning, keys
 
+PRESET = "godot"
 DEFAULT_GRAVITY, DEFAULT_FPS = 980.0, 60
 TEMPLATE = {"jump_speed": 400.0, "run_speed": 300.0}  # of Godot's script for a CharacterBody2D
 UNPLACED_SHOWN = 40
@@ -112,7 +113,7 @@ def guess_tuning(
     fallbacks = {key: value for key, value in TEMPLATE.items() if key not in guess.placed}
     for key, value in fallbacks.items():
         guess.put(key, Number(value, "Godot's template, as a fallback"))
-    return GuessedTuning(guess.keys, list(guess.sentences()), fallbacks)
+    return GuessedTuning({"base": PRESET, **guess.keys}, list(guess.sentences()), fallbacks)
 
 
 def _setting(settings: Resource, key: str) -> str:
@@ -124,7 +125,8 @@ class _Guess:
 
     def __init__(self, program: Program, sources: dict[str, str]) -> None:
         self.program, self._sources = program, sources
-        self.keys: dict[str, Any] = {"base": "godot"}
+        self._preset = Tuning(PRESET)
+        self.keys: dict[str, Any] = {}
         self.placed: dict[str, Number] = {}
         self._refused: list[str] = []
         self._used = set[str]()
@@ -164,7 +166,7 @@ class _Guess:
             value = float(f"{abs(value):.9g}")
             value = int(value) if value.is_integer() else value
         try:
-            Tuning(self.keys | {key: value})
+            Tuning(self._preset, **self.keys | {key: value})
         except InputError:
             self._refused.append(f"{number.source} would make {key} {value:g}")
         else:

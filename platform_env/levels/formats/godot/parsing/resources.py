@@ -17,6 +17,7 @@ from platform_env.levels.formats.godot.parsing.syntax import Call, Parser, Secti
 from platform_env.levels.model import Point
 
 MAX_BYTES = 32 * 2**20  # of a scene and its files
+MAX_NODES = 100_000  # with every instance and scene tile filled in
 MAX_SEARCHED_FILES = 20_000
 MAX_NUMBER = 2**32
 NEWEST_FORMAT = 4
@@ -50,7 +51,8 @@ class Resource:
         value = self.values.get(key, default)
         if isinstance(value, bool) or not isinstance(value, int | float):
             raise _wrong_type(key, "a number")
-        return float(_in_range(key, np.array(value)))
+        _check_range(key, value)
+        return float(value)
 
     def flag(self, key: str, default: bool = False) -> bool:
         return bool(self.values.get(key, default))
@@ -93,17 +95,16 @@ def numbers_of(key: str, value: Any) -> NDArray[np.float64]:
     if isinstance(value, Call) and isinstance(items, str):
         items = items.split(",") if items.strip() else []
     try:
-        return _in_range(key, np.fromiter(map(float, items), float))
-    except InputError:
-        raise
+        numbers = np.fromiter(map(float, items), float)
     except (TypeError, ValueError):
         raise _wrong_type(key, "numbers") from None
-
-
-def _in_range(key: str, numbers: NDArray[np.float64]) -> NDArray[np.float64]:
-    if not (np.abs(numbers) <= MAX_NUMBER).all():
-        raise InputError(f"{key} is out of range. Correct it in Godot.")
+    _check_range(key, np.abs(numbers).max(initial=0))
     return numbers
+
+
+def _check_range(key: str, number: float) -> None:
+    if not abs(number) <= MAX_NUMBER:  # nan too
+        raise InputError(f"{key} is out of range. Correct it in Godot.")
 
 
 def _wrong_type(key: str, wanted: str) -> InputError:
@@ -122,9 +123,9 @@ class Project:
         self._resources: dict[Path, Resource] = {}
         self._texts: dict[Path, str] = {}
         self._found: dict[Link, Path | None] = {}
+        self.settings = self._read_settings()
 
-    @cached_property
-    def settings(self) -> Resource:
+    def _read_settings(self) -> Resource:
         """project.godot, by names such as `physics/2d/default_gravity`."""
         if not (self.has_settings and self._root):
             return Resource("ProjectSettings")
@@ -153,6 +154,7 @@ class Project:
             raise InputError(f"only Godot can import this. Save it there as a text {kind}.")
         text = self.text(path)
         _check_header(text, kind)
+        check_node_count(text.count("\n[node "))  # before the slow part
         sections = self._parser.parse(text)
         targets: dict[tuple[str, str], Link | Resource] = {}
         for tag, header, values in sections:
@@ -250,6 +252,11 @@ def opening(path: Path) -> str:
             return file.read(4096)
     except OSError:
         return ""
+
+
+def check_node_count(count: int) -> None:
+    if count > MAX_NODES:
+        raise InputError(f"with its instances, the scene has over {MAX_NODES:,} nodes, the limit.")
 
 
 def _check_header(text: str, kind: str) -> None:

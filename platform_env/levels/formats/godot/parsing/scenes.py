@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.errors import InputError, located
-from platform_env.levels.formats.godot.parsing.resources import Link, Project, Resource
+from platform_env.levels.formats.godot.parsing.resources import (
+    Link,
+    Project,
+    Resource,
+    check_node_count,
+)
 from platform_env.levels.formats.godot.parsing.syntax import Section
 
-MAX_NODES = 100_000  # with every instance and scene tile filled in
 MAX_DEPTH = 64  # of nodes in nodes, and of scenes in scenes
 
 
@@ -148,10 +152,7 @@ class Scenes:
 
     def _count_nodes(self, count: int) -> None:
         self._count += count
-        if self._count > MAX_NODES:
-            raise InputError(
-                f"with its instances, the scene has over {MAX_NODES:,} nodes, the limit."
-            )
+        check_node_count(self._count)
 
 
 def instances_itself(names: list[str]) -> InputError:

@@ -21,6 +21,7 @@ VALUE = re.compile(
     r"|([\[{])",
     re.DOTALL | re.ASCII,
 )
+UNCOUNTED = re.compile(r'"(?:[^"\\]++|\\.)*+"?|;[^\n]*+|\([-+\d.eE,\s]*+\)', re.DOTALL)
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 WORDS = {"true": True, "false": False, "null": None, "nil": None, "nan": math.nan}
@@ -50,6 +51,8 @@ class Parser:
     def parse(self, text: str) -> list[Section]:
         """Lines before the first header make a section with no tag."""
         self._text, self._at = text, 0
+        if len(text) > MAX_VALUES:  # counting the values is much quicker than parsing them
+            _check_count(self._count + sum(map(UNCOUNTED.sub("", text).count, "=,")))
         sections = [Section("", {}, {})]
         while self._skip_blank() < len(text):
             if tag := self._take(TAG):
@@ -123,8 +126,7 @@ class Parser:
 
     def _count_one(self) -> None:
         self._count += 1
-        if self._count > MAX_VALUES:
-            raise InputError(f"the scene and its files hold over {MAX_VALUES:,} values, the limit.")
+        _check_count(self._count)
 
     def _line(self) -> int:
         return self._text.count("\n", 0, self._at) + 1
@@ -138,6 +140,11 @@ class Parser:
             f"line {self._line()}: expected {wanted}, but {found}. "
             "Open it in Godot and save it again."
         )
+
+
+def _check_count(values: int) -> None:
+    if values > MAX_VALUES:
+        raise InputError(f"the scene and its files hold over {MAX_VALUES:,} values, the limit.")
 
 
 def _unescaped(text: str) -> str:
