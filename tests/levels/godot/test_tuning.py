@@ -226,7 +226,7 @@ def test_a_verdict_says_when_its_jump_is_a_fallback(project):
     assert "jump_speed = 400" in note and "run_speed" not in note
     told = project.load(tuning={"jump_speed": 333})
     assert dict(told.tuning) == expected(run_speed=120, jump_speed=333)
-    assert not any("fallback" in note for note in caveats(told, told.tuning))
+    assert not any("fallback" in note for note in (*told.guesses, *caveats(told, told.tuning)))
     assert project.load(tuning="celeste").tuning == Tuning("celeste")
 
 

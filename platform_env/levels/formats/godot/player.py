@@ -128,7 +128,7 @@ def tuning_of(player: Player, scene: LoadedScene, tile_size: float) -> GuessedTu
     guessed = guess_tuning(program, settings, body, sources)
     script = node and node.values.get("script")
     if node and isinstance(script, Link) and not scene.scripts.of(node):
-        guessed.sentences.insert(0, f"The player's script {script.path} is not there to read.")
+        guessed.remarks.insert(0, f"The player's script {script.path} is not there to read.")
     if source.endswith("fallback"):
         guessed.fallbacks.update({key: guessed.keys[key] for key in body if key in guessed.keys})
     return guessed

@@ -52,10 +52,9 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     if terrain.tile_size != source_map.tile_size:
         terrain.tuning["tile_size"] = source_map.tile_size
     if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
-        terrain.remarks += guessed.sentences
-        terrain.fallbacks = {
-            k: v for k, v in guessed.fallbacks.items() if k not in (keys.tuning or ())
-        }
+        given = keys.tuning or {}
+        terrain.remarks += guessed.sentences(given)
+        terrain.fallbacks = {k: v for k, v in guessed.fallbacks.items() if k not in given}
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from platform_env.errors import InputError
@@ -87,8 +87,18 @@ class Number(NamedTuple):
 
 class GuessedTuning(NamedTuple):
     keys: dict[str, Any]
-    sentences: list[str]
+    sources: dict[str, str]  # for each key, where it came from
+    remarks: list[str]
     fallbacks: dict[str, float]  # the keys for which the game gave no number
+
+    def sentences(self, given: Container[str]) -> list[str]:
+        """A key that the user has `given` is no guess."""
+        guesses = (
+            f"Guessed the tuning's {key} = {_text(self.keys[key])}, from {source}."
+            for key, source in self.sources.items()
+            if key not in given
+        )
+        return [*guesses, *self.remarks]
 
 
 def project_gravity(settings: Resource) -> float:
@@ -113,7 +123,8 @@ def guess_tuning(
     fallbacks = {key: value for key, value in TEMPLATE.items() if key not in guess.placed}
     for key, value in fallbacks.items():
         guess.put(key, Number(value, "Godot's template, as a fallback"))
-    return GuessedTuning({"base": PRESET, **guess.keys}, list(guess.sentences()), fallbacks)
+    origins = {key: number.source for key, number in guess.placed.items()}
+    return GuessedTuning({"base": PRESET, **guess.keys}, origins, list(guess.remarks()), fallbacks)
 
 
 def _setting(settings: Resource, key: str) -> str:
@@ -176,9 +187,7 @@ class _Guess:
     def account_for(self, number: Number) -> None:
         self._used |= self.program.names_in(number.expression)
 
-    def sentences(self) -> Iterator[str]:
-        for key, number in self.placed.items():
-            yield f"Guessed the tuning's {key} = {_text(self.keys[key])}, from {number.source}."
+    def remarks(self) -> Iterator[str]:
         if self._refused:
             yield f"Out of range, and not used: {'; '.join(self._refused)}."
         left = [self.number(name) for name in self._words if name not in self._used]
