@@ -119,6 +119,10 @@ FILES: dict[str, Callable[[], str]] = {
     "keys.toml": lambda: (
         BARE + "".join(f'{BOX}name = "{n}"\n' for n in range(17)).replace("solid", "key")
     ),
+    "stomped enemies.toml": lambda: (
+        f'tuning = "smb-stomp"\n{BARE}' + BOX.replace("solid", "enemy") * 65
+    ),
+    "selectors.toml": lambda: f'map = "S"\nsolid = {list(range(10_001))}',
     "path.toml": lambda: f"{BARE}{BOX}path = {[[9, 0]] * 257}",
     "objects.tmx": lambda: tmx_with(f"<objectgroup>{'<object />' * 100_001}</objectgroup>"),
     "objects.tmj": lambda: tmj_objects(100_001),

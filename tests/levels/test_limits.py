@@ -142,3 +142,18 @@ def test_a_stack_and_a_tiles_parts_past_their_limits(tmp_path):
     document = tiled_map(floor(), tilesets=[tileset({"id": 0, "objectgroup": parts})])
     with pytest.raises(InputError, match="marked in over 16 ways"):
         load_level(save(tmp_path / "a.tmx", document))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.tmj", '{"layers": [{"data": [1]}, {"data" : [1,1,1,1,1,1] cut off'),
+        ("a.ldtk", '{"levels": [{"intGridCsv":[\n1,1,1,\n1,1,1] cut off'),
+        ("a.csv", "1,1,word\n\n1,1,1\n"),
+    ],
+)
+def test_cells_are_counted_before_they_are_parsed(tmp_path, monkeypatch, name, text):
+    monkeypatch.setattr("platform_env.levels.interpret.tiles.MAX_TILES", 5)
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match="6 cells are over the limit of 5"):
+        load_level(tmp_path / name)

@@ -104,8 +104,8 @@ def _split(text: str) -> Rows:
     separator = max(SEPARATORS, key=lambda mark: last_lines.count(mark) / (2 if mark == "," else 1))
     if separator not in last_lines and " " in last_lines:
         separator, text = " ", re.sub(r"(?m)^ +", "", text)
-    if (most := max(text.count(separator), text.count("\n"))) > tiles.MAX_TILES:
-        raise InputError(f"{most:,} cells are over the limit of {tiles.MAX_TILES:,} tiles.")
+    tiles.check_cell_count(text.count("\n"))
+    tiles.check_cell_count(text.count(separator) + sum(separator in s for s in io.StringIO(text)))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         return list(reader)

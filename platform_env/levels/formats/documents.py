@@ -1,6 +1,7 @@
 """Checking the parts that we read of another tool's files."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -8,9 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from platform_env import files
 from platform_env.errors import InputError
+from platform_env.levels.interpret import tiles
 from platform_env.levels.model import MAX_SIDE
 
 PAIR = 2
+LAYER_START = re.compile(r'"(?:data|intGridCsv)"\s*:\s*\[')
 Pixels = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
 Extent = Annotated[float, Field(ge=0, le=MAX_SIDE)]
 Count = Annotated[int, Field(ge=0, le=2**32 - 1)]
@@ -34,6 +37,16 @@ class Document(BaseModel):
         if problem["type"] == "too_long" and (most := problem["ctx"]["max_length"]) > PAIR:
             raise InputError(f"at {place}: there are over {most:,} entries, the limit.")
         raise InputError(f"at {place}: {fault}. Open the file in its editor and save it again.")
+
+
+def parse_json(text: str) -> Any:
+    """An editor's JSON. A layer with too many tiles is refused before they are parsed."""
+    end = 0
+    while layer := LAYER_START.search(text, end):
+        if (end := text.find("]", layer.end())) < 0:
+            break
+        tiles.check_cell_count(text.count(",", layer.end(), end) + 1)
+    return files.parse_json(text)
 
 
 def companion(what: str, name: str, folder: Path) -> Path:

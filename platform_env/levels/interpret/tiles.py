@@ -17,6 +17,12 @@ def check_tile_count(rows: int, columns: int) -> None:
         raise InputError(f"{columns:,}×{rows:,} tiles are over the limit of {MAX_TILES:,}.")
 
 
+def check_cell_count(count: int) -> None:
+    """For a layer whose cells are counted in its text, which is sooner done than parsing it."""
+    if count > MAX_TILES:
+        raise InputError(f"{count:,} cells are over the limit of {MAX_TILES:,} tiles.")
+
+
 def check_total_tiles(count: int) -> None:
     if count > MAX_TILES_IN_ALL:
         raise InputError(

@@ -7,9 +7,7 @@ from pydantic.alias_generators import to_camel
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels.formats.documents import (
-    companion,
-)
+from platform_env.levels.formats.documents import companion, parse_json
 from platform_env.levels.formats.ldtk.layers import entities_of, grids_of
 from platform_env.levels.formats.ldtk.schema import Definitions, Level, ListedLevel, Project
 from platform_env.levels.formats.reader import Reader, SourceFile, assign_roles, interpret
@@ -17,10 +15,7 @@ from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import (
-    SourceMap,
-    check_object_count,
-)
+from platform_env.levels.source_map import SourceMap, check_object_count
 
 
 def recognises(file: SourceFile) -> bool:
@@ -28,7 +23,7 @@ def recognises(file: SourceFile) -> bool:
 
 
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
-    project = Project.check(files.parse_json(file.text))
+    project = Project.check(parse_json(file.text))
     levels = _levels_by_name(project)
     name = _choose(levels, None if keys.level is None else str(keys.level))
     with located(f"level {name!r}"):
@@ -46,7 +41,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
 
 
 def level_names(file: SourceFile) -> list[str]:
-    return list(_levels_by_name(Project.check(files.parse_json(file.text))))
+    return list(_levels_by_name(Project.check(parse_json(file.text))))
 
 
 READER = Reader("an LDtk project", (".ldtk", ".json"), recognises, read, level_names)
@@ -79,7 +74,7 @@ def _with_layers(level: ListedLevel, folder: Path) -> Level:
         return Level.check({to_camel(key): value for key, value in level})
     path = companion("level file", level.external_rel_path, folder)
     with located(level.external_rel_path):
-        return Level.check(files.read_json(path))
+        return Level.check(parse_json(files.read_text(path)))
 
 
 def _source_map(level: Level, definitions: Definitions) -> SourceMap:

@@ -6,9 +6,15 @@ from xml.etree.ElementTree import Element
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from platform_env import files
 from platform_env.errors import InputError
-from platform_env.levels.formats.documents import Count, Document, Extent, Pixels, TileSide
+from platform_env.levels.formats.documents import (
+    Count,
+    Document,
+    Extent,
+    Pixels,
+    TileSide,
+    parse_json,
+)
 from platform_env.levels.formats.properties import check_nesting
 from platform_env.levels.formats.reader import SourceFile
 from platform_env.levels.interpret.shapes import MAX_CORNERS
@@ -166,7 +172,7 @@ def read(file: SourceFile, kind: str) -> Any:
     """A "map", "tileset" or "template", as Tiled's JSON would give it."""
     text = file.text
     if file.suffix not in XML_SUFFIXES:
-        return files.parse_json(text)
+        return parse_json(text)
     if "<!ENTITY" in text:
         raise InputError("XML entities can swell without limit. Save the file from Tiled.")
     check_object_count(text.count("<object "))  # sooner than parsing them
