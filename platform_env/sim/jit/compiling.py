@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from platform_env.sim.jit.callees import callee
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[2]
@@ -21,12 +23,12 @@ _PLAIN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def inlined(function: F) -> F:
     """For code that only compiled code calls."""
-    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_PLAIN)(function))
+    return cast(F, callee(function, forceinline=True, **_PLAIN))
 
 
 def outlined(function: F) -> F:
     """As `inlined`, for code that is large or seldom run, and so better kept as a call."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_PLAIN)(function))
+    return cast(F, callee(function, **_PLAIN))
 
 
 def kernel(function: F) -> F:
