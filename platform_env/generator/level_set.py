@@ -69,10 +69,10 @@ class ProceduralLevels:
         return [(name, pack([room], with_distances=False), 0)]
 
     def _box(self, left: float, top: float, right: float, bottom: float, *rest: Any) -> Box:
-        kind, row = rest
+        kind, _, _, row = rest
         if row < 0:
             return Box(KINDS[kind], (left, top, right - left, bottom - top))
-        width, height, cycle, delay, first, _, _ = self.world.motions[row].item()
+        width, height, cycle, delay, first, *_ = self.world.motions[row].item()
         there, back = self.world.arcs[first : first + 2].tolist()
         _, x, y, speed, _, _ = there
         phase = round(-delay / cycle * packing.PHASES) / packing.PHASES

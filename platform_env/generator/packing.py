@@ -39,6 +39,7 @@ def generate(
         _to_level_coordinates(cursor, level, boxes, spawn_height)
         level.box_first = env * MAX_BOXES
         level.goal_stop, level.box_stop = level.box_first + 1, level.box_first + cursor.boxes
+        level.key_stop = level.checkpoint_stop = level.goal_stop
         level.motion_first = level.motion_stop = env * MOTIONS
         for index in range(cursor.boxes):
             if boxes[index].motion == PATROLS:
@@ -71,7 +72,7 @@ def _to_level_coordinates(cursor: Cursor, level: Layout, boxes: Array, spawn_hei
 def _set_patrolling(
     cursor: Cursor, limits: JumpLimits, world: World, level: Layout, box: Box
 ) -> None:
-    """The same arcs as `journeys.there_and_back` gives for the exported level."""
+    """The same arcs as `trajectories.there_and_back` gives for the exported level."""
     side = box.bottom - box.top
     if level.motion_stop - level.motion_first == MOTIONS:
         box.motion, box.right = STILL, box.left + side

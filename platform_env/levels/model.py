@@ -13,6 +13,7 @@ MAX_SIDE = 1_000_000  # px
 MAX_BOXES = 500_000
 MAX_MOVING_THINGS = 2_000
 MAX_PATH_POINTS = 256
+MAX_OF_KIND = {"checkpoint": 10_000, "spring": 10_000}
 # Each is one bit of the player's state.
 MAX_KEY_NAMES = 16
 MAX_STOMPABLE_ENEMIES = 64
@@ -156,6 +157,7 @@ class Level:
             with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
                 check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
         self._check_keys()
+        self._check_counts()
         if self.tuning is not None and self.tuning.get("stomp_speed"):
             self.check_stompable()
         if not self.time_limit_seconds:
@@ -221,6 +223,11 @@ class Level:
                 f"{what} at ({x:g}, {y:g}) is outside the {width:g}×{height:g} px level. "
                 "Move it inside; y grows downward."
             )
+
+    def _check_counts(self) -> None:
+        for kind, limit in MAX_OF_KIND.items():
+            if (count := sum(box.kind == kind for box in self.boxes)) > limit:
+                raise InputError(f"{count:,} {kind}s are over the limit of {limit:,}.")
 
     def _check_keys(self) -> None:
         names = self.key_names

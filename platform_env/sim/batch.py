@@ -31,6 +31,7 @@ from platform_env.sim.scene import MovingBox, PlayerView, Scene
 from platform_env.sim.settings import Settings
 from platform_env.sim.timing_error import QUEUE_FRAMES
 from platform_env.sim.world.geometry import ABSENT
+from platform_env.sim.world.kinds import ENEMY
 from platform_env.sim.world.level_sets import LevelList, LevelSet
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
@@ -317,6 +318,8 @@ class Batch:
         places = np.empty((len(motions), 4))
         kernels.locate_moving_things(world, self.arrays, env, places)
         vanishes = world.arcs["x"][motions["arc_stop"] - 1] == ABSENT
+        stomped = self.arrays.players[env]["stomped"] >> motions["number"].astype(np.int64) & 1
+        places[(motions["kind"] == ENEMY) & (stomped == 1), 0] = ABSENT
         return tuple(
             MovingBox(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
             for kind, (left, top, right, bottom), is_projectile in zip(

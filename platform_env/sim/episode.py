@@ -3,6 +3,7 @@
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import RUNNING, TIMED_OUT, WON, EnvArrays, World
 from platform_env.sim.reward import progress_gained
+from platform_env.sim.rules.checkpoints import restart_point
 from platform_env.sim.rules.frame import advance_frame, spawn
 from platform_env.sim.timing_error import receive, send
 
@@ -34,7 +35,8 @@ def step(
                 episode.outcome = outcome
                 return reward + GOAL_REWARD * (outcome == WON)
             episode.progress_floor = episode.progress
-            spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
+            x, y = restart_point(player, physics, world, level, episode.spawn_x, episode.spawn_y)
+            spawn(player, physics, world, level, x, y)
         if out_of_time:
             episode.outcome = TIMED_OUT
             break

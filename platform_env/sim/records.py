@@ -92,6 +92,7 @@ class Physics:
     air_jumps: Float
     dashes: Float  # 0 without a dash
     drop_through: Float
+    extended: Float  # not 0 with a dash, `drop_through` or `stomp_speed`
     wall_jump_speed: Float
     wall_slide_speed: Float
     whole_pixels: Float
@@ -147,7 +148,11 @@ class Box:
     top: Float
     right: Float
     bottom: Float
-    kind: Int
+    kind: Byte
+    slope: Byte  # the side to which the top rises, -1 or 1; 0 if it is flat
+    # A key's or door's bit of Player.keys, an enemy's of Player.stomped, a checkpoint's value of
+    # Player.checkpoint, or a spring's row of World.arcs, counted from Layout.launch_first.
+    number: Short
     motion: Int  # a row of World.motions, or -1
 
 
@@ -158,11 +163,15 @@ class Motion:
     delay: Float  # seconds before it first appears; negative starts it part-way
     arc_first: Int
     arc_stop: Int
-    kind: Int
+    kind: Int  # these two are its box's
+    number: Int
 
 
 class Arc:
-    """One leg of a trajectory, from `start` seconds into the cycle. Speeds are per second."""
+    """One leg of a trajectory, from `start` seconds into the cycle, or a spring's launch.
+
+    Speeds are per second.
+    """
 
     start: Float
     x: Float
@@ -184,13 +193,16 @@ class Layout:
     rows: Int
     cell_first: Int
     entry_first: Int
-    box_first: Int  # goals come first
+    box_first: Int  # goals come first, then keys, then checkpoints
     goal_stop: Int
     box_stop: Int
     motion_first: Int
     motion_stop: Int
     lives: Int
     has_platforms: Flag  # some solid or one-way box moves
+    has_slopes: Flag
+    has_ladders: Flag
+    extended: Flag  # it has slopes, springs, ladders, keys or checkpoints
     spawn_x: Float
     spawn_y: Float
     time_limit_seconds: Float
@@ -200,6 +212,11 @@ class Layout:
     field_rows: Int
     field_cell_size: Float
     spawn_distance: Float  # cells from the spawn to the goal
+    key_stop: Int
+    checkpoint_stop: Int
+    launch_first: Int
+    key_names: Int  # how many the level has, as is the next
+    enemies: Int
 
 
 PLAYER, PHYSICS, EPISODE, RESET_OVERRIDES, BOX, MOTION, ARC, LAYOUT = map(

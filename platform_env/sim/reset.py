@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from platform_env.sim import timing_error
-from platform_env.sim.actions import RUNNING_TOWARDS, WITH_JUMP
+from platform_env.sim.actions import BY_BUTTONS
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import (
@@ -139,8 +139,9 @@ def begin_episodes(
         episode.spawn_x = override.spawn_x if is_given else level.spawn_x
         episode.spawn_y = override.spawn_y if is_given else level.spawn_y
 
-        player.frame = player.direction = 0
-        player.jump_down = False
+        player.frame = player.direction = player.vertical = 0
+        player.keys = player.stomped = player.checkpoint = 0
+        player.jump_down = player.dash_down = False
         spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
         _start_from_player(world, arrays, env)
 
@@ -187,5 +188,5 @@ def _start_from_player(world: World, arrays: EnvArrays, env: int) -> None:
 
 @inlined
 def _action_down(player: Player) -> int:
-    sideways = RUNNING_TOWARDS[player.direction + 1]
-    return int(WITH_JUMP[sideways] if player.jump_down else sideways)
+    jump, dash = int(player.jump_down), int(player.dash_down)
+    return int(BY_BUTTONS[player.direction + 1, jump, player.vertical + 1, dash])

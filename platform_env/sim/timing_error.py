@@ -19,10 +19,11 @@ def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
     toggled = HOLDS_JUMP[action] != HOLDS_JUMP[episode.action_sent]
     episode.direction_sent_frame = frame if turned else episode.direction_sent_frame
     episode.jump_sent_frame = frame if toggled else episode.jump_sent_frame
+    changed = action != episode.action_sent
     episode.action_sent = action
     if not episode.timing_error:
         episode.action_landed = action
-    elif turned | toggled:
+    elif changed:
         delay = delay_of(episode.timing_error, normal(episode))
         schedule(episode, pending, frame + delay, action)
 

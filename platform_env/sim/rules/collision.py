@@ -1,22 +1,23 @@
-"""Moving the player among boxes, and what it touches on the way."""
+"""Moving the player among floors and walls."""
 
 import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import EPSILON, Edges, Layout, Physics, Player, World
+from platform_env.sim.records import EPSILON, Layout, Physics, Player, World
+from platform_env.sim.rules.slopes import walk
 from platform_env.sim.world.geometry import (
-    ABSENT,
     NO_MOTION,
+    around,
     body,
-    edges,
+    edges_under,
     floored,
+    is_wall,
     overlap,
     room_x,
     room_y,
+    wall_in,
 )
-from platform_env.sim.world.kinds import GOAL, HAZARD, SOLID, TRIGGERS, is_among
-
-TOUCHED_HAZARD, TOUCHED_GOAL = 1 << HAZARD, 1 << GOAL
+from platform_env.sim.world.grid import nearby
 
 
 @inlined
@@ -29,18 +30,43 @@ def destination(physics: Physics, position: float, speed: float) -> float:
 
 
 @inlined
-def move_x(player: Player, physics: Physics, world: World, level: Layout, near: range) -> None:
+def move_x(
+    player: Player, physics: Physics, world: World, level: Layout, near: range, extended: bool
+) -> range:
+    """Returns the boxes that are `near` the frame's whole move, which a slope may have bent."""
     target = destination(physics, player.x, player.vx)
-    low, high = room_x(player, physics, world, level, near, NO_MOTION)
-    player.x = min(max(target, low), high)
+    if not (extended and level.has_slopes):
+        low, high = room_x(player, physics, world, level, near, NO_MOTION, extended)
+        player.x = min(max(target, low), high)
+    elif target != player.x:
+        x, y = player.x, player.y
+        walk(player, physics, world, level, target, player.grounded, NO_MOTION)
+        if player.y != y:
+            slack = 2 + physics.corner_correction
+            left, right = min(x, player.x) - slack, max(x, player.x) + physics.width + slack
+            top = min(y, player.y) + min(player.vy, 0.0) - 2
+            bottom = max(y, player.y) + max(player.vy, 0.0) + physics.height + 2
+            near = nearby(world, level, left, top, right, bottom)
     player.vx = 0.0 if abs(player.x - target) > EPSILON else player.vx
+    return near
 
 
 @inlined
-def move_y(player: Player, physics: Physics, world: World, level: Layout, near: range) -> None:
+def move_y(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    near: range,
+    start: float,
+    extended: bool,
+) -> None:
+    """`start` is y before `move_x`. What a slope has lifted the player since is part of a rise."""
     target = destination(physics, player.y, player.vy)
+    if extended and player.vy < 0:
+        target = min(destination(physics, start, player.vy), player.y)
     unrounded = player.y + player.vy
-    ceiling, floor = room_y(player, physics, world, level, near, NO_MOTION)
+    ceiling, floor = room_y(player, physics, world, level, near, NO_MOTION, extended)
     if (player.vy >= 0) & (unrounded >= floor - EPSILON):
         land(player, physics, floor)
         return
@@ -48,7 +74,8 @@ def move_y(player: Player, physics: Physics, world: World, level: Layout, near: 
     if (player.vy < 0) & (target <= ceiling + EPSILON) and not (
         physics.corner_correction and slip_past_corner(player, physics, world, level, near, target)
     ):
-        player.y, player.vy = ceiling, physics.ceiling_bounce
+        is_steered = extended and (player.dash_left > 0 or player.climbing)
+        player.y, player.vy = ceiling, 0.0 if is_steered else physics.ceiling_bounce
         player.hold_left = 0
     else:
         player.y = target
@@ -57,11 +84,20 @@ def move_y(player: Player, physics: Physics, world: World, level: Layout, near: 
 @inlined
 def land(player: Player, physics: Physics, y: float) -> None:
     player.landed_frame = player.landed_frame if player.grounded else player.frame
+    player.lock_left = player.lock_left if player.grounded else 0  # a spring's, along the ground
     player.y, player.vy = y, 0.0
     player.grounded = True
     player.coyote_left = int(physics.coyote_frames)
     player.air_jumps_left = int(physics.air_jumps)
-    player.hold_left = player.lock_left = 0
+    player.hold_left = 0
+
+
+@outlined
+def land_if_on_floor(player: Player, physics: Physics, world: World, level: Layout) -> None:
+    near = around(player, physics, world, level, 0.0, 0.0)
+    floor = room_y(player, physics, world, level, near, NO_MOTION, level.extended)[1]
+    if floor - player.y < EPSILON:
+        land(player, physics, floor)
 
 
 @outlined
@@ -69,22 +105,25 @@ def slip_past_corner(
     player: Player, physics: Physics, world: World, level: Layout, near: range, target: float
 ) -> bool:
     """Nudge a rising player sideways, if that clears the way up to y = `target`."""
-    me = body(player, physics)
+    me, extended = body(player, physics), level.extended
     climb = (me[0], target - 2 * EPSILON, me[2], me[3])
     to_left, to_right = 0.0, 0.0
     for entry in near:
         box = world.boxes[world.entries[entry]]
-        it = edges(world, box, physics, player.frame)
-        if box.kind == SOLID and overlap(climb, it):
+        it = edges_under(world, box, physics, player.frame, me, extended)
+        if is_wall(player, box, extended) and overlap(climb, it):
             to_left, to_right = max(to_left, me[2] - it[0]), max(to_right, it[2] - me[0])
     nudge = -to_left if to_left < to_right else to_right
-    low, high = room_x(player, physics, world, level, near, NO_MOTION)
+    low, high = room_x(player, physics, world, level, near, NO_MOTION, extended)
     if abs(nudge) > physics.corner_correction + EPSILON:
         return False
     if not low - EPSILON <= me[0] + nudge <= high + EPSILON:
         return False
+    swept = (me[0] + min(nudge, 0.0), me[1], me[2] + max(nudge, 0.0), me[3])
+    if level.has_slopes and wall_in(player, physics, world, level, swept) < math.inf:
+        return False
     player.x += nudge
-    if room_y(player, physics, world, level, near, NO_MOTION)[0] < target - EPSILON:
+    if room_y(player, physics, world, level, near, NO_MOTION, extended)[0] < target - EPSILON:
         return True
     player.x = me[0]
     return False
@@ -92,56 +131,8 @@ def slip_past_corner(
 
 @inlined
 def feel_for_walls(
-    player: Player, physics: Physics, world: World, level: Layout, near: range
+    player: Player, physics: Physics, world: World, level: Layout, near: range, extended: bool
 ) -> None:
     if physics.wall_jump_speed > 0 or physics.wall_slide_speed < math.inf:
-        low, high = room_x(player, physics, world, level, near, NO_MOTION)
+        low, high = room_x(player, physics, world, level, near, NO_MOTION, extended)
         player.wall = 1 if high - player.x < EPSILON else -int(player.x - low < EPSILON)
-
-
-@inlined
-def touched(player: Player, physics: Physics, world: World, near: range, start: Edges) -> int:
-    """The kinds of box, as bits, that the body met on its way from `start`: along x, then y."""
-    end = body(player, physics)
-    left, right = min(start[0], end[0]), max(start[2], end[2])
-    top, bottom = min(start[1], end[1]), max(start[3], end[3])
-    kinds = 0
-    for entry in near:
-        box = world.boxes[world.entries[entry]]
-        if not is_among(box.kind, TRIGGERS):
-            continue
-        it = edges(world, box, physics, player.frame)
-        if box.motion < 0:
-            met = overlap((left, start[1], right, start[3]), it)
-            met |= overlap((end[0], top, end[2], bottom), it)
-        else:
-            met = paths_cross(start, end, edges(world, box, physics, player.frame - 1), it)
-        kinds |= int(met) << box.kind
-    return kinds
-
-
-@inlined
-def paths_cross(a_start: Edges, a_end: Edges, b_start: Edges, b_end: Edges) -> bool:
-    """Whether two boxes overlap at any moment, as each moves in a straight line."""
-    if b_start[0] == ABSENT or b_end[0] == ABSENT:
-        return overlap(a_end, b_end)
-    early_x, late_x = _overlap_times(
-        b_start[0] - a_start[2],
-        b_start[2] - a_start[0],
-        a_end[0] - a_start[0] - b_end[0] + b_start[0],
-    )
-    early_y, late_y = _overlap_times(
-        b_start[1] - a_start[3],
-        b_start[3] - a_start[1],
-        a_end[1] - a_start[1] - b_end[1] + b_start[1],
-    )
-    return max(early_x, early_y, 0.0) < min(late_x, late_y, 1.0)
-
-
-@inlined
-def _overlap_times(low: float, high: float, closing: float) -> tuple[float, float]:
-    """The part of a frame during which `closing` × time lies between `low` and `high`."""
-    low, high = low + EPSILON, high - EPSILON
-    if closing == 0:
-        return (0.0, 1.0) if low < 0 < high else (1.0, 0.0)
-    return min(low / closing, high / closing), max(low / closing, high / closing)

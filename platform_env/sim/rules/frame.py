@@ -1,29 +1,21 @@
-"""One frame of physics, for one player. Every environment, search and replay runs this."""
+"""One frame of physics, for one player. Every environment, search and replay runs this.
+
+A game is `extended` if it has anything but running and jumping among flat boxes, hazards and goals.
+The frame is written once, and compiled with and without those parts, so that other games don't pay
+for them.
+"""
 
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import (
-    EPSILON,
-    FELL,
-    KILLED,
-    RUNNING,
-    WON,
-    Layout,
-    Physics,
-    Player,
-    World,
-)
-from platform_env.sim.rules.collision import (
-    TOUCHED_GOAL,
-    TOUCHED_HAZARD,
-    feel_for_walls,
-    land,
-    move_x,
-    move_y,
-    touched,
-)
+from platform_env.sim.records import FELL, KILLED, RUNNING, WON, Layout, Physics, Player, World
+from platform_env.sim.rules.collision import feel_for_walls, land_if_on_floor, move_x, move_y
+from platform_env.sim.rules.dash import dash, restore_dashes
+from platform_env.sim.rules.ladders import climb, jump_off_ladder, leave_ladder
 from platform_env.sim.rules.movement import fall, read_buttons, steer, try_jump
 from platform_env.sim.rules.platforms import move_with_platforms
-from platform_env.sim.world.geometry import NO_MOTION, around, body, room_y
+from platform_env.sim.rules.slopes import step_onto_slope
+from platform_env.sim.rules.touching import TOUCHED_GOAL, bounce, touch
+from platform_env.sim.world.geometry import around, body
+from platform_env.sim.world.kinds import DEADLY
 
 LONG_AGO = -(2**20)  # a frame
 
@@ -33,24 +25,51 @@ def advance_frame(
     player: Player, physics: Physics, world: World, level: Layout, action: int
 ) -> int:
     """Returns RUNNING, WON, KILLED or FELL."""
+    if level.extended or physics.extended:
+        return _extended_frame(player, physics, world, level, action)
+    return _frame(player, physics, world, level, action, False)
+
+
+@outlined
+def _extended_frame(
+    player: Player, physics: Physics, world: World, level: Layout, action: int
+) -> int:
+    return _frame(player, physics, world, level, action, True)
+
+
+@inlined
+def _frame(
+    player: Player, physics: Physics, world: World, level: Layout, action: int, extended: bool
+) -> int:
     player.frame += 1
     met = move_with_platforms(player, physics, world, level) if level.has_platforms else 0
 
-    fresh_press = read_buttons(player, action)
-    jumped = try_jump(player, physics, fresh_press)
-    steer(player, physics)
-    fall(player, physics, jumped)
+    fresh_press = read_buttons(player, physics, action, extended)
+    dashing = extended and dash(player, physics, action)
+    jumped = extended and jump_off_ladder(player, physics, fresh_press)
+    jumped = jumped or try_jump(player, physics, fresh_press, dashing)
+    may_climb = extended and level.has_ladders and not (dashing or jumped)
+    if not (dashing or (may_climb and climb(player, physics, world, level))):
+        steer(player, physics)
+        fall(player, physics, jumped)
 
-    start = body(player, physics)
+    start, was_grounded = body(player, physics), player.grounded
     near = around(player, physics, world, level, player.vx, player.vy)
-    move_x(player, physics, world, level, near)
-    move_y(player, physics, world, level, near)
-    feel_for_walls(player, physics, world, level, near)
-    met |= touched(player, physics, world, near, start)
+    near = move_x(player, physics, world, level, near, extended)
+    turn = player.y
+    move_y(player, physics, world, level, near, start[1], extended)
+    if extended:
+        if player.y > start[1] and not (was_grounded and player.grounded):
+            bounce(player, physics, world, level, near, start, turn)
+        if player.climbing:
+            leave_ladder(player, physics, world, level)
+        restore_dashes(player, physics)
+    feel_for_walls(player, physics, world, level, near, extended)
+    met |= touch(player, physics, world, level, near, start, turn, extended)
 
     if met & TOUCHED_GOAL:
         return WON
-    if met & TOUCHED_HAZARD:
+    if met & DEADLY:
         return KILLED
     return FELL if player.y > level.height else RUNNING
 
@@ -59,17 +78,19 @@ def advance_frame(
 def spawn(
     player: Player, physics: Physics, world: World, level: Layout, x: float, y: float
 ) -> None:
-    """Put the player at rest with its feet at x, y. The clock and the buttons are kept."""
+    """Put the player at rest with its feet at x, y.
+
+    The clock, the buttons, the keys, the stomped enemies and the checkpoint are kept.
+    """
     player.x = max(min(x - physics.width / 2, level.width - physics.width), 0.0)
     player.y = y - physics.height
     player.vx = player.vy = 0.0
     player.coyote_left = player.buffer_left = player.hold_left = player.lock_left = 0
-    player.air_jumps_left = int(physics.air_jumps)
-    player.wall = 0
+    player.air_jumps_left, player.dashes_left = int(physics.air_jumps), int(physics.dashes)
+    player.wall = player.dash_left = 0
     player.facing = 1
-    player.can_cut = player.grounded = False
-    near = around(player, physics, world, level, 0.0, 0.0)
-    floor = room_y(player, physics, world, level, near, NO_MOTION)[1]
-    if floor - player.y < EPSILON:
-        land(player, physics, floor)
+    player.can_cut = player.grounded = player.climbing = player.dropping = False
+    if level.has_slopes:
+        step_onto_slope(player, physics, world, level)
+    land_if_on_floor(player, physics, world, level)
     player.jumped_frame = player.landed_frame = player.bounced_frame = LONG_AGO

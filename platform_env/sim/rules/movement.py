@@ -2,7 +2,7 @@
 
 import math
 
-from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
+from platform_env.sim.actions import DIRECTION, DOWN, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Physics, Player
 
@@ -10,18 +10,21 @@ STILL = 1e-9  # px per frame; slower than this is rounding error
 
 
 @inlined
-def read_buttons(player: Player, action: int) -> bool:
+def read_buttons(player: Player, physics: Physics, action: int, extended: bool) -> bool:
     """Whether jump has just gone down."""
     jump_down = bool(HOLDS_JUMP[action])
     fresh = jump_down & (not player.jump_down)
     player.jump_down = jump_down
     player.direction = DIRECTION[action]
     player.facing = player.direction if player.direction else player.facing
+    if extended:
+        player.vertical = VERTICAL[action]
+        player.dropping = (player.vertical == DOWN) & (physics.drop_through > 0)
     return fresh
 
 
 @inlined
-def try_jump(player: Player, physics: Physics, fresh: bool) -> bool:
+def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool) -> bool:
     """Jump, if a press is fresh or buffered and the player may. Returns whether it did."""
     pressed = fresh | (player.jump_down & (physics.jump_repeats > 0))
     buffered = player.buffer_left > 0
@@ -31,6 +34,8 @@ def try_jump(player: Player, physics: Physics, fresh: bool) -> bool:
     )
     player.coyote_left = max(player.coyote_left - (not player.grounded), 0)
 
+    if dashing:
+        return False
     if has_footing & (pressed | buffered):
         take_off(player, physics, physics.jump_speed + running_bonus(player, physics))
     # A button that is merely held repeats on the ground alone: it would waste these two at once.

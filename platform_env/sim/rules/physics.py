@@ -81,6 +81,7 @@ def complete(physics: Physics, fields: Array, tile_size: float, scratch: Player)
         physics.dash_frames = round(DASH_SECONDS * physics.fps)
     if not physics.dash_speed:
         physics.dashes = 0.0
+    physics.extended = physics.dashes or physics.drop_through or physics.stomp_speed
 
 
 @inlined

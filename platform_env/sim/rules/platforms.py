@@ -1,48 +1,66 @@
 """Moving platforms, which carry, push and crush the player."""
 
+import numpy as np
+
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import EPSILON, Edges, Layout, Physics, Player, World
-from platform_env.sim.rules.collision import TOUCHED_HAZARD, touched
+from platform_env.sim.records import EPSILON, Box, Edges, Layout, Physics, Player, World
+from platform_env.sim.rules.slopes import walk
+from platform_env.sim.rules.touching import TOUCHED_HAZARD, touch
 from platform_env.sim.world.geometry import (
     around,
     body,
-    moving_edges,
+    edges,
+    is_floor,
     overlap,
     overlap_x,
     overlap_y,
     room_x,
     room_y,
 )
-from platform_env.sim.world.kinds import FLOORS, SOLID, is_among
+from platform_env.sim.world.kinds import SOLID
 
 
 @outlined
 def move_with_platforms(player: Player, physics: Physics, world: World, level: Layout) -> int:
-    """Returns what the player touched, as `collision.touched` does. A crush is a hazard."""
+    """Returns what the player touched, as `touch` does. A crush is a hazard."""
     start = body(player, physics)
-    carried = False
-    kinds = 0
-    for row in range(level.motion_first, level.motion_stop):
-        motion = world.motions[row]
-        if not is_among(motion.kind, FLOORS):
+    carried = met_any = False
+    kinds, last = 0, -1
+    near = around(player, physics, world, level, 0.0, 0.0)
+    entry = np.int64(near.stop)
+    while entry > np.int64(near.start):  # backward, which takes the platforms in the level's order
+        entry -= 1
+        box, me = world.boxes[world.entries[entry]], body(player, physics)
+        if box.motion <= last or not (is_floor(player, box, True) and _comes_near(box, me)):
             continue
-        old = moving_edges(world, motion, physics, player.frame - 1)
-        new = moving_edges(world, motion, physics, player.frame)
-        me = body(player, physics)
+        last, met_any = box.motion, True
+        old = edges(world, box, physics, player.frame - 1)
+        new = edges(world, box, physics, player.frame)
         rides = player.grounded and abs(me[3] - old[1]) < EPSILON and overlap_x(me, old)
         if rides and not carried:
             carried = True
             dx, dy = new[0] - old[0], new[1] - me[3]
         else:
-            dx, dy = _push(me, old, new, motion.kind == SOLID)
+            dx, dy = _push(me, old, new, box.kind == SOLID)
         if dx or dy:
-            blocked_x, blocked_y = _shove(player, physics, world, level, dx, dy, row)
+            blocked_x, blocked_y = _shove(player, physics, world, level, dx, dy, last)
             pinned = (blocked_x and not rides) or (blocked_y and (dy < 0 or not rides))
-            kinds |= TOUCHED_HAZARD if pinned and motion.kind == SOLID else 0
+            kinds |= TOUCHED_HAZARD if pinned and box.kind == SOLID else 0
+            near = around(player, physics, world, level, 0.0, 0.0)
+            entry = np.int64(near.stop)
+    if met_any and _inside_platform(player, physics, world, near):
+        kinds |= TOUCHED_HAZARD
     if body(player, physics) != start:
         near = around(player, physics, world, level, start[0] - player.x, start[1] - player.y)
-        kinds |= touched(player, physics, world, near, start)
-    return kinds | (TOUCHED_HAZARD if _inside_platform(player, physics, world, level) else 0)
+        extended = level.extended or physics.extended > 0
+        kinds |= touch(player, physics, world, level, near, start, start[1], extended)
+    return kinds
+
+
+@inlined
+def _comes_near(box: Box, me: Edges) -> bool:
+    """Whether a moving box's trajectory reaches the body."""
+    return overlap(me, (box.left - 1, box.top - 1, box.right + 1, box.bottom + 1))
 
 
 @inlined
@@ -68,19 +86,25 @@ def _shove(
     """Move the player as far as other boxes allow. Returns on which axes they stopped it."""
     x, y = player.x + dx, player.y + dy
     near = around(player, physics, world, level, dx, dy)
-    low, high = room_x(player, physics, world, level, near, by)
-    player.x = min(max(x, low), high)
-    low, high = room_y(player, physics, world, level, near, by)
+    if level.has_slopes and dx:
+        before = player.y
+        walk(player, physics, world, level, x, False, by)
+        y = min(y, player.y) if player.y < before - EPSILON else y
+        near = around(player, physics, world, level, 0.0, y - player.y)
+    else:
+        low, high = room_x(player, physics, world, level, near, by, level.extended)
+        player.x = min(max(x, low), high)
+    low, high = room_y(player, physics, world, level, near, by, level.extended)
     player.y = min(max(y, low), high)
     return abs(player.x - x) > EPSILON, abs(player.y - y) > EPSILON
 
 
 @inlined
-def _inside_platform(player: Player, physics: Physics, world: World, level: Layout) -> bool:
-    for row in range(level.motion_first, level.motion_stop):
-        motion = world.motions[row]
-        if motion.kind == SOLID and overlap(
-            body(player, physics), moving_edges(world, motion, physics, player.frame)
-        ):
+def _inside_platform(player: Player, physics: Physics, world: World, near: range) -> bool:
+    me = body(player, physics)
+    for entry in near:
+        box = world.boxes[world.entries[entry]]
+        is_platform = box.motion >= 0 and box.kind == SOLID and _comes_near(box, me)
+        if is_platform and overlap(me, edges(world, box, physics, player.frame)):
             return True
     return False

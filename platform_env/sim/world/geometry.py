@@ -15,7 +15,7 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.world.grid import in_fine_cell, nearby
-from platform_env.sim.world.kinds import FLOORS, SOLID, is_among
+from platform_env.sim.world.kinds import DOOR, ENEMY, FLOORS, KEY, ONE_WAY, SOLID, WALLS, is_among
 
 ABSENT = -1e9  # the x of a projectile that isn't in flight
 NO_MOTION = -2  # matches no box's `motion`
@@ -74,6 +74,59 @@ def edges(world: World, box: Box, physics: Physics, frame: int) -> Edges:
 
 
 @inlined
+def edges_under(
+    world: World, box: Box, physics: Physics, frame: int, me: Edges, extended: bool
+) -> Edges:
+    """`edges`, but a slope's top is as high as this body finds it."""
+    if extended and box.slope:
+        return box.left, surface(box, me[0], me[2]), box.right, box.bottom
+    return edges(world, box, physics, frame)
+
+
+@inlined
+def surface(box: Box, left: float, right: float) -> float:
+    """The y of a still box's highest point between two x, or of its nearer end."""
+    if not box.slope:
+        return box.top
+    from_peak = box.right - right if box.slope > 0 else left - box.left
+    return min(box.top + max(from_peak, 0.0) * steepness(box), box.bottom)
+
+
+@inlined
+def steepness(box: Box) -> float:
+    return (box.bottom - box.top) / (box.right - box.left)
+
+
+@inlined
+def launch_of(world: World, level: Layout, spring: Box) -> tuple[float, float]:
+    """In pixels per second."""
+    arc = world.arcs[level.launch_first + spring.number]
+    return arc.vx, arc.vy
+
+
+@inlined
+def is_gone(player: Player, box: Box | Motion) -> bool:
+    """Whether this is a key that was taken, a door that it opened, or a stomped enemy."""
+    if box.kind == ENEMY:
+        return (player.stomped >> box.number) & 1 == 1
+    return is_among(box.kind, 1 << KEY | 1 << DOOR) and (player.keys >> box.number) & 1 == 1
+
+
+@inlined
+def is_wall(player: Player, box: Box, extended: bool) -> bool:
+    if not extended:
+        return box.kind == SOLID
+    return is_among(box.kind, WALLS) and not is_gone(player, box)
+
+
+@inlined
+def is_floor(player: Player, box: Box, extended: bool) -> bool:
+    if not extended:
+        return is_among(box.kind, 1 << SOLID | 1 << ONE_WAY)
+    return is_among(box.kind, WALLS if player.dropping else FLOORS) and not is_gone(player, box)
+
+
+@inlined
 def floored(pixels: float) -> float:
     return float(math.floor(pixels + EPSILON))
 
@@ -94,15 +147,21 @@ def around(
 
 @inlined
 def room_x(
-    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    near: range,
+    skip: int,
+    extended: bool,
 ) -> tuple[float, float]:
-    """The least and greatest x that the player can slide to, among the boxes that are `near`."""
+    """The x at which the player meets a wall on each side, among the boxes that are `near`."""
     me = body(player, physics)
     low, high = 0.0, level.width
     for entry in near:
         box = world.boxes[world.entries[entry]]
-        it = edges(world, box, physics, player.frame)
-        blocks = (box.kind == SOLID) & (box.motion != skip) & overlap_y(me, it)
+        it = edges_under(world, box, physics, player.frame, me, extended)
+        blocks = is_wall(player, box, extended) & (box.motion != skip) & overlap_y(me, it)
         low = max(low, it[2] if blocks & (it[2] <= me[0] + EPSILON) else low)
         high = min(high, it[0] if blocks & (it[0] >= me[2] - EPSILON) else high)
     return low, high - physics.width
@@ -110,18 +169,37 @@ def room_x(
 
 @inlined
 def room_y(
-    player: Player, physics: Physics, world: World, level: Layout, near: range, skip: int
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    near: range,
+    skip: int,
+    extended: bool,
 ) -> tuple[float, float]:
     """The y at which the player meets a ceiling and a floor, among the boxes that are `near`."""
     me = body(player, physics)
     low, high = level.top, math.inf
     for entry in near:
         box = world.boxes[world.entries[entry]]
-        it = edges(world, box, physics, player.frame)
-        bears = is_among(box.kind, FLOORS) & (box.motion != skip) & overlap_x(me, it)
-        low = max(low, it[3] if bears & (box.kind == SOLID) & (it[3] <= me[1] + EPSILON) else low)
+        it = edges_under(world, box, physics, player.frame, me, extended)
+        bears = is_floor(player, box, extended) & (box.motion != skip) & overlap_x(me, it)
+        roofs = bears & is_wall(player, box, extended) & (it[3] <= me[1] + EPSILON)
+        low = max(low, it[3] if roofs else low)
         high = min(high, it[1] if bears & (it[1] >= me[3] - EPSILON) else high)
     return low, high - physics.height
+
+
+@outlined
+def wall_in(player: Player, physics: Physics, world: World, level: Layout, area: Edges) -> float:
+    """The top of the highest wall that reaches into an area; inf if none does."""
+    top = math.inf
+    for entry in nearby(world, level, area[0], area[1], area[2], area[3]):
+        box = world.boxes[world.entries[entry]]
+        it = edges_under(world, box, physics, player.frame, area, True)
+        if is_wall(player, box, True) and overlap(area, it):
+            top = min(top, it[1])
+    return top
 
 
 @inlined

@@ -10,7 +10,7 @@ from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.model import Point
 from platform_env.sim.kernels import starting_edges
 from platform_env.sim.records import EPSILON, Array, World
-from platform_env.sim.world.kinds import SOLID
+from platform_env.sim.world.kinds import SOLID, WALLS, are_among
 from platform_env.sim.world.packing import pack
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
@@ -91,14 +91,30 @@ def check_spawn(name: str, world: World, row: int, size: Point, spawn: Point) ->
         raise InputError(f"{name}: the spawn ({x:g}, {y:g}) is outside the level.")
     left = max(min(x - width / 2, layout["width"] - width), 0)
     boxes = world.boxes[layout["box_first"] : layout["box_stop"]]
-    solids = boxes[boxes["kind"] == SOLID]
+    solids = boxes[are_among(boxes["kind"], WALLS)]
     for index in np.flatnonzero(solids["motion"] >= 0):
-        solids[index] = (*starting_edges(world, solids["motion"][index]), SOLID, -1)
-    across = (solids["left"] < left + width - EPSILON) & (solids["right"] > left + EPSILON)
-    down = (solids["top"] < y - EPSILON) & (solids["bottom"] > y - height + EPSILON)
-    if (across & down).any() or width > layout["width"] or y - height < layout["top"]:
+        solids[index] = (*starting_edges(world, solids["motion"][index]), SOLID, 0, 0, -1)
+    if layout["has_slopes"]:  # as `step_onto_slope` raises the body
+        slopes = boxes[(boxes["slope"] != 0) & _across(boxes, left, left + width)]
+        is_on = y <= _surfaces(slopes, left + width / 2, left + width / 2) + EPSILON
+        y = _surfaces(slopes, left, left + width)[is_on].min(initial=y)
+    tops = _surfaces(solids, left, left + width)
+    down = (tops < y - EPSILON) & (solids["bottom"] > y - height + EPSILON)
+    inside = _across(solids, left, left + width) & down
+    if inside.any() or width > layout["width"] or y - height < layout["top"]:
         raise InputError(
-            f"{name}: at the spawn ({x:g}, {y:g}) the {width:g}×{height:g} px body is inside a "
-            "wall. The spawn is the point under the middle of the feet: move it, or make the "
-            "tuning's width and height smaller."
+            f"{name}: at the spawn ({x:g}, {spawn[1]:g}) the {width:g}×{height:g} px body is "
+            "inside a wall. The spawn is the point under the middle of the feet: move it, or make "
+            "the tuning's width and height smaller."
         )
+
+
+def _across(boxes: Array, left: float, right: float) -> Array:
+    return np.asarray((boxes["left"] < right - EPSILON) & (boxes["right"] > left + EPSILON))
+
+
+def _surfaces(boxes: Array, left: float, right: float) -> Array:
+    """`geometry.surface`, for Python and its arrays."""
+    from_peak = np.where(boxes["slope"] > 0, boxes["right"] - right, left - boxes["left"])
+    share = np.clip(from_peak / (boxes["right"] - boxes["left"]), 0, 1) * (boxes["slope"] != 0)
+    return np.asarray(boxes["top"] + share * (boxes["bottom"] - boxes["top"]))

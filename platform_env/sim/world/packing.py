@@ -1,22 +1,36 @@
 """From Levels to the tables of a World."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from platform_env.errors import InputError
-from platform_env.levels import Level
-from platform_env.levels.model import KINDS, MAX_MOVING_THINGS
-from platform_env.sim.records import ARC, BOX, LAYOUT, MOTION, Array, World
+from platform_env.levels import Box, Level
+from platform_env.levels.model import KINDS, MAX_MOVING_THINGS, MAX_STOMPABLE_ENEMIES
+from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, World
 from platform_env.sim.world import grid, trajectories
 from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
-from platform_env.sim.world.kinds import FLOORS, GOAL, HAZARD, SOLID, are_among
+from platform_env.sim.world.kinds import (
+    CHECKPOINT,
+    FLOORS,
+    GOAL,
+    HAZARD,
+    KEY,
+    LADDER,
+    SOLID,
+    are_among,
+)
 
 MAX_CELLS = 2_000_000  # of a level's index or way; past this, the cells are made larger
 MAX_ENTRIES = 20_000_000
 FIELD_CELL_TILES = 0.5
+_FIRST_KINDS = {GOAL: "goal_stop", KEY: "key_stop", CHECKPOINT: "checkpoint_stop"}  # of its rows
+_EXTENDED_KINDS = frozenset({"spring", "ladder", "key", "checkpoint"})
+_SLOPE_SIDES = {None: 0, "up": 1, "down": -1}
 
 
 def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
@@ -27,9 +41,12 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
     for layout, level in zip(layouts, levels, strict=True):
         _describe(layout, level)
         layout["box_first"], layout["motion_first"] = len(boxes), len(motions)
-        own = sorted(_box_rows(level, motions, arcs), key=lambda row: row[4] != GOAL)
-        layout["goal_stop"] = len(boxes) + sum(row[4] == GOAL for row in own)
-        boxes += own
+        layout["launch_first"] = len(arcs)
+        own = _box_rows(level, motions, arcs)
+        for kind, stop in _FIRST_KINDS.items():
+            boxes += [row for row in own if row[4] == kind]
+            layout[stop] = len(boxes)
+        boxes += [row for row in own if row[4] not in _FIRST_KINDS]
         layout["box_stop"], layout["motion_stop"] = len(boxes), len(motions)
 
     box_table = np.array(boxes, BOX)
@@ -78,31 +95,73 @@ def _describe(layout: Any, level: Level) -> None:
     layout["has_platforms"] = any(
         box.path and are_among(KINDS.index(box.kind), FLOORS) for box in level.boxes
     )
+    kinds = Counter(box.kind for box in level.boxes)
+    layout["has_slopes"] = any(box.slope for box in level.boxes)
+    layout["has_ladders"] = "ladder" in kinds
+    layout["extended"] = layout["has_slopes"] or not _EXTENDED_KINDS.isdisjoint(kinds)
+    layout["key_names"], layout["enemies"] = len(level.key_names), kinds["enemy"]
 
 
 def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
-    """A level's rows of `boxes`. Its moving things are appended to `motions` and `arcs`."""
+    """A level's rows of `boxes`. Its launches and moving things go to `arcs` and `motions`."""
+    launches = list(dict.fromkeys(box.launch for box in level.boxes if box.launch))
+    arcs += [(0.0, 0.0, 0.0, *launch, 0.0) for launch in launches]
+    numbered = list(zip(level.boxes, _numbers(level, launches), strict=True))
     rows: list[Any] = [
-        (x, y, x + width, y + height, KINDS.index(kind), -1)
-        for kind, (x, y, width, height), path, *_ in level.boxes
-        if not path
+        (x, y, x + width, y + height, KINDS.index(kind), _SLOPE_SIDES[slope], number, -1)
+        for (kind, (x, y, width, height), path, _, _, _, slope, _), number in numbered
+        if not path and kind != "ladder"
     ]
-    moving = [(KINDS.index(b.kind), trajectories.there_and_back(b)) for b in level.boxes if b.path]
+    rows += _ladder_rows([box for box in level.boxes if box.kind == "ladder"])
+    moving: Iterable[tuple[int, int, trajectories.Trajectory]] = (
+        (KINDS.index(box.kind), number, trajectories.there_and_back(box))
+        for box, number in numbered
+        if box.path
+    )
     if level.launchers:
         solids = np.array([row[:4] for row in rows if row[4] == SOLID]).reshape(-1, 4)
-        moving += [(HAZARD, trajectories.flights(each, level, solids)) for each in level.launchers]
-    if sum(len(trajectory.delays) for _, trajectory in moving) > MAX_MOVING_THINGS:
-        raise InputError(
-            f"{level.name}: over {MAX_MOVING_THINGS:,} things move at once, the limit. "
-            "Give the launchers a longer period_seconds."
-        )
-    for kind, trajectory in moving:
+        flights = (trajectories.flights(each, level, solids) for each in level.launchers)
+        moving = itertools.chain(moving, ((HAZARD, 0, each) for each in flights))
+    limit = len(motions) + MAX_MOVING_THINGS
+    for kind, number, trajectory in moving:
+        if len(motions) + len(trajectory.delays) > limit:
+            raise InputError(
+                f"{level.name}: over {MAX_MOVING_THINGS:,} things move at once, the limit. "
+                "Give the launchers a longer period_seconds."
+            )
         first = len(arcs)
         arcs += trajectory.arcs
         for delay in trajectory.delays:
-            rows.append((*trajectory.bounds, kind, len(motions)))
-            motions.append((*trajectory.size, trajectory.cycle, delay, first, len(arcs), kind))
+            rows.append((*trajectory.bounds, kind, 0, number, len(motions)))
+            timing = (trajectory.cycle, delay, first, len(arcs))
+            motions.append((*trajectory.size, *timing, kind, number))
     return rows
+
+
+def _numbers(level: Level, launches: list[Any]) -> Iterator[int]:
+    """Each box's `number`."""
+    names, rows = level.key_names, {launch: row for row, launch in enumerate(launches)}
+    enemies, checkpoints = itertools.count(), itertools.count(1)
+    for box in level.boxes:
+        if box.kind == "enemy":  # past the limit, no tuning that stomps is accepted
+            yield next(enemies) % MAX_STOMPABLE_ENEMIES
+        elif box.kind == "checkpoint":
+            yield next(checkpoints)
+        elif box.kind in ("key", "door"):
+            yield names.index(box.name)
+        else:
+            yield rows.get(box.launch, 0)
+
+
+def _ladder_rows(ladders: list[Box]) -> list[Any]:
+    """Ladders that stand on one another are joined, so that only the highest has a top."""
+    spans: list[list[float]] = []
+    for x, width, y, height in sorted((x, w, y, h) for _, (x, y, w, h), *_ in ladders):
+        if spans and spans[-1][::2] == [x, x + width] and y <= spans[-1][3] + EPSILON:
+            spans[-1][3] = max(spans[-1][3], y + height)
+        else:
+            spans.append([x, y, x + width, y + height])
+    return [(*span, LADDER, 0, 0, -1) for span in spans]
 
 
 def _size_index(layouts: Array, row: int, boxes: Array) -> tuple[int, int]:

@@ -1,0 +1,169 @@
+"""What the player touches on its way: goals, hazards, enemies, springs, keys and checkpoints.
+
+The way runs from the body's `start` along x, or along a slope, to the height `turn`; then along y.
+"""
+
+import math
+
+from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.records import EPSILON, Box, Edges, Layout, Physics, Player, World
+from platform_env.sim.rules.dash import end_dash
+from platform_env.sim.world.geometry import ABSENT, body, edges, is_gone, launch_of, overlap
+from platform_env.sim.world.kinds import (
+    CHECKPOINT,
+    ENEMY,
+    GOAL,
+    HAZARD,
+    KEY,
+    SPRING,
+    TRIGGERS,
+    is_among,
+)
+
+TOUCHED_HAZARD, TOUCHED_GOAL = 1 << HAZARD, 1 << GOAL
+SPRING_LOCK_SECONDS = 0.15  # without steering, after a sideways launch
+
+
+@inlined
+def touch(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    near: range,
+    start: Edges,
+    turn: float,
+    extended: bool,
+) -> int:
+    """Set off what the body met on its way. Returns the kinds of those boxes, as bits."""
+    kinds = 0
+    for entry in near:
+        box = world.boxes[world.entries[entry]]
+        if not is_among(box.kind, TRIGGERS) or (extended and is_gone(player, box)):
+            continue
+        met = _meets(player, physics, world, box, start, turn, extended)
+        kinds |= int(met) << box.kind
+        if extended and met:
+            _set_off(player, physics, world, level, box, start)
+    return kinds
+
+
+@inlined
+def _meets(
+    player: Player,
+    physics: Physics,
+    world: World,
+    box: Box,
+    start: Edges,
+    turn: float,
+    extended: bool,
+) -> bool:
+    end, it = body(player, physics), edges(world, box, physics, player.frame)
+    if box.motion >= 0:
+        return paths_cross(start, end, edges(world, box, physics, player.frame - 1), it)
+    corner = (end[0], turn, end[2], turn + physics.height)
+    if extended and turn != start[1]:
+        met = paths_cross(start, corner, it, it)
+    else:
+        met = overlap((min(start[0], end[0]), start[1], max(start[2], end[2]), start[3]), it)
+    return met | overlap((end[0], min(corner[1], end[1]), end[2], max(corner[3], end[3])), it)
+
+
+@outlined
+def _set_off(
+    player: Player, physics: Physics, world: World, level: Layout, box: Box, start: Edges
+) -> None:
+    if box.kind == KEY:
+        player.keys |= 1 << box.number
+    elif box.kind == CHECKPOINT:
+        player.checkpoint = box.number
+    elif box.kind == SPRING:
+        vx, vy = launch_of(world, level, box)
+        was_inside = overlap(start, edges(world, box, physics, player.frame - 1))
+        if not (was_inside and player.vx * vx + player.vy * vy > 0):  # on its way out already
+            _launch(player, physics, vx / physics.fps, vy / physics.fps)
+
+
+@outlined
+def bounce(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    near: range,
+    start: Edges,
+    turn: float,
+) -> None:
+    """End a fall on the first spring or stompable enemy whose top the feet came down through."""
+    top = math.inf
+    for acting in range(2):  # find the highest, and then set off all that are as high
+        for entry in near:
+            box = world.boxes[world.entries[entry]]
+            if not _is_bouncy(player, physics, world, level, box):
+                continue
+            if start[3] > edges(world, box, physics, player.frame - 1)[1] + EPSILON:
+                continue
+            own_top = edges(world, box, physics, player.frame)[1]
+            met = _meets(player, physics, world, box, start, turn, True)
+            if own_top > top + EPSILON or not met:
+                continue
+            top = min(top, own_top)
+            if acting and box.kind == ENEMY:
+                player.stomped |= 1 << box.number
+                _launch(player, physics, 0.0, -physics.stomp_speed)
+            elif acting:
+                _set_off(player, physics, world, level, box, start)
+        if top == math.inf:
+            return
+    player.y = min(player.y, max(top - physics.height, turn))
+
+
+@inlined
+def _is_bouncy(player: Player, physics: Physics, world: World, level: Layout, box: Box) -> bool:
+    if box.kind == ENEMY:
+        return physics.stomp_speed > 0 and not is_gone(player, box)
+    return box.kind == SPRING and launch_of(world, level, box)[1] < 0
+
+
+@inlined
+def _launch(player: Player, physics: Physics, vx: float, vy: float) -> None:
+    """A 0 keeps the player's own speed."""
+    if player.dash_left:
+        end_dash(player, physics)
+    if vx:
+        player.vx, player.lock_left = vx, round(SPRING_LOCK_SECONDS * physics.fps)
+    if vy:
+        player.vy = vy
+        player.coyote_left = player.hold_left = 0
+        player.can_cut = False
+        player.grounded &= vy > 0
+    player.climbing = False
+    player.air_jumps_left, player.dashes_left = int(physics.air_jumps), int(physics.dashes)
+    player.bounced_frame = player.frame
+
+
+@inlined
+def paths_cross(a_start: Edges, a_end: Edges, b_start: Edges, b_end: Edges) -> bool:
+    """Whether two boxes overlap at any moment, as each moves in a straight line."""
+    if b_start[0] == ABSENT or b_end[0] == ABSENT:
+        return overlap(a_end, b_end)
+    early_x, late_x = _overlap_times(
+        b_start[0] - a_start[2],
+        b_start[2] - a_start[0],
+        a_end[0] - a_start[0] - b_end[0] + b_start[0],
+    )
+    early_y, late_y = _overlap_times(
+        b_start[1] - a_start[3],
+        b_start[3] - a_start[1],
+        a_end[1] - a_start[1] - b_end[1] + b_start[1],
+    )
+    return max(early_x, early_y, 0.0) < min(late_x, late_y, 1.0)
+
+
+@inlined
+def _overlap_times(low: float, high: float, closing: float) -> tuple[float, float]:
+    """The part of a frame during which `closing` × time lies between `low` and `high`."""
+    low, high = low + EPSILON, high - EPSILON
+    if closing == 0:
+        return (0.0, 1.0) if low < 0 < high else (1.0, 0.0)
+    return min(low / closing, high / closing), max(low / closing, high / closing)
