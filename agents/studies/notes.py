@@ -7,7 +7,7 @@ from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.store import Store
 from platform_env.levels import Level
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 from platform_env.tuning import Tuning
 
 
@@ -26,7 +26,7 @@ def of_study(conditions: Conditions, store: Store) -> Iterator[str]:
 def of_level(
     conditions: Conditions, level: Level, tuning: Tuning, answered: list[tuple[CellSpec, Cell]]
 ) -> Iterator[str]:
-    yield from caveats(level, tuning)
+    yield from game_notes(level, tuning)
     yield from _of_cells([cell for _, cell in answered], conditions.steps)
     tunings = [spec.tuning for spec, cell in answered if cell.rates]
     if conditions.agent and tunings:

@@ -13,7 +13,7 @@ import numpy as np
 from platform_env.envs.versions import Needs
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 from platform_env.sim.actions import ACTION_COUNT, ACTION_COUNTS
 from platform_env.sim.batch import Batch
 from platform_env.sim.observations.observer import Observer
@@ -140,7 +140,7 @@ class EnvConfig:
         return self.version_notes() + [
             f"{level.name}: {note}"
             for level, tuning in self.games()
-            for note in caveats(level, tuning)
+            for note in game_notes(level, tuning)
         ]
 
     def version_notes(self) -> list[str]:

@@ -33,10 +33,10 @@ def guesses(terrain: Terrain) -> tuple[str, ...]:
             "To change a guess, give --level-set KEY=VALUE, or edit the recipe that "
             "show --write-recipe saves."
         )
-    return (*terrain.remarks, *sentences)
+    return (*terrain.notes, *sentences)
 
 
-def caveats(level: Level, tuning: Tuning) -> list[str]:
+def game_notes(level: Level, tuning: Tuning) -> list[str]:
     """One sentence for each kind of thing left out, and for each way the tuning doesn't suit."""
     places: dict[str, list[Rect]] = defaultdict(list)
     for what, rect in level.ignored:

@@ -109,7 +109,7 @@ class SourceMap:
     objects: list[Element] = field(default_factory=list)
     layers: list[str] = field(default_factory=list)  # every layer's name, bare ones too
     spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
-    remarks: list[str] = field(default_factory=list)  # choices that the reader made
+    notes: list[str] = field(default_factory=list)  # choices that the reader made
     origin: Point = (0.0, 0.0)  # where the editor's (0, 0) lies
     steepest_slope: float = 2.0  # rise over run; a steeper edge is a wall, built as steps
     steps_per_tile: int = STEPS_PER_TILE

@@ -97,12 +97,12 @@ def _guess_ends(terrain: Terrain, keys: LevelKeys) -> None:
     if keys.goal is not None or "goal" in kinds:
         return
     if not terrain.has_edges:
-        terrain.remarks.append(
+        terrain.notes.append(
             "Nothing marks a goal. To solve or train, give --goal with a node's name or X,Y, or "
             "goal in a recipe."
         )
     elif places.walls_off_right_edge(terrain.boxes, terrain.size, terrain.tile_size):
-        terrain.remarks.append(
+        terrain.notes.append(
             "Nothing marks a goal, and a wall closes the right edge. To solve or train, give "
             "--goal X,Y, or goal = [x, y] in a recipe."
         )

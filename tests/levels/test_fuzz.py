@@ -14,7 +14,7 @@ from levels.editors import corners, entity, floor, item, object_layer, propertie
 
 from platform_env.errors import InputError
 from platform_env.levels import load_level
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 from platform_env.tuning import Tuning
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "150"))
@@ -106,5 +106,5 @@ def test_damaged_files(tmp_path, name):
             continue
         loaded += 1
         assert load_level(json.loads(json.dumps(level.to_dict(), allow_nan=False))) == level
-        "".join([*level.guesses, *caveats(level, tuning)]).encode()
+        "".join([*level.guesses, *game_notes(level, tuning)]).encode()
     assert 0 < loaded < ROUNDS

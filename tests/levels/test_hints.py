@@ -8,7 +8,7 @@ import pytest
 from levels.editors import floor, item, object_layer, save, tile_layer, tiled_map
 
 from platform_env import InputError, Tuning, load_level
-from platform_env.levels.notes import caveats, hint
+from platform_env.levels.notes import game_notes, hint
 
 NAMES = ["spring", "Red Door", "key", "vine", "water", "lever", "coin", "spike", "ladder", "crate"]
 NAMES += ["", "", 'a "b"', "a\\b", "a/b", "x=1", "*", "7", "é\x1b", "slime", "exit", "brick"]
@@ -99,7 +99,7 @@ def test_a_sections_own_markers_are_not_left_out(tmp_path, name, text, keys):
     (tmp_path / name).write_text(text)
     (tmp_path / "r.toml").write_text(f'source = "{name}"\n{keys}')
     level = load_level(tmp_path / "r.toml", spawn=(60, 120), goal=(160, 120))
-    assert (level.spawn, level.ignored, caveats(level, Tuning())) == ((60, 120), (), [])
+    assert (level.spawn, level.ignored, game_notes(level, Tuning())) == ((60, 120), (), [])
     assert [box.rect for box in level.boxes if box.kind == "goal"] == [(140, 80, 40, 40)]
 
 
@@ -113,7 +113,7 @@ def test_a_sections_own_markers_are_not_left_out(tmp_path, name, text, keys):
 )
 def test_notes_on_a_section_list_only_what_lies_in_it(drawing, section):
     whole = load_level({"map": drawing, "leave_out": "abc"})
-    assert len(caveats(whole, Tuning())) == 3
+    assert len(game_notes(whole, Tuning())) == 3
     part = load_level(whole, **section)
-    assert [note[:21] for note in caveats(part, Tuning())] == ["Not simulated: tile b"]
+    assert [note[:21] for note in game_notes(part, Tuning())] == ["Not simulated: tile b"]
     assert (part.ignored, part.hints) == (whole.ignored, whole.hints)  # a route may go round

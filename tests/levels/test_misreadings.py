@@ -8,7 +8,7 @@ import pytest
 from levels.editors import rects
 
 from platform_env import InputError, Tuning, load_level, solve
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 
 FILES = Path(__file__).with_name("misreadings")
 FLOOR = (0, 80, 160, 16)
@@ -105,4 +105,6 @@ def test_a_spawn_under_a_ceiling(cli):
 
 
 def test_a_sections_own_markers():
-    assert caveats(load("section-markers.toml", spawn=(60, 120), goal=(160, 120)), Tuning()) == []
+    assert (
+        game_notes(load("section-markers.toml", spawn=(60, 120), goal=(160, 120)), Tuning()) == []
+    )

@@ -2,7 +2,7 @@ import pytest
 
 from platform_env.levels import load_level
 from platform_env.levels.model import STEPPED_SLOPE
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 from platform_env.tuning import Tuning
 
 
@@ -13,7 +13,7 @@ def level(tile_size=40, ignored=()):
 
 def test_each_kind_is_one_sentence_with_places():
     things = [("ladder", x) for x in (50, 40, 30, 20, 10)] + [("enemy", 1), (STEPPED_SLOPE, 2)]
-    assert caveats(level(ignored=things), Tuning()) == [
+    assert game_notes(level(ignored=things), Tuning()) == [
         "Slanted walls, ceilings and hazards are built as steps, which cover up to a quarter of a "
         "tile more: at (2, 5).",
         "Enemies are left out (enemies = true adds them): at (1, 5).",
@@ -22,7 +22,7 @@ def test_each_kind_is_one_sentence_with_places():
 
 
 def test_many_kinds_stay_short():
-    sentences = caveats(level(ignored=[(f"thing {n}", n) for n in range(500)]), Tuning())
+    sentences = game_notes(level(ignored=[(f"thing {n}", n) for n in range(500)]), Tuning())
     assert len(" ".join(sentences)) < 600
     assert "480 more" in sentences[-1]
 
@@ -32,7 +32,7 @@ def test_many_kinds_stay_short():
     [(16, Tuning()), (128, Tuning()), (40, Tuning(jump_speed=40)), (40, Tuning("smb", height=90))],
 )
 def test_a_tuning_out_of_scale_is_warned_of(tile_size, tuning):
-    (warning,) = caveats(level(tile_size), tuning)
+    (warning,) = game_notes(level(tile_size), tuning)
     assert all(key in warning for key in ("width", "height", "tile_size"))
 
 
@@ -41,4 +41,4 @@ def test_a_tuning_out_of_scale_is_warned_of(tile_size, tuning):
     [(32, "classic"), (40, "forgiving"), (40, "scratch"), (8, "smb"), (128, "celeste")],
 )
 def test_a_tuning_that_fits_or_scales_is_not(tile_size, preset):
-    assert caveats(level(tile_size), Tuning(preset)) == []
+    assert game_notes(level(tile_size), Tuning(preset)) == []

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from platform_env import InputError, Tuning, load_level, solve
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 from platform_env.levels.spawning import free_spawn
 
 BODY = (40, 60)
@@ -62,11 +62,11 @@ def test_it_agrees_with_trying_every_place(seed):
 def test_a_spawn_under_a_ceiling_is_played_with_a_note():
     level = load_level(UNDER_CEILING)
     assert solve(level, windows=False).verdict == "beatable"
-    assert caveats(level, Tuning()) == [
+    assert game_notes(level, Tuning()) == [
         "The 40×60 px body doesn't fit with its feet at the spawn (60, 80), so it starts at "
         "(60, 100)."
     ]
-    assert caveats(level, Tuning(height=40)) == []
+    assert game_notes(level, Tuning(height=40)) == []
     with pytest.raises(InputError, match="inside a wall"):
         solve(level, Tuning(height=81))
 

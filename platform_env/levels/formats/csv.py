@@ -43,7 +43,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     elements = [_tile(value, side) if value.text else None for value in table.values]
     grid = Grid(table.cells, elements, (side, side), first_cell=table.first_cell)
     size = (table.cells.shape[1] * side, table.cells.shape[0] * side)
-    return interpret(SourceMap(size, side, [grid], remarks=table.remarks), keys, _guess_roles)
+    return interpret(SourceMap(size, side, [grid], notes=table.notes), keys, _guess_roles)
 
 
 READER = Reader("a CSV file", (*SUFFIXES, ".txt"), recognises, read)

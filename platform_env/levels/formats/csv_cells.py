@@ -35,13 +35,13 @@ class Table(NamedTuple):
     cells: NDArray[np.uint16]  # (rows, columns), each an index into `values`
     values: list[Value]  # the first is a blank
     first_cell: tuple[int, int]  # the file's column and row for cells[0, 0], from 1
-    remarks: list[str]
+    notes: list[str]
 
 
 def read(text: str, empty_values: Collection[str]) -> Table:
     """`empty_values` are the ways, other than a blank, in which the map may write open air."""
     lines = _split(text)
-    first, remarks = _after_titles(lines)
+    first, notes = _after_titles(lines)
     # A line without separators is no row: some programs write one after every row.
     numbers = [
         n for n in range(first, len(lines)) if len(lines[n]) > 1 or any(map(str.strip, lines[n]))
@@ -55,10 +55,10 @@ def read(text: str, empty_values: Collection[str]) -> Table:
         rows, numbers = rows[body], numbers[body]
     if has_header:
         header = 0 if has_index else filled[0]
-        remarks.append(f"Row {numbers[header] + 1} counts the columns, so it is read as a header.")
+        notes.append(f"Row {numbers[header] + 1} counts the columns, so it is read as a header.")
         rows, numbers = rows[header + 1 :], numbers[header + 1 :]
     if has_index:
-        remarks.append("Column 1 counts the rows, so it is read as an index.")
+        notes.append("Column 1 counts the rows, so it is read as an index.")
         for row in rows:
             del row[0]
 
@@ -71,13 +71,13 @@ def read(text: str, empty_values: Collection[str]) -> Table:
     is_ragged = len({len(row) for row in rows}) > 1
     writes_air = any(value.text in empty_values for value in values)
     if writes_air and (is_ragged or inner.all()):  # the blanks around it are a sheet's margins
-        return Table(inner, values, (left + 1 + has_index, numbers[top] + 1), remarks)
+        return Table(inner, values, (left + 1 + has_index, numbers[top] + 1), notes)
     if inner.shape != cells.shape:
-        remarks.append(
+        notes.append(
             "Blank cells are open air, so the blank rows and columns around the tiles count too: "
             f"the map is {cells.shape[1]:,}×{len(cells):,}."
         )
-    return Table(cells, values, (1 + has_index, numbers[0] + 1), remarks)
+    return Table(cells, values, (1 + has_index, numbers[0] + 1), notes)
 
 
 def value_of(cell: str) -> str | None:
@@ -114,15 +114,15 @@ def _split(text: str) -> Rows:
 
 
 def _after_titles(lines: Rows) -> tuple[int, list[str]]:
-    """The index of the first line under the titles, and a remark on each of those."""
+    """The index of the first line under the titles, and a note on each of those."""
     first = next((number for number, row in enumerate(lines) if _is_map_row(row)), None)
     if first is None:
         raise InputError(NO_ROWS)
     titles = {n: title for n in range(first) if (title := " ".join(lines[n]).strip())}
     if not 0 < len(titles) <= MAX_TITLE_ROWS:
         return 0, []  # past that number, the first bad cell is named
-    remarks = [f"{title!r} is read as a title, not as a row." for title in titles.values()]
-    return max(titles) + 1, remarks
+    notes = [f"{title!r} is read as a title, not as a row." for title in titles.values()]
+    return max(titles) + 1, notes
 
 
 def _is_map_row(row: list[str]) -> bool:

@@ -61,11 +61,11 @@ def apply_rules(source_map: SourceMap, rules: Mapping[str, Rule]) -> list[Ignore
             grid.tiles[index] = tile._replace(marks=marks)
     _drop(grid, enemies, {c for c in used if rules[c].role in ("solid", "one_way")})
 
-    source_map.remarks.append("The map is read as text of the Mario AI Framework.")
+    source_map.notes.append("The map is read as text of the Mario AI Framework.")
     if enemies & set(WINGED):
-        source_map.remarks.append("Enemies with wings walk here, and don't hop.")
+        source_map.notes.append("Enemies with wings walk here, and don't hop.")
     if any(rules[character].role == "leave_out" for character in used & set("12")):
-        source_map.remarks.append("Tiles 1 and 2 are hidden blocks, which appear when hit.")
+        source_map.notes.append("Tiles 1 and 2 are hidden blocks, which appear when hit.")
     return _shooters(grid)
 
 
@@ -74,7 +74,7 @@ def _last_marker(source_map: SourceMap, character: str) -> Element:
     grid, side = source_map.grids[0], source_map.tile_size
     places = _where(grid, character)
     if (count := np.count_nonzero(places)) > 1:
-        source_map.remarks.append(f"The map has {count:,} {character}s, and the last one counts.")
+        source_map.notes.append(f"The map has {count:,} {character}s, and the last one counts.")
     row, column = divmod(int(np.flatnonzero(places)[-1]), places.shape[1])
     grid.cells[places] = _index(grid, "-")
     top, height = (row * side, side) if character == "M" else (0.0, source_map.size[1])

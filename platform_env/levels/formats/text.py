@@ -57,8 +57,8 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
         _refuse_strangers(rows, rules)
 
     first_line = len(text.rstrip().splitlines()) - len(rows) + 1
-    source_map = _scene(rows, tile_size, first_line)
-    source_map.remarks += [f"{title!r} is read as a title, not as a row." for title in titles]
+    source_map = _source_map(rows, tile_size, first_line)
+    source_map.notes += [f"{title!r} is read as a title, not as a row." for title in titles]
     if not is_foreign:
         _shape_mechanics(source_map, rules, selectors)
     shooters = mario.apply_rules(source_map, rules) if is_framework else []
@@ -70,7 +70,7 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     )
     terrain.ignored += shooters
     if is_vglc:
-        terrain.remarks.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
+        terrain.notes.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
     terrain.is_foreign = is_foreign
     return terrain
 
@@ -172,7 +172,7 @@ def _refuse_strangers(rows: list[str], rules: Mapping[str, Rule]) -> None:
             )
 
 
-def _scene(rows: list[str], tile_size: float, first_line: int) -> SourceMap:
+def _source_map(rows: list[str], tile_size: float, first_line: int) -> SourceMap:
     columns = max(map(len, rows))
     # NumPy pads short rows with code 0.
     cells, codes = indexed(np.array(rows, f"U{columns}").view(np.uint32).reshape(-1, columns))

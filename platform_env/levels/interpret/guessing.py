@@ -28,7 +28,7 @@ IMAGE_MEANINGS: tuple[Meaning, ...] = ("hazard", "leave_out", "ladder", "checkpo
 
 
 def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
-    """A guess for all the scene's marks. Nothing is given a role in `settled`."""
+    """A guess for all the map's marks. Nothing is given a role in `settled`."""
     guesser = _Guesser(source_map.marks(), settled)
     guesses = {marks: guesser.first_clue(marks) for marks in guesser.all_marks}
     has_ground = "solid" in settled or any(g and g.role == "solid" for g in guesses.values())

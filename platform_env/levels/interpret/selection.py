@@ -99,7 +99,7 @@ class Selection:
 def assign(
     source_map: SourceMap, selectors: Selectors, guesses: Mapping[Marks, Rule]
 ) -> tuple[dict[Marks, Rule], dict[Role, list[str]]]:
-    """The rule for each of the scene's marks, and selectors that would spell the guesses out."""
+    """The rule for each of the map's marks, and selectors that would spell the guesses out."""
     selection = Selection(source_map)
     chosen = selection.choose(selectors)
     guessed = {

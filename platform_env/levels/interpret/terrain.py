@@ -40,7 +40,7 @@ class Terrain:
     ignored: list[Ignored] = field(default_factory=list)
     hints: dict[str, Hint] = field(default_factory=dict)
     guessed: dict[str, Any] = field(default_factory=dict)  # as recipe keys
-    remarks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
     is_tuning_guessed: bool = False  # so a recipe's `tuning` table corrects it, key by key
     fallbacks: dict[str, float] = field(default_factory=dict)  # as Level.fallbacks
@@ -54,7 +54,7 @@ def assemble(
     source_map: SourceMap, rules: Mapping[Marks, Rule], keys: LevelKeys, *, enemies: bool
 ) -> Terrain:
     check_size(source_map.size)
-    terrain = Terrain(source_map.size, source_map.tile_size, remarks=list(source_map.remarks))
+    terrain = Terrain(source_map.size, source_map.tile_size, notes=list(source_map.notes))
     terrain.source_map, terrain.rules = source_map, rules
     builder = _Builder(terrain, source_map, keys)
     for grid in source_map.grids:
@@ -165,7 +165,7 @@ class _Builder:
         reachable = places.within_reach(rect, terrain.size, self._tile_size)
         terrain.boxes.append(motion.following(Box("goal", reachable), element))
         if reachable != rect:
-            terrain.remarks.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
+            terrain.notes.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
 
     def _hitboxes(
         self, element: Element, steepest: float, cell: Point | None = None

@@ -11,7 +11,7 @@ from support.godot import RAMP, SHELF, SQUARE, Raw, Scene, packed, write_project
 from platform_env.errors import InputError
 from platform_env.levels import load_level
 from platform_env.levels.formats.godot.parsing import resources, scenes, syntax
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "50"))
 
@@ -203,5 +203,5 @@ def test_damaged_files(tmp_path, name):
             continue
         changed += level != whole
         assert load_level(json.loads(json.dumps(level.to_dict(), allow_nan=False))) == level
-        "".join([*level.guesses, *caveats(level, level.tuning)]).encode()
+        "".join([*level.guesses, *game_notes(level, level.tuning)]).encode()
     assert changed

@@ -6,7 +6,7 @@ import pytest
 from support.godot import Scene
 
 from platform_env import Tuning
-from platform_env.levels.notes import caveats
+from platform_env.levels.notes import game_notes
 
 TEMPLATE = """extends CharacterBody2D
 const SPEED = 130.0  # px
@@ -158,7 +158,7 @@ def test_styles_of_script(project, style):
     assert dict(level.tuning) == expected(**keys)
     for key in keys:
         assert any(guess.startswith(f"Guessed the tuning's {key} = ") for guess in level.guesses)
-    assert not any("fallback" in note for note in caveats(level, level.tuning))
+    assert not any("fallback" in note for note in game_notes(level, level.tuning))
 
 
 def test_a_script_in_csharp(project):
@@ -222,11 +222,11 @@ def test_numbers_that_find_no_place_are_told(project):
 
 def test_a_verdict_says_when_its_jump_is_a_fallback(project):
     level = played_with(project, "const SPEED = 120\nvar jump_velocity = Stats.jump()")
-    (note,) = (note for note in caveats(level, level.tuning) if "fallback" in note)
+    (note,) = (note for note in game_notes(level, level.tuning) if "fallback" in note)
     assert "jump_speed = 400" in note and "run_speed" not in note
     told = project.load(tuning={"jump_speed": 333})
     assert dict(told.tuning) == expected(run_speed=120, jump_speed=333)
-    assert not any("fallback" in note for note in (*told.guesses, *caveats(told, told.tuning)))
+    assert not any("fallback" in note for note in (*told.guesses, *game_notes(told, told.tuning)))
     assert project.load(tuning="celeste").tuning == Tuning("celeste")
 
 

@@ -46,7 +46,7 @@ class Elements:
         self._add_objects(n for n in nodes if n.type in OBJECT_TYPES and scene.holders(n))
         self._add_places(n for n in nodes if n.type in MARKER_TYPES and not n.children)
 
-    def remarks(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         if self._inexact_movers:
             yield (
                 "These go there and back at a steady speed, without their animations' pauses, "

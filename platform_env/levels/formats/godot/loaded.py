@@ -31,7 +31,7 @@ class LoadedScene:
     def __init__(self, path: Path) -> None:
         self.project = Project(path)
         self.scenes, self.scripts = Scenes(self.project), Scripts(self.project)
-        self.remarks = self.scenes.remarks
+        self.notes = self.scenes.notes
         self.root = self.scenes.build(path.resolve())
         self.nodes: list[Node] = []
         self.tile_layers: list[TileLayer] = []

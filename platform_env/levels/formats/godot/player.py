@@ -95,7 +95,7 @@ def _projects_player(scene: LoadedScene) -> Node | None:
             with suppress(InputError):  # it is no part of this level
                 root = scene.scenes.build(path)
                 if body := next((n for n in root.walk() if n.type in BODY_TYPES), None):
-                    scene.remarks.append(
+                    scene.notes.append(
                         f"The scene has no player, so the one in {scene.project.name_of(path)} "
                         "is used."
                     )
@@ -128,7 +128,7 @@ def tuning_of(player: Player, scene: LoadedScene, tile_size: float) -> GuessedTu
     guessed = guess_tuning(program, settings, body, sources)
     script = node and node.values.get("script")
     if node and isinstance(script, Link) and not scene.scripts.of(node):
-        guessed.remarks.insert(0, f"The player's script {script.path} is not there to read.")
+        guessed.notes.insert(0, f"The player's script {script.path} is not there to read.")
     if source.endswith("fallback"):
         guessed.fallbacks.update({key: guessed.keys[key] for key in body if key in guessed.keys})
     return guessed

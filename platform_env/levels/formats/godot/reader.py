@@ -53,7 +53,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         terrain.tuning["tile_size"] = source_map.tile_size
     if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
         given = keys.tuning or {}
-        terrain.remarks += guessed.sentences(given)
+        terrain.notes += guessed.sentences(given)
         terrain.fallbacks = {k: v for k, v in guessed.fallbacks.items() if k not in given}
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain
@@ -91,12 +91,12 @@ def _source_map(
     source_map = SourceMap(area[2:], tile, found.grids, [o for o in objects if o.shapes])
     marked = source_map.marks()
     source_map.layers = list(dict.fromkeys(m.layers[0].names[0] for m in marked))
-    source_map.remarks = [
-        *dict.fromkeys(scene.remarks),
-        *found.remarks(),
-        *_project_remarks(scene),
+    source_map.notes = [
+        *dict.fromkeys(scene.notes),
+        *found.notes(),
+        *_project_notes(scene),
     ]
-    source_map.remarks.append(f"The scene's (0, 0) is at ({0 - left:g}, {0 - top:g}) here.")
+    source_map.notes.append(f"The scene's (0, 0) is at ({0 - left:g}, {0 - top:g}) here.")
     floor_angle = hero.node.number("floor_max_angle", DEFAULT_FLOOR_ANGLE) if hero.node else None
     source_map.steepest_slope = math.tan(min(abs(floor_angle or DEFAULT_FLOOR_ANGLE) + 0.01, 1.5))
     source_map.steps_per_tile = STEPS_PER_TILE
@@ -168,7 +168,7 @@ def _cropped(element: Element, area: Rect, tile: float) -> Element:
     return element._replace(shapes=tuple(parts))
 
 
-def _project_remarks(scene: LoadedScene) -> Iterator[str]:
+def _project_notes(scene: LoadedScene) -> Iterator[str]:
     if not scene.project.has_settings:
         yield f"There is no {PROJECT_FILE} above the scene, so Godot's defaults are used."
     across, down = scene.project.settings.vector("physics/2d/default_gravity_vector", (0, 1))

@@ -88,7 +88,7 @@ class Number(NamedTuple):
 class GuessedTuning(NamedTuple):
     keys: dict[str, Any]
     sources: dict[str, str]  # for each key, where it came from
-    remarks: list[str]
+    notes: list[str]
     fallbacks: dict[str, float]  # the keys for which the game gave no number
 
     def sentences(self, given: Container[str]) -> list[str]:
@@ -98,7 +98,7 @@ class GuessedTuning(NamedTuple):
             for key, source in self.sources.items()
             if key not in given
         )
-        return [*guesses, *self.remarks]
+        return [*guesses, *self.notes]
 
 
 def project_gravity(settings: Resource) -> float:
@@ -124,7 +124,7 @@ def guess_tuning(
     for key, value in fallbacks.items():
         guess.put(key, Number(value, "Godot's template, as a fallback"))
     origins = {key: number.source for key, number in guess.placed.items()}
-    return GuessedTuning({"base": PRESET, **guess.keys}, origins, list(guess.remarks()), fallbacks)
+    return GuessedTuning({"base": PRESET, **guess.keys}, origins, list(guess.notes()), fallbacks)
 
 
 def _setting(settings: Resource, key: str) -> str:
@@ -187,7 +187,7 @@ class _Guess:
     def account_for(self, number: Number) -> None:
         self._used |= self.program.names_in(number.expression)
 
-    def remarks(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         if self._refused:
             yield f"Out of range, and not used: {'; '.join(self._refused)}."
         left = [self.number(name) for name in self._words if name not in self._used]

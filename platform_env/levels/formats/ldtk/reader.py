@@ -30,7 +30,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         level = _with_layers(levels[name], file.path.parent)
         source_map = _source_map(level, project.defs)
     if keys.level is None and len(levels) > 1:
-        source_map.remarks.append(
+        source_map.notes.append(
             f"The levels are {listing(list(levels))}. Choose one with --level-set level=NAME."
         )
     source_map.tile_size = _size_of_ground(source_map, level, keys)

@@ -54,7 +54,7 @@ def read_source_map(file: SourceFile) -> SourceMap:
         )
     source_map = _source_map(document, file.path.parent)
     if _is_rules(file):
-        source_map.remarks.append("Its input_ and output_ layers suggest Automapping rules.")
+        source_map.notes.append("Its input_ and output_ layers suggest Automapping rules.")
     return source_map
 
 
@@ -84,7 +84,7 @@ def _source_map(document: Any, folder: Path) -> SourceMap:
     source_map.layers = [placed.name for placed in layers]
     source_map.spare_names = [placed.name for placed in everything]
     if project and classes.used:
-        source_map.remarks.append(f"{project.name} gives values to {listing(list(classes.used))}.")
+        source_map.notes.append(f"{project.name} gives values to {listing(list(classes.used))}.")
     return _fitted(source_map) if header.infinite else source_map
 
 
@@ -131,7 +131,7 @@ def _fitted(source_map: SourceMap) -> SourceMap:
     left, top = min(x, 0.0), min(y, 0.0, *(grid.origin[1] for grid in in_play))
     source_map.size = (x + width - left, y + height - top)
     if left or top:
-        source_map.remarks.append(
+        source_map.notes.append(
             f"The map reaches to ({left:g}, {top:g}) in Tiled, and that point is (0, 0) here."
         )
     return source_map.moved(-left, -top)

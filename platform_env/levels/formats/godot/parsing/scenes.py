@@ -79,7 +79,7 @@ class Scenes:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.remarks: list[str] = []
+        self.notes: list[str] = []
         self._built: dict[Path, Node] = {}
         self._building: list[Path] = []
         self._count = 0
@@ -123,7 +123,7 @@ class Scenes:
         header = Resource("", entry.header)
         name = header.text("name")
         if "instance_placeholder" in header.values:
-            self.remarks.append(f"{name} is a placeholder that a script loads, so it is left out.")
+            self.notes.append(f"{name} is a placeholder that a script loads, so it is left out.")
         if "instance" in header.values:
             node: Node | None = self.instance(header.values["instance"])
         elif "type" in header.values:
