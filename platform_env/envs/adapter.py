@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from platform_env.envs.config import EnvConfig, plain_data
 from platform_env.envs.infos import EndingInfos, StepInfos
-from platform_env.errors import unknown
+from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Snapshot
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 
 
+class FrameskipError(InputError, TypeError):
+    """TorchRL offers every environment `frameskip`, and does without only on Python's own error."""
+
+
 class Adapter:
     """Owns a batch, its infos and its viewers."""
 
@@ -33,6 +37,8 @@ class Adapter:
         self._viewers: dict[int, Viewer] = {}  # first, as Gymnasium 1.2 closes a refused batch
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render_mode", render_mode, RENDER_MODES)
+        if "frameskip" in arguments:
+            raise FrameskipError("unexpected keyword argument 'frameskip'. Give frame_skip.")
         self.render_mode = render_mode
         self._config = config = EnvConfig.parse({"version": 0, **arguments})
         self._batch = batch = config.make_batch(size, with_progress=config.version > 0)

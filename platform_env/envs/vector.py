@@ -29,6 +29,7 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         *,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        disable_env_checker: bool | None = None,  # as `gym.make` takes; a batch has no checker
         **arguments: Any,
     ) -> None:
         super().__init__(num_envs, render_mode, arguments)

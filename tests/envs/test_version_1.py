@@ -209,7 +209,7 @@ def test_a_later_game_that_needs_more_actions_is_refused_and_changes_nothing():
         with pytest.raises(InputError, match=cure):
             env.reset(options=options)
     assert np.array_equal(env.observe(), before)
-    assert episode(gym.make(V1, level=WALK, actions=18), UP, level=LADDER)[1][-1]["level"] > 0
+    assert episode(gym.make(V1, level=WALK, actions=18), UP, level=LADDER)[1][-1]["is_success"]
 
 
 @pytest.mark.parametrize(
@@ -257,3 +257,14 @@ def test_more_enemies_than_can_be_stomped_are_refused_only_with_stomping():
         env.reset(options={"tuning": "smb-stomp"})
     with pytest.raises(InputError, match="64"):
         gym.make(V1, level=crowd, tuning_ranges={"stomp_speed": [4, 5]})
+
+
+def test_frameskip_is_refused_with_the_error_on_which_torchrl_tries_again():
+    with pytest.raises(TypeError, match=r"unexpected keyword argument 'frameskip'.*frame_skip"):
+        gym.make(V1, frameskip=1)
+
+
+def test_make_vec_takes_the_arguments_of_make():
+    envs = gym.make_vec(V1, 2, disable_env_checker=True, max_episode_steps=1, render_mode="ansi")
+    envs.reset(seed=0)
+    assert envs.step([0, 0])[3].all()
