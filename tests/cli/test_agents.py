@@ -8,6 +8,7 @@ from support.screens import use_display, virtual_display
 from support.training import PIT, QUICK_TOML
 
 from platform_env.render import LiveWindow
+from platform_env.replay import Replay
 
 
 @pytest.fixture
@@ -64,6 +65,15 @@ def test_eval_uses_the_generalist_unless_told_and_can_write_its_document(cli, tm
     assert "Success rate: 100.0% of 3 episodes" in done.out
     assert "all episodes were the same one" in done.out
     assert json.loads((tmp_path / "rate.json").read_text())["outcomes"]["goal"] == 3
+
+
+def test_the_expert_is_evaluated_and_watched_on_procedural_levels(cli):
+    flags = ["--agent", "expert", "--difficulty", "easy", "--num-levels", 2]
+    document = cli("eval", *flags, "--episodes", 2, "--json").json
+    assert (document["agent"], document["success_rate"], document["clean_rate"]) == ("expert", 1, 1)
+    assert cli("watch", *flags, "--out", "a.replay").status == 0
+    assert Replay.load("a.replay").last_scene().outcome == "goal"
+    assert all("expert" in cli(command, "--help").out for command in ("eval", "watch"))
 
 
 def test_watch_records_an_agent_and_plays_its_replay_back(cli, tmp_path):

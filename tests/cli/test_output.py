@@ -68,6 +68,15 @@ def test_the_other_commands_and_all_help_print_in_any_encoding(line, tmp_path, m
     assert (status, "platform-env" in output) == (0, True)
 
 
+def test_a_real_process_prints_any_name_with_cp1252_set(tmp_path):
+    (tmp_path / "森.txt").write_text("...\nS.G\n###")
+    command = [sys.executable, "-m", "platform_env", "show", "--level", str(tmp_path / "森.txt")]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert (done.returncode, rb"\u68ee" in done.stdout) == (0, True), done.stderr
+
+
 def test_an_error_that_quotes_control_characters_leaves_them_out(cli):
     refused = cli("show", "--level", "a\x1b[2J.txt")
     assert (refused.status, "a[2J.txt" in refused.err) == (2, True)
@@ -81,6 +90,15 @@ def test_a_crash_has_a_status_that_is_no_answer(cli, monkeypatch, error):
     monkeypatch.setattr(platform_env.solver, "solve", crash)
     crashed = cli("solve", "--level", "flat")
     assert (crashed.status, error.__name__ in crashed.err) == (70, True)
+
+
+def test_ctrl_c_has_the_status_that_shells_give_it(cli, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(platform_env.solver, "solve", interrupt)
+    stopped = cli("solve", "--level", "flat")
+    assert (stopped.status, "Traceback" in stopped.err) == (130, False)
 
 
 @pytest.mark.parametrize("line", ["show --level flat", "--help"])
