@@ -40,6 +40,17 @@ def test_a_hint_offers_what_the_name_suggests(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("layer", "name", "kind"),
+    [("Moving", "saw", "hazard"), ("Moving bats", "", "enemy"), ("Moving", "raft", "one_way")],
+)
+def test_a_hint_about_a_moving_thing_keeps_it_deadly(tmp_path, layer, name, kind):
+    things = object_layer(layer, item(16, 16, 8, 8, name=name))
+    source = save(tmp_path / "a.tmx", tiled_map(floor(), things))
+    (thing,) = load_level(source).ignored
+    assert [box.kind for box in settled(source, thing).boxes if box.path] == [kind]
+
+
 def test_a_hint_takes_its_thing_out_of_leave_out(tmp_path):
     (tmp_path / "a.csv").write_text("0,4,5,6\n1,1,1,1\n")
     found = lines(tmp_path / "a.csv", solid=1, leave_out="4-5", empty=0)

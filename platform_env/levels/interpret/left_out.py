@@ -17,7 +17,7 @@ from platform_env.levels.interpret.selection import (
     listing,
     own_labels,
 )
-from platform_env.levels.interpret.vocabulary import YES, meaning_of, meanings, suggestion
+from platform_env.levels.interpret.vocabulary import YES, meaning_of, meanings, suggestion, words_of
 from platform_env.levels.model import ENEMY, STEPPED_SLOPE, Hint, Ignored, Rect
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
@@ -162,11 +162,16 @@ class _HintWriter:
         what, tile = _spelt(selector), self._map.tile_size
         if role == "spring":
             return {"what": what, "launch": [0, -round(EXAMPLE_LAUNCH_TILES * tile)]}
-        if role == "moving" and not self._with_paths.issuperset(things):
+        if role != "moving":
+            return selector
+        table = {"what": what}
+        if kind := _deadly_kind(things[0]):  # a saw must not become a platform
+            table["kind"] = kind
+        if not self._with_paths.issuperset(things):
             room = min(self._map.size[0] - x - width for x, _, width, _ in rects)
             step = round(tile) if room >= round(tile) else -round(tile)
-            return {"what": what, "path": [[step, 0]], "speed": round(2 * tile)}
-        return selector
+            table |= {"path": [[step, 0]], "speed": round(2 * tile)}
+        return table if len(table) > 1 else selector
 
     def _selectors(self, things: Iterable[Marks]) -> list[str]:
         """For each thing, the shortest selector that fits nothing else, or else the closest."""
@@ -213,6 +218,13 @@ def _offer(marks: Marks) -> Role:
         *meanings(marks.own),
     ]
     return next((OFFERS[clue] for clue in clues if clue in OFFERS), "empty")
+
+
+def _deadly_kind(marks: Marks) -> str | None:
+    """Of a moving thing, whose name may have other words, as `Moving saws` has."""
+    names = (*marks.own.names, marks.image, *(n for layer in marks.layers for n in layer.names))
+    found = {*meanings(marks.own), *map(meaning_of, " ".join(map(words_of, names)).split())}
+    return next((kind for kind in ("hazard", "enemy") if kind in found), None)
 
 
 def _door_name(marks: Marks) -> str:
