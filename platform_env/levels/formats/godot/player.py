@@ -11,9 +11,9 @@ from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import Link, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.parsing.scripts import Program
-from platform_env.levels.formats.godot.tuning import (
+from platform_env.levels.formats.godot.tuning.guess import Number
+from platform_env.levels.formats.godot.tuning.guessing import (
     GuessedTuning,
-    Number,
     guess_tuning,
     project_gravity,
 )
