@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from platform_env import Tuning, load_level, solve
-from platform_env.agents.studies.store import digest
+from platform_env.agents.studies.store import as_played, digest
 from platform_env.replay import Replay
 
 FILES = Path(__file__).with_name("files")
@@ -26,7 +26,7 @@ def test_the_level_and_tuning_from_new_are_beatable():
 
 @pytest.mark.parametrize(("name", "released"), RELEASED["level_digests"].items())
 def test_a_bundled_level_keeps_the_digest_that_study_folders_know_it_by(name, released):
-    assert digest(load_level(name).to_dict()) == released
+    assert digest(as_played(load_level(name))) == released
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from platform_env.agents.studies.store.folder import (
     PAGE,
     SHEET,
     Store,
+    as_played,
     digest,
     holds_released_training,
 )
 
-__all__ = ["DATA", "PAGE", "SHEET", "Store", "digest", "holds_released_training"]
+__all__ = ["DATA", "PAGE", "SHEET", "Store", "as_played", "digest", "holds_released_training"]
