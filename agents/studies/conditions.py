@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.agents.agent import Agent
+from platform_env.agents.expert import Expert
 from platform_env.agents.loading import AgentLike, load_agent
 from platform_env.agents.rollouts import MAX_EPISODES
 from platform_env.envs.config import EnvConfig, is_procedural, overridden
@@ -25,7 +26,7 @@ _VIEW = ("version", "observation", "observe_tuning", "picture_size", "frame_skip
 
 @dataclass(frozen=True)
 class Conditions:
-    agent: Agent | None  # a fixed one; None to train
+    agent: Agent | None  # the expert or a fixed one; None to train
     seeds: int  # agents trained for each cell; 0 if a level's cells share one
     steps: int  # the most for one training
     episodes: int
@@ -37,6 +38,10 @@ class Conditions:
     @property
     def frame_skip(self) -> int:
         return int(self.view["frame_skip"])
+
+    @property
+    def is_expert(self) -> bool:
+        return isinstance(self.agent, Expert)
 
     @property
     def trains(self) -> bool:
@@ -75,6 +80,11 @@ class Conditions:
         return self.to_dict() | view | {"agent": agent, "errors_ms": self.errors_ms}
 
     def who_plays(self) -> str:
+        if self.is_expert:
+            return (
+                "The expert played: a practised player who takes each jump at the first try. "
+                "A stumble is a miss that it lives through, and a win after one counts."
+            )
         if self.agent:
             return (
                 f"The fixed agent '{self.agent.name}' played, so the rates measure its habits as "
@@ -140,9 +150,13 @@ def _player(
     if seeds is not None and not retrain:
         raise InputError("--seeds counts the agents of --retrain. Add that, or use --seed.")
     has_training_flags = retrain or steps is not None
+    if agent is None and not (has_training_flags or was_trained):
+        return Expert()
     if agent is not None and not means_training(agent):
         if has_training_flags:
-            raise InputError("--agent plays as it is. Leave it out to use --retrain or --steps.")
+            raise InputError(
+                "that --agent plays as it is. Leave it out to use --retrain or --steps."
+            )
         return load_agent(agent)
     if not was_trained and not all(map(find_spec, ("torch", "stable_baselines3"))):
         raise InputError(

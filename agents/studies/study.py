@@ -1,4 +1,4 @@
-"""Answering questions in three stages (solve, train, play), each piece of which is stored."""
+"""Answering a study's cells in stages (solve, train, play), each piece of which is stored."""
 
 import json
 import math
@@ -14,8 +14,9 @@ from platform_env.agents.studies.axes import Values
 from platform_env.agents.studies.cells import Cell, CellSpec
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.measuring.agents import by_agents
+from platform_env.agents.studies.measuring.expert import by_expert
 from platform_env.agents.studies.solving import is_plainly_beatable, solve_cell
-from platform_env.agents.studies.store import Store, digest
+from platform_env.agents.studies.store import Store, as_played, digest
 from platform_env.agents.studies.training import Trained, TrainingTask
 from platform_env.agents.studies.workers import Job, Runner, Runners, open_runners
 from platform_env.errors import InputError
@@ -95,6 +96,9 @@ class Study:
         self, asked: Mapping[str, CellSpec], nearby: Sequence[Values], purpose: Purpose
     ) -> dict[str, Cell]:
         conditions, use = self.conditions, purpose.name.lower()
+        if conditions.is_expert:
+            jobs = {name: partial(by_expert, asked[name], conditions, purpose) for name in asked}
+            return self._cells("Playing", use, jobs)
         solving = {name: partial(solve_cell, asked[name], conditions.frame_skip) for name in asked}
         cells = self._cells("Solving", "solved", solving)
         playable = {name: asked[name] for name in asked if cells[name].is_playable}
@@ -170,9 +174,8 @@ def open_study(
     if conditions.agent and not conditions.agent.is_portable:
         workers = 1
     tunings = [dict(tuning) for _, tuning in games]
-    # Where no tuning stomps, a level's enemies are the hazards that format 1 knows them as.
     stomps = '"stomp_speed"' in json.dumps([tunings, subject])
-    levels = [(level if stomps else level.without_stomping()).to_dict() for level, _ in games]
+    levels = [as_played(level, stomps) for level, _ in games]
     settings = {"command": kind, "levels": digest(levels), "tuning": tunings, "values": subject}
     names = [level.name for level, _ in games]
     with open_runners(workers, ray) as runners:

@@ -87,10 +87,13 @@ def test_bad_input_is_refused_before_anything_is_written(cli, flags, words):
     assert not list(Path().iterdir())
 
 
-def test_without_torch_it_asks_for_an_agent(monkeypatch):
+@pytest.mark.parametrize("flag", ["--agent=trained", "--steps=9", "--retrain"])
+def test_training_without_torch_points_to_the_expert(cli, monkeypatch, flag):
     monkeypatch.setattr(conditions, "find_spec", lambda _: None)
-    with pytest.raises(InputError, match="--agent"):
-        sweep({"gravity": [0.5]})
+    done = cli("sweep", "--vary=gravity=0.5", flag)
+    assert done.status == 2
+    assert "let the expert play" in done.err
+    assert not list(Path().iterdir())
 
 
 def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):

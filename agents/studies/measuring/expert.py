@@ -1,0 +1,40 @@
+"""A cell as played by the expert. It needs no training, so one job solves and plays."""
+
+import dataclasses
+
+from platform_env.agents.expert import NoPlanError, play_expert
+from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.measuring.tally import Played, tallied
+from platform_env.agents.studies.solving import solve_spec
+from platform_env.solver import Solution
+
+
+def by_expert(
+    spec: CellSpec, conditions: Conditions, purpose: Purpose = Purpose.EVALUATION
+) -> Cell:
+    cell, solution = solve_spec(spec, conditions.frame_skip)
+    if solution is None or cell.verdict != "beatable" or cell.mark:
+        return cell
+    try:
+        played = {ms: _play(spec, solution, ms, conditions, purpose) for ms in conditions.errors_ms}
+    except NoPlanError as why:
+        reason = f"{cell.reason} The expert has no plan, so there is no rate. {why}"
+        return dataclasses.replace(cell, mark="no_plan", reason=reason)
+    return tallied(cell, spec.level, conditions, [played]).with_headline(conditions.headline_ms)
+
+
+def _play(
+    spec: CellSpec, solution: Solution, error_ms: float, conditions: Conditions, purpose: Purpose
+) -> Played:
+    attempts = play_expert(
+        spec.level,
+        spec.tuning,
+        error_ms,
+        episodes=conditions.episodes if error_ms else 1,  # or all would be alike
+        seed=seeded(conditions.seed, purpose),
+        frame_skip=conditions.frame_skip,
+        solution=solution,
+    )
+    return Played(attempts.rollouts, attempts.blamed, lambda own: list(map(attempts.replay, own)))
