@@ -1,4 +1,4 @@
-"""A level as the report draws it: only the section that is played, with its moving things."""
+"""A level as the report draws it: all of it or a section, with its moving things."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -12,13 +12,12 @@ from platform_env.sim.records import Edges
 from platform_env.sim.world.trajectories import Trajectory, flights, there_and_back
 
 MARGIN_TILES = 3
-NEARLY_ALL = 0.7  # of the level's width or height: more than that is no section
 REMOVABLE = ("key", "door", "enemy")
 
 
 def of_level(level: Level, cells: Sequence[Cell], also: Iterable[Point] = ()) -> dict[str, Any]:
     """What `picture` in the page takes. It covers all that the cells draw, and those points."""
-    bounds = _section(level, [*_places(level, cells), *also])
+    bounds = _bounds(level, [*_places(level, cells), *also])
     boxes = [box for box, edges in _boxes(level) if _overlap(edges, bounds)]
     return {
         "name": level.name,
@@ -43,16 +42,16 @@ def _places(level: Level, cells: Sequence[Cell]) -> Iterator[Sequence[float]]:
         yield from ((left, top), (right, bottom))
 
 
-def _section(level: Level, places: list[Sequence[float]]) -> Edges:
+def _bounds(level: Level, places: list[Sequence[float]]) -> Edges:
+    """A section ends soon after its last place. A whole level loses only its empty sky."""
     margin, (width, height) = MARGIN_TILES * level.tile_size, level.size
-    (left, top), (right, bottom) = np.min(places, axis=0) - margin, np.max(places, axis=0) + margin
-    if right - left > NEARLY_ALL * width:
-        left, right = 0, width
-    if bottom - top > NEARLY_ALL * height:
-        top, bottom = min([top, *(box.rect[1] for box in level.boxes)]), height
+    low, high = np.min(places, axis=0) - margin, np.max(places, axis=0) + margin
+    (left, top), (right, bottom) = low.tolist(), high.tolist()
+    if level.section is None:
+        left, right, bottom = 0, width, height
+        top = min([top, *(box.rect[1] for box in level.boxes)])
     # A jump may go above the level, and a fall is drawn at its foot.
-    edges = max(left, 0), top, min(right, width), min(bottom, height) + level.tile_size
-    return float(edges[0]), float(edges[1]), float(edges[2]), float(edges[3])
+    return max(left, 0), top, min(right, width), min(bottom, height) + level.tile_size
 
 
 def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
