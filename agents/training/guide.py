@@ -31,7 +31,7 @@ MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a seco
 
 class Demonstration(NamedTuple):
     starts: Array  # the Player at each step
-    centres: Array  # (frames, 2)
+    path: Array  # (frames, 3): the body's centre, and the keys held
 
 
 Demonstrations = dict[tuple[int, int], Demonstration]  # by level id and tuning id
@@ -44,7 +44,7 @@ class Guide:
     def shape_reward(self, batch: Batch) -> None:
         """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
         for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
-            fill_distance_fields(batch.world, np.array([level_id]), route.centres)
+            fill_distance_fields(batch.world, np.array([level_id]), route.path)
 
     def restart(self, batch: Batch, envs: Array) -> None:
         """Restart these episodes, most of them somewhere on their route.
@@ -155,4 +155,4 @@ def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Demo
         batch.advance([action], frames=1)
     players, physics = np.concatenate(frames), batch.physics[0]
     centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
-    return Demonstration(players[::skip], np.stack(centres, axis=1))
+    return Demonstration(players[::skip], np.stack([*centres, players["keys"]], axis=1))

@@ -15,6 +15,7 @@ from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.records import Array
+from platform_env.sim.reward import shaping_notes
 from platform_env.sim.settings import one_or_more
 from platform_env.tuning import load_tuning
 
@@ -57,6 +58,12 @@ class Adapter:
         """Gymnasium sets this. With plain data for Levels and Tunings, it goes to JSON and back."""
         self._spec = spec and dataclasses.replace(spec, kwargs=plain_data(spec.kwargs))
 
+    @property
+    def observation_names(self) -> tuple[str, ...]:
+        """The name of each value of an observation. Pixels have none."""
+        observer = self._batch.observer
+        return () if observer.is_pixels else observer.names
+
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}
 
@@ -87,7 +94,9 @@ class Adapter:
         return loaded
 
     def _report_lacks(self, config: EnvConfig) -> None:
-        new = [note for note in config.version_notes() if note not in self._reported]
+        shaped = config.levels if config.settings.shaped else ()
+        notes = [*config.version_notes(), *(n for level in shaped for n in shaping_notes(level))]
+        new = [note for note in dict.fromkeys(notes) if note not in self._reported]
         self._reported.update(report_notes(new))
 
     def _observation_space(self) -> spaces.Box:

@@ -11,8 +11,8 @@ from platform_env.sim.jit.compiling import kernel, outlined
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array, Box, Layout, World
 from platform_env.sim.world import grid
+from platform_env.sim.world.distance_field import FIELD_CELL_TILES
 from platform_env.sim.world.kinds import HAZARD
-from platform_env.sim.world.packing import FIELD_CELL_TILES
 
 # Rows of each table that an environment has to itself. Were the two that every step reads powers
 # of two, all environments would compete for the same few sets of the processor's cache.

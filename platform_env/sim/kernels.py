@@ -92,9 +92,9 @@ def observe_states(
 @inlined
 def _observe(world: World, arrays: EnvArrays, env: int, out: Array, mechanics_first: int) -> None:
     """The `state` slots. Version 1's begin at `mechanics_first`, which is 0 in version 0."""
-    observe_state(world, arrays, env, out)
+    enemies = observe_state(world, arrays, env, out)
     if mechanics_first:
-        observe_mechanics(world, arrays, env, out[mechanics_first:])
+        observe_mechanics(world, arrays, env, enemies, out[mechanics_first:])
 
 
 @kernel

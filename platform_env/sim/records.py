@@ -132,6 +132,8 @@ class Episode:
     spawn_y: Float
     level_id: Long  # an index into the user's levels, or a seed
     tuning_id: Int
+    vertical_sent_frame: Int
+    dash_sent_frame: Int
 
 
 class ResetOverrides:
@@ -210,8 +212,12 @@ class Layout:
     field_first: Int
     field_columns: Int
     field_rows: Int
+    field_keys: Int  # the bits of Player.keys that it has layers for
     field_cell_size: Float
     spawn_distance: Float  # cells from the spawn to the goal
+    spawn_distance_dropping: Float  # the same, with `drop_through`
+    field_drops: Flag  # it has layers for `drop_through`
+    field_limits_jumps: Flag
     key_stop: Int
     checkpoint_stop: Int
     launch_first: Int

@@ -177,6 +177,7 @@ def _start_from_player(world: World, arrays: EnvArrays, env: int) -> None:
     episode.outcome = RUNNING
     episode.action_sent = episode.action_landed = _action_down(player)
     episode.direction_sent_frame = episode.jump_sent_frame = episode.last_due_frame = LONG_AGO
+    episode.vertical_sent_frame = episode.dash_sent_frame = LONG_AGO
     if episode.timing_error:
         for slot in range(timing_error.QUEUE_FRAMES):
             arrays.pending[env, slot] = timing_error.EMPTY

@@ -1,10 +1,17 @@
 """The shaped reward: progress towards the goal, by the distance field."""
 
 import math
+from collections.abc import Iterator
 
+from platform_env.levels import Level
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Array, Episode, Layout, Physics, Player, World
-from platform_env.sim.world.distance_field import cells_to_goal
+from platform_env.sim.world.distance_field import (
+    FieldShape,
+    cells_from_player,
+    cells_from_spawn,
+    door_keys,
+)
 
 FULL_PROGRESS = 10.0  # the reward for getting from the spawn to the goal
 
@@ -24,5 +31,24 @@ def progress_gained(
 @inlined
 def progress_of(player: Player, physics: Physics, distance_field: Array, level: Layout) -> float:
     """0 at the spawn and FULL_PROGRESS at the goal. NaN where the fill didn't reach."""
-    x, y = player.x + physics.width / 2, player.y + physics.height / 2
-    return FULL_PROGRESS * (1 - cells_to_goal(distance_field, level, x, y) / level.spawn_distance)
+    cells = cells_from_player(player, physics, distance_field, level)
+    return FULL_PROGRESS * (1 - cells / cells_from_spawn(physics, level))
+
+
+def shaping_notes(level: Level) -> Iterator[str]:
+    """Where the shaped reward is less than it would seem on this level."""
+    if not level.has_goal:
+        yield f"{level.name} has no goal, so the shaped reward is always 0."
+        return
+    field = FieldShape.of(level)
+    if (tiles := field.cell_size / level.tile_size) > 1:
+        yield (
+            f"{level.name} is so large that the shaped reward measures it in cells of {tiles:.1f} "
+            "tiles, and may overlook passages under two cells wide. A smaller level is measured "
+            "more finely."
+        )
+    if (followed := field.keys.bit_count()) < len(door_keys(level)):
+        yield (
+            f"{level.name} has {len(door_keys(level))} keys that open doors, and the shaped reward "
+            f"leads by the first {followed} alone. It takes the other doors to be open."
+        )

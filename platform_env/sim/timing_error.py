@@ -2,7 +2,7 @@
 
 import math
 
-from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
+from platform_env.sim.actions import DIRECTION, HOLDS_DASH, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.jit.rng import normal
 from platform_env.sim.records import Array, Episode
@@ -19,6 +19,10 @@ def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
     toggled = HOLDS_JUMP[action] != HOLDS_JUMP[episode.action_sent]
     episode.direction_sent_frame = frame if turned else episode.direction_sent_frame
     episode.jump_sent_frame = frame if toggled else episode.jump_sent_frame
+    tilted = VERTICAL[action] != VERTICAL[episode.action_sent]
+    dashed = HOLDS_DASH[action] != HOLDS_DASH[episode.action_sent]
+    episode.vertical_sent_frame = frame if tilted else episode.vertical_sent_frame
+    episode.dash_sent_frame = frame if dashed else episode.dash_sent_frame
     changed = action != episode.action_sent
     episode.action_sent = action
     if not episode.timing_error:

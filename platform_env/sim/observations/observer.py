@@ -27,7 +27,7 @@ class Observer:
 
     def __init__(self, settings: Settings) -> None:
         sensors, tuning = settings.observation == "sensors", settings.observe_tuning
-        is_new = settings.version >= 1
+        self._version, is_new = settings.version, settings.version >= 1
         self.is_pixels = settings.observation == "pixels"
         self.is_state_alone = not (sensors or tuning or self.is_pixels)
 
@@ -38,6 +38,7 @@ class Observer:
         self.mechanics_first = self._append(
             mechanics_view.SLOTS, wanted=is_new and not self.is_pixels
         )
+        self._added_sensors_first = self._append(sensor_view.ADDED_SLOTS, wanted=sensors and is_new)
         self._added_tuning_first = self._append(tuning_view.ADDED_SLOTS, wanted=tuning and is_new)
 
         self.vector_size = len(self._slots)
@@ -61,7 +62,7 @@ class Observer:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels(len(envs), world, arrays, envs, rows)
+            _observe_pixels(len(envs), world, arrays, envs, rows, self._version)
         else:
             _observe_states(world, arrays, envs, observations, self.mechanics_first)
             self.complete(world, arrays, envs, observations)
@@ -73,7 +74,7 @@ class Observer:
             self.fill(world, arrays, envs, pictures)
             return pictures
         if self._sensors_first:
-            _observe_sensors(len(envs), world, arrays, envs, vectors)
+            _observe_sensors(len(envs), world, arrays, envs, vectors, self._added_sensors_first)
         if self._tuning_first:
             _observe_tuning(arrays, envs, vectors, self._tuning_first, self._added_tuning_first)
         return vectors

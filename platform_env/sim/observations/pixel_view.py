@@ -5,32 +5,64 @@ import math
 import numpy as np
 from numba import prange
 
+from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.jit.compiling import inlined, kernel, outlined, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.jit.threads import CHUNK
-from platform_env.sim.records import Array, Edges, EnvArrays, World
-from platform_env.sim.world.geometry import body, edges
+from platform_env.sim.records import Array, Box, Edges, EnvArrays, Layout, Physics, Player, World
+from platform_env.sim.world.geometry import body, edges, is_gone, surface
 from platform_env.sim.world.grid import nearby
-from platform_env.sim.world.kinds import SOLID
+from platform_env.sim.world.kinds import (
+    CHECKPOINT,
+    DOOR,
+    ENEMY,
+    GOAL,
+    HAZARD,
+    KEY,
+    LADDER,
+    ONE_WAY,
+    SOLID,
+    SPRING,
+)
 
 VIEW_TILES = 16
 MAX_SIDE = 512  # pixels
-COLOURS = np.array(
-    [
-        (140, 140, 140),  # solid
-        (60, 110, 255),  # one-way
-        (255, 40, 40),  # hazard
-        (40, 255, 40),  # goal
-        (255, 255, 255),  # the player
-    ],
-    np.uint8,
-)
-PLAYER = len(COLOURS) - 1
-LINES = np.tile(COLOURS, MAX_SIDE)  # a row of pixels in each colour
+# A key and its doors share their green, which differs most between the first few names.
+_GREENS = [12 * int(f"{bit:04b}"[::-1], 2) for bit in range(MAX_KEY_NAMES)]
+COLOURS = {
+    "solid": (140, 140, 140),
+    "one_way": (60, 110, 255),
+    "hazard": (255, 40, 40),
+    "goal": (40, 255, 40),
+    "player": (255, 255, 255),
+    "spring": (255, 255, 0),
+    "ladder": (130, 80, 20),
+    "enemy": (255, 140, 0),
+    "checkpoint": (0, 110, 110),
+    "last_checkpoint": (0, 190, 130),
+    "climbing": (255, 220, 170),
+    "dash": (0, 255, 255),
+    **{f"key_{bit}": (255, green, 255) for bit, green in enumerate(_GREENS)},
+    **{f"door_{bit}": (130, green, 200) for bit, green in enumerate(_GREENS)},
+}
+_LINES = np.tile(np.array(list(COLOURS.values()), np.uint8), MAX_SIDE)  # a row in each colour
+_row = list(COLOURS).index
+_SOLID, _ONE_WAY, _HAZARD, _GOAL = map(_row, ("solid", "one_way", "hazard", "goal"))
+_PLAYER, _CLIMBING, _DASH = map(_row, ("player", "climbing", "dash"))
+_SPRING, _LADDER, _ENEMY = map(_row, ("spring", "ladder", "enemy"))
+_CHECKPOINT, _LAST_CHECKPOINT = map(_row, ("checkpoint", "last_checkpoint"))
+_FIRST_KEY, _FIRST_DOOR = map(_row, ("key_0", "door_0"))
+_HIDDEN = -1
+
+# The kinds from back to front, and those that a level of plain boxes has.
+_ORDER = np.array([CHECKPOINT, SOLID, DOOR, ONE_WAY, LADDER, SPRING, KEY, HAZARD, ENEMY, GOAL])
+_PLAIN_ORDER = np.array([SOLID, ONE_WAY, HAZARD, GOAL])
 
 
 @kernel
-def observe_pixels(world: World, arrays: EnvArrays, envs: Array, pictures: Array) -> None:
+def observe_pixels(
+    world: World, arrays: EnvArrays, envs: Array, pictures: Array, version: int
+) -> None:
     """`pictures` is (environments, side, side × 3)."""
     for env in envs:
         prefetch_after(world, arrays, env, VIEW_TILES / 2)
@@ -41,23 +73,88 @@ def observe_pixels(world: World, arrays: EnvArrays, envs: Array, pictures: Array
         view = (left, top, left + span, top + span)
 
         _clear(picture)
-        _paint(picture, view, (left, top, 0.0, view[3]), SOLID)
-        _paint(picture, view, (level.width, top, view[2], view[3]), SOLID)
-        _paint(picture, view, (left, top, view[2], level.top), SOLID)
-        for kind in range(PLAYER):
+        _paint(picture, view, (left, top, 0.0, view[3]), _SOLID)
+        _paint(picture, view, (level.width, top, view[2], view[3]), _SOLID)
+        _paint(picture, view, (left, top, view[2], level.top), _SOLID)
+        for kind in _ORDER if level.extended or level.enemies else _PLAIN_ORDER:
             for entry in nearby(world, level, left, top, view[2], view[3]):
                 box = world.boxes[world.entries[entry]]
                 if box.kind == kind:
-                    _paint(picture, view, edges(world, box, physics, player.frame), kind)
-        _paint(picture, view, me, PLAYER)
+                    _paint_box(picture, view, box, player, physics, world, version)
+        _paint(picture, view, me, _player_colour(player) if version else _PLAYER)
+        if version:
+            _paint_inventory(picture, player, level)
 
 
 @parallel_kernel
 def observe_pixels_in_parallel(
-    world: World, arrays: EnvArrays, envs: Array, pictures: Array
+    world: World, arrays: EnvArrays, envs: Array, pictures: Array, version: int
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        observe_pixels(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures)
+        observe_pixels(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures, version)
+
+
+@inlined
+def _paint_box(
+    picture: Array,
+    view: Edges,
+    box: Box,
+    player: Player,
+    physics: Physics,
+    world: World,
+    version: int,
+) -> None:
+    colour = _colour(box, player, physics) if version else _plain_colour(box.kind)
+    if colour == _HIDDEN or is_gone(player, box):
+        return
+    if box.slope:
+        _paint_slope(picture, view, box, colour)
+    elif box.kind == LADDER and not version:  # its top alone, as a one-way floor
+        pixel = (view[3] - view[1]) / len(picture)
+        _paint(picture, view, (box.left, box.top, box.right, box.top + pixel), colour)
+    else:
+        _paint(picture, view, edges(world, box, physics, player.frame), colour)
+
+
+@inlined
+def _plain_colour(kind: int) -> int:
+    """Version 0's, which shows each box as the one of its four kinds that it acts like."""
+    if kind in (SOLID, DOOR):
+        return _SOLID
+    if kind in (ONE_WAY, LADDER):
+        return _ONE_WAY
+    if kind in (HAZARD, ENEMY):
+        return _HAZARD
+    return _GOAL if kind == GOAL else _HIDDEN
+
+
+@inlined
+def _colour(box: Box, player: Player, physics: Physics) -> int:
+    if box.kind in (KEY, DOOR):
+        return (_FIRST_KEY if box.kind == KEY else _FIRST_DOOR) + box.number
+    if box.kind in (SPRING, LADDER):
+        return _SPRING if box.kind == SPRING else _LADDER
+    if box.kind == CHECKPOINT:
+        return _LAST_CHECKPOINT if box.number == player.checkpoint else _CHECKPOINT
+    return _ENEMY if box.kind == ENEMY and physics.stomp_speed else _plain_colour(box.kind)
+
+
+@inlined
+def _player_colour(player: Player) -> int:
+    if player.dash_left:
+        return _DASH
+    return _CLIMBING if player.climbing else _PLAYER
+
+
+@inlined
+def _paint_inventory(picture: Array, player: Player, level: Layout) -> None:
+    """A tile along the top for each key held, and along the bottom for each dash left."""
+    tiles = float(VIEW_TILES)
+    view = (0.0, 0.0, tiles, tiles)
+    for bit in range(level.key_names):
+        if (player.keys >> bit) & 1:
+            _paint(picture, view, (float(bit), 0.0, bit + 1.0, 1.0), _FIRST_KEY + bit)
+    _paint(picture, view, (0.0, tiles - 1, float(player.dashes_left), tiles), _DASH)
 
 
 @inlined
@@ -72,10 +169,27 @@ def _paint(picture: Array, view: Edges, area: Edges, colour: int) -> None:
     side = len(picture)
     top, bottom = _span(area[1], area[3], view[1], view[3], side)
     left, right = _span(area[0], area[2], view[0], view[2], side)
-    for row in range(top, bottom):
+    _fill(picture, range(top, bottom), left, right, colour)
+
+
+@outlined
+def _paint_slope(picture: Array, view: Edges, slope: Box, colour: int) -> None:
+    side = len(picture)
+    left, right = _span(slope.left, slope.right, view[0], view[2], side)
+    for column in range(left, right):
+        x = view[0] + (column + 0.5) * (view[2] - view[0]) / side
+        top, bottom = _span(surface(slope, x, x), slope.bottom, view[1], view[3], side)
+        # `_span` would put a tip that is under a pixel high below the slope's foot.
+        foot = _span(slope.top, slope.bottom, view[1], view[3], side)[1]
+        _fill(picture, range(top, min(bottom, foot)), column, column + 1, colour)
+
+
+@inlined
+def _fill(picture: Array, rows: range, left: int, right: int, colour: int) -> None:
+    for row in rows:
         line = picture[row, 3 * left : 3 * right]
         for index in range(len(line)):
-            line[index] = LINES[colour, index]
+            line[index] = _LINES[colour, index]
 
 
 @inlined

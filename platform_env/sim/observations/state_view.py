@@ -6,14 +6,16 @@ from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.observations.slots import Slot, flag, prefixed, rightward, signed
 from platform_env.sim.records import Array, EnvArrays, Layout, Physics, Player, World
-from platform_env.sim.world.geometry import goal_offset, travel
-from platform_env.sim.world.kinds import GOAL, HAZARD
+from platform_env.sim.world.geometry import goal_offset, is_gone, travel
+from platform_env.sim.world.grid import nearby
+from platform_env.sim.world.kinds import DEADLY, ENEMY, FLOORS, is_among
 
 SPEED_UNIT = 10.0  # tiles per second
 DISTANCE_UNIT = 4.0  # tiles
 TIMER_UNIT = 0.2  # seconds
 SIGHT = 2.5  # how far moving things are seen, in DISTANCE_UNITs
 THINGS = 3
+FEW_THINGS = 16  # up to so many, visiting all is quicker than asking the index
 
 PLAYER_SLOTS = [
     rightward("x", 1),
@@ -56,7 +58,8 @@ def within(value: float, limit: float) -> float:
 
 
 @inlined
-def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> None:
+def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> int:
+    """Returns which of the moving things shown are enemies, as bits."""
     player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
     level = world.levels[episode.level]
     per_width, per_height = 2 / level.width, 2 / level.height
@@ -86,33 +89,68 @@ def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> None
     out[19] = min((player.frame - episode.jump_sent_frame) * per_timer, 2.0)
     for slot in range(FIRST_THING, SIZE):
         out[np.uint64(slot)] = 0  # unsigned, or Numba tests each index for being negative
-    if level.motion_stop > level.motion_first:
-        _observe_things(player, physics, world, level, out)
+    if level.motion_stop == level.motion_first:
+        return 0
+    return _observe_things(player, physics, world, level, out)
+
+
+@inlined
+def boxes_in_sight(player: Player, physics: Physics, world: World, level: Layout) -> range:
+    """The index's entries for every box within SIGHT of the body's centre."""
+    x, y = player.x + physics.width / 2, player.y + physics.height / 2
+    sight = SIGHT * DISTANCE_UNIT * level.tile_size + 1  # and rounding
+    return nearby(world, level, x - sight, y - sight, x + sight, y + sight)
 
 
 @outlined
 def _observe_things(
     player: Player, physics: Physics, world: World, level: Layout, out: Array
-) -> None:
+) -> int:
     """The nearest moving hazards and platforms in sight, nearest first."""
-    per_distance, per_speed = (
-        1 / (DISTANCE_UNIT * level.tile_size),
-        1 / SPEED_UNIT / level.tile_size,
-    )
-    for row in range(level.motion_first, level.motion_stop):
-        motion = world.motions[row]
-        x, y, vx, vy = travel(world.arcs, motion, player.frame / physics.fps)
-        dx = (x - player.x + (motion.width - physics.width) / 2) * per_distance
-        dy = (y - player.y + (motion.height - physics.height) / 2) * per_distance
-        if motion.kind == GOAL or max(abs(dx), abs(dy)) > SIGHT:
-            continue
-        slot = _make_room(out, dx * dx + dy * dy)
-        if slot < SIZE:
-            out[slot] = -1 if motion.kind == HAZARD else 1
-            out[slot + 1], out[slot + 2] = dx, dy
-            out[slot + 3], out[slot + 4] = within(vx * per_speed, 5.0), within(vy * per_speed, 5.0)
-            out[slot + 5] = min(motion.width * per_distance, 2.0)
-            out[slot + 6] = min(motion.height * per_distance, 2.0)
+    enemies = 0
+    if level.motion_stop - level.motion_first <= FEW_THINGS:
+        for row in range(level.motion_first, level.motion_stop):
+            enemies = _add_thing(player, physics, world, level, row, enemies, out)
+        return enemies
+    near = boxes_in_sight(player, physics, world, level)
+    for entry in range(near.stop - 1, near.start - 1, -1):  # the order above, which settles ties
+        row = world.boxes[world.entries[entry]].motion
+        if row >= 0:
+            enemies = _add_thing(player, physics, world, level, row, enemies, out)
+    return enemies
+
+
+@inlined
+def _add_thing(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    row: int,
+    enemies: int,
+    out: Array,
+) -> int:
+    """Show this motion if it is among the nearest. Returns `enemies`, with its bit put in."""
+    per_distance = 1 / (DISTANCE_UNIT * level.tile_size)
+    per_speed = 1 / SPEED_UNIT / level.tile_size
+    motion = world.motions[row]
+    x, y, vx, vy = travel(world.arcs, motion, player.frame / physics.fps)
+    dx = (x - player.x + (motion.width - physics.width) / 2) * per_distance
+    dy = (y - player.y + (motion.height - physics.height) / 2) * per_distance
+    is_shown = is_among(motion.kind, FLOORS | DEADLY) and not is_gone(player, motion)
+    if not is_shown or max(abs(dx), abs(dy)) > SIGHT:
+        return enemies
+    slot = _make_room(out, dx * dx + dy * dy)
+    if slot == SIZE:
+        return enemies
+    out[slot] = -1 if is_among(motion.kind, DEADLY) else 1
+    out[slot + 1], out[slot + 2] = dx, dy
+    out[slot + 3], out[slot + 4] = within(vx * per_speed, 5.0), within(vy * per_speed, 5.0)
+    out[slot + 5] = min(motion.width * per_distance, 2.0)
+    out[slot + 6] = min(motion.height * per_distance, 2.0)
+    bit = 1 << (slot - FIRST_THING) // THING_SIZE
+    nearer = enemies & (bit - 1)
+    return (nearer | bit * (motion.kind == ENEMY) | (enemies - nearer) << 1) & (1 << THINGS) - 1
 
 
 @inlined

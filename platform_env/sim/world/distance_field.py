@@ -1,28 +1,117 @@
-"""Each place's distance to the goal, found by a flood fill round walls."""
+"""Each place's distance to the goal, round walls and by the keys of the doors in the way.
+
+A level's field has a layer of cells for each set of keys that the player may hold. If it has
+one-way floors, it has all of those again, for a tuning that can drop through them.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.jit.compiling import allocating_kernel, outlined
-from platform_env.sim.records import EPSILON, Array, Layout, World
-from platform_env.sim.world.kinds import GOAL, ONE_WAY
+from platform_env.levels import Level
+from platform_env.levels.model import MAX_KEY_NAMES
+from platform_env.sim.jit.compiling import allocating_kernel, inlined, kernel, outlined
+from platform_env.sim.records import Array, Layout, Physics, Player, World
+from platform_env.sim.world.flood_fill import (
+    UNREACHED,
+    clear_marks,
+    columns_of,
+    flood,
+    limit_rising,
+    mark_boxes,
+    rows_between,
+)
 
-UNREACHED = -1.0
-NO_ROUTE = np.empty((0, 2))
-_FREE, _BLOCKED, _NO_DROPPING_IN = range(3)
+FIELD_CELL_TILES = 0.5
+MAX_LAYER_CELLS = 2_000_000  # past this, the cells are made larger
+# Past either of these, the doors of further keys count as open.
+MAX_FIELD_KEYS = 8
+MAX_CELLS_FOR_KEYS = 8_000_000
+# The heights of jump that the way is tried with, on a level with springs, ladders or doors.
+JUMP_TILES = (4.0, 8.0)
+NO_ROUTE = np.empty((0, 3))
+
+
+class FieldShape(NamedTuple):
+    """Its fields are those of a Layout, less the `field_`."""
+
+    cell_size: float
+    columns: int
+    rows: int
+    keys: int
+    drops: bool
+    limits_jumps: bool
+
+    @classmethod
+    def of(cls, level: Level) -> "FieldShape":
+        width, height = level.size
+        side = max(FIELD_CELL_TILES * level.tile_size, math.sqrt(width * height / MAX_LAYER_CELLS))
+        columns, rows = math.ceil(width / side), math.ceil(height / side) + 1
+        room = min(int(math.log2(max(MAX_CELLS_FOR_KEYS / (columns * rows), 1))), MAX_FIELD_KEYS)
+        keys = sum(1 << bit for bit in door_keys(level)[:room])
+        kinds = {box.kind for box in level.boxes}
+        has_aids = not kinds.isdisjoint(("spring", "ladder", "door"))
+        return cls(side, columns, rows, keys, "one_way" in kinds, has_aids)
+
+    @property
+    def cells(self) -> int:
+        return self.columns * self.rows << self.keys.bit_count() + self.drops
+
+
+def door_keys(level: Level) -> list[int]:
+    """The bits of Player.keys that open a door."""
+    names = {box.name for box in level.boxes if box.kind == "door"}
+    return [bit for bit, name in enumerate(level.key_names) if name in names]
+
+
+@inlined
+def _first_cell(level: Layout, keys: int, drops: bool) -> int:
+    """Of the layer for a player who holds these keys."""
+    index, place = 0, 1
+    for bit in range(MAX_KEY_NAMES if level.field_keys else 0):
+        if (level.field_keys >> bit) & 1:
+            index, place = index + place * ((keys >> bit) & 1), 2 * place
+    index += place if drops and level.field_drops else 0
+    return level.field_first + index * level.field_columns * level.field_rows
+
+
+@kernel
+def layer_start(levels: Array, row: int, keys: int, drops: bool) -> int:
+    """For Python: the index in World.distance_field at which a layer begins."""
+    return _first_cell(levels[row], keys, drops)
+
+
+@inlined
+def cells_from_spawn(physics: Physics, level: Layout) -> float:
+    drops = physics.drop_through and level.field_drops
+    return level.spawn_distance_dropping if drops else level.spawn_distance
 
 
 @outlined
-def cells_to_goal(distance_field: Array, level: Layout, x: float, y: float) -> float:
-    """Blends the four nearest cells. Row 0 lies above the level."""
+def cells_from_player(player: Player, physics: Physics, field: Array, level: Layout) -> float:
+    """NaN where there is no way."""
+    first = _first_cell(level, player.keys, physics.drop_through > 0)
+    x, y = player.x + physics.width / 2, player.y + physics.height / 2
+    cells, half = _blend(field, first, level, x, y), level.field_cell_size / 2
+    if math.isnan(cells) and physics.height < level.field_cell_size:
+        # A box blocks every cell that it reaches into, and a small body fits in what is left.
+        for across, down in ((0, -1), (-1, 0), (1, 0), (-1, -1), (1, -1), (0, 1)):
+            if math.isnan(cells):
+                cells = _blend(field, first, level, x + across * half, y + down * half)
+    return cells
+
+
+@inlined
+def _blend(field: Array, first: int, level: Layout, x: float, y: float) -> float:
+    """Between the four nearest cells of the layer that begins at `first`."""
     columns, rows = level.field_columns, level.field_rows
     across = min(max(x / level.field_cell_size - 0.5, 0.0), columns - 1.0)
     down = min(max(y / level.field_cell_size + 0.5, 0.0), rows - 1.0)
     total = weights = 0.0
     for row in range(int(down), min(int(down) + 2, rows)):
         for column in range(int(across), min(int(across) + 2, columns)):
-            cells = distance_field[level.field_first + row * columns + column]
+            cells = field[first + row * columns + column]
             if cells != UNREACHED:
                 weight = (1 - abs(across - column)) * (1 - abs(down - row)) + 1e-9
                 total += weight * cells
@@ -32,89 +121,151 @@ def cells_to_goal(distance_field: Array, level: Layout, x: float, y: float) -> f
 
 @allocating_kernel
 def fill_distance_fields(world: World, rows: Array, route: Array) -> None:
-    """Fill in `world.ways` and `spawn_distance` for these levels.
+    """Fill in `world.distance_field` and the distances from the spawn, for these levels.
 
-    The fill knows nothing of gravity. Given a `route`, the body's centre on each frame, the way
-    leads to the nearest point of that, and then along it.
+    A `route` has the x and y of the body's centre, and the keys held, on each frame. Given one, the
+    way leads to the nearest point of that, and then along it.
     """
     for row in rows:
         level = world.levels[row]
         count = level.field_columns * level.field_rows
         marks, queue = np.empty(count, np.uint8), np.empty(count, np.int32)
-        # Where walls leave no way, as with passages narrower than a cell, go straight.
-        for with_walls in (True, False):
-            queued = _mark(world, level, marks, queue, with_walls)
-            queued = _seed_route(world, level, queue, queued, route)
-            _flood(world, level, marks, queue, queued)
-            # Half a cell up, since a floor blocks every cell that it reaches into.
-            above_spawn = level.spawn_y - level.field_cell_size / 2
-            length = cells_to_goal(world.distance_field, level, level.spawn_x, above_spawn)
-            if not math.isnan(length):
-                break
-        level.spawn_distance = length if length > 1 else 1.0
+        key_cells = 0
+        for index in range(level.goal_stop, level.key_stop if level.field_keys else 0):
+            key = world.boxes[index]
+            key_cells += len(columns_of(level, key)) * len(rows_between(level, key.top, key.bottom))
+        late = np.empty((key_cells, 2))
+        for dropping in range(1 + level.field_drops):
+            length = _fill_likeliest(world, level, dropping > 0, route, marks, queue, late)
+            if dropping:
+                level.spawn_distance_dropping = length
+            else:
+                level.spawn_distance = length
 
 
 @outlined
-def _seed_route(world: World, level: Layout, queue: Array, queued: int, route: Array) -> int:
-    """Queue the route's cells, each at its distance along the route. Returns the queue's length."""
+def _fill_likeliest(
+    world: World, level: Layout, drops: bool, route: Array, marks: Array, queue: Array, late: Array
+) -> float:
+    """Fill the layers by the strictest rules that leave a way. Returns its length from the spawn.
+
+    The field knows no tuning, so it supposes an ordinary jump, then a high one, then any. Where the
+    walls still leave no way, as with passages narrower than a cell, it goes through them.
+    """
+    any_jump = len(JUMP_TILES)
+    strictest = 0 if level.field_limits_jumps and not len(route) else any_jump
+    for attempt in range(strictest, any_jump + 2):
+        keys = np.int64(level.field_keys)
+        while True:  # each subset of the keys, after those that include it
+            clear_marks(level, marks)
+            if attempt <= any_jump:
+                mark_boxes(world, level, marks, keys | ~level.field_keys, drops)
+            if attempt < any_jump:
+                jump = math.ceil(JUMP_TILES[attempt] * level.tile_size / level.field_cell_size)
+                limit_rising(level, marks, jump, queue)
+            _fill_layer(world, level, keys, drops, route, marks, queue, late)
+            if not keys:
+                break
+            keys = (keys - 1) & level.field_keys
+        # Half a cell up, since a floor blocks every cell that it reaches into.
+        x, y = level.spawn_x, level.spawn_y - level.field_cell_size / 2
+        length = _blend(world.distance_field, _first_cell(level, 0, drops), level, x, y)
+        if not math.isnan(length):
+            return max(length, 1.0)
+    return 1.0
+
+
+@inlined
+def _fill_layer(
+    world: World,
+    level: Layout,
+    keys: int,
+    drops: bool,
+    route: Array,
+    marks: Array,
+    queue: Array,
+    late: Array,
+) -> None:
+    first = _first_cell(level, keys, drops)
+    layer = world.distance_field[first : first + len(marks)]
+    for cell in range(len(layer)):
+        layer[cell] = UNREACHED
+    leg = _leg_of_route(level, route, keys)
+    queued = _seed_goals(world, level, layer, queue) if leg.stop == len(route) else 0
+    queued = _seed_route(level, layer, queue, queued, route, leg)
+    key_cells = 0 if len(route) else _seed_keys(world, level, keys, drops, late)
+    flood(level, marks, layer, queue, queued, late[:key_cells])
+
+
+@outlined
+def _seed_goals(world: World, level: Layout, layer: Array, queue: Array) -> int:
+    """Queue the goals' cells. Returns how many those are."""
+    queued = 0
+    for index in range(level.box_first, level.goal_stop):
+        goal = world.boxes[index]
+        for row in rows_between(level, goal.top, goal.bottom):
+            for column in columns_of(level, goal):
+                cell = row * level.field_columns + column
+                if layer[cell] == UNREACHED:
+                    layer[cell], queue[queued] = 0, cell
+                    queued += 1
+    return queued
+
+
+@outlined
+def _seed_keys(world: World, level: Layout, keys: int, drops: bool, late: Array) -> int:
+    """List the cells of the keys that aren't held, each at its distance once that key is."""
+    count, missing = 0, level.field_keys & ~keys
+    for index in range(level.goal_stop, level.key_stop if missing else 0):
+        key = world.boxes[index]
+        if not (missing >> key.number) & 1:
+            continue
+        with_key = _first_cell(level, keys | 1 << key.number, drops)
+        for row in rows_between(level, key.top, key.bottom):
+            for column in columns_of(level, key):
+                cell = row * level.field_columns + column
+                late[count, 0], late[count, 1] = cell, world.distance_field[with_key + cell]
+                count += late[count, 1] != UNREACHED
+    _sort_by_value(late[:count])
+    return count
+
+
+@inlined
+def _sort_by_value(rows: Array) -> None:
+    """Shell sort, since NumPy's sorts allocate."""
+    gap = len(rows) // 2
+    while gap:
+        for index in range(gap, len(rows)):
+            at = index
+            while at >= gap and rows[at - gap, 1] > rows[at, 1]:
+                for field in range(2):
+                    rows[at - gap, field], rows[at, field] = rows[at, field], rows[at - gap, field]
+                at -= gap
+        gap //= 2
+
+
+@inlined
+def _leg_of_route(level: Layout, route: Array, keys: int) -> range:
+    """The last stretch of frames on which the route holds the same keys, and only these."""
+    first = stop = 0
+    while stop < len(route) and not int(route[stop, 2]) & level.field_keys & ~keys:
+        first = stop if (int(route[stop, 2]) ^ int(route[first, 2])) & level.field_keys else first
+        stop += 1
+    return range(first, stop)
+
+
+@outlined
+def _seed_route(
+    level: Layout, layer: Array, queue: Array, queued: int, route: Array, leg: range
+) -> int:
+    """Queue the leg's cells, each at its distance along the route. Returns the queue's length."""
     side, remaining = level.field_cell_size, 0.0
-    for index in range(len(route) - 2, -1, -1):
+    for index in range(len(route) - 2, leg.start - 1, -1):
         x, y = route[index, 0], route[index, 1]
         remaining += math.hypot(route[index + 1, 0] - x, route[index + 1, 1] - y) / side
         row = min(max(math.floor(y / side) + 1, 0), level.field_rows - 1)
         cell = row * level.field_columns + min(max(int(x / side), 0), level.field_columns - 1)
-        if world.distance_field[level.field_first + cell] == UNREACHED:
-            world.distance_field[level.field_first + cell] = remaining
-            queue[queued] = cell
+        if index < leg.stop and layer[cell] == UNREACHED:
+            layer[cell], queue[queued] = remaining, cell
             queued += 1
     return queued
-
-
-@outlined
-def _mark(world: World, level: Layout, marks: Array, queue: Array, with_walls: bool) -> int:
-    """Mark the obstacles, and queue the goal's cells. Returns how many those are."""
-    columns, rows, side = level.field_columns, level.field_rows, level.field_cell_size
-    for cell in range(len(marks)):
-        marks[cell] = _BLOCKED if cell < columns and level.top == 0 else _FREE
-        world.distance_field[level.field_first + cell] = UNREACHED
-    queued = 0
-    for index in range(level.box_first, level.box_stop):
-        box = world.boxes[index]
-        if box.kind != GOAL and (box.motion >= 0 or not with_walls):
-            continue
-        top, bottom = math.floor(box.top / side + EPSILON), math.ceil(box.bottom / side - EPSILON)
-        left, right = math.floor(box.left / side + EPSILON), math.ceil(box.right / side - EPSILON)
-        bottom = top + 1 if box.kind == ONE_WAY else bottom
-        for row in range(max(top + 1, 0), min(bottom + 1, rows)):
-            for cell in range(row * columns + max(left, 0), row * columns + min(right, columns)):
-                if box.kind == GOAL and world.distance_field[level.field_first + cell] == UNREACHED:
-                    world.distance_field[level.field_first + cell] = 0
-                    queue[queued] = cell
-                    queued += 1
-                elif box.kind != GOAL and marks[cell] != _BLOCKED:
-                    marks[cell] = _NO_DROPPING_IN if box.kind == ONE_WAY else _BLOCKED
-    return queued
-
-
-@outlined
-def _flood(world: World, level: Layout, marks: Array, queue: Array, queued: int) -> None:
-    columns, first = level.field_columns, level.field_first
-    done = 0
-    while done < queued:
-        cell = int(queue[done])
-        done += 1
-        column = cell % columns
-        for neighbour, open_ in (
-            (cell - 1, column > 0),
-            (cell + 1, column < columns - 1),
-            (cell - columns, cell >= columns and marks[cell] != _NO_DROPPING_IN),
-            (cell + columns, cell + columns < len(marks)),
-        ):
-            if (
-                open_
-                and marks[neighbour] != _BLOCKED
-                and world.distance_field[first + neighbour] < 0
-            ):
-                world.distance_field[first + neighbour] = world.distance_field[first + cell] + 1
-                queue[queued] = neighbour
-                queued += 1

@@ -203,15 +203,20 @@ def wall_in(player: Player, physics: Physics, world: World, level: Layout, area:
 
 
 @inlined
+def offset_to(player: Player, physics: Physics, it: Edges) -> tuple[float, float]:
+    """From the player's centre to the nearest point of a box."""
+    x, y = player.x + physics.width / 2, player.y + physics.height / 2
+    return min(max(x, it[0]), it[2]) - x, min(max(y, it[1]), it[3]) - y
+
+
+@inlined
 def goal_offset(
     player: Player, physics: Physics, world: World, level: Layout
 ) -> tuple[float, float]:
     """From the player's centre to the nearest point of the nearest goal; 0, 0 without one."""
-    x, y = player.x + physics.width / 2, player.y + physics.height / 2
     nearest, offset = math.inf, (0.0, 0.0)
     for row in range(level.box_first, level.goal_stop):
-        it = edges(world, world.boxes[row], physics, player.frame)
-        dx, dy = min(max(x, it[0]), it[2]) - x, min(max(y, it[1]), it[3]) - y
+        dx, dy = offset_to(player, physics, edges(world, world.boxes[row], physics, player.frame))
         if dx * dx + dy * dy < nearest:
             nearest, offset = dx * dx + dy * dy, (dx, dy)
     return offset

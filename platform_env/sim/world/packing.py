@@ -13,7 +13,7 @@ from platform_env.levels import Box, Level
 from platform_env.levels.model import KINDS, MAX_MOVING_THINGS, MAX_STOMPABLE_ENEMIES
 from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, World
 from platform_env.sim.world import grid, trajectories
-from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
+from platform_env.sim.world.distance_field import NO_ROUTE, FieldShape, fill_distance_fields
 from platform_env.sim.world.kinds import (
     CHECKPOINT,
     FLOORS,
@@ -25,9 +25,8 @@ from platform_env.sim.world.kinds import (
     are_among,
 )
 
-MAX_CELLS = 2_000_000  # of a level's index or way; past this, the cells are made larger
+MAX_CELLS = 2_000_000  # of a level's index; past this, the cells are made larger
 MAX_ENTRIES = 20_000_000
-FIELD_CELL_TILES = 0.5
 _FIRST_KINDS = {GOAL: "goal_stop", KEY: "key_stop", CHECKPOINT: "checkpoint_stop"}  # of its rows
 _EXTENDED_KINDS = frozenset({"spring", "ladder", "key", "checkpoint"})
 _SLOPE_SIDES = {None: 0, "up": 1, "down": -1}
@@ -59,7 +58,7 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
         )
         own_cells, own_entries = _size_index(layouts, row, box_table)
         cells, entries = cells + own_cells, entries + own_entries
-        distances += _size_distance_field(layout) if with_distances else 0
+        distances += _size_distance_field(layout, levels[row]) if with_distances else 0
 
     world = World(
         layouts,
@@ -77,12 +76,12 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
     return world
 
 
-def _size_distance_field(layout: Any) -> int:
+def _size_distance_field(layout: Any, level: Level) -> int:
     """Lay out the grid of the shaped reward. Returns its number of cells."""
-    side = layout["field_cell_size"] = _cell_side(layout, FIELD_CELL_TILES)
-    columns, rows = math.ceil(layout["width"] / side), math.ceil(layout["height"] / side) + 1
-    layout["field_columns"], layout["field_rows"] = columns, rows
-    return int(columns * rows)
+    shape = FieldShape.of(level)
+    for name, value in shape._asdict().items():
+        layout[f"field_{name}"] = value
+    return shape.cells
 
 
 def _describe(layout: Any, level: Level) -> None:
@@ -166,7 +165,8 @@ def _ladder_rows(ladders: list[Box]) -> list[Any]:
 
 def _size_index(layouts: Array, row: int, boxes: Array) -> tuple[int, int]:
     layout = layouts[row]
-    side = _cell_side(layout, grid.CELL_TILES)
+    smallest = math.sqrt(layout["width"] * layout["height"] / MAX_CELLS)
+    side = max(grid.CELL_TILES * layout["tile_size"], smallest)
     while True:
         layout["cell_size"] = side
         layout["columns"], layout["rows"] = (
@@ -176,8 +176,3 @@ def _size_index(layouts: Array, row: int, boxes: Array) -> tuple[int, int]:
         if entries <= MAX_ENTRIES:
             return cells, entries
         side *= 2
-
-
-def _cell_side(layout: Any, tiles: float) -> float:
-    smallest = math.sqrt(layout["width"] * layout["height"] / MAX_CELLS)
-    return float(max(tiles * layout["tile_size"], smallest))
