@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.sim.actions import LEFT, RIGHT
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import Array
-from platform_env.sim.world.kinds import FLOORS
+from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.game import Game
 from platform_env.solver.timing import kernels
 from platform_env.solver.timing.records import LEDGE, STATIC
@@ -34,7 +34,7 @@ class Ledges:
         self._moving = game.world.boxes[game.world.boxes["motion"] >= 0]
         self._platforms = np.zeros(len(self._moving), LEDGE)
         self._platforms["motion"] = self._moving["motion"]
-        self._platforms = self._platforms[(FLOORS >> self._moving["kind"]) & 1 > 0]
+        self._platforms = self._platforms[are_among(self._moving["kind"], FLOORS)]
 
     def copy(self) -> "Ledges":
         other = copy.copy(self)
