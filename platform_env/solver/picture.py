@@ -6,9 +6,10 @@ from platform_env.render import Overview, colours
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.solution import Miss, Reach, Solution
-from platform_env.solver.timing.widening import COMFORTABLE_SECONDS
 from platform_env.solver.timing.windows import LONGEST_SECONDS
 from platform_env.tuning import Tuning
+
+COMFORTABLE_SECONDS = 0.16  # a window under this is drawn as tight
 
 
 def picture_of(solution: Solution, level: Level, tuning: Tuning | None = None) -> Overview:
