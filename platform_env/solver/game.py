@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from platform_env.levels import Level
+from platform_env.sim.actions import useful_actions
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import PLAYER, WON, Array, World
 from platform_env.solver.search import kernels
@@ -31,6 +32,7 @@ class Game:
         self.frame_limit = int(batch.frame_limits[0])
         self.fps = int(self.physics["fps"])
         self.body = float(self.physics["width"]), float(self.physics["height"])
+        self.actions = useful_actions(level, self.tuning)
         self.boxes_per_frame = _most_boxes_visited(self.world)
 
     def play(self, actions: Sequence[int] | Array, start: np.void | None = None) -> Trace:

@@ -1,12 +1,13 @@
 """The verdict where no route was found, with its grounds in words."""
 
 from dataclasses import replace
+from itertools import compress
 
 from platform_env.levels import notes
 from platform_env.levels.model import Ignored
-from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.records import KILLED
 from platform_env.solver.diagnosis import gaps, left_out
+from platform_env.solver.diagnosis.reachability import Reachability
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import OutOfBudgetError
@@ -35,7 +36,7 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
         reason += _how_far(solution)
         return replace(solution, verdict="unknown", reason=reason, cause="budget")
     assert reach and searches.reachability
-    if all(game.play([action]).outcome == KILLED for action in range(ACTION_COUNT)):
+    if all(game.play([action]).outcome == KILLED for action in game.actions):
         reason = (
             "There is no route: the spawn at ({:g}, {:g}) touches a hazard, so the player dies on "
             "the first frame. Move the spawn.".format(*game.level.spawn)
@@ -50,6 +51,8 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
         )
         too_large = Miss(round(gap.body - gap.size, 4), "gap", gap.x, gap.y, 0.0, 0.0)
         solution = replace(solution, nearest_miss=solution.nearest_miss or too_large)
+    shut = _shut_door(game, searches.reachability)
+    details = shut + details
     miss = solution.nearest_miss
     stuck_at = (miss.x, miss.y) if miss else reach.furthest
     if things := left_out.within_reach(game, searches.reachability, stuck_at):
@@ -62,7 +65,7 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
             cause="left_out",
             left_out=things,
         )
-    return replace(solution, reason=_grounds(searches, blames_jump=gap is None) + details)
+    return replace(solution, reason=_grounds(searches, blames_jump=not (gap or shut)) + details)
 
 
 def _grounds(searches: CoarseToFine, *, blames_jump: bool) -> str:
@@ -81,6 +84,22 @@ def _grounds(searches: CoarseToFine, *, blames_jump: bool) -> str:
         f"No route was found{limits}. That is no proof: "
         f"the finest complete search merged places up to {pixels:.2g} px apart."
     )
+
+
+def _shut_door(game: Game, reachability: Reachability) -> str:
+    """A sentence on a door that the player gets to, and never opens; or nothing."""
+    level = game.level
+    missing = [name for bit, name in enumerate(level.key_names) if not reachability.keys >> bit & 1]
+    doors = [box for box in level.boxes if box.kind == "door" and box.name in missing]
+    for door in compress(doors, reachability.gets_to([door.rect for door in doors])):
+        key = next(box for box in level.boxes if box.kind == "key" and box.name == door.name)
+        return " The door {}at ({:.0f}, {:.0f}) stays shut: {} ({:.0f}, {:.0f}).".format(
+            f"{door.name!r} " * bool(door.name),
+            *door.rect[:2],
+            "the player doesn't get to its key at",
+            *key.rect[:2],
+        )
+    return ""
 
 
 def _left_out_in_words(game: Game, things: tuple[LeftOut, ...]) -> str:
@@ -111,8 +130,8 @@ def _how_far(solution: Solution) -> str:
         "goal": f"misses the goal by {pixels}",
         "ledge": f"misses a ledge on the way by {pixels}",
         "hazard": f"is {pixels} too low to clear a hazard",
-    }
-    words += f" At ({miss.x:.0f}, {miss.y:.0f}) it {how[miss.what]}."
+    }.get(miss.what, f"misses a {miss.what} by {pixels}")
+    words += f" At ({miss.x:.0f}, {miss.y:.0f}) it {how}."
     if miss.pixels <= HAIR_PIXELS:
         words += " So small a miss may be a rounding rule of your engine: see whole_pixels."
     return words

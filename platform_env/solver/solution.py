@@ -27,7 +27,7 @@ class Miss:
     """
 
     pixels: float
-    what: Literal["goal", "ledge", "hazard", "gap"]
+    what: Literal["goal", "ledge", "hazard", "gap", "key", "spring", "ladder"]
     x: float  # where the player was
     y: float
     dx: float  # how much farther it had to be

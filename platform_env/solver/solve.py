@@ -8,6 +8,7 @@ from platform_env.levels import LevelLike, load_level
 from platform_env.solver.diagnosis.sight import compile_sight
 from platform_env.solver.game import Game
 from platform_env.solver.no_route import without_route
+from platform_env.solver.proof.envelope import compile_envelope
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
@@ -49,6 +50,7 @@ def solve(
     game = Game(level, None if tuning is None else load_tuning(tuning))
     compile_search(game, resolutions.resolution_of(resolutions.EXACT, game.physics, 1))
     compile_sight()
+    compile_envelope(game)
     if windows:
         compile_planning(game)
     budget = Budget(seconds, memory_mb)

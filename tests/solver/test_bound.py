@@ -10,10 +10,12 @@ from support.solving import ledge
 
 from platform_env import Tuning, load_level
 from platform_env.levels import Box
+from platform_env.sim.actions import DIRECTION
 from platform_env.solver.game import Game
 from platform_env.solver.proof import mechanics
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.envelope import Envelope
+from platform_env.solver.proof.launches import Launch, Speeds
 from platform_env.solver.search.best_first import Budget
 
 
@@ -31,11 +33,14 @@ def test_no_flight_from_a_ledge_leaves_the_envelope(seed):
     random = np.random.default_rng(seed)
     boxes = [box("solid", 0, 5000, 100.3, 10), box("goal", 9000, 0, 1, 1)]
     level = load_level({"size": [9001, 6000], "spawn": [20, 5000], "boxes": boxes})
-    game = Game(level, bounded_tuning(random))
-    while (envelope := Envelope.of(game)) is None:
+    envelope = None
+    while envelope is None:
         game = Game(level, bounded_tuning(random))
+        envelope = Envelope.of(game, Speeds.of(game), Launch(Speeds.of(game).jump))
+    onward = game.actions[DIRECTION[game.actions] > 0]
     for _ in range(30):
-        runs = np.resize([2, 5], 12).repeat(random.geometric(random.choice([0.03, 0.2]), 12))
+        holds = random.geometric(random.choice([0.03, 0.2]), 12)
+        runs = random.choice(onward, 12).repeat(holds)
         players = game.play(runs[:300]).players
         allowed = [envelope.height_at(x - 100.3) for x in players["x"][1:]]
         assert (game.start["y"] - players["y"][:-1] <= allowed).all()

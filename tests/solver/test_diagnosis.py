@@ -118,7 +118,7 @@ def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
     now, explore = [0.0], kernels.explore
 
     def slowly(*arguments):
-        counts = arguments[2].counts[0]
+        counts = arguments[3].counts[0]
         expanded = counts["nodes"] - counts["waiting"]
         status = explore(*arguments)
         now[0] += (counts["nodes"] - counts["waiting"] - expanded) * 0.002  # 1 µs for each lift

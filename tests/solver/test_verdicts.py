@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 from support.playing import box
 from support.randomness import random_level, random_tuning
-from support.solving import FLOOR, RUNWAY, can_be_won, gap, ledge, winning_presses, wins
+from support.solving import FLOOR, RUNWAY, TINY, can_be_won, gap, ledge, winning_presses, wins
 
 from platform_env import InputError, Tuning, load_level, solve
 from platform_env.sim.jump_card import measure_jump
 
-TINY = {"fps": 30, "width": 7, "height": 8, "gravity": 1, "jump_speed": 6, "run_speed": 2}
 MECHANICS = [
     {},
     {"jump_repeats": True},

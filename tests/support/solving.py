@@ -3,13 +3,13 @@
 import numpy as np
 
 from platform_env import load_level
-from platform_env.sim.actions import ACTION_COUNT
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON
 from support.playing import box, ending, started
 
 FLOOR = 400  # y of the ground in `gap` and `ledge`
 RUNWAY = 240
+TINY = {"fps": 30, "width": 7, "height": 8, "gravity": 1, "jump_speed": 6, "run_speed": 2}
 
 
 def gap(width, **keys):
@@ -40,14 +40,16 @@ def wins(level, tuning, actions):
 
 def can_be_won(level, tuning, frame_skip=1):
     """Breadth-first search over every action from every state."""
-    states, seen = Batch.of(level, tuning).arrays.players, set()
+    first = Batch.of(level, tuning)
+    states, count, seen = first.arrays.players, first.action_count, set()
+    unread = ["direction", "vertical", *["facing"] * (not tuning.get("dash_speed"))]
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
-    fields = [name for name in fields if name not in ("direction", "facing")]
+    fields = [name for name in fields if name not in unread]
     fields += ["frame"] * any(box.path for box in level.boxes)
     while len(states):
-        batch = Batch.of(level, tuning, len(states) * ACTION_COUNT)
-        batch.arrays.players[:] = states.repeat(ACTION_COUNT)
-        outcomes = batch.step(batch.everyone % ACTION_COUNT, frame_skip)[2]
+        batch = Batch.of(level, tuning, len(states) * count)
+        batch.arrays.players[:] = states.repeat(count)
+        outcomes = batch.step(batch.everyone % count, frame_skip)[2]
         if (outcomes == WON).any():
             return True
         alive = batch.arrays.players[outcomes == RUNNING]

@@ -51,7 +51,7 @@ def gap_at(game: Game, place: Place) -> Gap | None:
 def _walls_in(game: Game, area: Edges) -> Array:
     """The edges of the solids in an area, cut to it. The level's own sides count as solids."""
     boxes, (width, height) = game.world.boxes, game.level.size
-    solids = boxes[(boxes["kind"] == SOLID) & (boxes["motion"] < 0)]
+    solids = boxes[(boxes["kind"] == SOLID) & (boxes["motion"] < 0) & (boxes["slope"] == 0)]
     sides = [(-math.inf, -math.inf, 0, height), (width, -math.inf, math.inf, height)]
     sides += [(0, -math.inf, width, 0)] * game.level.ceiling
     walls = np.stack([solids[side] for side in ("left", "top", "right", "bottom")], axis=1)

@@ -17,23 +17,15 @@ def within_reach(game: Game, reachability: Reachability, stuck_at: Point) -> tup
         for thing in game.level.ignored
         if thing.may_lead_on or (stomps and thing.what == ENEMY)
     ]
-    left, top, width, height = np.array([thing.rect for thing in things]).reshape(-1, 4).T
-    right, bottom = left + width, top + height
-    # The feet are known to within half a cell; the other half allows for merged states.
-    (x, y), margin = reachability.feet().T, reachability.spacing
-    firsts = x.searchsorted(left - game.body[0] / 2 - margin)
-    stops = x.searchsorted(right + game.body[0] / 2 + margin)
-    highest, lowest = top - margin, bottom + game.body[1] + margin
-    distances = np.hypot(
-        np.clip(stuck_at[0], left, right) - stuck_at[0],
-        np.clip(stuck_at[1], top, bottom) - stuck_at[1],
-    )
+    rects = [thing.rect for thing in things]
+    left, top, width, height = np.array(rects).reshape(-1, 4).T
+    x, y = stuck_at
+    distances = np.hypot(np.clip(x, left, left + width) - x, np.clip(y, top, top + height) - y)
+    reached = np.flatnonzero(reachability.gets_to(rects))
     found: dict[str, LeftOut] = {}
-    for row in distances.argsort(kind="stable").tolist():
-        if firsts[row] < stops[row] and things[row].what not in found:
-            heights = y[firsts[row] : stops[row]]
-            if ((highest[row] < heights) & (heights < lowest[row])).any():
-                found[things[row].what] = _described(game, things[row])
+    for row in reached[distances[reached].argsort(kind="stable")].tolist():
+        if things[row].what not in found:
+            found[things[row].what] = _described(game, things[row])
     return tuple(found.values())
 
 

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Iterator
 from itertools import compress
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from platform_env.sim.records import Array
-from platform_env.sim.world.kinds import GOAL, HAZARD
+from platform_env.sim.world.kinds import GOAL, HAZARD, KEY, LADDER, SPRING
 from platform_env.solver.diagnosis.reachability import Reachability, States
 from platform_env.solver.diagnosis.sight import Sight
 from platform_env.solver.game import Game
 from platform_env.solver.proof.bound import Bound
-from platform_env.solver.proof.rooms import SLACK, corner_areas
+from platform_env.solver.proof.terrain import SLACK, as_edges, corner_areas, ramps
 from platform_env.solver.search.best_first import Budget, Search, Waypoint
 from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.solution import Miss
@@ -22,10 +22,14 @@ NEAR_TILES = 8  # a ledge farther off than this is no near miss
 ABOVE_TILES = 2  # a fall that ends on a hazard this far above a ledge still misses that ledge
 MOST_GOALS = 64  # measured against each search; the nearest to its furthest place
 
+# Of a hazard, it is the top that the player has to clear.
+What: TypeAlias = Literal["goal", "ledge", "hazard", "key", "spring", "ladder"]
+THINGS: dict[int, What] = {KEY: "key", SPRING: "spring", LADDER: "ladder"}  # to be touched
+
 
 class Target(NamedTuple):
-    what: Literal["goal", "ledge", "hazard"]  # a hazard's top, which the player has to clear
-    row: int  # among those of its kind
+    what: What
+    row: int  # among the goals, the ledges, the hazards or the things
 
 
 ANY_GOAL = Target("goal", -1)
@@ -51,7 +55,7 @@ class Misses:
         self, game: Game, bound: Bound, reachability: Reachability, budget: Budget
     ) -> None:
         self._game, self._bound, self._budget = game, bound, budget
-        self._reachability, self._sight = reachability, Sight(game)
+        self._reachability = reachability
         still = game.world.boxes[game.world.boxes["motion"] < 0]
         goals = corner_areas(game, still[still["kind"] == GOAL])
         # Only where the body fits, or the foot of a wall would be next to the goal on top of it.
@@ -59,6 +63,11 @@ class Misses:
         self._goals = np.array(parts).reshape(-1, 4)
         self._ledges = np.array(bound.rooms.ledges).reshape(-1, 4)
         self._hazards = corner_areas(game, still[still["kind"] == HAZARD])
+        self._things = still[np.isin(still["kind"], list(THINGS))]
+        self._thing_areas, self._ramps = corner_areas(game, self._things), ramps(game)
+        self._thing_distances = _distances_to_goal(game, self._thing_areas)
+        self._touched = np.zeros(len(self._things), bool)
+        self._walked = np.zeros(len(self._ramps), bool)
         self._ledge_distances = _distances_to_goal(game, self._ledges)
         self._hazard_distances = _distances_to_goal(game, self._hazards)
         self._stood_on = np.zeros(len(self._ledges), bool)
@@ -69,7 +78,10 @@ class Misses:
     def add(self, search: Search, states: States, beginning: Array) -> None:
         """`beginning` leads from the spawn to the search's root."""
         self._note_ledges(states.x[states.grounded], states.y[states.grounded])
+        self._note_ramps(states.x[states.grounded], states.y[states.grounded])
         self._note_hazards(states.x, states.y)
+        self._note_things(states)
+        self._sight = Sight(self._game, self._reachability.keys)
         if self.closest and not self._leads_on(self.closest.target):
             self.closest = None
         # A miss is at least as long as it would be if nothing stood in the way.
@@ -96,6 +108,28 @@ class Misses:
         for ledge, heights in self._heights_along(self._ledges, ~self._stood_on, x, y, 2 * SLACK):
             self._stood_on[ledge] = (abs(heights) < SLACK).any()
 
+    def _note_ramps(self, x: Array, y: Array) -> None:
+        """A ledge that a walked slope leads onto counts as stood on, however briefly it was."""
+        left, height, right, _ = self._ledges.T
+        for row, heights in self._heights_along(self._ramps, ~self._walked, x, y, 0.0):
+            ramp = self._ramps[row]
+            if ((heights >= 0) & (heights <= ramp[3] - ramp[1])).any():
+                self._walked[row] = True
+                is_level = (ramp[1] <= height) & (height <= ramp[3])
+                self._stood_on |= is_level & (left <= ramp[2]) & (ramp[0] <= right)
+
+    def _note_things(self, states: States) -> None:
+        """A spring is left at once, so states are seldom in it: one a tile away counts."""
+        areas, is_key = self._thing_areas, self._things["kind"] == KEY
+        self._touched[is_key] = (
+            self._reachability.keys >> self._things["number"][is_key].astype(int) & 1
+        )
+        margins = self._game.level.tile_size * (self._things["kind"] == SPRING)
+        untouched = ~self._touched & ~is_key
+        for row, heights in self._heights_along(areas, untouched, states.x, states.y, 0.0):
+            depth = areas[row, 3] - areas[row, 1]
+            self._touched[row] = ((heights >= -margins[row]) & (heights < depth)).any()
+
     def _note_hazards(self, x: Array, y: Array) -> None:
         for hazard, heights in self._heights_along(self._hazards, ~self._passed, x, y, 0.0):
             self._passed[hazard] = (abs(heights) < self._near).any()
@@ -118,6 +152,9 @@ class Misses:
         yield from (Target("ledge", row) for row in np.flatnonzero(ledges).tolist())
         hazards = ~self._passed & (self._hazards[:, 2] > low) & (self._hazards[:, 0] < high)
         yield from (Target("hazard", row) for row in np.flatnonzero(hazards).tolist())
+        areas, kinds = self._thing_areas, self._things["kind"]
+        things = ~self._touched & (areas[:, 2] > low) & (areas[:, 0] < high)
+        yield from (Target(THINGS[kinds[row]], row) for row in np.flatnonzero(things).tolist())
 
     def _leads_on(self, target: Target) -> bool:
         """Whether it is nearer the goal than any ledge stood on, or may lead to one that is."""
@@ -127,11 +164,21 @@ class Misses:
             return True
         if what == "hazard":
             return bool(not self._passed[row] and self._hazard_distances[row] < to_beat)
-        ahead, ledges = self._ledge_distances < to_beat, self._bound.rooms.ledges
-        if self._stood_on[row] or ahead[row]:
-            return not self._stood_on[row]
-        targets, avoided = set(compress(ledges, ahead)), set(compress(ledges, self._stood_on))
-        return self._bound.may_lead_on(ledges[row], targets, avoided)
+        if what == "key":
+            return not self._touched[row]
+        ledges, things = self._bound.rooms.ledges, as_edges(self._thing_areas)
+        area, is_done, distance = (
+            (ledges[row], self._stood_on[row], self._ledge_distances[row])
+            if what == "ledge"
+            else (things[row], self._touched[row], self._thing_distances[row])
+        )
+        if is_done or distance < to_beat:
+            return not is_done
+        targets = set(compress(ledges, self._ledge_distances < to_beat))
+        targets |= set(compress(things, ~self._touched & (self._things["kind"] == KEY)))
+        avoided = {*compress(ledges, self._stood_on), *compress(things, self._touched)}
+        avoided |= set(as_edges(self._ramps[self._walked]))
+        return self._bound.may_lead_on(area, targets, avoided)
 
     def _shortest(self, target: Target, states: States) -> float:
         offsets = self._offsets(target, states)
@@ -150,8 +197,9 @@ class Misses:
     def _offsets(self, target: Target, states: States) -> _Offsets:
         self._budget.check_time()
         x, y, tile = states.x, states.y, self._game.level.tile_size
-        if target.what == "goal":
-            left, top, right, bottom = self._goals[target.row]
+        if target.what not in ("hazard", "ledge"):
+            areas = self._goals if target.what == "goal" else self._thing_areas
+            left, top, right, bottom = areas[target.row]
             return _Offsets(np.arange(len(x)), x.clip(left, right) - x, y.clip(top, bottom) - y)
         if target.what == "hazard":
             left, top, right, _ = self._hazards[target.row]

@@ -1,13 +1,14 @@
 """Where the player got to, in searches that found no route."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.levels.model import Point
+from platform_env.levels.model import Point, Rect
 from platform_env.sim.records import Array
 from platform_env.solver.game import Game
-from platform_env.solver.proof.rooms import SLACK
+from platform_env.solver.proof.terrain import SLACK
 from platform_env.solver.search.best_first import Search
 from platform_env.solver.solution import Reach
 
@@ -21,14 +22,14 @@ class States(NamedTuple):
     y: Array
     vy: Array
     grounded: Array
+    keys: Array
     nodes: Array  # the row of each in the search's tree
 
     @classmethod
     def of(cls, search: Search) -> "States":
         players = search.players
         order = np.argsort(players["x"], kind="stable")
-        x, y, vy, grounded = (players[name][order] for name in ("x", "y", "vy", "grounded"))
-        return cls(x, y, vy, grounded, order)
+        return cls._make([*(players[name][order] for name in cls._fields[:-1]), order])
 
 
 class Place(NamedTuple):
@@ -48,9 +49,11 @@ class Reachability:
         start = Place(np.inf, float(game.start["x"]), float(game.start["y"]))
         self.furthest = start  # of the standing places
         self.nearest = start  # of all places, in the air too
+        self.keys = 0  # as bits: each was taken on some way
 
     def add(self, states: States) -> None:
         x, y, (width, height) = states.x, states.y, self._game.body
+        self.keys |= int(np.bitwise_or.reduce(states.keys))
         self._low = np.minimum(self._low, (x[0], y.min()))
         self._high = np.maximum(self._high, (x[-1], y.max()))
         cells = (x + width / 2) // self.spacing + 1j * ((y + height - SLACK) // self.spacing)
@@ -65,6 +68,20 @@ class Reachability:
         """Rows of x and y, sorted by x: the middle of each cell that the feet got to."""
         centres = (self._cells + 0.5 + 0.5j) * self.spacing
         return np.stack([centres.real, centres.imag], axis=1)
+
+    def gets_to(self, rects: Sequence[Rect]) -> Array:
+        """Whether the body touches each, or all but does."""
+        left, top, width, height = np.array(rects).reshape(-1, 4).T
+        # The feet are known to within half a cell; the other half allows for merged states.
+        (x, y), margin, body = self.feet().T, self.spacing, self._game.body
+        firsts = x.searchsorted(left - body[0] / 2 - margin)
+        stops = x.searchsorted(left + width + body[0] / 2 + margin)
+        highest, lowest = top - margin, top + height + body[1] + margin
+        touches = np.zeros(len(rects), bool)
+        for row in np.flatnonzero(firsts < stops).tolist():
+            heights = y[firsts[row] : stops[row]]
+            touches[row] = ((highest[row] < heights) & (heights < lowest[row])).any()
+        return touches
 
     def reach(self) -> Reach:
         game = self._game

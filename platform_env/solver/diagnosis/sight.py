@@ -6,9 +6,9 @@ import numpy as np
 
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.records import Array
-from platform_env.sim.world.kinds import HAZARD, ONE_WAY, SOLID
+from platform_env.sim.world.kinds import HAZARD, ONE_WAY
 from platform_env.solver.game import Game
-from platform_env.solver.proof.rooms import corner_areas
+from platform_env.solver.proof import terrain
 
 GRAZE = 1e-4  # px that a line may run inside an obstacle's edge
 _STRIDE = 1_000_000_007  # a prime, to visit rows in a scattered order
@@ -17,11 +17,15 @@ _STRIDE = 1_000_000_007  # a prime, to visit rows in a scattered order
 class Sight:
     """Places are those of the body's top-left corner."""
 
-    def __init__(self, game: Game) -> None:
-        boxes = game.world.boxes[game.world.boxes["motion"] < 0]
-        walls = corner_areas(game, boxes[np.isin(boxes["kind"], (SOLID, HAZARD))])
+    def __init__(self, game: Game, keys: int) -> None:
+        """The doors of those keys are open."""
+        boxes = game.world.boxes[
+            (game.world.boxes["motion"] < 0) & (game.world.boxes["slope"] == 0)
+        ]
+        hazards = terrain.corner_areas(game, boxes[boxes["kind"] == HAZARD])
+        walls = np.concatenate([terrain.walls(game, keys), hazards])
         walls += GRAZE, GRAZE, -GRAZE, -GRAZE
-        floors = corner_areas(game, boxes[boxes["kind"] == ONE_WAY])
+        floors = terrain.corner_areas(game, boxes[boxes["kind"] == ONE_WAY])
         if game.tuning.get("drop_through"):
             floors = floors[:0]
         floors[:, 1] += GRAZE

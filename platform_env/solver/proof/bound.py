@@ -6,55 +6,98 @@ from collections.abc import Iterator, Set
 import numpy as np
 
 from platform_env.sim.records import Array, Edges
-from platform_env.sim.world.kinds import FLOORS, GOAL, HAZARD, are_among
+from platform_env.sim.world.kinds import CHECKPOINT, GOAL, HAZARD, KEY
 from platform_env.solver.game import Game
+from platform_env.solver.proof import terrain
 from platform_env.solver.proof.envelope import Envelope
-from platform_env.solver.proof.rooms import Room, Rooms, corner_areas
+from platform_env.solver.proof.launches import Launch, Speeds, launches
+from platform_env.solver.proof.mechanics import not_understood
+from platform_env.solver.proof.rooms import Room, Rooms
 from platform_env.solver.search.best_first import Budget
+
+EVERY_KEY = -1  # as bits
 
 
 class Bound:
-    """Which ledges, moving platforms and goals may be one flight from which. It errs towards yes.
+    """Which ledges, springs, ladders and so on may be one flight from which. It errs towards yes.
 
-    Enemies and the clock are left out, and a moving box is taken to be all along its path at once.
+    Enemies harm nobody, the clock is left out, and a moving box is all along its path at once.
+    A door is open if its key is within reach by any way at all.
     """
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self._game, self._budget, self._envelope = game, budget, Envelope.of(game)
-        self.rooms = Rooms(game, _impassable_hazards(game, budget), budget)
-        boxes = game.world.boxes
-        self._goals = _areas(game, boxes[boxes["kind"] == GOAL])
-        platforms = _areas(game, boxes[are_among(boxes["kind"], FLOORS) & (boxes["motion"] >= 0)])
-        self._contents: dict[Room, list[Edges]] = defaultdict(list)
-        for area in [*self._goals, *platforms, *self.rooms.ledges]:
-            budget.check_time()
-            for room in self.rooms.meeting(area):
-                self._contents[room].append(area)
-        self._flights: dict[Edges, set[Edges]] = {}
+        self._game, self._budget, self._speeds = game, budget, Speeds.of(game)
+        boxes, x, y = game.world.boxes, float(game.start["x"]), float(game.start["y"])
+        self._spawn, self._jump = (x, y, x, y), Launch(self._speeds.jump)
+        self._goals = set(_areas(game, boxes[boxes["kind"] == GOAL]))
+        keys = boxes[boxes["kind"] == KEY]
+        self._keys = list(zip(_areas(game, keys), keys["number"].tolist(), strict=True))
+        self._launches: dict[Edges, set[Launch]] = defaultdict(set)
+        for area, launch in launches(game, self._speeds):
+            self._launches[area].add(launch)
+        self._envelopes = {} if not_understood(game.level, game.tuning) else self._all_envelopes()
+
+        held = 0 if self._envelopes else EVERY_KEY
+        self._divide(held)
+        while held != EVERY_KEY and (more := self._keys_within_reach()) & ~held:
+            held |= more
+            self._divide(held)
 
     def rules_out_the_goal(self) -> bool:
         """True is a proof; False says nothing."""
-        x, y = float(self._game.start["x"]), float(self._game.start["y"])
-        return bool(self.rooms.meeting((x, y, x, y))) and not self.may_lead_on((x, y, x, y))
+        return bool(self.rooms.meeting(self._spawn)) and not self.may_lead_on(self._spawn)
 
     def may_lead_on(
         self, start: Edges, targets: Set[Edges] = frozenset(), avoided: Set[Edges] = frozenset()
     ) -> bool:
         """To a goal or one of `targets`, in any number of flights."""
-        if self._envelope is None:
-            return True
+        return not self._envelopes or any(
+            area in self._goals or area in targets for area in self._onward(start, avoided)
+        )
+
+    def _all_envelopes(self) -> dict[Launch, Envelope]:
+        """Empty if any launch has none."""
+        envelopes = {}
+        for launch in {self._jump}.union(*self._launches.values()):
+            self._budget.check_time()
+            if (envelope := Envelope.of(self._game, self._speeds, launch)) is None:
+                return {}
+            envelopes[launch] = envelope
+        return envelopes
+
+    def _divide(self, keys: int) -> None:
+        """Cut the level into rooms, with the doors of these keys open."""
+        game = self._game
+        walls = np.concatenate([terrain.walls(game, keys), _impassable_hazards(game, self._speeds)])
+        self.rooms = Rooms(game, walls, terrain.floors(game), self._budget)
+        self._standing = {self._spawn, *self.rooms.ledges}
+        self._contents: dict[Room, list[Edges]] = defaultdict(list)
+        for area in [*self._goals, *dict(self._keys), *self._launches, *self.rooms.ledges]:
+            self._budget.check_time()
+            for room in self.rooms.meeting(area):
+                self._contents[room].append(area)
+        self._flights: dict[Edges, set[Edges]] = {}
+
+    def _keys_within_reach(self) -> int:
+        reached = set(self._onward(self._spawn)) if self._keys else set()
+        return sum({1 << bit for area, bit in self._keys if area in reached})
+
+    def _onward(self, start: Edges, avoided: Set[Edges] = frozenset()) -> Iterator[Edges]:
         waiting, reached = [start], {start, *avoided}
         while waiting:
             self._budget.check_time()
             origin = waiting.pop()
             if origin not in self._flights:
-                self._flights[origin] = set(self._within_a_flight(origin, self._envelope))
+                ways = [*self._launches.get(origin, ()), *[self._jump] * (origin in self._standing)]
+                self._flights[origin] = {
+                    area
+                    for launch in ways
+                    for area in self._within_a_flight(origin, self._envelopes[launch])
+                }
             new = self._flights[origin] - reached
-            if not (new.isdisjoint(self._goals) and new.isdisjoint(targets)):
-                return True
+            yield from new
             reached |= new
             waiting += new
-        return False
 
     def _within_a_flight(self, origin: Edges, envelope: Envelope) -> Iterator[Edges]:
         borders = self.rooms.borders
@@ -68,20 +111,27 @@ class Bound:
                     yield area
 
 
-def _impassable_hazards(game: Game, budget: Budget) -> Array:
-    """A mask of the boxes. The goal is tested first, so a hazard next to it can be crossed."""
+def _impassable_hazards(game: Game, speeds: Speeds) -> Array:
+    """Those that are as good as walls.
+
+    The frame that kills may still get to a goal, a key or a checkpoint beyond the hazard. A move
+    over slopes is bent, and only its chord is tested.
+    """
     boxes, physics = game.world.boxes, game.physics
-    mask = (boxes["kind"] == HAZARD) & (not game.world.levels[0]["has_platforms"])
-    speeds = [physics[name] for name in ("run_speed", "air_speed", "wall_jump_push")]
-    across = max(speeds) + physics["corner_correction"] + 1 + game.body[0]
-    for goal in boxes[boxes["kind"] == GOAL]:
-        budget.check_time()
-        mask &= (boxes["left"] > goal["right"] + across) | (boxes["right"] < goal["left"] - across)
-    return np.asarray(mask)
+    hazards = boxes[(boxes["kind"] == HAZARD) & (boxes["motion"] < 0)]
+    if game.world.levels[0]["has_platforms"]:
+        hazards = hazards[:0]
+    speed = max(speeds.sideways, speeds.dash, physics["wall_jump_push"])
+    across = speed + physics["corner_correction"] + 1 + game.body[0]
+    others = boxes[np.isin(boxes["kind"], (GOAL, KEY, CHECKPOINT)) | (boxes["slope"] != 0)]
+    others = others[others["left"].argsort()]
+    rightmost = np.maximum.accumulate(np.append(-np.inf, others["right"]))
+    before = others["left"].searchsorted(hazards["right"] + across, side="right")
+    return terrain.corner_areas(game, hazards[rightmost[before] < hazards["left"] - across])
 
 
-def _areas(game: Game, boxes: Array) -> set[Edges]:
-    return {(a, b, c, d) for a, b, c, d in corner_areas(game, boxes).tolist()}
+def _areas(game: Game, boxes: Array) -> list[Edges]:
+    return terrain.as_edges(terrain.corner_areas(game, boxes))
 
 
 def _highest(origin: Edges, envelope: Envelope, left: float, right: float) -> float:

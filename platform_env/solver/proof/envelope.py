@@ -1,6 +1,7 @@
-"""How high the player can be at a distance from a ledge, whatever it presses."""
+"""How high the player can be at a distance from where a flight began, whatever it presses."""
 
 import math
+from functools import reduce
 
 import numpy as np
 
@@ -9,11 +10,11 @@ from platform_env.sim.records import Array, Physics, Player
 from platform_env.sim.rules.collision import destination
 from platform_env.sim.rules.movement import STILL, fall, take_off
 from platform_env.solver.game import Game
-from platform_env.solver.proof.mechanics import not_understood
-from platform_env.solver.proof.rooms import SLACK
+from platform_env.solver.proof.launches import Launch, Speeds
+from platform_env.solver.proof.terrain import SLACK
 
 FRAMES = 1200
-MOST_AIR_JUMPS = 5  # each costs FRAMES² steps
+MOST_AIR_MOVES = 6  # air jumps and dashes; each costs FRAMES² steps
 
 
 class Envelope:
@@ -24,36 +25,61 @@ class Envelope:
         self._speed, self._head_start = speed, head_start
 
     @classmethod
-    def of(cls, game: Game) -> "Envelope | None":
-        """None if the game's flights have no bound that we know."""
-        physics = game.physics
-        if not_understood(game.level, game.tuning) or physics["air_jumps"] > MOST_AIR_JUMPS:
+    def of(cls, game: Game, speeds: Speeds, launch: Launch) -> "Envelope | None":
+        """None if such flights have no bound that we know."""
+        physics, rounding = game.physics, float(game.physics["whole_pixels"])
+        air_jumps, dashes = int(physics["air_jumps"]), int(physics["dashes"])
+        if air_jumps + dashes > MOST_AIR_MOVES:
             return None
-        heights = _flight(game, physics["jump_speed"] + physics["run_jump_bonus"])
-        heights = np.concatenate([np.zeros(int(physics["coyote_frames"])), heights])[:FRAMES]
-        for _ in range(int(physics["air_jumps"])):
-            heights = _chained(heights, _flight(game, physics["air_jump_speed"]))
-        if heights[-1] >= heights[-2]:
-            return None
-        speed = float(max(physics["run_speed"], physics["air_speed"], STILL))
-        rounding = float(physics["whole_pixels"])
-        speed = math.ceil(speed) if rounding else speed
+        speed, dash, upward_dash, rising = (
+            float(math.ceil(each) if rounding else each)
+            for each in (
+                max(speeds.sideways, STILL),
+                speeds.dash,
+                speeds.upward_dash,
+                speeds.rising,
+            )
+        )
         if physics["wall_slide_speed"] < math.inf:
             speed = math.inf  # sliding buys any amount of time
-        nudges = FRAMES if physics["air_jumps"] else np.count_nonzero(np.diff(heights) > 0)
-        head_start = rounding + physics["corner_correction"] * nudges
+        dash_frames = int(physics["dash_frames"])
+        head_start = rounding + dashes * dash_frames * max(dash - speed, 0.0)
+
+        first = _flight(game, launch.speed, sustained=launch.is_jump)
+        first = _after(int(physics["coyote_frames"]) * launch.is_jump, 0.0, first)
+        if launch.by_touch:
+            first = _after(1, max(rising, upward_dash), first)
+            head_start += max(dash - speed, 0.0)
+        coasting = _flight(game, min(upward_dash, physics["run_speed"]), sustained=False)
+        flights = [first, *[_after(dash_frames, upward_dash, coasting)] * dashes]
+        flights += [_flight(game, physics["air_jump_speed"], sustained=True)] * air_jumps
+        heights = reduce(_chained, flights)
+        if heights[-1] >= heights[-2]:
+            return None
+        nudges = sum(np.count_nonzero(np.diff(flight) > 0) for flight in flights)
+        head_start += physics["corner_correction"] * nudges
         return cls(heights + rounding + 10 * SLACK, speed, float(head_start) + 10 * SLACK)
 
     def height_at(self, distance: float) -> float:
-        """Above the ledge; far off, it is negative. A frame moves sideways before it falls."""
+        """Above the start; far off, it is negative. A frame moves sideways before it falls."""
         frames = math.ceil((distance - self._head_start) / self._speed)
         return self._best_from[min(max(frames - 1, 0), FRAMES - 1)]
 
 
-def _flight(game: Game, speed: float) -> Array:
+def compile_envelope(game: Game) -> None:
+    """So that compiling is not charged to a budget."""
+    _flight(game, 0.0, sustained=False)
+
+
+def _flight(game: Game, speed: float, *, sustained: bool) -> Array:
     heights = np.zeros(FRAMES)
-    _highest_flight(game.physics, game.start.copy(), speed, heights)
+    _highest_flight(game.physics, game.start.copy(), float(speed), sustained, heights)
     return heights
+
+
+def _after(frames: int, rise: float, flight: Array) -> Array:
+    """A flight that begins after so many frames, on each of which the player rises that far."""
+    return np.concatenate([rise * np.arange(frames), rise * frames + flight])[:FRAMES]
 
 
 def _chained(first: Array, second: Array) -> Array:
@@ -65,13 +91,15 @@ def _chained(first: Array, second: Array) -> Array:
 
 
 @kernel
-def _highest_flight(physics: Physics, player: Player, speed: float, heights: Array) -> None:
+def _highest_flight(
+    physics: Physics, player: Player, speed: float, sustained: bool, heights: Array
+) -> None:
     """Each frame takes the least downward speed open to a player who is no faster upward.
 
     Gravity changes at a few speeds, so just past one of them a slower player may gain.
     """
     take_off(player, physics, speed)
-    vy, hold = player.vy, player.hold_left
+    vy, hold = player.vy, player.hold_left * sustained
     for frame in range(1, len(heights)):
         least = math.inf
         for other in (vy, STILL - physics.apex_speed, -STILL, 2 * STILL, physics.apex_speed):

@@ -16,12 +16,19 @@ TUNING_KEYS = frozenset(
         *("jump_speed", "jump_height", "apex_frames", "jump_cut", "jump_hold_frames"),
         *("run_jump_bonus", "coyote_frames", "jump_buffer_frames", "jump_repeats"),
         *("corner_correction", "air_jumps", "air_jump_speed", "wall_slide_speed"),
+        *("climb_speed", "drop_through", "stomp_speed"),
+        *("dash_speed", "dash_frames", "dashes", "dash_directions"),
         *("wall_jump_push", "wall_jump_lock_frames"),  # these do nothing without wall_jump_speed
     }
 )
 KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed"})  # a wall can be climbed to any height
-KINDS = frozenset({"solid", "one_way", "hazard", "goal", "enemy"})
-BOX_FIELDS = frozenset({"kind", "rect", "path", "speed", "phase"})
+KINDS = frozenset(
+    {
+        *("solid", "one_way", "hazard", "goal"),
+        *("spring", "ladder", "key", "door", "checkpoint", "enemy"),
+    }
+)
+BOX_FIELDS = frozenset({"kind", "rect", "path", "speed", "phase", "launch", "slope", "name"})
 
 
 def not_understood(level: Level, tuning: Tuning) -> set[str]:

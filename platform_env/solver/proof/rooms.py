@@ -7,16 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from platform_env.sim.records import Array, Edges
-from platform_env.sim.world.kinds import (
-    FLOORS,
-    HAZARD,
-    SOLID,
-    are_among,
-)
 from platform_env.solver.game import Game
+from platform_env.solver.proof.terrain import SLACK
 from platform_env.solver.search.best_first import Budget
-
-SLACK = 1e-6  # px, by which obstacles are shrunk and reach is grown: more than any rounding
 
 
 class Room(NamedTuple):
@@ -25,21 +18,10 @@ class Room(NamedTuple):
     bottom: float
 
 
-def corner_areas(game: Game, boxes: Array) -> Array:
-    """Where the corner is when the body overlaps each box, as rows of edges."""
-    width, height = game.body
-    edges = boxes["left"] - width, boxes["top"] - height, boxes["right"], boxes["bottom"]
-    areas = np.stack(edges, axis=1).round(9)
-    areas[:, ::2] += SLACK, -SLACK
-    return areas
-
-
 class Rooms:
-    def __init__(self, game: Game, hazards: Array, budget: Budget) -> None:
-        """`hazards` is a mask of the boxes to treat as walls that can't be stood on."""
-        boxes, layout = game.world.boxes, game.world.levels[0]
-        still = boxes[(boxes["motion"] < 0) & (are_among(boxes["kind"], FLOORS) | hazards)]
-        areas = corner_areas(game, still)
+    def __init__(self, game: Game, walls: Array, floors: Array, budget: Budget) -> None:
+        """The corner can't be inside `walls`, and can stand on the tops of `floors`."""
+        layout, areas = game.world.levels[0], np.concatenate([walls, floors])
         ends = (-SLACK, layout["width"] - game.body[0] + SLACK)
         self.borders: list[float] = np.unique([*ends, *areas[:, ::2].clip(*ends).flat]).tolist()
         self.strips: list[list[Room]] = []
@@ -48,16 +30,15 @@ class Rooms:
         for left, right in pairwise(self.borders):
             budget.check_time()
             here = np.flatnonzero((areas[:, 0] <= left) & (areas[:, 2] >= right))
-            kinds, spans = still["kind"][here], areas[here, 1::2]
-            rooms = self._cut(float(layout["top"]), spans[(kinds == SOLID) | (kinds == HAZARD)])
+            rooms = self._cut(float(layout["top"]), areas[here[here < len(walls)], 1::2])
             self.strips.append(rooms)
-            floors = {
+            tops = {
                 y
-                for y in spans[are_among(kinds, FLOORS), 0].tolist()
+                for y in areas[here[here >= len(walls)], 1].tolist()
                 if any(room.top <= y <= room.bottom for room in rooms)
             }
-            self.ledges += [(x, y, left, y) for y, x in open_ledges.items() if y not in floors]
-            open_ledges = {y: open_ledges.get(y, left) for y in sorted(floors)}
+            self.ledges += [(x, y, left, y) for y, x in open_ledges.items() if y not in tops]
+            open_ledges = {y: open_ledges.get(y, left) for y in sorted(tops)}
         self.ledges += [(x, y, self.borders[-1], y) for y, x in open_ledges.items()]
 
     def meeting(self, area: Edges) -> list[Room]:

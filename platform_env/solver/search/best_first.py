@@ -101,22 +101,31 @@ def search(
     max_nodes: int | None = None,
 ) -> Search:
     """From the spawn, or a `start` on a decision, to the goal by default. See `Budget`."""
-    max_nodes = max_nodes or budget.rows + kernels.SPARE_ROWS
+    spare_rows = len(game.actions) + kernels.SPARE_ROWS
+    max_nodes = max_nodes or budget.rows + spare_rows
     stops = np.array(list(waypoints) or [Waypoint(deadline=game.frame_limit)], WAYPOINT)
     tree = _new_tree(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
     expansions = max(SLICE_WORK // (game.boxes_per_frame + 10), 1)
     while True:
         budget.check_time()
         nodes = int(tree.counts["nodes"][0])
-        if nodes + kernels.SPARE_ROWS > max_nodes:
+        if nodes + spare_rows > max_nodes:
             return Search(PAUSED, tree)
-        if nodes + kernels.SPARE_ROWS > len(tree.nodes):
+        if nodes + spare_rows > len(tree.nodes):
             if len(tree.nodes) == budget.rows:
                 raise OutOfBudgetError(f"memory budget of {budget.memory_mb:g} MB")
             tree = _grow(tree, min(4 * len(tree.nodes), budget.rows))
         limit = min(len(tree.nodes), max_nodes)
         status = kernels.explore(
-            game.world, game.physics, tree, resolution, stops, no_jump_zones, limit, expansions
+            game.world,
+            game.physics,
+            game.actions,
+            tree,
+            resolution,
+            stops,
+            no_jump_zones,
+            limit,
+            expansions,
         )
         budget.nodes_searched += int(tree.counts["nodes"][0]) - nodes
         if status != PAUSED:
@@ -127,7 +136,7 @@ def compile_search(game: Game, resolution: Any) -> None:
     """So that compiling is not charged to a budget."""
     tree = _grow(_new_tree(game.start, 1), 1)
     stops = np.zeros(1, WAYPOINT)
-    kernels.explore(game.world, game.physics, tree, resolution, stops, NOWHERE, 0, 0)
+    kernels.explore(game.world, game.physics, game.actions, tree, resolution, stops, NOWHERE, 0, 0)
 
 
 def _empty(rows: int, counts: Array) -> Tree:

@@ -55,10 +55,7 @@ class CoarseToFine:
             route = self._try(detail, SPAWN, REFINING_NODES)
             if route or (detail is resolutions.FINEST and self.finest is not detail):
                 return route  # where even that is too large, a full search is hopeless
-        # Dying returns the player to the spawn, which is a new state only if the level has changed.
-        if self.finest is resolutions.EXACT and (
-            game.level.lives == 1 or not len(game.world.motions)
-        ):
+        if self.finest is resolutions.EXACT and not _dying_may_help(game):
             self.proof = "full search"
         return None
 
@@ -127,3 +124,10 @@ class CoarseToFine:
             if result.found and (route := self._try(resolutions.COARSE, onward, REFINING_NODES)):
                 return route
         return None
+
+
+def _dying_may_help(game: Game) -> bool:
+    """A new life starts in a new state if the level has changed, or if it starts elsewhere."""
+    kinds = {box.kind for box in game.level.boxes}
+    lasting = {"key", "checkpoint"} | ({"enemy"} if game.physics["stomp_speed"] else set())
+    return game.level.lives > 1 and bool(len(game.world.motions) or kinds & lasting)

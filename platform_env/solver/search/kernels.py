@@ -4,6 +4,7 @@ from platform_env.sim.actions import ACTION_COUNT, DIRECTION, HOLDS_JUMP, WITH_J
 from platform_env.sim.jit.compiling import inlined, kernel, outlined
 from platform_env.sim.records import RUNNING, WON, Array, Layout, Physics, Player, World
 from platform_env.sim.rules.frame import advance_frame
+from platform_env.solver.search.choices import jump_matters, nearest_to, worth_trying
 from platform_env.solver.search.frontier import pop, push, slot_of
 from platform_env.solver.search.records import (
     EVERY_FRAME,
@@ -19,7 +20,7 @@ from platform_env.solver.search.records import (
 from platform_env.solver.search.state_hash import hash_state, mixed
 from platform_env.solver.search.waypoints import frames_to, has_reached
 
-SPARE_ROWS = ACTION_COUNT + 2  # what one expansion may write beyond the last node
+SPARE_ROWS = 2  # what one expansion may write beyond a row for each action
 MAX_HOLD_FRAMES = 240
 
 # Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
@@ -35,6 +36,7 @@ _DEAD, _LATE, _ALIVE, _DONE = range(4)
 def explore(
     world: World,
     physics: Physics,
+    actions: Array,
     tree: Tree,
     resolution: Resolution,
     waypoints: Array,
@@ -48,19 +50,23 @@ def explore(
     No jump starts from the ground inside the (left, top, right, bottom) rows of `no_jump_zones`.
     """
     level, counts, nodes, players = world.levels[0], tree.counts[0], tree.nodes, tree.players
+    turns = max(ACTION_COUNT, actions[-1] + 1)
     while counts.waiting:
-        if counts.nodes + SPARE_ROWS > node_limit or not expansions:
+        if counts.nodes + len(actions) + SPARE_ROWS > node_limit or not expansions:
             return PAUSED
         expansions -= 1
         parent = pop(tree.waiting, counts)
         must_press = waypoints[nodes[parent].waypoint].kind == TAKE_OFF_WAYPOINT
-        may_press = must_press or resolution.every_action or _jump_matters(players[parent], physics)
-        same = nodes[parent].action
+        may_press = must_press or resolution.every_action or jump_matters(players[parent], physics)
+        same, chosen = int(nodes[parent].action), (1 << ACTION_COUNT) - 1
+        if len(actions) > ACTION_COUNT:
+            chosen = worth_trying(actions, players[parent], physics, world, level, resolution)
+            same = nearest_to(same, chosen)
         same = WITH_JUMP[same] if must_press else same if may_press else WITHOUT_JUMP[same]
         # Of states that merge the first is kept, so the buttons that are down go first.
-        for turn in range(ACTION_COUNT):
-            row, action = counts.nodes, (same - turn) % ACTION_COUNT
-            if not may_press if HOLDS_JUMP[action] else must_press:
+        for turn in range(turns):
+            row, action = counts.nodes, same - turn + turns * (turn > same)
+            if not chosen >> action & 1 or (not may_press if HOLDS_JUMP[action] else must_press):
                 continue
             node, player = nodes[row], players[row]
             nodes[row], players[row] = nodes[parent], players[parent]
@@ -114,22 +120,17 @@ def _admit(tree: Tree, resolution: Resolution, row: int) -> bool:
     slot = slot_of(tree.table, tree.nodes, node.state_hash)
     rival = tree.table[slot] - 1
     sooner = rival >= 0 and resolution.earliest_first and player.frame < tree.players[rival].frame
+    before = tree.players[node.parent]
+    bounced = player.bounced_frame > before.frame  # that ends a flight, or one could last for ever
+    node.steady &= not bounced
     kept = rival < 0 or sooner or (node.steady and resolution.clock != EVERY_FRAME)
-    took_off = player.jumped_frame > tree.players[node.parent].frame
-    leaps = HOLDS_JUMP[node.action] & (DIRECTION[node.action] != 0)
-    node.steady = (node.steady | (took_off & leaps)) & (not player.grounded)
+    jumped = (player.jumped_frame > before.frame) & HOLDS_JUMP[node.action]
+    took_off = jumped | bounced | (player.dashes_left < before.dashes_left)
+    leaps = took_off & (DIRECTION[node.action] != 0)
+    node.steady = (node.steady | leaps) & (not (player.grounded | player.climbing))
     if kept:
         tree.table[slot] = row + 1
     return kept
-
-
-@inlined
-def _jump_matters(player: Player, physics: Physics) -> bool:
-    if player.grounded or player.coyote_left or player.air_jumps_left or player.hold_left:
-        return True
-    cuts = physics.release_gravity_scale != 1 or physics.jump_cut != 1
-    holds = player.jump_down and (physics.apex_speed > 0 or (cuts and player.vy < 0))
-    return holds or physics.wall_jump_speed > 0
 
 
 @inlined
@@ -153,7 +154,7 @@ def _hold(
         players[row + 1], tree.nodes[row + 1] = player, node
         before = players[row + 1]
         for _ in range(resolution.frame_skip):
-            result = _advance(world, physics, waypoints, no_jump_zones, player, node)
+            result = _advance(world, physics, resolution, waypoints, no_jump_zones, player, node)
             if result != _ALIVE:
                 tree.counts[0].ran_late |= result == _LATE
                 return result
@@ -173,7 +174,7 @@ def _hold(
             if node.state_hash != parent.state_hash:
                 return _ALIVE
             still = player.x == before.x and player.y == before.y and player.vx == before.vx
-            if still and player.grounded and node.frames >= resolution.phase:
+            if still and (player.grounded or player.climbing) and node.frames >= resolution.phase:
                 break
     return _DEAD
 
@@ -182,6 +183,7 @@ def _hold(
 def _advance(
     world: World,
     physics: Physics,
+    resolution: Resolution,
     waypoints: Array,
     no_jump_zones: Array,
     player: Player,
@@ -191,10 +193,12 @@ def _advance(
     waypoint: Waypoint = waypoints[min(node.waypoint, len(waypoints) - 1)]
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
-    heading = player.direction * had_footing
+    heading, dash_left = player.direction * had_footing, player.dash_left
     outcome = play_frame(player, physics, world, world.levels[0], int(node.action))
     node.frames += 1
     node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
+    if player.dash_left > dash_left:
+        node.cost += resolution.dash_price
     if player.jumped_frame == player.frame:
         haste = max(1 - since_landing / HASTY_SECONDS, 0.0)
         node.cost += (JUMP_PRICE + HASTY_JUMP_PRICE * haste) * physics.fps
@@ -217,7 +221,7 @@ def _advance(
 
 @inlined
 def _has_footing(player: Player) -> bool:
-    return player.grounded or player.coyote_left > 0
+    return player.grounded or player.coyote_left > 0 or player.climbing
 
 
 @inlined

@@ -41,8 +41,9 @@ class Resolution:
     frame_skip: Int  # actions change only on multiples of this
     clock: Int  # PLATFORMS to EVERY_FRAME
     heuristic_weight: Float  # the weight of the way left, against the cost so far
+    dash_price: Float  # frames
     earliest_first: Flag  # time is all that costs, and a state reached sooner is searched again
-    every_action: Flag  # try jump even where it does nothing before the next landing
+    every_action: Flag  # try buttons even where they do nothing before the next decision
 
 
 class Waypoint:

@@ -8,6 +8,7 @@ import numpy as np
 from platform_env.solver.search import records
 
 UNMERGED = 1e-9  # px; differences below this are rounding error
+DASH_PRICE = 0.5  # seconds, beyond what the dash gains
 
 
 class Detail(NamedTuple):
@@ -35,6 +36,7 @@ def resolution_of(
     resolution["frame_skip"], resolution["clock"] = frame_skip, detail.clock
     resolution["earliest_first"] = earliest_first
     resolution["heuristic_weight"] = 1.0 if earliest_first else detail.heuristic_weight
+    resolution["dash_price"] = _dash_price(physics, resolution["heuristic_weight"])
     resolution["every_action"] = detail is EXACT or (frame_skip > 1 and frame_skip >= frames * 2)
     if detail is EXACT:
         resolution["x"] = resolution["y"] = resolution["vx"] = resolution["vy"] = UNMERGED
@@ -50,3 +52,10 @@ def resolution_of(
     resolution["vy"] = max(physics["gravity"] * frames * min(2 * detail.cell_share, 1), UNMERGED)
     resolution["timer"], resolution["phase"] = frames, 2 * frames
     return resolution
+
+
+def _dash_price(physics: Any, heuristic_weight: float) -> float:
+    """More than a search gains by the ground covered, so that no route dashes for speed alone."""
+    speed = max(physics["run_speed"], physics["air_speed"], physics["tile_size"] / 100)
+    frames_gained = physics["dash_frames"] * physics["dash_speed"] / speed
+    return float(DASH_PRICE * physics["fps"] + heuristic_weight * frames_gained)

@@ -4,13 +4,15 @@ import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import Layout, Physics, Player, World
+from platform_env.sim.world.geometry import is_gone
 from platform_env.sim.world.grid import nearby
-from platform_env.sim.world.kinds import HAZARD
+from platform_env.sim.world.kinds import DEADLY, ENEMY, is_among
 from platform_env.solver.search.records import EVERY_FRAME, NEARBY_THINGS, PLATFORMS, Resolution
 
 _MULTIPLIER = 0x5851F42D4C957F2D
 _OFF_LATTICE = 0.382  # of a cell, so that round numbers don't lie on a border
 NOTICE_TILES = 2.5  # a moving thing's timing counts from this far outside its trajectory
+MEMORY_TILES = 8  # whether an enemy was stomped counts from this far
 
 
 @inlined
@@ -41,11 +43,32 @@ def hash_state(
     can_cut = player.can_cut & (physics.jump_cut != 1)
     flags = player.grounded + 2 * player.jump_down + 4 * can_cut + 8 * (player.wall + 1)
     result = mixed(result, flags + 32 * player.air_jumps_left)
+    dash = (player.dash_left + resolution.timer - 1) // resolution.timer
+    flags = player.climbing + 2 * player.dash_down + 4 * (player.facing * physics.dashes > 0)
+    flags += 8 * (player.dropping & level.has_platforms)  # they move before the buttons are read
+    result = mixed(result, flags + 16 * player.dashes_left + (dash << 12) + (player.keys << 24))
+    stomped = player.stomped
+    if stomped and resolution.clock != EVERY_FRAME:
+        stomped = _stomped_nearby(player, world, level)
+    result = mixed(result, stomped)
     if level.motion_stop == level.motion_first:
         return result
     if resolution.clock == EVERY_FRAME:
         return mixed(result, player.frame)
     return mixed(result, _phases(player, physics, world, level, resolution))
+
+
+@inlined
+def _stomped_nearby(player: Player, world: World, level: Layout) -> int:
+    """With all the bits, each enemy left behind would double the states that lie ahead."""
+    reach, stomped = MEMORY_TILES * level.tile_size, 0
+    x, y = player.x, player.y
+    for entry in nearby(world, level, x - reach, y - reach, x + reach, y + reach):
+        box = world.boxes[world.entries[entry]]
+        apart = max(box.left - x, x - box.right, box.top - y, y - box.bottom)
+        if box.kind == ENEMY and apart < reach and is_gone(player, box):
+            stomped |= 1 << box.number
+    return stomped
 
 
 @inlined
@@ -59,7 +82,8 @@ def _phases(
     result, nearest = 0, notice
     for entry in nearby(world, level, left, top, right, bottom):
         box = world.boxes[world.entries[entry]]
-        if box.motion < 0 or (box.kind == HAZARD and resolution.clock == PLATFORMS):
+        is_ignored = is_among(box.kind, DEADLY) and resolution.clock == PLATFORMS
+        if box.motion < 0 or is_ignored or is_gone(player, box):
             continue
         apart = notice + max(box.left - right, left - box.right, box.top - bottom, top - box.bottom)
         if apart < nearest:
