@@ -1,8 +1,10 @@
 """From what a user gives as an agent (a name, a run folder, a model or a function) to an Agent."""
 
+import inspect
 import os
 import uuid
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +20,7 @@ from platform_env.agents.trained import TrainedAgent
 from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, unknown
 from platform_env.sim.batch import Batch
+from platform_env.sim.records import Array
 
 AgentLike: TypeAlias = Any  # a name, a run folder, an SB3 model, or a function of one observation
 
@@ -85,4 +88,28 @@ class OwnAgent(Agent):
             )
         normaliser = getattr(agent, "get_vec_normalize_env", lambda: None)()
         scaled = np.asarray if normaliser is None else normaliser.normalize_obs
-        return lambda seen, _: agent.predict(scaled(seen), deterministic=not self._sample)[0]
+        predict = _Predictor(agent.predict, deterministic=not self._sample)
+        return lambda seen, envs: predict(scaled(seen), envs)
+
+
+class _Predictor:
+    """Calls a model's `predict` through one batch of episodes, and carries its memory, if any."""
+
+    def __init__(self, predict: Callable[..., Any], *, deterministic: bool) -> None:
+        self._predict = partial(predict, deterministic=deterministic)
+        self._state: Any = None
+        self._observations = np.empty(0)  # the last of every episode
+
+    def __call__(self, observations: Array, envs: Array) -> Array:
+        if self._state is None:
+            actions, state, *_ = *self._predict(observations), None
+            if state is not None and "state" in inspect.signature(self._predict).parameters:
+                self._state, self._observations = state, observations.copy()
+            return np.asarray(actions)
+        # Only the model knows its state's layout, so episodes that have ended keep their rows.
+        self._observations[envs] = observations
+        starts = np.zeros(len(self._observations), bool)
+        actions, self._state = self._predict(
+            self._observations.copy(), state=self._state, episode_start=starts
+        )
+        return np.asarray(actions)[envs]

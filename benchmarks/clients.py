@@ -87,10 +87,19 @@ def minari():
 def recurrent():
     from sb3_contrib import RecurrentPPO
 
-    from platform_env.agents import make_sb3_env
+    from platform_env.agents import evaluate, make_sb3_env
 
     model = RecurrentPPO("MlpLstmPolicy", make_sb3_env(ID, 4, **ARGUMENTS), n_steps=64, n_epochs=1)
     assert model.learn(256).ep_info_buffer
+    predict, states = model.predict, []
+
+    def watched(observations, state=None, **keywords):
+        states.append(state)
+        return predict(observations, state, **keywords)
+
+    model.predict = watched
+    evaluate(model, episodes=8, **ARGUMENTS)
+    assert [state is None for state in states[:3]] == [True, False, False]
     return "sb3-contrib"
 
 

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import binomtest
 from support.playing import RIGHT
 
-from platform_env import InputError, files
+from platform_env import InputError, files, load_level, solve
 from platform_env.agents import evaluate, sweep, watch
 from platform_env.agents.evaluation import wilson_interval
 from platform_env.agents.generalist import FOLDER as GENERALIST
@@ -245,3 +245,23 @@ def test_weights_from_another_run_are_named(tmp_path):
     shutil.copy(GENERALIST / "weights.npz", tmp_path / "run")
     with pytest.raises(InputError, match="weights are from another run"):
         evaluate(tmp_path / "run")
+
+
+class Reciter:
+    """Plays a route from memory, as a recurrent model could. Its state is laid out as an LSTM's."""
+
+    def __init__(self, actions):
+        self.actions = np.array(actions)
+
+    def predict(self, observations, state=None, episode_start=None, deterministic=False):
+        steps = np.zeros((1, len(observations)), int) if state is None else state[0]
+        steps = steps if episode_start is None else steps * ~episode_start
+        return self.actions.take(steps[0], mode="clip"), (steps + 1,)
+
+
+def test_a_recurrent_model_keeps_its_memory_while_other_episodes_end(monkeypatch):
+    monkeypatch.setattr("platform_env.agents.rollouts.BATCH_SIZE", 4)
+    model = Reciter(solve("steps", frame_skip=4, windows=False).actions[::4])
+    levels = [load_level("steps", time_limit_seconds=0.5), "steps"]
+    outcomes = evaluate(model, level=levels, episodes=10).outcomes
+    assert (outcomes["timeout"], outcomes["goal"]) == (5, 5)
