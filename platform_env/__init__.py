@@ -12,13 +12,23 @@ import gymnasium
 from platform_env.errors import InputError
 
 if TYPE_CHECKING:
+    from platform_env.generator import generate_level
     from platform_env.levels import Level, load_level
     from platform_env.sim.records import OUTCOMES
     from platform_env.solver.solution import Solution
     from platform_env.solver.solve import solve
     from platform_env.tuning import Tuning
 
-__all__ = ["OUTCOMES", "InputError", "Level", "Solution", "Tuning", "load_level", "solve"]
+__all__ = [
+    "OUTCOMES",
+    "InputError",
+    "Level",
+    "Solution",
+    "Tuning",
+    "generate_level",
+    "load_level",
+    "solve",
+]
 
 # Python that starts in a clone imports this file, with agents/ and configs/ beside its folder.
 if not Path(__file__).with_name("configs").exists():
@@ -28,6 +38,7 @@ if not Path(__file__).with_name("configs").exists():
 _HOMES = {
     "Level": "levels",
     "load_level": "levels",
+    "generate_level": "generator",
     "Tuning": "tuning",
     "OUTCOMES": "sim.records",
     "Solution": "solver",

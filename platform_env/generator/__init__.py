@@ -1,5 +1,5 @@
 """Procedural levels: each a function of a seed, a difficulty and the jump that it is sized to."""
 
-from platform_env.generator.level_set import ProceduralLevels
+from platform_env.generator.level_set import ProceduralLevels, generate_level
 
-__all__ = ["ProceduralLevels"]
+__all__ = ["ProceduralLevels", "generate_level"]

@@ -15,8 +15,9 @@ from platform_env.levels.model import KINDS
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
 from platform_env.sim.settings import MAX_SEED, ProceduralSettings
 from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
-from platform_env.sim.world.level_sets import ALL_LEVELS, LevelSet
+from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
 from platform_env.sim.world.packing import pack
+from platform_env.tuning import TuningLike
 from platform_env.validation import whole_number
 
 MAX_SIZE = 120_000  # so that rows of the World fit 32 bits
@@ -77,6 +78,20 @@ class ProceduralLevels:
         _, x, y, speed, _, _ = there
         phase = round(-delay / cycle * packing.PHASES) / packing.PHASES
         return Box(KINDS[kind], (x, y, width, height), ((back[1] - x, 0.0),), round(speed), phase)
+
+
+def generate_level(
+    seed: int,
+    *,
+    difficulty: str | Sequence[str] = "easy",
+    level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
+) -> Level:
+    """The level that PlatformEnv-Procedural-v0 plays for this seed, given the same arguments."""
+    settings = ProceduralSettings.check(difficulty, level_tuning=level_tuning)
+    levels, episodes = ProceduralLevels(1, False, settings), np.zeros(1, EPISODE)
+    episodes["level_id"] = whole_number("seed", seed, 0, MAX_SEED)
+    levels.prepare(episodes, np.zeros(1, np.int64))
+    return levels.level(episodes[0])
 
 
 def _empty_world(size: int, with_distances: bool) -> World:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.randomness import random_buttons
 
-from platform_env import InputError, files, solve
+from platform_env import InputError, files, generate_level, load_level, solve
 from platform_env.envs.config import EnvConfig
 
 ENV_ID = "PlatformEnv-Procedural-v0"
@@ -48,6 +48,21 @@ def test_the_solvers_route_wins_in_the_procedural_environment(difficulty, tuning
         env.reset(options={"level": seed})
         infos = [env.step(action)[-1] for action in solve(level, windows=False).actions]
         assert infos[-1] == {"is_success": True, "outcome": "goal", "level": seed}
+
+
+@pytest.mark.parametrize(
+    "arguments", [{}, {"difficulty": ["easy", "hard"], "level_tuning": ["smb", "floaty"]}]
+)
+def test_generate_level_gives_the_level_that_is_played(arguments):
+    made = [generate_level(seed, **arguments) for seed in range(12)]
+    assert made == levels(12, **{"difficulty": "easy"} | arguments)
+    assert [load_level(json.loads(json.dumps(level.to_dict()))) for level in made] == made
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, "7", 2**53])
+def test_generate_level_refuses_a_bad_seed(seed):
+    with pytest.raises(InputError, match="seed"):
+        generate_level(seed)
 
 
 def test_levels_have_every_kind_of_obstacle_and_go_both_ways():
