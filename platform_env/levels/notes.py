@@ -121,14 +121,14 @@ def _spawn_note(level: Level, tuning: Tuning) -> list[str]:
 
 
 def _stomp_note(level: Level, tuning: Tuning) -> list[str]:
-    """A file that says it is of format 1 keeps the hazards that its enemies are in that format."""
+    """Format 1 has no enemies of their own kind, and stores them as hazards."""
     if not tuning.get("stomp_speed") or any(box.kind == "enemy" for box in level.boxes):
         return []
     if not any(box.kind == "hazard" and box.path for box in level.boxes):
         return []
     return [
         "The tuning can stomp, but the level's moving hazards are not enemies, so they kill. "
-        'Give a box kind = "enemy", or replace a map\'s format = 1 with format = 2.'
+        'To stomp one, give its box kind = "enemy".'
     ]
 
 

@@ -58,7 +58,7 @@ def test_an_enemy_follows_its_field_of_points(load):
     crab = entity("Crab", 40, 48, fieldInstances=[patrol], **{"__tags": ["enemy"]})
     project = ldtk_project(ldtk_level(entities(crab), int_grid(FLOOR)))
     assert ignored(load(project)) == [("enemy", (32, 32, 16, 16))]
-    assert Box("hazard", (32, 32, 16, 16), ((64, 0),), 24) in load(project, enemies=True).boxes
+    assert Box("enemy", (32, 32, 16, 16), ((64, 0),), 24) in load(project, enemies=True).boxes
 
 
 def test_a_tiles_layer_goes_by_its_tiles_tags(load):

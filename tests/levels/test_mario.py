@@ -47,7 +47,7 @@ def test_enemies_are_left_out_or_walk_and_spiky_ones_cant_be_stomped(character):
     assert ignored(load(*rows)) == [("enemy", (48, 0, 16, 16))]
     (enemy,) = (box for box in load(*rows, enemies=True).boxes if box.path)
     (usual,) = (box for box in load("S#.E.#G", "#######").boxes if box.path)
-    assert enemy == (usual._replace(kind="hazard") if character in "yY" else usual)
+    assert enemy == usual._replace(kind="hazard" if character in "yY" else "enemy")
 
 
 def test_an_enemy_in_the_air_falls():

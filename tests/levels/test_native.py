@@ -84,10 +84,10 @@ def test_keywords_replace_the_spawn_and_the_goal(source, goal, rect):
 @pytest.mark.parametrize(
     ("drawing", "enemy"),
     [
-        ("S#.E..#\n#######", Box("hazard", (85, 10, 30, 30), ((120, 0),), 60, 1 / 6)),
-        ("S..E...\n#.#==..", Box("hazard", (85, 10, 30, 30), ((80, 0),), 60, 0.25)),
-        ("S#E#\n####", Box("hazard", (85, 10, 30, 30))),
-        ("S.E\n...\n###", Box("hazard", (85, 10, 30, 30))),
+        ("S#.E..#\n#######", Box("enemy", (85, 10, 30, 30), ((120, 0),), 60, 1 / 6)),
+        ("S..E...\n#.#==..", Box("enemy", (85, 10, 30, 30), ((80, 0),), 60, 0.25)),
+        ("S#E#\n####", Box("enemy", (85, 10, 30, 30))),
+        ("S.E\n...\n###", Box("enemy", (85, 10, 30, 30))),
     ],
     ids=["between walls", "between ledges", "boxed in", "in the air"],
 )
@@ -101,9 +101,9 @@ def test_vglc_starts_on_the_floor_and_lists_its_enemies():
     assert level.spawn == (24, 96)
     assert rects(level, "goal") == [(88, 0, 8, 112)]
     assert (32, 48, 16, 16) in rects(level, "solid")
-    assert (ignored(level), rects(level, "hazard")) == ([("enemy", (48, 80, 16, 16))], [])
+    assert (ignored(level), rects(level, "enemy")) == ([("enemy", (48, 80, 16, 16))], [])
     assert "VGLC" in level.guesses[0]
-    assert len(rects(load_level({"map": drawing, "enemies": True}), "hazard")) == 1
+    assert len(rects(load_level({"map": drawing, "enemies": True}), "enemy")) == 1
 
 
 def test_a_map_with_a_legend_of_its_own():

@@ -42,3 +42,11 @@ def test_a_tuning_out_of_scale_is_warned_of(tile_size, tuning):
 )
 def test_a_tuning_that_fits_or_scales_is_not(tile_size, preset):
     assert game_notes(level(tile_size), Tuning(preset)) == []
+
+
+def test_a_tuning_that_stomps_is_told_of_moving_hazards_where_there_is_no_enemy():
+    level = load_level({"map": "S.E.G\n#####"})
+    assert game_notes(level, Tuning("smb-stomp")) == []
+    assert game_notes(level.without_stomping(), Tuning("smb")) == []
+    (note,) = game_notes(level.without_stomping(), Tuning("smb-stomp"))
+    assert 'kind = "enemy"' in note

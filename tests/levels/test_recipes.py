@@ -99,9 +99,9 @@ def test_a_moving_platform_needs_a_path(source):
 @pytest.mark.parametrize(
     ("crab", "box"),
     [
-        (item(0, 28, 16, 16), Box("hazard", (0, 32, 16, 16), ((112, 0),), 24)),
-        (item(8, 48, point=True), Box("hazard", (2, 36, 12, 12), ((112, 0),), 24)),
-        (item(20, 8, 60, 10), Box("hazard", (20, 8, 10, 10), ((50, 0),), 24)),
+        (item(0, 28, 16, 16), Box("enemy", (0, 32, 16, 16), ((112, 0),), 24)),
+        (item(8, 48, point=True), Box("enemy", (2, 36, 12, 12), ((112, 0),), 24)),
+        (item(20, 8, 60, 10), Box("enemy", (20, 8, 10, 10), ((50, 0),), 24)),
     ],
     ids=["a body", "a point", "a beat"],
 )

@@ -17,7 +17,6 @@ PLATFORM_TILES = (2.0, 0.25)
 BEAT_ASPECT = 3  # an enemy drawn this many times wider than tall marks the stretch that it walks
 SHORTEST_PATH = 0.01  # px
 SLOWEST = 0.01  # px per second
-ENEMY_KIND: Kind = "hazard"
 
 
 def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> Box:
@@ -63,7 +62,7 @@ def _moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
 
 def enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float) -> Box:
     is_spiky = ("stompable", "false") in element.marks.own.properties
-    kind: Kind = ENEMY_KIND if keys.stompable and not is_spiky else "hazard"
+    kind: Kind = "enemy" if keys.stompable and not is_spiky else "hazard"
     speed = element.speed or ENEMY_TILES_PER_SECOND * tile_size
     speed = speed if keys.speed is None else keys.speed
     rect = shapes.bounds(element.shapes, ENEMY_SIDE_TILES * tile_size)
