@@ -29,7 +29,7 @@ from platform_env.solver.timing.records import (
     Pace,
 )
 
-STUMBLE_LOSS = 0.4  # against 1 for a death: most stumbles cost only time, but some are traps
+RETRY_SHARE = 0.6  # of stumbles, trusted to give another try: some are traps
 CRAMPED_LOSS = 0.004  # for arriving with no room at all, which only settles ties
 LETTING_GO_SECONDS = 3.0
 SMALLEST_RISE = 1e-6  # of a cue, in px or frames, that a threshold can tell
@@ -52,34 +52,49 @@ def rehearse(
     ledges: Array,
     delays: Array,
     weights: Array,
+    order: Array,
     ends: Array,
     calibrate_until: int,
     bound: float,
 ) -> tuple[float, int]:
-    """Play the steps on each copy that has a weight. Returns the loss, and the frames played.
+    """Play the steps on the copies in `order`. Returns the loss, and the frames played.
 
-    It stops once the loss is over `bound`. `ends` receives how each copy fared. The last row of
-    `kept` is where a copy plays; if it has more, they receive the copies as their last change goes.
+    It stops once the loss is over `bound`, and so that the next call may stop soon, copies that
+    fail move up the order, to just after copy 0. `ends` receives how each copy fared.
+    The last row of `kept` is where a copy plays; if it has more, they receive the copies as their
+    last change goes.
     With `calibrate_until`, copy 0 sends each step on its frame and must arrive by that one, and
     the thresholds and waits are set to match.
     """
-    loss, frames = 0.0, 0
-    for row in range(len(weights)):
+    died = stumbled = cramped = loss = 0.0
+    frames = 0
+    for turn in range(len(order)):
+        row = order[turn]
         until = calibrate_until if row == 0 else 0
         end, room = _attempt(
             world, physics, pace, cloud, kept, steps, ledges, delays[row], row, until
         )
         ends[row] = end
         frames += kept.players[-1].frame - cloud.players[row].frame
-        if end >= STUMBLED and until:
+        if end < STUMBLED:
+            cramped += weights[row] * CRAMPED_LOSS * (1 - room / max(pace.room, 1))
+        elif until:
             return math.inf, frames
-        cramped = CRAMPED_LOSS * (1 - room / max(pace.room, 1))
-        loss += weights[row] * (
-            1.0 if end == DIED else STUMBLE_LOSS if end == STUMBLED else cramped
-        )
+        else:
+            died += weights[row] * (end == DIED)
+            stumbled += weights[row] * (end == STUMBLED)
+            for later in range(turn, 1, -1):
+                order[later], order[later - 1] = order[later - 1], row
+        loss = risk_of(died, stumbled) + cramped
         if loss > bound:
             break
-    return loss, frames
+    return round(loss, 12), frames
+
+
+@kernel
+def risk_of(died: float, stumbled: float) -> float:
+    """From the shares of copies. One that stumbles must make the same leg again."""
+    return died + stumbled * (1 - RETRY_SHARE * (1 - died - stumbled))
 
 
 @outlined
@@ -111,7 +126,8 @@ def _attempt(
                 if player.frame > calibrate_until:
                     return STUMBLED, 0
             elif is_overdue(step, follower, player, pace):
-                return _let_go(world, physics, pace, kept), 0
+                # To count a jump that was never made as less than a death would reward aborting.
+                return _let_go(world, physics, pace, kept) if step.cue == NEVER else DIED, 0
         if step.cue == NEVER:
             if to_keep:
                 to_keep = False

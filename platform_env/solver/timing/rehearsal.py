@@ -76,6 +76,7 @@ class Rehearser:
         self.pace = np.array([(self.lag, frame_skip, slack, room, game.frame_limit)], PACE)[0]
         self.work = 0  # about how many frames have been played
         self._scratch, self._ends = _empty_cloud(1), np.zeros(COPIES, np.int8)
+        self._orders = {rough: np.arange(len(_weights(rough))) for rough in (True, False)}
 
     def start(self, players: Array) -> Cloud:
         """Copies of these players, in turn, with no button down."""
@@ -99,7 +100,7 @@ class Rehearser:
     def result(self, cloud: Cloud, steps: Array, ledges: Array) -> Result:
         self._play(cloud, self._scratch, steps, ledges, 0, math.inf, False)
         weights, ends = _weights(False), self._ends
-        risk = weights @ ((ends == DIED) + kernels.STUMBLE_LOSS * (ends == STUMBLED))
+        risk = kernels.risk_of(weights @ (ends == DIED), weights @ (ends == STUMBLED))
         return Result(1.0 if ends[0] >= STUMBLED else float(risk), bool((ends == DETOURED).any()))
 
     def after(self, cloud: Cloud, steps: Array, ledges: Array, *, arriving: bool = True) -> Cloud:
@@ -125,7 +126,8 @@ class Rehearser:
     def arrives(self, players: Array, steps: Array, ledges: Array, delays: Array) -> Array:
         """Whether each player does, with its own row of delays."""
         cloud, ends = _cloud_of(players), np.zeros(len(players), np.int8)
-        arguments = (cloud, self._scratch, steps, ledges, delays, np.zeros(len(players)), ends)
+        weights, order = np.zeros(len(players)), np.arange(len(players))
+        arguments = (cloud, self._scratch, steps, ledges, delays, weights, order, ends)
         _rehearse(self.game.world, self.game.physics, self.pace, *arguments, 0, math.inf)
         return ends < STUMBLED
 
@@ -139,8 +141,8 @@ class Rehearser:
         bound: float,
         rough: bool,
     ) -> float:
-        game, weights = self.game, _weights(rough)
-        arguments = (cloud, kept, steps, ledges, self._delays, weights, self._ends)
+        game, weights, order = self.game, _weights(rough), self._orders[rough]
+        arguments = (cloud, kept, steps, ledges, self._delays, weights, order, self._ends)
         loss, frames = _rehearse(
             game.world, game.physics, self.pace, *arguments, calibrate_until, bound
         )

@@ -99,6 +99,7 @@ class Planner:
         self._legs, self._tasks = LegFinder(rehearser, ledges, flights), list[_Task]()
         self._costs: dict[End, float] = {}  # the least of any node so far
         self._expanded: Counter[End] = Counter()
+        self._forced: _Task | None = None  # the one in hand, if it was taken out of its turn
         self._order, self._least_left, self._progress_work = 0, math.inf, 0
 
     def plan(self, players: Array, effort: Effort) -> Plan | None:
@@ -125,14 +126,21 @@ class Planner:
         heapq.heappush(self._tasks, _Task(priority, self._order, cost, frames_left, run))
 
     def _next_task(self, is_stalled: bool) -> _Task:
-        tasks = self._tasks if is_stalled else ()
+        tasks, self._forced = self._tasks if is_stalled else (), None
         onward = [task for task in tasks if task.frames_left < self._least_left]
         if not onward:
             return heapq.heappop(self._tasks)
         task = min(onward, key=lambda task: (task.cost, task.frames_left))
         self._tasks.remove(task)
         heapq.heapify(self._tasks)
+        self._forced = task
         return task
+
+    def _accept_risk(self, task: _Task) -> None:
+        """What was passed over for this task waits until a later risk makes it look better."""
+        if self._tasks and (rise := task.priority - self._tasks[0].priority) > 0:
+            for other in self._tasks:
+                other.priority += rise
 
     def _visit(self, node: Node, frames_left: float) -> Plan | None:
         if node.end.row == NO_LEDGE:
@@ -148,6 +156,8 @@ class Planner:
     def _expand(self, node: Node, frames_left: float) -> None:
         if frames_left < self._least_left:
             self._least_left, self._progress_work = frames_left, self._rehearser.work
+            if self._forced:
+                self._accept_risk(self._forced)
         if finished := self._finish(node, self._cloud(node)):
             rest, cost = finished[0], node.cost + finished[1]
             hoped = cost + PROGRESS_PRICE * (frames_left / self._game.fps - 3)
