@@ -1,11 +1,13 @@
 """Small games, and references that share nothing with the solver but the simulation."""
 
+import gymnasium as gym
 import numpy as np
 
 from platform_env import load_level
+from platform_env.sim.actions import actions_needed
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON
-from support.playing import box, ending, started
+from support.playing import box
 
 FLOOR = 400  # y of the ground in `gap` and `ledge`
 RUNWAY = 240
@@ -34,14 +36,19 @@ def ledge(height, **keys):
 
 def wins(level, tuning, actions):
     """Whether the Env, given one action a frame, ends at the goal on the last of them."""
-    env = started(level=level, tuning=tuning, frame_skip=1)
-    return ending(env, actions) == (len(actions), "goal")
+    env = gym.make("PlatformEnv-v1", level=level, tuning=tuning, frame_skip=1).unwrapped
+    env.reset(seed=0)
+    for count, action in enumerate(actions, 1):
+        *_, terminated, truncated, info = env.step(action)
+        if terminated or truncated:
+            return count == len(actions) and info["is_success"]
+    return False
 
 
 def can_be_won(level, tuning, frame_skip=1):
     """Breadth-first search over every action from every state."""
     first = Batch.of(level, tuning)
-    states, count, seen = first.arrays.players, first.action_count, set()
+    states, count, seen = first.arrays.players, actions_needed(level, tuning), set()
     unread = ["direction", "vertical", *["facing"] * (not tuning.get("dash_speed"))]
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
     fields = [name for name in fields if name not in unread]
