@@ -44,7 +44,7 @@ def profile(observation, name):
 
 
 def walker(kind, x, **more):
-    return box(kind, x, 960, 40, 40, path=[[0, -1]], speed=0.001, **more)
+    return box(kind, x, 960, 40, 40, path=[[0, -1]], speed=0.01, **more)
 
 
 def playground(rng):
@@ -114,13 +114,14 @@ def test_a_mirrored_game_gives_the_mirrored_observation():
     level = playground(rng) | {"lives": 1, "spawn": [500.37, FLOOR]}
     image = level | {"spawn": [1499.63, FLOOR], "boxes": list(map(flipped, level["boxes"]))}
     arguments = {"version": 1, "observation": "sensors", "observe_tuning": True}
-    ours, theirs = (
-        Batch.of(load_level(each), Tuning(EVERY_MOVE), 64, **arguments) for each in (level, image)
-    )
+    # Ties aren't symmetric: a column on a box's left edge sees it, and one on its right doesn't.
+    # With round numbers, a body that has stopped at a wall would go on to meet them.
+    tuning = Tuning(EVERY_MOVE | {"width": 37.3, "run_speed": 4.93})
+    ours, theirs = (Batch.of(load_level(each), tuning, 64, **arguments) for each in (level, image))
     mirror, agreed = ours.observer.mirror(), []
     for actions in [np.full(64, RIGHT), *held_buttons(rng, 60, 64)]:  # both start facing right
         expected = ours.step(actions)[0][:, np.abs(mirror).astype(int) - 1] * np.sign(mirror)
-        expected[:, 0] -= 40 / 1000  # x is the body's left edge
+        expected[:, 0] -= 37.3 / 1000  # x is the body's left edge
         agreed.append(np.isclose(theirs.step(MIRRORED[actions])[0], expected, atol=1e-4))
     assert np.all(agreed), [ours.observer.names[n] for n in np.flatnonzero(~np.all(agreed, (0, 1)))]
 

@@ -129,7 +129,8 @@ def test_every_step_up_a_slope_is_paid(kind, height):
     hill = [box(kind, 603, top, 200, height, slope="up"), box("solid", 803, top, 1197, height)]
     rewards = paid(batch_of(room(*hill, box("goal", 1500, top - 40, 40, 40))), [RIGHT] * 197)
     assert (rewards > 0).all()
-    assert rewards.sum() == approx(11, abs=0.3)
+    # The body's centre starts 20 px up the way, and is 25 px from its end on touching the goal.
+    assert rewards.sum() == approx(11 - 10 * 45 / (1010 + height), abs=0.05)
 
 
 def test_the_way_does_not_lead_down_through_a_one_way_slope():
