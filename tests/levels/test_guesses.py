@@ -164,3 +164,14 @@ def test_a_point_or_a_note_in_a_collision_layer_is_no_wall(load):
 def test_ground_that_a_recipe_does_not_name_is_listed(load):
     level = load(floor(), ledge("Walls"), solid="Ground")
     assert (rects(level, "solid"), ignored(level)) == ([FLOOR], [("Walls", LEDGE)])
+
+
+def test_floating_is_one_way_as_a_property_and_not_as_a_name(load):
+    things = [
+        item(0, 0, 16, 16, properties=properties(bodyType="static", floating=True)),
+        item(32, 0, 16, 16, properties=properties(bodyType="static", floating=False)),
+        item(64, 0, 16, 16, properties=properties(bodyType="static"), name="floating island"),
+    ]
+    level = load(object_layer("a", *things), spawn=(8, 0))
+    assert rects(level, "one_way") == [(0, 0, 16, 16)]
+    assert rects(level, "solid") == [LEDGE, (64, 0, 16, 16)]

@@ -37,9 +37,12 @@ def test_a_recipe_of_ten_lines_gives_a_level_with_a_goal(recipe):
         (
             "tiled-love-platformer/blue-1.tmx",
             {"solid": "collidable=true", "one_way": "class=one_way"}
-            | {"goal": "class=goal", "leave_out": "class=ladder"},
+            | {"goal": "class=goal", "ladder": "class=ladder"},
         ),
-        ("tiled-sticker-knight/sandbox.tmx", {"solid": "bodyType=static", "one_way": []}),
+        (
+            "tiled-sticker-knight/sandbox.tmx",
+            {"solid": "bodyType=static", "one_way": "floating=true"},
+        ),
         ("ldtk-samples/Typical_2D_platformer_example.ldtk", {"solid": [1, 3], "one_way": []}),
         ("ldtk-gamebase/sampleWorld.ldtk", {"solid": 1, "one_way": []}),
         ("vglc/mario-1-2.txt", {"solid": "XS?Q<>[]Bb", "one_way": []}),

@@ -70,6 +70,9 @@ BODY_TYPES: dict[str, Meaning] = {
     "dynamic": "leave_out",
     "kinematic": "moving",
 }
+# Words that mean this only as a property that is true. Sticker Knight, Tiled's example of a
+# platformer, marks its one-way ground so, but "Floating islands" is just a name.
+FLAGS: dict[str, Meaning] = {"floating": "one_way"}
 YES, NO = ("true", "1", "yes"), ("false", "0", "no")
 
 
@@ -112,7 +115,7 @@ def _property_meaning(key: str, value: str) -> Meaning | None:
     if words in NEXT_LEVEL_KEYS:
         return "goal" if value else None
     if value.lower() in YES:
-        return meaning
+        return FLAGS.get(words, meaning)
     if value.lower() in NO:
         return "scenery" if meaning == "collision" else None
     return meaning_of(value) if words in NAMING_KEYS or meaning == "collision" else None
