@@ -72,7 +72,7 @@ def make_plan(
         raise InputError("--resume keeps the run's level and tuning. To change them, use --from.")
     if parent:
         config = _with_room_for(parent, config)
-    report_notes(config.notes())
+    report_notes(config.notes() + config.reward_notes())
     config, routes = _with_routes(config, solver_seconds) if guide else (config, {})
 
     curve = resumed.curve if resumed else []

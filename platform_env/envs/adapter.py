@@ -15,7 +15,6 @@ from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.records import Array
-from platform_env.sim.reward import shaping_notes
 from platform_env.sim.settings import one_or_more
 from platform_env.tuning import load_tuning
 
@@ -94,8 +93,7 @@ class Adapter:
         return loaded
 
     def _report_lacks(self, config: EnvConfig) -> None:
-        shaped = config.levels if config.settings.shaped else ()
-        notes = [*config.version_notes(), *(n for level in shaped for n in shaping_notes(level))]
+        notes = config.version_notes() + config.reward_notes()
         new = [note for note in dict.fromkeys(notes) if note not in self._reported]
         self._reported.update(report_notes(new))
 

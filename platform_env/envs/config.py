@@ -18,6 +18,7 @@ from platform_env.sim.actions import ACTION_COUNT, ACTION_COUNTS
 from platform_env.sim.batch import Batch
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.reset import at_range_end
+from platform_env.sim.reward import shaping_notes
 from platform_env.sim.settings import NEWEST_VERSION, ProceduralSettings, Settings, one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet
 from platform_env.stored import stored_level, stored_tuning
@@ -146,6 +147,11 @@ class EnvConfig:
     def version_notes(self) -> list[str]:
         """What this version lacks for these levels and tunings."""
         return [] if self.version else self.needs().version_0_notes()
+
+    def reward_notes(self) -> list[str]:
+        """Where the shaped reward falls short on these levels."""
+        shaped = self.levels if self.settings.shaped else ()
+        return [note for level in shaped for note in shaping_notes(level)]
 
 
 def _action_count(given: Any, needs: Needs) -> int:

@@ -95,3 +95,9 @@ def test_an_agent_with_six_actions_says_which_buttons_it_lacks(tmp_path, caplog)
     quickly(tmp_path, version=1, guide=False)
     evaluate(tmp_path, level=BY_A_LADDER, episodes=1)
     assert "trained without buttons for ladders" in caplog.text
+
+
+def test_training_says_where_the_shaped_reward_falls_short(tmp_path, caplog):
+    parts = [box(kind, 40 * n, 0, 9, 9, name=str(n)) for n in range(9) for kind in ("key", "door")]
+    quickly(tmp_path, level=room(GOAL, *parts, time_limit_seconds=3), guide=False)
+    assert caplog.text.count("has 9 keys that open doors") == 1
