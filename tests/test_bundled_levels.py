@@ -1,5 +1,6 @@
 """After changing a level, store a new route: python tests/test_bundled_levels.py NAME"""
 
+import dataclasses
 import json
 import sys
 from itertools import groupby
@@ -9,7 +10,8 @@ import numpy as np
 import pytest
 from support.solving import wins
 
-from platform_env import files, load_level, solve
+from platform_env import Tuning, files, load_level, solve
+from platform_env.sim.actions import WITHOUT_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON
 
@@ -19,6 +21,7 @@ EPISODES = 200
 MINDLESS = {
     "random": lambda random, step: random.integers(6, size=EPISODES),
     "runner": lambda random, step: np.full(EPISODES, 2 if step % 2 else 5),
+    "walker": lambda random, step: np.full(EPISODES, 2),
     "holder": lambda random, step: np.full(EPISODES, 5),
 }
 
@@ -32,6 +35,52 @@ def test_the_stored_route_wins(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_solver_beats_it_at_an_agents_frame_skip(name):
     assert wins(name, None, solve(name, frame_skip=4).actions)
+
+
+@pytest.mark.parametrize(
+    ("name", "off"),
+    [
+        ("jumper", {"jump_speed": 0}),
+        ("double-jump", {"air_jumps": 0}),
+        ("wall-jump", {"wall_jump_speed": 0}),
+        ("dash", {"dash_speed": 0}),
+        ("stomp", {"stomp_speed": 0}),
+    ],
+)
+def test_it_needs_its_move(name, off):
+    solution = solve(name, Tuning(load_level(name).tuning, **off))
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("springs", "spring"), ("ladders", "ladder"), ("hills", "slope")]
+)
+def test_it_needs_its_things(name, kind):
+    level = load_level(name)
+    others = [box for box in level.boxes if ("slope" if box.slope else box.kind) != kind]
+    solution = solve(dataclasses.replace(level, boxes=tuple(others)))
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+
+
+@pytest.mark.parametrize("colour", ["red", "blue"])
+def test_keys_needs_each_key(colour):
+    level = load_level("keys")
+    boxes = [
+        box._replace(rect=(0, 0, 9, 9)) if (box.kind, box.name) == ("key", colour) else box
+        for box in level.boxes
+    ]
+    solution = solve(dataclasses.replace(level, boxes=tuple(boxes)))
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+
+
+def test_hills_is_won_without_a_jump():
+    actions = solve("hills", Tuning(jump_speed=0), windows=False).actions
+    assert wins("hills", None, WITHOUT_JUMP[list(actions)])
+
+
+def test_each_level_of_a_new_mechanic_has_its_own_theme():
+    names = ("flat", "springs", "hills", "ladders", "dash", "stomp", "keys")
+    assert len({load_level(name).theme for name in names}) == len(names)
 
 
 def success_rate(name, player, timing_error_ms):
@@ -50,7 +99,7 @@ def test_mindless_play_seldom_wins(name, player, timing_error_ms):
 
 
 def test_holding_right_wins_flat():
-    assert success_rate("flat", lambda random, step: np.full(EPISODES, 2), 36) == 1
+    assert success_rate("flat", MINDLESS["walker"], 36) == 1
 
 
 if __name__ == "__main__":

@@ -112,19 +112,6 @@ def test_the_nearest_miss_is_of_a_ledge_that_leads_on():
     assert (miss_with_shelf(600), miss_with_shelf(0)) == (140 - 138, 200 - 138)
 
 
-@pytest.mark.parametrize(
-    ("name", "off"),
-    [
-        ("double-jump", {"air_jumps": 0}),
-        ("wall-jump", {"wall_jump_speed": 0}),
-        ("jumper", {"jump_speed": 0}),
-    ],
-)
-def test_bundled_levels_need_their_mechanic(name, off):
-    solution = solve(name, Tuning(load_level(name).tuning, **off))
-    assert (solution.verdict, solution.exact) == ("no_route", True)
-
-
 @pytest.mark.parametrize("stopped", [0, 1])
 def test_ferry_needs_each_platform_to_move(stopped):
     document = load_level("ferry").to_dict()
