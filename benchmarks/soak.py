@@ -22,69 +22,49 @@ from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import RUNNING
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-from support.randomness import random_buttons, random_level, random_tuning
+from support.randomness import random_buttons, random_extended_level, random_level, random_tuning
+from support.surfaces import TOLERANCE, has_sunk, is_inside, surfaces_of
 
 ENVS, LEVELS, TUNINGS = 2000, 8, 25  # in a round, in which each tuning meets each level
 ROUND_STEPS = 2000
 ALLOWED_GROWTH_MB = 10  # after the first cycle; the allocator's own drift is a few MB
-TOLERANCE = 1e-6  # px
 
 INVARIANTS = (
     "the position, speed and reward are finite",
     "the observation is within its bounds",
-    "a living player is inside no solid",
+    "a living player is inside no solid, solid slope or shut door",
     "a living player is between the walls, and under any ceiling",
     "a running episode has a life and time left",
+    "no player sinks unasked through a one-way floor or slope",
 )
 
 PLAIN = {"frame_skip": 1}
 LATE = {"frame_skip": 1, "timing_error_ms": [0, 36, 300], "autoreset_mode": "SameStep"}
 RICH = {"observation": "sensors", "observe_tuning": True, "reward": "shaped", "frame_skip": 2}
 PROCEDURAL = {"difficulty": "hard", "frame_skip": 1}
-# A batch's arguments, whether random levels have moving platforms and projectiles, and its rounds
-# in each cycle. The slow ones have fewer.
+# Version 1 gets levels with springs, slopes, ladders and the rest, and every button.
+V0, V1 = "PlatformEnv-v0", "PlatformEnv-v1"
+EVERY_BUTTON = {"actions": 36}
+# A batch's id and arguments, whether random levels have moving things, and its rounds in each
+# cycle. The slow ones have fewer.
 BATCHES = [
-    (RICH, True, 1),
-    (PLAIN, True, 2),
-    (PROCEDURAL, False, 27),
-    (LATE, False, 5),
-    (PLAIN, False, 15),
+    (V0, RICH, True, 1),
+    (V1, RICH | EVERY_BUTTON, True, 1),
+    (V0, PLAIN, True, 2),
+    (V1, PLAIN | EVERY_BUTTON, True, 5),
+    (V0, PROCEDURAL, False, 20),
+    (V0, LATE, False, 3),
+    (V1, LATE | EVERY_BUTTON, False, 3),
+    (V0, PLAIN, False, 7),
+    (V1, PLAIN | EVERY_BUTTON, False, 8),
 ]
 
 
-def solids_of(levels):
-    """Rows of left, top, width, height, travel in x and y, and legs a second; and each level's.
-
-    They come from the levels' own words, not from the tables that the simulation uses.
-    """
-    rows, firsts = [], [0]
-    for level in levels:
-        for box in (box for box in level.boxes if box.kind == "solid"):
-            (travel,) = box.path or [(0, 0)]
-            rows.append((*box.rect, *travel, box.speed / np.hypot(*travel) if box.path else 0))
-        firsts.append(len(rows))
-    return np.array(rows, float), np.array(firsts)
-
-
-@numba.njit(inline="always")
-def is_inside_a_solid(player, physics, solids):
-    for row in range(len(solids)):
-        left, top = solids[row, 0], solids[row, 1]
-        if solids[row, 6]:
-            share = 1 - abs(player.frame / physics.fps * solids[row, 6] % 2 - 1)
-            left, top = left + share * solids[row, 4], top + share * solids[row, 5]
-            if physics.whole_pixels:
-                left, top = np.floor(left + 1e-7), np.floor(top + 1e-7)
-        across = min(left + solids[row, 2] - player.x, player.x + physics.width - left)
-        down = min(top + solids[row, 3] - player.y, player.y + physics.height - top)
-        if min(across, down) > TOLERANCE:
-            return True
-    return False
-
-
 @numba.njit
-def first_broken(arrays, observations, rewards, low, high, level_of, solids, firsts, walls):
-    """An environment and an index of INVARIANTS, or (-1, -1)."""
+def first_broken(
+    arrays, before, lives, observations, rewards, low, high, level_of, surfaces, firsts, walls
+):
+    """An environment and an index of INVARIANTS, or (-1, -1). `lives` are as `before` the step."""
     for env in range(len(rewards)):
         player, physics, episode = arrays.players[env], arrays.physics[env], arrays.episodes[env]
         if not np.isfinite(player.x + player.y + player.vx + player.vy + rewards[env]):
@@ -99,8 +79,13 @@ def first_broken(arrays, observations, rewards, low, high, level_of, solids, fir
         if episode.outcome != RUNNING:
             continue
         level = level_of[env]
-        if is_inside_a_solid(player, physics, solids[firsts[level] : firsts[level + 1]]):
-            return env, 2
+        one_frame_on = player.frame == before[env].frame + 1 and episode.lives == lives[env]
+        for row in range(firsts[level], firsts[level + 1]):
+            if surfaces[row].is_wall:
+                if is_inside(player, physics, surfaces[row]):
+                    return env, 2
+            elif one_frame_on and has_sunk(before[env], player, physics, surfaces[row]):
+                return env, 5
         right, top = walls[level, 0], walls[level, 1]
         if min(player.x, right - player.x - physics.width, player.y - top) < -TOLERANCE:
             return env, 3
@@ -117,7 +102,8 @@ def start_round(envs, arguments, moving, rng):
             EnvConfig.parse(arguments | {"start_level": seed}).games()[0][0] for seed in chosen
         ]
     else:
-        chosen = levels = [load_level(random_level(rng, moving)) for _ in range(LEVELS)]
+        make = random_extended_level if "actions" in arguments else random_level
+        chosen = levels = [load_level(make(rng, moving)) for _ in range(LEVELS)]
     tunings = [Tuning(random_tuning(rng)) for _ in range(TUNINGS)]
     level_of = np.arange(ENVS) * LEVELS // ENVS
     options = {
@@ -127,30 +113,32 @@ def start_round(envs, arguments, moving, rng):
     envs.reset(seed=int(rng.integers(2**40)), options=options)
     walls = np.array([(level.size[0], 0 if level.ceiling else -np.inf) for level in levels])
     space = envs.single_observation_space
-    return space.low, space.high, level_of, *solids_of(levels), walls
+    surfaces = list(map(surfaces_of, levels))
+    firsts = np.cumsum([0, *map(len, surfaces)])
+    return space.low, space.high, level_of, np.concatenate(surfaces), firsts, walls
 
 
 def play_round(envs, arguments, moving, rng, endings, steps=ROUND_STEPS):
     """Returns what broke, if anything."""
     known, arrays = start_round(envs, arguments, moving, rng), envs.unwrapped._batch.arrays
-    buttons = random_buttons(rng, min(steps, 250), ENVS)  # drawing them all would take longest
+    # Drawing every step's buttons would take longer than the steps.
+    buttons = random_buttons(rng, min(steps, 250), ENVS, envs.single_action_space.n)
     for step in range(steps):
         actions = np.roll(buttons[step % len(buttons)], step // len(buttons))
+        before = arrays.players.copy(), arrays.episodes["lives"].copy()
         observations, rewards, terminated, truncated, infos = envs.step(actions)
-        env, invariant = first_broken(arrays, observations, rewards, *known)
+        env, invariant = first_broken(arrays, *before, observations, rewards, *known)
         if env >= 0:
             return f"{INVARIANTS[invariant]}: not so at step {step} of environment {env}"
-        if infos:
-            endings.update(
-                infos.get("final_info", infos)["outcome"][terminated | truncated].tolist()
-            )
+        if (ended := terminated | truncated).any():
+            endings.update(infos.get("final_info", infos)["outcome"][ended].tolist())
     return None
 
 
 def main(steps: float, seed: int) -> bool:
     cycle = []
-    for arguments, moving, share in BATCHES:
-        cycle += [(gym.make_vec("PlatformEnv-v0", ENVS, **arguments), arguments, moving)] * share
+    for env_id, arguments, moving, share in BATCHES:
+        cycle += [(gym.make_vec(env_id, ENVS, **arguments), arguments, moving)] * share
     rounds = max(round(steps / ENVS / ROUND_STEPS), 2 * len(cycle))
     endings, megabytes, failures = Counter(), [], 0
     for number, (envs, arguments, moving) in zip(range(rounds), itertools.cycle(cycle)):

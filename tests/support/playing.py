@@ -2,10 +2,11 @@
 
 import gymnasium as gym
 
-import platform_env  # noqa: F401 (registers the environments)
+from platform_env import OUTCOMES
 
 ENV_ID = "PlatformEnv-v0"
 NOTHING, LEFT, RIGHT, JUMP, LEFT_JUMP, RIGHT_JUMP = range(6)
+UP, DOWN, DASH = 6, 12, 18  # each is added to one of those
 
 # `classic` without its repeating jump, and where that body starts in a `room`.
 PLAIN = {"gravity": 0.5, "jump_speed": 12, "run_speed": 5, "width": 40, "height": 60}
@@ -23,8 +24,8 @@ def room(*boxes, floor=2000, **keys):
     return {"size": [2000, 1200], "spawn": [500, FLOOR], "boxes": [*ground, *boxes], **keys}
 
 
-def started(seed=0, **arguments):
-    env = gym.make(ENV_ID, disable_env_checker=True, **arguments).unwrapped
+def started(seed=0, env_id=ENV_ID, **arguments):
+    env = gym.make(env_id, disable_env_checker=True, **arguments).unwrapped
     env.reset(seed=seed)
     return env
 
@@ -32,6 +33,17 @@ def started(seed=0, **arguments):
 def game(level=None, **keys):
     """An environment that steps one frame at a time, with these keys over PLAIN."""
     return started(level=level or room(), tuning={"base": PLAIN, **keys}, frame_skip=1)
+
+
+def game_v1(level=None, **keys):
+    """As `game`, with every button."""
+    arguments = {"level": level or room(), "tuning": {"base": PLAIN, **keys}, "frame_skip": 1}
+    return started(env_id="PlatformEnv-v1", actions=36, reward="sparse", **arguments)
+
+
+def feet(env, actions):
+    """The y of a PLAIN body's feet after each action."""
+    return [player.y + PLAIN["height"] for player in play(env, actions)]
 
 
 def play(env, actions):
@@ -52,5 +64,6 @@ def ending(env, actions):
     for count, action in enumerate(actions, 1):
         *_, terminated, truncated, info = env.step(action)
         if terminated or truncated:
-            return count, info["outcome"]
+            outcome = info["outcome"]
+            return count, outcome if isinstance(outcome, str) else OUTCOMES[outcome]
     return None

@@ -1,5 +1,7 @@
 """Random tunings, levels and buttons for property tests."""
 
+import itertools
+
 import numpy as np
 
 from support.playing import box
@@ -93,9 +95,45 @@ def random_level(rng, moving):
     }
 
 
-def random_buttons(rng, steps, players=()):
+def random_extended_level(rng, moving):
+    """A `random_level` with slopes, springs, ladders, keys, doors, checkpoints and enemies."""
+    level = random_level(rng, moving)
+    floor, goal, *others = level["boxes"]
+    for each in others:
+        kinds = ["spring", "enemy"] + ["slope", "slope", "ladder", "door"] * ("path" not in each)
+        kind = str(rng.choice(kinds)) if rng.random() < 0.6 else each["kind"]
+        if kind != "slope":
+            each["kind"] = kind
+        elif each["kind"] != "hazard":
+            each["slope"] = str(rng.choice(["up", "down"]))
+        if kind == "spring":
+            speeds = rng.uniform(-1, 1, 2) * rng.choice([900, 6000])
+            each["launch"] = (speeds * rng.choice([(0, 1), (1, 0), (1, 1)])).tolist()
+        if kind == "door":
+            each["name"] = str(rng.choice(["red", "blue"]))
+    anywhere = [
+        box(kind, *rng.uniform(0, [700, 400]).tolist(), *rng.uniform(1, 100, 2).tolist(), **more)
+        for kind, more in [("key", {"name": "red"}), ("key", {"name": "blue"})]
+        + [("checkpoint", {}), ("ladder", {})] * 3
+    ]
+    hills = random_hills(rng, 60, 580, 24)
+    return level | {"boxes": [floor, goal, *others, *anywhere, *hills]}
+
+
+def random_hills(rng, left, floor, count):
+    """Slopes and flats, end to end, up to 150 px high and 30 px long, that start and end level."""
+    xs = left + np.cumsum([0, *rng.choice([1, 16, *rng.uniform(1, 30, 4)], count)])
+    ys = floor - np.array([0, *rng.choice([0, 32, *rng.uniform(1, 150, 4)], count - 1), 0])
+    boxes, kind = [], str(rng.choice(["solid", "one_way"]))
+    for (x, start), (to_x, end) in itertools.pairwise(np.stack([xs, ys], 1).tolist()):
+        slope = {"slope": "up" if end < start else "down"} if start != end else {}
+        boxes.append(box(kind, x, min(start, end), to_x - x, abs(end - start) or 9, **slope))
+    return boxes
+
+
+def random_buttons(rng, steps, players=(), count=6):
     """Actions of shape (steps, *players), each held for a few steps."""
-    actions = rng.integers(6, size=(steps, *np.atleast_1d(players).astype(int)))
+    actions = rng.integers(count, size=(steps, *np.atleast_1d(players).astype(int)))
     for step in range(1, steps):
         actions[step] = np.where(rng.random(actions.shape[1:]) < 0.8, *actions[step - 1 : step + 1])
     return actions
