@@ -1,12 +1,15 @@
 """Steps per second beside peers, in one run; memory; and the time to start.
 
 python benchmarks/speed.py peers    beside Gymnasium's CartPole
+python benchmarks/speed.py against PATH   beside another checkout of this project
+python benchmarks/speed.py mechanics   with springs, slopes, ladders and the rest, beside none
 python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpool)
 python benchmarks/speed.py curve    from 1 to 100,000 environments, on one thread and two
 python benchmarks/speed.py memory
 python benchmarks/speed.py start    --help, the first step, and the first compilation
 """
 
+import json
 import os
 import statistics
 import subprocess
@@ -14,18 +17,20 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from pathlib import Path
 
 import gymnasium as gym
 import numba
 import numpy as np
 
-import platform_env  # noqa: F401 (registers the environments)
-from platform_env.envs.config import EnvConfig
+import platform_env
 
 FIXED, PROCEDURAL = "PlatformEnv-v0", "PlatformEnv-Procedural-v0"
+V1 = "PlatformEnv-v1"
 BATCH = 4096
 ROUNDS = 7
 SECONDS = 0.4
+PAIRS, PAIR_SECONDS = 31, 0.08  # for `against`, which looks for a few percent
 WARM_UP_STEPS = 3000  # so that episodes are ending, as in a long run
 
 
@@ -65,9 +70,9 @@ def single_stepper(env_id, **arguments):
     return run
 
 
-def rate(stepper):
-    steps, start = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < SECONDS:
+def rate(stepper, seconds=SECONDS, clock=time.perf_counter):
+    steps, start = 0, clock()
+    while (elapsed := clock() - start) < seconds:
         steps += stepper()
     return steps / elapsed
 
@@ -91,6 +96,96 @@ def peers():
         compare(f"one env, {name}", single_stepper(env_id, **arguments), cartpole)
 
 
+def against(checkout):
+    """Each checkout steps in a process of its own. Rates are per second of processor time."""
+    workers = [Worker(Path(__file__).parents[1]), Worker(Path(checkout))]
+    cases = {
+        "steps": (FIXED, {}),
+        "dodge with celeste": (FIXED, {"level": "dodge", "tuning": "celeste"}),
+        "ferry": (FIXED, {"level": "ferry"}),
+        "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
+    }
+    print(f"{'':<36}{'here':>12}{'there':>12}{'ratio':>7}  quartiles of {PAIRS} pairs of rounds")
+    for name, (env_id, arguments) in cases.items():
+        for size in (BATCH, 0):
+            for worker in workers:
+                worker.ask([env_id, size, arguments | {"frame_skip": 1}])
+            rounds = np.array([[worker.ask(None) for worker in workers] for _ in range(PAIRS)])
+            here, there = np.median(rounds, axis=0)
+            low, ratio, high = np.percentile(rounds[:, 0] / rounds[:, 1], [25, 50, 75])
+            case = f"batch of {size}, {name}" if size else f"one env, {name}"
+            print(f"{case:<36}{here:>12,.0f}{there:>12,.0f}{ratio:>7.2f}  {low:.2f} to {high:.2f}")
+    for worker in workers:
+        worker.process.communicate()
+
+
+class Worker:
+    def __init__(self, checkout):
+        checkout = checkout.resolve()
+        path = os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
+        self.process = subprocess.Popen(
+            [sys.executable, __file__, "serve"],
+            env=os.environ | {"PYTHONPATH": path, "NUMBA_NUM_THREADS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        if Path(self.process.stdout.readline().strip()).parents[1] != checkout:
+            sys.exit(f"{checkout} is not a checkout of platform-env.")
+
+    def ask(self, case):
+        print(json.dumps(case), file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline())
+
+
+def serve():
+    """Answers each line with a rate: of the case that it names, or else of the last one."""
+    print(platform_env.__file__, flush=True)
+    for line in sys.stdin:
+        if case := json.loads(line):
+            env_id, size, arguments = case
+            stepper = (
+                vector_stepper(env_id, size, **arguments)
+                if size
+                else single_stepper(env_id, **arguments)
+            )
+        print(rate(stepper, PAIR_SECONDS, time.process_time), flush=True)
+
+
+def mechanics():
+    """The same small room, and the same version of the environment, with and without them."""
+    plain = [
+        {"kind": "solid", "rect": [0, 560, 800, 40]},
+        {"kind": "one_way", "rect": [200, 400, 200, 10]},
+        {"kind": "goal", "rect": [760, 480, 40, 80]},
+    ]
+    walker = {"rect": [560, 530, 30, 30], "path": [[100, 0]], "speed": 60}
+    everything = [
+        {"kind": "spring", "rect": [0, 540, 40, 20], "launch": [0, -900]},
+        {"kind": "ladder", "rect": [200, 400, 40, 160]},
+        {"kind": "solid", "rect": [320, 520, 80, 40], "slope": "up"},
+        {"kind": "solid", "rect": [400, 520, 80, 40], "slope": "down"},
+        {"kind": "key", "rect": [360, 360, 20, 20]},
+        {"kind": "checkpoint", "rect": [490, 480, 40, 80]},
+        {"kind": "door", "rect": [720, 0, 20, 560]},
+        {"kind": "enemy", **walker},
+    ]
+    moves = {"dash_speed": 12, "dash_directions": 8, "stomp_speed": 8, "drop_through": True}
+    games = [
+        {
+            "level": {"size": [800, 600], "spawn": [280, 560], "lives": 3, "boxes": plain + boxes},
+            "tuning": {"base": "classic", **keys},
+            "frame_skip": 1,
+        }
+        for boxes, keys in ((everything, moves), ([{"kind": "hazard", **walker}], {}))
+    ]
+    numba.set_num_threads(1)
+    compare(f"batch of {BATCH}, all against none", *(vector_stepper(V1, **game) for game in games))
+    compare("one env, all against none", *(single_stepper(V1, **game) for game in games))
+    versions = (vector_stepper(env_id, frame_skip=1) for env_id in (V1, FIXED))
+    compare(f"batch of {BATCH}, steps, v1 against v0", *versions)
+
+
 def pixels():
     import envpool
 
@@ -103,6 +198,8 @@ def pixels():
 
 
 def curve():
+    from platform_env.envs.config import EnvConfig  # here, since `against` runs older checkouts
+
     print(f"{'environments':>12}{'one thread':>14}{'two threads':>14}")
     for size in (1, 16, 256, 1024, BATCH, 16_384, 100_000):
         print(f"{size:>12,}{on_one_thread_and_two(vector_stepper(FIXED, size, frame_skip=1))}")
@@ -160,6 +257,11 @@ def seconds_to_run(arguments, cache):
 
 
 if __name__ == "__main__":
-    benchmarks = {each.__name__: each for each in (peers, pixels, curve, memory, start)}
-    for name in sys.argv[1:] or ("peers", "curve", "memory", "start"):
-        benchmarks[name]()
+    known = (peers, mechanics, pixels, curve, memory, start, serve)
+    benchmarks = {each.__name__: each for each in known}
+    names = iter(sys.argv[1:] or ("peers", "mechanics", "curve", "memory", "start"))
+    for name in names:
+        if name == "against":
+            against(next(names))
+        else:
+            benchmarks[name]()
