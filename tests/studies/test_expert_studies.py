@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.studies import LEAP
+from support.studies import LEAP, toml_of
 
-from platform_env import Tuning, solve
+from platform_env import Tuning
 from platform_env.agents import compare, evaluate, sweep, tune
 from platform_env.agents.studies import solving, training
 from platform_env.agents.studies.measuring import agents, expert
@@ -68,8 +68,11 @@ def test_an_air_jump_is_charged_with_its_deaths():
 
 
 def test_a_budget_that_ends_before_a_route_gives_no_rate(monkeypatch, cli):
-    monkeypatch.setattr(solving, "solve", lambda *game, **_: solve(*game, seconds=0.001))
-    done = cli("sweep", "--level=tower", "--vary=gravity=0.5", "--workers=1", "--out=out")
+    monkeypatch.setattr(solving, "SOLVER_MB", 1)
+    floor = {"kind": "solid", "rect": [0, 400, 900_000, 40]}
+    level = {"size": [900_000, 440], "spawn": [20, 400], "goal": "right", "boxes": [floor]}
+    Path("long.toml").write_text(toml_of(level))
+    done = cli("sweep", "--level=long.toml", "--vary=gravity=0.5", "--workers=1", "--out=out")
     (cell,) = json.loads(Path("out/result.json").read_text())["cells"]
     assert (cell["verdict"], cell["cause"], cell["success_rate"]) == ("unknown", "budget", None)
     assert "it is unknown" in done.out

@@ -57,7 +57,7 @@ def film(replay: Replay, outcome: int, jump: int) -> dict[str, Any]:
     last, gone = kept[-1][1], []
     ending = last.outcome or replay.last_scene().outcome or OUTCOMES[TIMED_OUT]
     for picture, (_, scene) in enumerate(kept):
-        if (removed := sorted(getattr(scene, "removed", ()))) != (gone[-1][1] if gone else []):
+        if (removed := sorted(scene.removed)) != (gone[-1][1] if gone else []):
             gone.append([picture, removed])
     feet = [(s.player.x + s.body[0] / 2, s.player.y + s.body[1]) for _, s in kept]
     return {
