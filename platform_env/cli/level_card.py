@@ -12,7 +12,7 @@ from platform_env.levels.spawning import body_size, with_room
 from platform_env.render import Overview, colours
 from platform_env.render.stills.ansi import MOVING_MARKS, TextMap
 from platform_env.render.stills.motions import starting_rect
-from platform_env.sim.jump_card import JumpArc, measure_jump
+from platform_env.sim.jump_card import JumpArc, measure_jump, measure_moves
 from platform_env.text import table
 from platform_env.tuning import Tuning
 
@@ -56,6 +56,7 @@ class LevelCard:
             )
             for press, start in product(("tap", "held"), ("standing", "running"))
         }
+        self.moves = measure_moves(tuning, level)
 
     def document(self, trace: bool) -> dict[str, Any]:
         level = self.level.to_dict()
@@ -74,6 +75,7 @@ class LevelCard:
                 {"press": press, "start": start, **self._numbers(jump)}
                 for (press, start), jump in self.jumps.items()
             ],
+            "moves": [{"move": name, **self._numbers(arc)} for name, arc in self.moves.items()],
         }
         return document | {"trace": self._trace()} if trace else document
 
@@ -201,15 +203,16 @@ class LevelCard:
         return list(kinds.values())[:MOST_PLACES]
 
     def _jump_table(self) -> str:
+        arcs = {f"{press}, {start}": jump for (press, start), jump in self.jumps.items()}
         rows = [
             [
-                f"{press}, {start}",
+                name,
                 self._length(jump.height),
                 str(jump.apex_frames),
                 str(jump.air_frames),
                 self._length(jump.distance),
             ]
-            for (press, start), jump in self.jumps.items()
+            for name, jump in (arcs | self.moves).items()
         ]
         return table(
             [["jump", "height", "frames to apex", "frames in air", "distance"], *rows], left=5

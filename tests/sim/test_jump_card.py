@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from pytest import approx
-from support.playing import JUMP, play, room, started
+from support.playing import JUMP, box, play, room, started
 
-from platform_env import InputError, Tuning
-from platform_env.sim.jump_card import measure_jump
+from platform_env import InputError, Tuning, load_level
+from platform_env.sim.jump_card import measure_jump, measure_moves
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,37 @@ def test_engines_round_the_same_numbers_to_other_heights():
 def test_a_jump_that_never_lands_is_refused():
     with pytest.raises(InputError, match="Raise the gravity"):
         measure_jump(Tuning(gravity=0.001))
+
+
+def moves(*launches, **keys):
+    level = load_level(room(*(box("spring", 0, 0, 9, 9, launch=each) for each in launches)))
+    arcs = measure_moves(Tuning("classic", **keys), level)
+    return {name: (a.height, a.apex_frames, a.air_frames, a.distance) for name, a in arcs.items()}
+
+
+def test_a_card_has_only_the_moves_of_its_game():
+    assert moves() == moves([600, 0], [0, 600], dash_speed=9, dashes=0) == {}
+    assert moves([0, -6000], gravity=0.01) == {}
+
+
+def test_a_dash_adds_its_length_to_a_jump():
+    """Frame 23 is the apex, and a fall of 138 px takes 23 frames."""
+    card = moves(dash_speed=20, dash_frames=4, dash_directions=8)
+    assert card["jump, dash at its apex"] == (138, 23, 50, 46 * 5 + 80)
+    assert card["jump, dash up at its apex"][:2] == (138 + 80 + 22.5, 23 + 4 + 9)
+
+
+@pytest.mark.parametrize("keys", [{}, {"air_jumps": 1}])
+def test_a_bounce_rises_as_a_jump_of_its_speed(keys):
+    assert moves([0, -720], [0, -720], [-600, -720], stomp_speed=12, **keys) == {
+        "stomp": (138, 23, 47, 47 * 5),
+        "spring (0, -720)": (138, 23, 47, 47 * 5),
+        "spring (-600, -720)": (138, 23, 47, 9 * 10 + 38 * 5),
+    }
+
+
+def test_a_bounce_straight_up_ends_back_on_the_spring():
+    assert moves(stomp_speed=12, run_speed=0) == {"stomp": (138, 23, 47, 0)}
 
 
 def peak(env):
