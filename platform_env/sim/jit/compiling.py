@@ -28,7 +28,8 @@ def inlined(function: F) -> F:
 
 def outlined(function: F) -> F:
     """As `inlined`, for code that is large or seldom run, and so better kept as a call."""
-    return cast(F, callee(function, **_PLAIN))
+    # Left unsaid, `forceinline` is inherited from the function's first caller.
+    return cast(F, callee(function, forceinline=False, **_PLAIN))
 
 
 def kernel(function: F) -> F:

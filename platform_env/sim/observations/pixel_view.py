@@ -164,7 +164,7 @@ def _clear(picture: Array) -> None:
             picture[row, index] = 0
 
 
-@outlined
+@inlined
 def _paint(picture: Array, view: Edges, area: Edges, colour: int) -> None:
     side = len(picture)
     top, bottom = _span(area[1], area[3], view[1], view[3], side)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
-from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.observations.slots import Slot, flag, prefixed, rightward, signed
 from platform_env.sim.records import Array, EnvArrays, Layout, Physics, Player, World
 from platform_env.sim.world.geometry import goal_offset, is_gone, travel
@@ -102,7 +102,7 @@ def boxes_in_sight(player: Player, physics: Physics, world: World, level: Layout
     return nearby(world, level, x - sight, y - sight, x + sight, y + sight)
 
 
-@outlined
+@inlined
 def _observe_things(
     player: Player, physics: Physics, world: World, level: Layout, out: Array
 ) -> int:

@@ -88,7 +88,7 @@ def cells_from_spawn(physics: Physics, level: Layout) -> float:
     return level.spawn_distance_dropping if drops else level.spawn_distance
 
 
-@outlined
+@inlined
 def cells_from_player(player: Player, physics: Physics, field: Array, level: Layout) -> float:
     """NaN where there is no way."""
     first = _first_cell(level, player.keys, physics.drop_through > 0)
