@@ -14,11 +14,23 @@ from support.playing import (
     game,
     play,
     room,
-    started,
 )
-from support.randomness import MECHANICS, SIZE, random_buttons, random_level, random_tuning
+from support.randomness import (
+    MECHANICS,
+    SIZE,
+    random_buttons,
+    random_extended_level,
+    random_level,
+    random_tuning,
+)
+from support.surfaces import has_sunk, is_inside, surfaces_of
 
-from platform_env import OUTCOMES, Tuning
+from platform_env import OUTCOMES, Tuning, load_level
+from platform_env.levels.model import KINDS
+from platform_env.sim.actions import ACTIONS
+from platform_env.sim.batch import Batch
+from platform_env.sim.settings import Settings
+from platform_env.sim.world.level_sets import LevelList
 from platform_env.tuning.keys import KEYS
 
 
@@ -27,49 +39,71 @@ def test_random_tunings_use_every_key():
     assert {name for _ in range(50) for name in random_tuning(rng)} >= {*KEYS, *MECHANICS}
 
 
-def solid_edges(level, frame, tuning):
-    """Where the level's solid boxes are, worked out from the level's own words."""
-    for solid in (each for each in level["boxes"] if each["kind"] == "solid"):
-        place, size = np.array(solid["rect"][:2]), solid["rect"][2:]
-        if "path" in solid:
-            legs = frame / tuning["fps"] * solid["speed"] / np.hypot(*solid["path"][0])
-            place = place + np.multiply(solid["path"][0], 1 - abs(legs % 2 - 1))
-            place = np.floor(place + 1e-7) if tuning.get("whole_pixels") else place
-        yield (*place, *(place + size))
+def random_play(rng, level, steps=150, players=64):
+    """Each player's physics, and its record and lives after each frame: (steps, players)."""
+    tunings = [Tuning(random_tuning(rng)) for _ in range(16)]
+    settings = Settings.check(tuning=tunings)
+    batch = Batch(players, LevelList([level], False), settings)
+    batch.action_count = len(ACTIONS)
+    batch.start(batch.everyone)
+    states, lives = [], []
+    for actions in random_buttons(rng, steps, players, len(ACTIONS)):
+        batch.advance(actions, 1)
+        states.append(batch.players.copy())
+        lives.append(batch.lives.copy())
+    return batch.physics.view(np.recarray), np.stack(states).view(np.recarray), np.stack(lives)
 
 
+@pytest.mark.parametrize("make", [random_level, random_extended_level])
 @pytest.mark.parametrize("moving", [False, True])
-@pytest.mark.parametrize("seed", range(20))
-def test_a_living_player_is_never_inside_a_solid_or_outside_the_walls(seed, moving):
+@pytest.mark.parametrize("seed", range(10))
+def test_a_living_player_is_never_inside_a_solid_or_under_a_slope_or_outside(seed, moving, make):
     rng = np.random.default_rng(seed)
-    level, tuning = random_level(rng, moving), Tuning(random_tuning(rng))
-    env = started(level=level, tuning=tuning, frame_skip=1)
-    size = np.array([tuning["width"], tuning["height"]]) * 40 / tuning.get("tile_size", 40)
-    solids, frame = np.array(list(solid_edges(level, 0, tuning))), 0
-    for action in random_buttons(rng, 400):
-        if any(env.step(action)[2:4]):
-            env.reset()
-            frame = 0
-            continue
-        frame += 1
-        solids = np.array(list(solid_edges(level, frame, tuning))) if moving else solids
-        low = np.array([env.player.x, env.player.y]) + 1e-6
-        high = low + size - 2e-6
-        assert not ((low < solids[:, 2:]) & (high > solids[:, :2])).all(axis=1).any()
-        assert low[0] > 0 and high[0] < SIZE[0] and (low[1] > 0 or not level["ceiling"])
+    level = load_level(make(rng, moving))
+    physics, players, lives = random_play(rng, level)
+    surfaces = surfaces_of(level)[:, None, None]
+    assert not (is_inside(players, physics, surfaces) & (lives > 0)).any()
+    assert not (
+        has_sunk(players[:-1], players[1:], physics, surfaces) & (lives[1:] == lives[:-1])
+    ).any()
+    assert (players.x >= 0).all() and (players.x + physics.width < SIZE[0] + 1e-6).all()
+    assert not level.ceiling or (players.y > -1e-6).all()
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_no_player_gets_out_of_a_cage_of_one_pixel_bars(seed):
+def test_random_play_meets_every_mechanic():
+    rng, seen = np.random.default_rng(0), set()
+    for _ in range(5):
+        level = load_level(random_extended_level(rng, True))
+        _, players, _ = random_play(rng, level)
+        seen |= {name for name in players.dtype.names if (players[name] > 0).any()}
+        seen |= {each.kind for each in level.boxes} | {each.slope for each in level.boxes}
+    assert seen >= {*players.dtype.names, *KINDS, "up", "down"}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_mechanics_that_are_out_of_reach_change_nothing(seed):
+    """The frame is compiled with and without them, and a level with slopes is walked in legs."""
+    level = random_level(np.random.default_rng(seed), moving=seed % 2 == 1)
+    buried = [box("solid", 0, 599.5, 1, 0.5, slope="up"), box("ladder", 0, 599.5, 1, 0.5)]
+    level["boxes"].append(box("solid", 0, 590, 9, 10))
+    (_, plain, lives), (_, extended, extended_lives) = (
+        random_play(np.random.default_rng(seed), load_level(level, boxes=level["boxes"] + more))
+        for more in ([], buried)
+    )
+    assert (lives == extended_lives).all()
+    assert np.hypot(plain.x - extended.x, plain.y - extended.y)[lives > 0].max() < 1e-6
+
+
+@pytest.mark.parametrize("make", [random_level, random_extended_level])
+@pytest.mark.parametrize("seed", range(10))
+def test_no_player_gets_out_of_a_cage_of_one_pixel_bars(seed, make):
     rng = np.random.default_rng(seed)
     bars = [(200, 100, 1, 400), (600, 100, 1, 400), (200, 100, 401, 1), (200, 499, 401, 1)]
-    level = random_level(rng, moving=seed % 2 == 1) | {"time_limit_seconds": 9}
+    level = make(rng, moving=seed % 2 == 1) | {"lives": 1}
     level["boxes"] += [box("solid", *bar) for bar in bars]
-    envs = gym.make_vec(ENV_ID, 32, level=level, tuning=[random_tuning(rng) for _ in range(8)])
-    envs.reset(seed=seed)
-    places = np.array([envs.step(actions)[0][:, :2] for actions in random_buttons(rng, 200, 32)])
-    corners = (places + 1) / 2 * SIZE
-    assert (corners > [200.99, 100.99]).all() and (corners < [600, 499]).all()
+    physics, players, _ = random_play(rng, load_level(level))
+    assert (players.x > 200.99).all() and (players.x + physics.width < 600.01).all()
+    assert (players.y > 100.99).all() and (players.y + physics.height < 499.01).all()
 
 
 @pytest.mark.parametrize("kind", ["solid", "hazard", "goal"])
@@ -95,13 +129,16 @@ def test_no_allowed_speed_passes_through_a_one_pixel_box(kind, action, rect, sto
             assert ending(env, [action] * 200)[1] == kind
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_observations_stay_within_their_bounds(seed):
+@pytest.mark.parametrize(
+    ("env_id", "make"), [(ENV_ID, random_level), ("PlatformEnv-v1", random_extended_level)]
+)
+@pytest.mark.parametrize("seed", range(6))
+def test_observations_stay_within_their_bounds(seed, env_id, make):
     rng = np.random.default_rng(seed)
     envs = gym.make_vec(
-        ENV_ID,
+        env_id,
         64,
-        level=[random_level(rng, moving) | {"tile_size": rng.uniform(2, 40)} for moving in (0, 1)],
+        level=[make(rng, moving) | {"tile_size": rng.uniform(2, 40)} for moving in (0, 1)],
         tuning=[random_tuning(rng) for _ in range(16)],
         observation="sensors",
         observe_tuning=True,
@@ -109,7 +146,7 @@ def test_observations_stay_within_their_bounds(seed):
         reward="shaped",
     )
     assert envs.reset(seed=seed)[0] in envs.observation_space
-    for actions in random_buttons(rng, 150, 64):
+    for actions in random_buttons(rng, 150, 64, envs.single_action_space.n):
         observations, rewards, *_ = envs.step(actions)
         assert observations in envs.observation_space
         assert np.isfinite(rewards).all()

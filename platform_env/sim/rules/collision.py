@@ -4,7 +4,7 @@ import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Layout, Physics, Player, World
-from platform_env.sim.rules.slopes import walk
+from platform_env.sim.rules.slopes import slope_across, walk
 from platform_env.sim.world.geometry import (
     NO_MOTION,
     around,
@@ -120,7 +120,10 @@ def slip_past_corner(
     if not low - EPSILON <= me[0] + nudge <= high + EPSILON:
         return False
     swept = (me[0] + min(nudge, 0.0), me[1], me[2] + max(nudge, 0.0), me[3])
-    if level.has_slopes and wall_in(player, physics, world, level, swept) < math.inf:
+    if level.has_slopes and (
+        slope_across(player, physics, world, near, swept)
+        or wall_in(player, physics, world, level, swept) < math.inf
+    ):
         return False
     player.x += nudge
     if room_y(player, physics, world, level, near, NO_MOTION, extended)[0] < target - EPSILON:

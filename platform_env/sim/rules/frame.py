@@ -10,7 +10,7 @@ from platform_env.sim.records import FELL, KILLED, RUNNING, WON, Layout, Physics
 from platform_env.sim.rules.collision import feel_for_walls, land_if_on_floor, move_x, move_y
 from platform_env.sim.rules.dash import dash, restore_dashes
 from platform_env.sim.rules.ladders import climb, jump_off_ladder, leave_ladder
-from platform_env.sim.rules.movement import fall, read_buttons, steer, try_jump
+from platform_env.sim.rules.movement import fall, read_buttons, start_drop, steer, try_jump
 from platform_env.sim.rules.platforms import move_with_platforms
 from platform_env.sim.rules.slopes import step_onto_slope
 from platform_env.sim.rules.touching import TOUCHED_GOAL, bounce, touch
@@ -42,6 +42,7 @@ def _frame(
     player: Player, physics: Physics, world: World, level: Layout, action: int, extended: bool
 ) -> int:
     player.frame += 1
+    last_y = player.y
     met = move_with_platforms(player, physics, world, level) if level.has_platforms else 0
 
     fresh_press = read_buttons(player, physics, action, extended)
@@ -52,6 +53,8 @@ def _frame(
     if not (dashing or (may_climb and climb(player, physics, world, level))):
         steer(player, physics)
         fall(player, physics, jumped)
+        if extended:
+            start_drop(player, physics, player.y - last_y)
 
     start, was_grounded = body(player, physics), player.grounded
     near = around(player, physics, world, level, player.vx, player.vy)

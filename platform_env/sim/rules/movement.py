@@ -105,6 +105,13 @@ def fall(player: Player, physics: Physics, jumped: bool) -> None:
 
 
 @inlined
+def start_drop(player: Player, physics: Physics, carried: float) -> None:
+    """Make one frame of down enough, on a floor that has just `carried` the player down too."""
+    if player.dropping and player.grounded:
+        player.vy = max(player.vy + max(carried, 0.0), physics.whole_pixels)
+
+
+@inlined
 def gravity_scale(player: Player, physics: Physics) -> float:
     rising_released = (player.vy < -STILL) & (not player.jump_down)
     scale = physics.release_gravity_scale if rising_released else 1.0

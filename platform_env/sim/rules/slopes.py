@@ -111,6 +111,8 @@ def _clear(
         elif is_wall(player, box, True):
             if me[1] >= it[3] - EPSILON:
                 length = min(length, _under_ceiling(me[1] - it[3], grade))
+            elif box.motion >= 0 and to_reach < -EPSILON:
+                continue  # it has moved into the body, and has yet to push or crush it
             elif me[3] + grade * max(to_reach, 0.0) - top > _tolerance(box):
                 return 0.0
     return length
@@ -148,6 +150,19 @@ def _stretch(box: Box, way: int, to_reach: float, to_leave: float) -> tuple[floa
 def _tolerance(box: Box) -> float:
     """Pixels of height that count as touching, since a slope magnifies an error in x."""
     return EPSILON * (1 + steepness(box)) if box.slope else EPSILON
+
+
+@inlined
+def slope_across(player: Player, physics: Physics, world: World, near: range, swept: Edges) -> bool:
+    """Whether a level move through this area would take the feet from above a slope to under it."""
+    me = body(player, physics)
+    for entry in near:
+        box = world.boxes[world.entries[entry]]
+        if box.slope and overlap_x(swept, (box.left, box.top, box.right, box.bottom)):
+            feet = me[3] - _tolerance(box)
+            if surface(box, swept[0], swept[2]) < feet <= surface(box, me[0], me[2]):
+                return True
+    return False
 
 
 @outlined

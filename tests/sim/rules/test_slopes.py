@@ -126,3 +126,12 @@ def test_a_platform_pushes_the_player_up_a_slope():
     level["boxes"].append(box("solid", 440, 800, 40, 200, path=[[300, 0]], speed=120))
     player = play(game(level), [NOTHING] * 100)[-1]
     assert (player.x, player.y + 60) == approx((680, FLOOR - height_on_hill(680)))
+
+
+@pytest.mark.parametrize("kind", ["solid", "one_way"])
+@pytest.mark.parametrize(("height", "x"), [(11.5, 470), (11.6, 480)])
+def test_corner_correction_never_nudges_the_feet_under_a_slope(kind, height, x):
+    """The jump is at 11.5 px when a corner that overlaps the body by 10 px bars its way."""
+    slope = box(kind, 470, FLOOR - height, 10, height, slope="down")
+    env = game(room(slope, box("solid", 510, 900, 90, 28)), corner_correction=10)
+    assert play(env, [JUMP] * 2)[-1].x == x
