@@ -84,16 +84,25 @@ def platform_gap(path, places):
     return float(np.hypot(*(centres - places).T).max())
 
 
-def route_places(path, actions):
-    """The centre of the body after each action."""
+def _played(path, actions):
+    """The centre of the body after each action, and whether it stands on something."""
     level = load_level(path)
-    batch, centres = Batch.of(level, level.tuning), []
+    batch, centres, grounded = Batch.of(level, level.tuning), [], []
     for action in actions:
         batch.step_alone(action, 1)
         centres.append(batch.centres()[0].copy())
-    return np.array(centres) - source_map(path).origin
+        grounded.append(bool(batch.players["grounded"][0]))
+    return np.array(centres), np.array(grounded)
 
 
-def route_gap(path, actions, places):
-    pairs = zip(route_places(path, actions[:-1]), places, strict=False)
-    return max(math.dist(ours, theirs) for ours, theirs in pairs)
+def route_places(path, actions):
+    return _played(path, actions)[0] - source_map(path).origin
+
+
+def frames_on_slopes(path, actions):
+    centres, grounded = _played(path, actions[:-1])
+    return int((grounded[1:] & grounded[:-1] & (np.diff(centres[:, 1]) != 0)).sum())
+
+
+def route_gap(ours, theirs):
+    return max(map(math.dist, ours, theirs))
