@@ -39,6 +39,8 @@ TRIALS = {
     "capsule-by-place": {"script": "player.gd", "is_capsule": True},
 }
 
+_routes = {}
+
 
 def run_engine(engine, project, jobs):
     (project / "jobs.json").write_text(json.dumps(jobs))
@@ -96,12 +98,20 @@ def buttons_of(actions):
     ]
 
 
+def route_of(level):
+    """The trials differ only in what we don't read, so they share their routes."""
+    key = (level.boxes, level.spawn, level.tuning)
+    if key not in _routes:
+        solution = solve(level)
+        assert solution.verdict == "beatable", (level.name, solution.reason)
+        _routes[key] = list(solution.actions)
+    return _routes[key]
+
+
 def measure_routes(engine, project, names):
     routes, places, jobs = {}, {}, {}
     for name in names:
-        solution = solve(load_level(project / name))
-        assert solution.verdict == "beatable", (name, solution.reason)
-        routes[name] = list(solution.actions)
+        routes[name] = route_of(load_level(project / name))
         places[name] = records.route_places(project / name, routes[name][:-1])
         xs = places[name][:, 0].tolist() if "by-place" in name else []
         jobs[name] = {"task": "route", "buttons": buttons_of(routes[name]), "xs": xs}
