@@ -83,3 +83,13 @@ def test_a_budget_that_ends_while_counting_keeps_the_route(monkeypatch):
     assert wins("gaps", None, solution.actions)
     assert solution.tightest_window is None
     assert "budget ended" in solution.reason
+
+
+def test_the_route_takes_no_jump_that_works_only_from_the_very_spawn():
+    """A jump on the first frame would land on the step with under a pixel of the body."""
+    tuning = Tuning("godot", width=10, height=14, run_speed=140, jump_speed=290)
+    boxes = [box("solid", 0, 128, 96, 32), box("solid", 96, 96, 160, 64)]
+    boxes.append(box("goal", 230, 0, 16, 96))
+    level = {"size": [256, 160], "spawn": [24, 128], "boxes": boxes}
+    actions = solve(load_level(level), tuning).actions
+    assert wins(load_level(level | {"spawn": [23, 128]}), tuning, [*actions, actions[-1]])

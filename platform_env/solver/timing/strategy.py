@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.sim.actions import NOTHING, useful_actions
+from platform_env.sim.actions import LEFT, NOTHING, RIGHT, useful_actions
 from platform_env.sim.records import Array
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
@@ -46,7 +46,7 @@ class Strategy:
             return
         guide = Guide(game, route.players, self._ledges)
         planner = Planner(rehearser, self._ledges, guide, self._flights, budget)
-        self.plan = planner.plan(np.array([game.start]), FIRST_PLAN)
+        self.plan = planner.plan(_around_start(game), FIRST_PLAN)
         if self.plan:
             self._guide = Guide(game, game.play(self.actions()).players, self._ledges)
 
@@ -144,6 +144,23 @@ def compile_planning(game: Game) -> None:
     rehearser.arrives(nobody, plan.steps, AT_GOAL, np.zeros((0, 1), np.int64))
     kernels.fly(game.world, game.physics, nobody, np.zeros((0, 1), np.int8), np.zeros(0, np.int8))
     Ledges(game).known(nobody)
+
+
+def _around_start(game: Game) -> Array:
+    """Players on the spawn, and a few that are a frame's run to each side of it.
+
+    Buttons pressed together at the start have no timing error, so a jump from the very spawn would
+    look safe even if it lands on a ledge's last pixel, which the game's own engine may not grant.
+    """
+    players = np.array([game.start] * 8)
+    for row, action, way in ((1, LEFT, -1), (2, RIGHT, 1)):
+        runner = players[[row]]
+        runner["vx"] = way * game.physics["run_speed"]
+        moved = game.play([action], runner[0]).players[-1]
+        if moved["grounded"] == game.start["grounded"]:
+            players["x"][row] = moved["x"]
+            players["y"][row] = moved["y"] if moved["grounded"] else game.start["y"]
+    return players
 
 
 def _share_ground(a: Any, b: Any) -> bool:
