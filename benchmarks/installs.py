@@ -1,8 +1,10 @@
 """Install the last commit as users would, outside the checkout, and use it. For Linux.
 
 pip install uv; python benchmarks/installs.py [wheel git read-only oldest] [--keep FOLDER]
+python benchmarks/installs.py windows windows-tests --windows-python PROGRAM
 
 Needs Xvfb and xdotool. uv's own variables, such as UV_TORCH_BACKEND=cpu, choose the torch.
+PROGRAM starts a Windows CPython 3.11 under Wine, and passes its arguments on.
 """
 
 import argparse
@@ -69,6 +71,30 @@ class Installation:
         return json.loads(self.run("platform-env", *arguments, "--json")[0])
 
 
+class WindowsInstallation(Installation):
+    """A folder of Windows wheels, on the path of a Windows Python that runs under Wine."""
+
+    def __init__(self, folder: Path, python: Path) -> None:
+        self.folder, self.work, self.packages = folder, folder / "work", folder / "packages"
+        self.python = python.absolute()
+        self.work.mkdir(parents=True)
+
+    def start(self, *command, variables=None, **options) -> subprocess.Popen:
+        programs = {"python": [self.python], "platform-env": [self.python, "-m", "platform_env"]}
+        own = {
+            "PYTHONPATH": f"Z:{self.packages}",
+            "KMP_AFFINITY": "disabled",  # or torch's OpenMP calls a function that Wine 8 lacks
+        }
+        program = programs.get(command[0], command[:1])
+        return super().start(*program, *command[1:], variables=own | (variables or {}), **options)
+
+    def install(self, *requirements) -> None:
+        platform = ["--python-platform", "windows", "--python-version", "3.11"]
+        pinned = "pydantic==2.7.1"  # newer ones need a DLL that Wine 8 lacks
+        target = ["--python", sys.executable, "--target", self.packages]
+        super().install(*platform, *target, pinned, *requirements)
+
+
 def finished(process: subprocess.Popen, status: int = 0) -> tuple[str, str]:
     out, err = process.communicate()
     assert process.returncode == status, f"{process.args} gave {process.returncode}:\n{out}{err}"
@@ -90,9 +116,9 @@ def works_without_extras(home: Installation) -> None:
     wins_by_keyboard(home)
 
 
-def wins_by_keyboard(home: Installation) -> None:
+def wins_by_keyboard(home: Installation, driver: str = "x11") -> None:
     with virtual_display() as display:
-        screen = {"variables": {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}}
+        screen = {"variables": {"DISPLAY": display, "SDL_VIDEODRIVER": driver}}
         command = ["platform-env", "play", "--level", "flat", "--out", "won.replay"]
         with home.start(*command, **screen) as game:
             try:
@@ -121,9 +147,14 @@ def without_and_with_extras(home: Installation, url: str) -> None:
     works_with_extras(home)
 
 
+def build_wheel(home: Installation, clone: Path) -> str:
+    """By way of the source archive."""
+    home.run("uv", "build", clone, "--python", sys.executable, "--out-dir", home.folder)
+    return next(home.folder.glob("*.whl")).as_uri()
+
+
 def wheel(home: Installation, clone: Path) -> None:
-    home.run("uv", "build", clone, "--out-dir", home.folder)  # by way of the source archive
-    without_and_with_extras(home, next(home.folder.glob("*.whl")).as_uri())
+    without_and_with_extras(home, build_wheel(home, clone))
 
 
 def git(home: Installation, clone: Path) -> None:
@@ -173,16 +204,41 @@ def oldest(home: Installation, clone: Path) -> None:
     print(" ", home.run("pytest", "-q", *DRAWING_TESTS, cwd=clone)[0].splitlines()[-1], flush=True)
 
 
+def windows(home: Installation, clone: Path) -> None:
+    """Each command without torch, and then training."""
+    url, script = build_wheel(home, clone), clone / "benchmarks" / "on_windows.py"
+    home.install(f"platform-env @ {url}")
+    home.run("python", script, "commands")
+    wins_by_keyboard(home, "windows")
+    home.install(f"platform-env[train,video] @ {url}")
+    print(" ", home.run("python", script, "training")[0].strip(), flush=True)
+
+
+def windows_tests(home: Installation, clone: Path) -> None:
+    """Those that need Ray, a browser or X skip themselves."""
+    url = build_wheel(home, clone)
+    home.install(f"platform-env[train,video] @ {url}", "pytest", "pytiled-parser")
+    summary = home.run("python", "-m", "pytest", "-q", cwd=clone)[0].splitlines()[-1]
+    print(" ", summary, flush=True)
+
+
 CHECKS = {"wheel": wheel, "git": git, "read-only": read_only, "oldest": oldest}
+WINDOWS_CHECKS = {"windows": windows, "windows-tests": windows_tests}
 
 
-def main(checks: list[str], python: str, keep: Path | None) -> None:
+def main(checks: list[str], python: str, windows_python: Path | None, keep: Path | None) -> None:
+    if not windows_python and WINDOWS_CHECKS.keys() & checks:
+        sys.exit("The Windows checks need --windows-python.")
     with nullcontext(keep) if keep else tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         subprocess.run(["git", "clone", "--quiet", ROOT, folder / "clone"], check=True)
         folder.chmod(0o755)
         for check in checks:
-            CHECKS[check](Installation(folder / check, python), folder / "clone")
+            if check in WINDOWS_CHECKS:
+                home = WindowsInstallation(folder / check, windows_python)
+            else:
+                home = Installation(folder / check, python)
+            (CHECKS | WINDOWS_CHECKS)[check](home, folder / "clone")
             print(f"{check}: passed", flush=True)
 
 
@@ -190,5 +246,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checks", nargs="*", default=list(CHECKS))
     parser.add_argument("--python", default=sys.executable, help="one that any user may run")
+    parser.add_argument("--windows-python", type=Path, metavar="PROGRAM")
     parser.add_argument("--keep", type=Path, help="a new folder to work in, and to leave behind")
     main(**vars(parser.parse_args()))

@@ -1,5 +1,7 @@
 """Gymnasium's own wrappers and utilities, over our environments."""
 
+from multiprocessing import get_all_start_methods
+
 import gymnasium as gym
 import imageio
 import numpy as np
@@ -66,7 +68,7 @@ def test_vector_wrappers_work_over_the_native_batch():
     assert list(envs.length_queue)[:8] == [first_end] * 8
 
 
-@pytest.mark.parametrize("context", ["fork", "spawn"])
+@pytest.mark.parametrize("context", sorted({"fork", "spawn"} & {*get_all_start_methods()}))
 @pytest.mark.filterwarnings("ignore:.*multi-threaded, use of fork")
 def test_async_vector_env_plays_exactly_as_the_native_batch(context):
     arguments = {"level": ["gaps", "dodge"], "timing_error_ms": 36, "max_episode_steps": 40}
