@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.check import Check, CheckedLevel, Edit, Section, check
 from platform_env.agents.studies.compare import Comparison, compare
 from platform_env.agents.studies.differences.contrasts import Contrast
 from platform_env.agents.studies.sweep import Sweep, sweep
@@ -17,13 +18,18 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Cell",
+    "Check",
+    "CheckedLevel",
     "Comparison",
     "Contrast",
+    "Edit",
     "Evaluation",
+    "Section",
     "Sweep",
     "TrainingResult",
     "TrainingStatus",
     "Tuned",
+    "check",
     "compare",
     "evaluate",
     "make_sb3_env",

@@ -15,6 +15,7 @@ from platform_env.cli.output import telling_notes
 
 COMMANDS = (
     "demo",
+    "check",
     "new",
     "show",
     "play",

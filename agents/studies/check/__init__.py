@@ -1,0 +1,113 @@
+"""`check`: whether each level of a game can be beaten, how hard it is, and what to change."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from platform_env.agents.runs import folder_name
+from platform_env.agents.studies.check import findings
+from platform_env.agents.studies.check.against import set_against, stored_levels
+from platform_env.agents.studies.check.checking import Checking
+from platform_env.agents.studies.check.inputs import Overrides, Source, find_sources
+from platform_env.agents.studies.check.report import Pictures, write_report
+from platform_env.agents.studies.check.results import CheckedLevel, Edit, Section
+from platform_env.agents.studies.conditions import read_conditions
+from platform_env.agents.studies.store import PAGE
+from platform_env.agents.studies.study import Progress
+from platform_env.agents.studies.workers import open_runners
+from platform_env.errors import InputError, located
+from platform_env.levels import LevelLike
+from platform_env.tuning import TuningLike, load_tuning
+from platform_env.validation import number_within
+
+__all__ = ["Check", "CheckedLevel", "Edit", "Section", "check"]
+
+Levels: TypeAlias = LevelLike | Iterable[LevelLike]
+
+
+@dataclass(frozen=True)
+class Check:
+    levels: list[CheckedLevel]
+    summary: list[str]  # the answer, in sentences
+    notes: list[str]
+    gone: list[str] | None  # the levels that only `against` has; None without it
+    settings: dict[str, Any]
+    report: Path
+
+    def under(self, rate: float) -> list[CheckedLevel]:
+        """The levels that fall short of a success rate. Those without a route or a rate all do."""
+        return [level for level in self.levels if level.is_under(rate)]
+
+    def to_dict(self) -> dict[str, Any]:
+        levels = [level.to_dict() for level in self.levels]
+        return vars(self) | {"levels": levels, "report": str(self.report)}
+
+    def __str__(self) -> str:
+        table = findings.as_text(self.levels, is_against=self.gone is not None)
+        return "\n".join([table, "", *self.summary])
+
+
+def check(
+    level: Levels,
+    tuning: TuningLike | None = None,
+    *,
+    target: float | None = None,
+    against: Levels | None = None,
+    level_keys: Mapping[str, Any] | None = None,
+    tuning_keys: Mapping[str, Any] | None = None,
+    timing_error_ms: float = 36,
+    episodes: int = 1000,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    _progress: Progress | None = None,
+) -> Check:
+    """Solve each level, let the expert play it, and write a report to the folder `out`.
+
+    `level` is a level, a folder, a pattern, or a list of those. `tuning` defaults to each level's
+    own; `level_keys` and `tuning_keys` change keys in every one. With a `target` rate, each level
+    that falls short gets the smallest edits that reach it. `against` is an earlier check's folder,
+    or the old levels. A level that was checked into `out` before is not played again.
+    """
+    if target is not None and not number_within("target", target, 0, 1):
+        raise InputError("target is 0, which needs no route. Give a rate above 0, such as 0.9.")
+    conditions, _ = read_conditions(
+        agent="expert", episodes=episodes, seed=seed, timing_error_ms=timing_error_ms
+    )
+    conditions = replace(conditions, errors_ms=(conditions.headline_ms,))
+    base = None if tuning is None else load_tuning(tuning)
+    overrides = Overrides(level_keys or {}, base, tuning_keys or {})
+    sources = find_sources(level)
+    name, pictures, gone = _name_of(sources), Pictures(), None
+    folder = Path("runs", f"check-{folder_name(name)}") if out is None else Path(out)
+    with open_runners(workers, ray) as runners:
+        checking = Checking(conditions, overrides, folder, runners.anywhere, _progress)
+        with located("against"):
+            old = stored_levels(against, conditions.headline_ms)
+            if against is not None and not old:
+                old = checking.levels(find_sources(against), "Checking the old levels")
+        levels = checking.levels(sources, "Checking", target, pictures)
+    if old:
+        levels, gone = set_against(levels, old)
+    settings = {
+        key: conditions.to_dict()[key] for key in ("agent", "episodes", "seed", "timing_error_ms")
+    }
+    settings["target"] = None if target is None else float(target)
+    summary = findings.summary(levels, settings, gone)
+    result = Check(levels, summary, findings.grouped_notes(levels), gone, settings, folder / PAGE)
+    write_report(folder, f"How {name} plays", result.to_dict(), levels, pictures)
+    return result
+
+
+def _name_of(sources: Sequence[Source]) -> str:
+    """The one level's name, or that of the folder which holds them all."""
+    if len(sources) == 1:
+        return sources[0].name
+    paths = [Path(source.file).absolute() for source in sources if source.file]
+    try:
+        return Path(os.path.commonpath(paths)).stem or "the game"
+    except ValueError:  # there are no files, or they are on several drives
+        return "the game"

@@ -1,0 +1,83 @@
+"""Changes that open a way where a level has no route."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+
+import numpy as np
+
+from platform_env.agents.studies.check import rects
+from platform_env.agents.studies.check.advice.candidates import Series, Surroundings, Trouble
+from platform_env.agents.studies.check.advice.changes import Change, changed, preference
+from platform_env.agents.studies.check.advice.trials import Trial, Trials
+from platform_env.agents.studies.check.stretches import above, with_goals
+from platform_env.errors import InputError
+from platform_env.levels import Level
+from platform_env.levels.model import Point, Rect
+from platform_env.sim.records import Array
+from platform_env.solver.game import Game
+
+FURTHER_TILES = 2  # larger than a change that only gets further, to look for one that wins
+
+
+def openings(trial: Trial, trials: Trials) -> Iterator[list[Change]]:
+    """The smallest changes that give a route or, if it is blocked again later, go further."""
+    reach, miss = trial.solution.reach, trial.solution.nearest_miss
+    if reach is None:
+        return
+    places = np.array(reach.places)
+    end = (miss.x + miss.dx, miss.y + miss.dy) if miss else _nearest_goal(trial.level, places)
+    trouble = Trouble(reach.furthest, end, places)
+    surroundings = Surroundings(trial.level, trouble, trials.question)
+    further = _further(trial, trials, surroundings, trouble)
+    for series in (surroundings.adjustments, surroundings.last_resorts):
+        yield _smallest(trial.level, trials, series(), further)
+
+
+def _smallest(
+    level: Level, trials: Trials, series: list[Series], further: list[Rect]
+) -> list[Change]:
+    candidates = sorted((change for each in series for change in each), key=preference)
+    advancing: list[Change] = []
+    for tiles, alike in groupby(candidates, key=lambda change: change.tiles):
+        if advancing and tiles > advancing[0].tiles + FURTHER_TILES:
+            break
+        winning = []
+        for change in alike:
+            with suppress(InputError):
+                edited = changed(level, [change])
+                if trials.has_route(with_goals(edited, further)):
+                    (winning if trials.has_route(edited) else advancing).append(change)
+        if winning:
+            return winning
+    return advancing
+
+
+def _further(trial: Trial, trials: Trials, near: Surroundings, trouble: Trouble) -> list[Rect]:
+    """Goals that show progress: the level's, its keys, and new floors that are nearer to them."""
+    level, tile = trial.level, trial.level.tile_size
+    game = Game(level, trials.question.tuning)
+
+    def distance(place: Point) -> float:
+        x, y = np.subtract(place, np.multiply(game.body, (0.5, 1)))
+        return float(game.distance_to_goal(x, y))
+
+    def is_new(rect: Rect) -> bool:
+        return bool(rects.distances(rect, trouble.places).min() > tile / 2)
+
+    floors = [
+        above(place, game.body)
+        for place in near.footholds()
+        if is_new((*place, 0, 0))
+        and (
+            distance(place) < distance(trouble.start)
+            or np.hypot(*np.subtract(place, trouble.end)) < 1.5 * tile
+        )
+    ]
+    keys = [box.rect for box in level.boxes if box.kind == "key" and is_new(box.rect)]
+    return [*(box.rect for box in level.boxes if box.kind == "goal"), *keys, *floors]
+
+
+def _nearest_goal(level: Level, places: Array) -> Point:
+    goals = (box.rect for box in level.boxes if box.kind == "goal")
+    return rects.centre(min(goals, key=lambda rect: rects.distances(rect, places).min()))

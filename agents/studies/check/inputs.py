@@ -1,0 +1,107 @@
+"""The levels that a check is given. Each is loaded only when its turn comes."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from platform_env.agents.studies.store.folder import SETTINGS
+from platform_env.errors import InputError
+from platform_env.levels import Level, LevelLike, load_level
+from platform_env.levels.listing import find_levels
+from platform_env.levels.locating import EditorMap, editor_map
+from platform_env.sim.world.level_sets import DEFAULT_TUNING
+from platform_env.text import one_line
+from platform_env.tuning import Tuning
+
+EDITS = "edits"  # the folder of edited levels, inside a check's own
+
+
+class Source(NamedTuple):
+    name: str
+    level: LevelLike
+    keys: Mapping[str, Any]  # for load_level
+    problem: str = ""  # why there is no level by that name
+
+    @property
+    def file(self) -> str | None:
+        return str(self.level) if isinstance(self.level, Path) else None
+
+
+class Overrides(NamedTuple):
+    """What the caller changes in every level."""
+
+    level_keys: Mapping[str, Any]
+    tuning: Tuning | None
+    tuning_keys: Mapping[str, Any]
+
+
+class Loaded:
+    """A level, with the tuning that it is played with."""
+
+    def __init__(self, source: Source, overrides: Overrides) -> None:
+        if source.problem:
+            raise InputError(source.problem)
+        self.source, self._keys = source, {**source.keys, **overrides.level_keys}
+        self.level = load_level(source.level, **self._keys)
+        base = overrides.tuning or self.level.tuning or DEFAULT_TUNING
+        self.tuning = Tuning(base, **overrides.tuning_keys)
+
+    def rename(self, name: str) -> None:
+        self.level = replace(self.level, name=name)
+
+    @cached_property
+    def editor(self) -> EditorMap:
+        return editor_map(self.source.level, **self._keys)
+
+    @cached_property
+    def has_tiles(self) -> bool:
+        """A level of plain boxes has them too, if all its ground keeps to the grid."""
+        ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.path)
+        sides = (side for box in ground for side in box.rect)
+        return self.editor.has_tiles or not any(side % self.level.tile_size for side in sides)
+
+
+def find_sources(given: LevelLike | Iterable[LevelLike]) -> list[Source]:
+    """The files' levels, and then the others. A name that leads nowhere is listed as a problem."""
+    is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
+    inputs: list[Any] = [given] if is_one else list(given)  # type: ignore[arg-type]
+    paths = [each for each in inputs if isinstance(each, str | os.PathLike)]
+    others = (each for each in inputs if not isinstance(each, str | os.PathLike))
+    sources = [*_in_files(paths), *(Source(_name_of(each), each, {}) for each in others)]
+    if not sources:
+        raise InputError("there is nothing to check. Give a level, a folder or a pattern.")
+    if all(source.problem for source in sources):
+        raise InputError(sources[0].problem)
+    return sources
+
+
+def _in_files(paths: list[Any]) -> Iterator[Source]:
+    missing = []
+    try:
+        listed = find_levels(paths)
+    except InputError:
+        found = []
+        for path in paths:
+            try:
+                find_levels([path])
+                found.append(path)
+            except InputError as error:
+                missing.append(Source(one_line(str(path)), Path(path), {}, str(error)))
+        listed = find_levels(found)
+    named = {Path(path).absolute() for path in paths}
+    for name, path, keys in listed:
+        # `check .` would otherwise take an earlier check's advice for part of the game.
+        is_advice = path.parent.name == EDITS and (path.parent.parent / SETTINGS).exists()
+        if not is_advice or named & {path.absolute(), path.parent.absolute()}:
+            yield Source(one_line(name), path, keys)
+    yield from missing
+
+
+def _name_of(level: Any) -> str:
+    name = level.name if isinstance(level, Level) else None
+    return one_line(
+        str(level.get("name", "level") if isinstance(level, Mapping) else name or "level")
+    )

@@ -1,0 +1,84 @@
+"""What `check` returns. Places are under the middle of the feet, in the level's pixels."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from platform_env.agents.studies.differences.intervals import Interval
+from platform_env.levels.model import Point
+
+HARDEST_JUMPS = 3
+NOTABLE_DEATHS = 0.01  # the share of attempts
+
+
+@dataclass(frozen=True)
+class Section:
+    """From one checkpoint to the next, on one life. None stands for the spawn, or the goal."""
+
+    name: str
+    start: Point | None
+    end: Point | None
+    verdict: str
+    success_rate: float | None
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One way to change a level. A level's edits are alternatives, and each is whole."""
+
+    description: str
+    success_rate: float  # on random numbers that played no part in choosing it
+    interval: Interval
+    reaches_target: bool
+    level: str  # the path of the edited level
+    tiles: float  # how many are painted, erased or moved
+    # kind, description, tiles, rect, and the editor's layer, object, columns and rows
+    changes: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Before:
+    """A level as it was in the check that this one is set against."""
+
+    verdict: str
+    success_rate: float | None
+    difference: float | None  # the new rate less that one
+    interval: Interval | None  # of the difference
+    description: str | None  # of what changed; None if nothing clearly did
+
+
+@dataclass(frozen=True)
+class CheckedLevel:
+    """The rate is 0 where there is no route, and None where it could not be measured."""
+
+    name: str
+    file: str | None
+    verdict: str  # the solver's, or "invalid"
+    reason: str
+    exact: bool = False  # whether the verdict is proved
+    cause: str | None = None  # of an "unknown" verdict
+    success_rate: float | None = None
+    interval: Interval | None = None
+    clean_rate: float | None = None
+    seconds_to_goal: float | None = None
+    tightest_window: int | None = None
+    # In the route's order: number, x, y, place, kind, window_frames, capped and deaths
+    jumps: list[dict[str, Any]] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    before: Before | None = None
+    notes: list[str] = field(default_factory=list)  # how it was read, and what is left out
+
+    @property
+    def hardest_jumps(self) -> list[dict[str, Any]]:
+        """The deadliest, or the tightest if none ends an attempt."""
+        ranked = sorted(self.jumps, key=lambda j: (-(j["deaths"] or 0), j["window_frames"] or 0))
+        deadly = [jump for jump in ranked if (jump["deaths"] or 0) >= NOTABLE_DEATHS]
+        return deadly[:HARDEST_JUMPS] or ranked[:1]
+
+    def is_under(self, rate: float) -> bool:
+        """A level that can't be beaten, or has no rate, is under any."""
+        return self.verdict != "beatable" or self.success_rate is None or self.success_rate < rate
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

@@ -1,0 +1,99 @@
+"""Parts of a level, each made a level of its own so that it can be played alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from platform_env.agents.studies.check import rects
+from platform_env.levels import Box, Level
+from platform_env.levels.model import Point, Rect
+from platform_env.sim.records import Array
+from platform_env.solver.game import Game
+from platform_env.tuning import Tuning
+
+ON_ROUTE_TILES = 6  # a checkpoint farther than this from the route is on a side path
+
+
+class Stretch(NamedTuple):
+    level: Level
+    start: Point | None  # a checkpoint; None for the spawn
+    end: Point | None  # likewise; None for the goal
+
+
+class Course:
+    """Where a route goes. Its legs each run from leaving firm ground to landing on it again."""
+
+    def __init__(self, level: Level, tuning: Tuning, actions: Sequence[int]) -> None:
+        self.level, self._game = level, Game(level, tuning)
+        self.body = self._game.body
+        self._players = players = self._game.play(actions).players
+        self.feet: Array = np.column_stack([players["x"], players["y"]]) + np.multiply(
+            self.body, (0.5, 1)
+        )
+        is_firm = players["grounded"].copy()
+        for frame in np.flatnonzero(is_firm):
+            is_firm[frame] = self._game.platform_under(players[frame])[0] < 0
+        is_firm[[0, -1]] = True
+        frames = np.flatnonzero(is_firm).tolist()
+        self.legs = [range(a, b + 1) for a, b in pairwise(frames) if b - a > 1]
+
+    def leg_at(self, frame: int) -> int:
+        return next((n for n, leg in enumerate(self.legs) if frame < leg[-1]), len(self.legs) - 1)
+
+    def stretch(self, level: Level, first: int, last: int) -> Level:
+        """Some legs of `level`, which may be an edited one, from the landing before the first."""
+        if first > 0:
+            frame = self.legs[first - 1][-1]
+            level = _starting_at(level, tuple(self.feet[frame].tolist()), self._keys_at(frame))
+        if last < len(self.legs) - 1:
+            x, y = self.feet[self.legs[last][-1]].tolist()
+            level = with_goals(level, [above((x, y), self.body)])
+        return level
+
+    def between_checkpoints(self) -> list[Stretch]:
+        """Each has one life, and starts as a life does after a death. None if there is only one."""
+        game, passed = self._game, []
+        for box in self.level.boxes:
+            if box.kind == "checkpoint" and len(self.feet) > 1:
+                distances = rects.distances(box.rect, self.feet)
+                if distances.min() <= ON_ROUTE_TILES * self.level.tile_size:
+                    passed.append((int(distances.argmin()), box.rect))
+            elif box.kind == "checkpoint":  # with no route, the farthest from the goal is first
+                x, y = np.subtract(rects.centre(box.rect), np.divide(self.body, 2))
+                passed.append((-float(game.distance_to_goal(x, y)), box.rect))
+        stretches = []
+        for start, end in pairwise([None, *sorted(passed), None] if passed else []):
+            level = replace(self.level, lives=1)
+            if start:
+                level = _starting_at(level, _foot(start[1]), self._keys_at(int(max(start[0], 0))))
+            if end:
+                level = with_goals(level, [end[1]])
+            stretches.append(Stretch(level, start and _foot(start[1]), end and _foot(end[1])))
+        return stretches
+
+    def _keys_at(self, frame: int) -> set[str]:
+        names = self.level.key_names
+        return {name for bit, name in enumerate(names) if self._players["keys"][frame] >> bit & 1}
+
+
+def above(place: Point, body: Point) -> Rect:
+    """A goal at the height of the head, which only a body that is up on that floor can touch."""
+    return place[0] - body[0] / 2, place[1] - body[1], body[0], body[1] / 100
+
+
+def with_goals(level: Level, goals: list[Rect]) -> Level:
+    others = (box for box in level.boxes if box.kind != "goal")
+    return replace(level, boxes=(*others, *(Box("goal", rect) for rect in goals)))
+
+
+def _starting_at(level: Level, place: Point, keys: set[str]) -> Level:
+    boxes = (box for box in level.boxes if not (box.kind in ("key", "door") and box.name in keys))
+    spawn = np.clip(place, 0, level.size).tolist()
+    return replace(level, spawn=(spawn[0], spawn[1]), boxes=tuple(boxes))
+
+
+def _foot(rect: Rect) -> Point:
+    return rect[0] + rect[2] / 2, rect[1] + rect[3]

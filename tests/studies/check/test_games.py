@@ -1,0 +1,219 @@
+"""`check` of a whole game: its inputs, table, files, exit status and resuming."""
+
+import csv
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from levels import editors
+from support.checking import EASY, FLAGS, HARSH, QUICK, TOO_WIDE, drawn, pits, write
+
+from platform_env import InputError, load_level
+from platform_env.agents import check
+from platform_env.agents.studies.check import measuring, report
+
+GAME = {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "10.txt": pits(TOO_WIDE)}
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The names of the levels that the expert is given."""
+    names, play = [], measuring.by_expert
+
+    def noted(spec, *rest):
+        names.append(spec.level.name)
+        return play(spec, *rest)
+
+    monkeypatch.setattr(measuring, "by_expert", noted)
+    return names
+
+
+def test_each_level_gets_its_verdict_its_rate_and_its_hardest_jump(cli):
+    write("game", GAME)
+    done = cli("check", "game", *FLAGS, "--json")
+    easy, harsh, wide = levels = done.json["levels"]
+    assert done.status == 0
+    assert [level["name"] for level in levels] == ["1", "2", "10"]
+    assert [level["verdict"] for level in levels] == ["beatable", "beatable", "no_route"]
+    assert easy["success_rate"] > 0.98 > 0.85 > harsh["success_rate"] > wide["success_rate"] == 0
+    assert harsh["interval"][0] < harsh["success_rate"] < harsh["interval"][1]
+    first, second = harsh["jumps"]
+    assert second["window_frames"] < first["window_frames"]
+    assert first["deaths"] < 0.02
+    assert first["deaths"] + second["deaths"] == pytest.approx(1 - harsh["success_rate"])
+    assert second["x"] == pytest.approx((5 + EASY + 5) * 40, abs=40)
+
+    stored = json.loads(Path("runs/check-game/result.json").read_bytes())
+    assert stored["levels"] == levels
+    with Path("runs/check-game/cells.csv").open(encoding="utf-8-sig") as sheet:
+        rates = [float(row["success_rate"]) for row in csv.DictReader(sheet)]
+    assert rates == pytest.approx([level["success_rate"] for level in levels], abs=1e-3)
+    text = cli("check", "game", *FLAGS).out
+    assert "2 of 3 levels can be beaten. The hardest of those is 2" in text
+    assert f"The deadliest jump in 2 is from {second['place']}" in text
+    assert "There is no route through 10." in text
+
+
+def test_bad_levels_are_marked_and_the_rest_go_on(cli):
+    bad = {"cut.tmx": '<map orientation="orthogonal"', "no-goal.txt": drawn(".S..", "####")}
+    write("game", {"good.txt": pits(EASY), "slip.toml": 'map = "', **bad})
+    done = cli("check", "game", "missing.txt", *FLAGS, "--json")
+    levels = {level["name"]: level for level in done.json["levels"]}
+    assert done.status == 0
+    assert levels.pop("good")["success_rate"] > 0.9
+    assert {(each["verdict"], each["success_rate"]) for each in levels.values()} == {
+        ("invalid", None)
+    }
+    causes = {"cut": "cut.tmx", "no-goal": "no goal", "slip": "TOML", "missing.txt": "missing.txt"}
+    assert levels.keys() == causes.keys()
+    assert all(cause in levels[name]["reason"] for name, cause in causes.items())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "nothing to check"),
+        (["missing.tmx"], "missing.tmx"),
+        (["flat", "--target=90"], "target"),
+        (["flat", "--target=0"], "above 0"),
+        (["flat", "--fail-under=80"], "--fail-under"),
+        (["flat", "--set=gravty=1"], "gravity"),
+        (["flat", "--against=missing"], "against"),
+        (["flat", "--out=report.html"], "Give a folder"),
+    ],
+)
+def test_what_leaves_nothing_to_report_is_refused_and_leaves_no_folder(cli, arguments, cause):
+    done = cli("check", *arguments, *FLAGS)
+    assert (done.status, done.out) == (2, "")
+    assert cause in done.err
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("levels", "limit", "failed"),
+    [
+        (["1.txt", "2.txt"], 0.3, []),
+        (["1.txt", "2.txt"], 0.9, ["2"]),
+        (["1.txt", "10.txt", "gone.txt"], 0, ["10", "gone.txt"]),
+    ],
+)
+def test_fail_under_names_the_levels_that_fall_short(cli, levels, limit, failed):
+    write(".", GAME)
+    done = cli("check", *levels, *FLAGS, "--fail-under", limit)
+    lines = [line.split(": ")[1] for line in done.err.splitlines() if line.startswith("failed")]
+    assert (done.status, lines) == (int(bool(failed)), failed)
+
+
+def test_a_project_a_pattern_and_levels_in_memory_are_all_taken():
+    def ldtk(name, floor):
+        marks = editors.entities(editors.entity("Player", 8, 48), editors.entity("Exit", 120, 48))
+        return editors.ldtk_level(editors.int_grid([[0] * 8] * 3 + [floor]), marks, name=name)
+
+    project = editors.ldtk_project(ldtk("Hall", [1] * 8), ldtk("Pit", [1, 1, 1, 0, 0, 1, 1, 1]))
+    editors.save(Path("world.ldtk"), project)
+    write("maps", {"a.txt": pits(EASY), "b.txt": pits(EASY, EASY)})
+    write(".", {"game.toml": 'source = "maps/*.txt"\ntuning = {base = "classic", jump_speed = 3}'})
+    given = ["world.ldtk", "game.toml", load_level("flat"), {"name": "flat", "map": pits(EASY)}]
+    assert [(level.name, level.verdict) for level in check(given, **QUICK).levels] == [
+        ("world/Hall", "beatable"),
+        ("world/Pit", "beatable"),
+        ("a", "no_route"),
+        ("b", "no_route"),
+        ("flat", "beatable"),
+        ("flat (2)", "beatable"),
+    ]
+    assert not check("game.toml", "classic", **QUICK).under(0.9)
+
+
+def test_only_what_changed_is_played_again(played):
+    write("game", GAME)
+    first = check("game", **QUICK)
+    assert check("game", **QUICK) == first
+    assert played == ["1", "2", "10"]
+    write("game", {"10.txt": pits(EASY)})
+    assert check("game", **QUICK).levels[2].success_rate > 0.9
+    assert check("game/2.txt", out="runs/check-game", seed=1, **QUICK).levels != first.levels[1:2]
+    assert played[3:] == ["10", "2"]
+
+
+def test_a_killed_check_resumes_to_what_one_process_finds(cli):
+    def finished():
+        return {path: path.stat().st_mtime_ns for path in Path("cut/work").glob("[!.]*.json")}
+
+    write("game", {f"{n}.txt": pits(EASY, HARSH, ledge=4 + n) for n in range(8)})
+    whole = cli("check", "game", *FLAGS, "--out=whole", "--json").json
+    command = ["check", "game", *FLAGS, "--out=cut"]
+    with subprocess.Popen([sys.executable, "-m", "platform_env", *command, "--workers=2"]) as run:
+        while not finished() and run.poll() is None:
+            time.sleep(0.002)
+        run.kill()
+    before = finished()
+    assert 0 < len(before) < 8
+    assert cli(*command, "--json").json["levels"] == whole["levels"]
+    assert before.items() < finished().items()
+
+
+def test_a_damaged_work_file_is_named():
+    check({"map": pits(EASY)}, out="out", **QUICK)
+    (path,) = Path("out/work").iterdir()
+    path.write_text(path.read_text().replace('"beatable"', "7"))
+    with pytest.raises(InputError, match=f"{path.name} .delete it"):
+        check({"map": pits(EASY)}, out="out", **QUICK)
+
+
+def test_of_many_levels_only_the_hardest_are_drawn(monkeypatch):
+    monkeypatch.setattr(report, "MOST_PICTURES", 2)
+    write("game", GAME)
+    page = check("game", **QUICK).report.read_text("utf-8")
+    data = json.loads(page.split('id="data">')[1].split("</script>")[0])
+    assert [bool(level["drawn"]) for level in data["levels"]] == [False, True, True]
+
+
+def test_sections_run_from_checkpoint_to_checkpoint():
+    (level,) = check({"map": pits(EASY, HARSH, EASY, marks="CC"), "lives": 3}, **QUICK).levels
+    names = ["spawn to checkpoint 1", "checkpoint 1 to checkpoint 2", "checkpoint 2 to goal"]
+    assert [section.name for section in level.sections] == names
+    first, harsh, last = (section.success_rate for section in level.sections)
+    assert min(first, last) > 0.98
+    assert level.success_rate == pytest.approx(1 - (1 - harsh) ** 3, abs=0.08)
+    assert level.success_rate > harsh + 0.1
+
+
+def test_sections_show_which_part_has_no_route():
+    (level,) = check({"map": pits(EASY, TOO_WIDE, EASY, marks="CC")}, **QUICK).levels
+    assert [section.verdict for section in level.sections] == ["beatable", "no_route", "beatable"]
+
+
+def test_a_section_starts_with_the_keys_taken_before_it():
+    rows = ["#" * 12, "........D...", ".S.K.C..D..G", "#" * 12]
+    (level,) = check({"map": drawn(*rows)}, **QUICK).levels
+    assert [section.success_rate for section in level.sections] == [1, 1]
+
+
+@pytest.mark.parametrize("old", ["old", "before", "before/result.json", "printed.json"])
+def test_against_shows_what_an_edit_did(cli, old):
+    write("old", {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "3.txt": pits(TOO_WIDE)})
+    write("old", {"gone.txt": pits(EASY)})
+    write("new", {"1.txt": pits(EASY), "2.txt": pits(EASY, EASY), "3.txt": pits(EASY)})
+    write("new", {"fresh.txt": pits(EASY)})
+    if old != "old":
+        Path("printed.json").write_text(cli("check", "old", *FLAGS, "--out=before", "--json").out)
+    result = check("new", against=old, **QUICK)
+    same, eased, opened, fresh = (level.before for level in result.levels)
+    assert (same.difference, same.description, fresh, result.gone) == (0, None, None, ["gone"])
+    assert 0.1 < eased.interval[0] < eased.difference < eased.interval[1]
+    assert eased.description.startswith("2 got easier")
+    assert "The jump from column 1" in eased.description  # the second, at 13 or 14
+    assert opened.description.startswith("3 was without a route, and is now beatable")
+    assert "New since the earlier check: fresh." in result.summary
+
+
+def test_a_check_can_be_set_against_its_own_folder_but_not_at_another_error():
+    check({"map": pits(EASY)}, out="out", **QUICK)
+    with pytest.raises(InputError, match="--timing-error 61"):
+        check({"map": pits(HARSH)}, out="out", against="out", **QUICK | {"timing_error_ms": 36})
+    (level,) = check({"map": pits(HARSH)}, out="out", against="out", **QUICK).levels
+    assert "got harder" in level.before.description
