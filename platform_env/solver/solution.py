@@ -73,6 +73,11 @@ class Solution:
     left_out: tuple[LeftOut, ...] = ()  # one of each kind, the nearest to the miss first
 
     @property
+    def step_actions(self) -> tuple[int, ...]:
+        """One for each step of an environment that has the same `frame_skip`."""
+        return self.actions[:: self.frame_skip]
+
+    @property
     def tightest_window(self) -> int | None:
         """In frames. None if the route has no jump, or the windows were not counted."""
         windows = [jump.window_frames for jump in self.jumps if jump.window_frames is not None]

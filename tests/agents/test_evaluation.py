@@ -261,7 +261,7 @@ class Reciter:
 
 def test_a_recurrent_model_keeps_its_memory_while_other_episodes_end(monkeypatch):
     monkeypatch.setattr("platform_env.agents.rollouts.BATCH_SIZE", 4)
-    model = Reciter(solve("steps", frame_skip=4, windows=False).actions[::4])
+    model = Reciter(solve("steps", frame_skip=4, windows=False).step_actions)
     levels = [load_level("steps", time_limit_seconds=0.5), "steps"]
     outcomes = evaluate(model, level=levels, episodes=10).outcomes
     assert (outcomes["timeout"], outcomes["goal"]) == (5, 5)

@@ -65,6 +65,17 @@ def test_generate_level_refuses_a_bad_seed(seed):
         generate_level(seed)
 
 
+@pytest.mark.parametrize("frame_skip", [1, 3, 4])
+def test_a_routes_steps_win_at_its_frame_skip(frame_skip):
+    for seed in range(3):
+        level = generate_level(seed)
+        env = gym.make("PlatformEnv-v1", level=level, frame_skip=frame_skip)
+        env.reset()
+        steps = solve(level, frame_skip=frame_skip).step_actions
+        wins = [env.step(action)[-1]["is_success"] for action in steps]
+        assert wins == [False] * (len(steps) - 1) + [True]
+
+
 def test_levels_have_every_kind_of_obstacle_and_go_both_ways():
     made = levels(60)
     kinds = {(box.kind, bool(box.path)) for level in made for box in level.boxes}
