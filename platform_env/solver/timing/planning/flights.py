@@ -61,7 +61,8 @@ class _Sampler:
             start = np.where(self._some(0.5), 0, self._time(0, 2 * apex))
             climbs = self._some(0.5 if jumps else 0.8) & (self._frames >= start)
             vertical = climbs * self._choice(self._verticals)
-            direction = np.where(climbs & self._some(0.6), 0, direction)
+            stops = np.where((start > 0) | (not jumps), start, self._time(0, 2 * apex))
+            direction = np.where(climbs & self._some(0.7) & (self._frames >= stops), 0, direction)
         if physics["dashes"]:
             dash = self._some(0.6) & self._between(self._time(0, 2.2 * apex), self._tap)
         return np.asarray(BY_BUTTONS[direction + 1, jump * 1, vertical + 1, dash * 1])

@@ -128,7 +128,7 @@ class Guide:
         self.stands, self.rows = players[stands], ledges.under(players[stands])
         self._points = np.concatenate([self.stands, players[-1:]])
         self._left = players["frame"][-1] - self._points["frame"]
-        self._ledges = ledges
+        self._players, self._ledges = players, ledges
 
     def among(self, ledges: Ledges) -> "Guide":
         """The same guide, for a copy of its ledges."""
@@ -140,21 +140,30 @@ class Guide:
         """The index of the route's standing place that this one matches, and its distance."""
         if row == NO_LEDGE:
             return 0, 0.0
-        cycle, walk = self._ledges.surroundings[row]
         shared = np.flatnonzero(self.rows == row)
-        if len(shared) and not cycle:
+        if not len(shared):
+            return self._closest(self._points, row, player)
+        if not self._ledges.surroundings[row].cycle:
             return int(shared[-1]), 0.0
+        index, apart = self._closest(self._points[shared], row, player)
+        return int(shared[index]), apart
+
+    def _closest(self, points: Array, row: int, player: Any) -> tuple[int, float]:
+        cycle, walk = self._ledges.surroundings[row]
         xs = (player["x"],) * 2 if cycle else (walk["x"][0], walk["x"][-1])
-        points = self._points[shared] if len(shared) else self._points
         across = np.maximum(np.maximum(xs[0] - points["x"], points["x"] - xs[1]), 0)
         apart = across + np.abs(points["y"] - player["y"])
         apart = np.where(points["keys"] == self._ledges.table["keys"][row], apart, apart + 1e6)
         index = len(apart) - 1 - int(apart[::-1].argmin())  # of equals, the latest
-        return int(shared[index]) if len(shared) else index, float(apart[index] % 1e6)
+        return index, float(apart[index] % 1e6)
 
     def frames_left(self, row: int, player: Any) -> float:
         index, apart = self.nearest(row, player)
-        return float(self._left[index] + self.DETOUR * apart / self._speed)
+        left = self._left[index]
+        if apart and row not in self.rows:  # the route may pass nearer in the air, or on a ladder
+            index, apart = self._closest(self._players, row, player)
+            left = self._players["frame"][-1] - self._players["frame"][index]
+        return float(left + self.DETOUR * apart / self._speed)
 
     def next_landing(self, row: int, player: Any) -> Any:
         """Where the route next stands after leaving the matching place. None if it wins first."""

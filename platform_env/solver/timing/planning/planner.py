@@ -185,11 +185,13 @@ class Planner:
         best, score = None, math.inf
         for leg in legs:
             draft = self._legs.draft(start, end, leg)
-            price = price_of(draft.changes, node.action) + self._time_price(node, draft.arrival)
+            price = self._price(node, draft)
             if price < score and (
                 trial := self._rehearser.trial(self._cloud(node), draft, score - price)
             ):
                 best, score = trial, trial.loss + price
+                if trial.loss <= SAFE and leg.rank < 0:  # no later one is plainer
+                    break
         if best:
             base, risk = node.cost + score - best.loss, cost_of(best.loss)
             refine_it = partial(self._refine, node, end, best, left, base + HOPE_UNREFINED * risk)
@@ -231,7 +233,10 @@ class Planner:
         count = sum(change.leg == 1 for change in changes)
         steps = trial.steps[: count + 1].copy()
         steps[count] = (0, 0, NEVER, 2, 1, 0, 0.0)
-        before = Trial(Draft(changes[:count], first.ledges, first.arrival), steps, 0.0)
+        joint = self._rehearser.result(self._cloud(base), trial.steps, both.ledges)
+        ledges = first.ledges.copy()
+        ledges["lenient"][-1] = joint.is_lenient
+        before = Trial(Draft(changes[:count], ledges, first.arrival), steps, 0.0)
         cost = self._base_cost(base, before)
         middle = Node(base, before, parent.end, cost, is_whole=False)
         own = tuple(change._replace(leg=1) for change in changes[count:])
@@ -239,8 +244,7 @@ class Planner:
         if not (after := self._rehearser.trial(self._cloud(middle), draft)):
             return None
         other = self._node(middle, after, node.end)
-        risk = self._rehearser.result(self._cloud(base), trial.steps, both.ledges).risk
-        other.cost = self._base_cost(middle, after) + cost_of(risk)
+        other.cost = self._base_cost(middle, after) + cost_of(joint.risk)
         return other
 
     def _refined(
@@ -269,8 +273,11 @@ class Planner:
 
     def _base_cost(self, parent: Node, trial: Trial) -> float:
         """With the leg's prices, but not its risk."""
-        price = price_of(trial.draft.changes, parent.action)
-        return parent.cost + price + self._time_price(parent, trial.draft.arrival)
+        return parent.cost + self._price(parent, trial.draft)
+
+    def _price(self, parent: Node, draft: Draft) -> float:
+        price = price_of(draft.changes, self._cloud(parent), self._rehearser.lag)
+        return price + self._time_price(parent, draft.arrival)
 
     def _time_price(self, parent: Node, arrival: int) -> float:
         return SECOND_PRICE * max(arrival - parent.trial.draft.arrival, 0) / self._game.fps

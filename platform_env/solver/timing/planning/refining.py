@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from platform_env.sim.actions import DIRECTION, HOLDS_JUMP, RUNNING_TOWARDS
+from platform_env.sim.rules.frame import LONG_AGO
 from platform_env.solver.timing.records import (
     AHEAD_X,
     AHEAD_Y,
@@ -17,6 +18,8 @@ from platform_env.solver.timing.rehearsal import Change, Rehearser, Trial
 
 # Prices, in the units of a loss, so that of two safe drafts the plainer wins.
 JUMP_PRICE, CHANGE_PRICE = 0.003, 0.0005
+# Changes land in order, so one sent just before a press narrows its error. Nobody plays so.
+CROWDING_PRICE = 0.05
 SAFE = 0.002  # a loss that is not worth more work
 WORTH_STEERING = 0.015
 GAIN, SHARE_GAIN = 1e-4, 0.01  # the least that counts as better: a loss, and a share of one
@@ -25,11 +28,19 @@ CUES = (AHEAD_X, SINCE_LANDED, SINCE_SENT, AHEAD_Y, SINCE_TOUCHDOWN)
 Changes = tuple[Change, ...]
 
 
-def price_of(changes: Changes, held: int) -> float:
-    """`held` is the action before them."""
-    actions = [held, *(change.action for change in changes)]
-    presses = sum(_is_press(*pair) for pair in pairwise(actions))
-    return JUMP_PRICE * presses + CHANGE_PRICE * len(changes)
+def price_of(changes: Changes, cloud: Cloud, lag: int) -> float:
+    """Of changes that follow those which the cloud has sent."""
+    price = CHANGE_PRICE * len(changes)
+    for before, after in pairwise((_last_sent(cloud), *changes)):
+        if HOLDS_JUMP[after.action] and not HOLDS_JUMP[before.action]:
+            price += JUMP_PRICE + CROWDING_PRICE * (after.frame - before.frame <= lag // 2)
+    return price
+
+
+def _last_sent(cloud: Cloud) -> Change:
+    follower = cloud.followers[0]
+    frame = int(follower["sent_frame"]) if follower["sends"] else LONG_AGO
+    return Change(frame, int(follower["action"]), CLOCK, 0)
 
 
 def refine(
@@ -58,7 +69,7 @@ class _LocalSearch:
         follower = cloud.followers[0]
         self._held, self._first = int(follower["action"]), int(cloud.players[0]["frame"])
         self._tried = {trial.draft.changes}
-        self.best, self._score = trial, trial.loss + price_of(trial.draft.changes, self._held)
+        self.best, self._score = trial, trial.loss + price_of(trial.draft.changes, cloud, self._lag)
 
     @property
     def changes(self) -> Changes:
@@ -109,21 +120,14 @@ class _LocalSearch:
         moved = tuple(
             change._replace(frame=change.frame + frames) for change in changes[index:stop]
         )
-        if not moved or (stop < len(changes) and self._crowds(moved[-1], changes[stop], frames)):
-            return False
-        return self._accepts(changes[:index] + moved + changes[stop:])
-
-    def _crowds(self, moved: Change, after: Change, frames: int) -> bool:
-        """Changes land in order, so one sent just before a press would narrow that one's error."""
-        is_close = 0 < after.frame - moved.frame < self._lag
-        return frames > 0 and is_close and _is_press(moved.action, after.action)
+        return bool(moved) and self._accepts(changes[:index] + moved + changes[stop:])
 
     def _accepts(self, changes: Changes) -> bool:
         cleaned = self._cleaned(changes)
         if cleaned is None or cleaned in self._tried:
             return False
         self._tried.add(cleaned)
-        price = price_of(cleaned, self._held)
+        price = price_of(cleaned, self._cloud, self._lag)
         bound = self._score - price - GAIN - SHARE_GAIN * self.best.loss * (1 - self.best.loss)
         draft = self.best.draft._replace(changes=cleaned)
         trial = self._rehearser.trial(self._cloud, draft, bound, rough=self._rough)
@@ -142,7 +146,3 @@ class _LocalSearch:
             if change.action != (kept[-1].action if kept else self._held):
                 kept.append(change)
         return tuple(kept)
-
-
-def _is_press(before: int, after: int) -> bool:
-    return bool(HOLDS_JUMP[after] and not HOLDS_JUMP[before])
