@@ -65,7 +65,7 @@ def train(task: TrainingTask, on_steps: Callable[[int], None] = lambda _: None) 
     the agent that was rewarded for progress goes on, and tries again at a higher rate.
     """
     plateau = Plateau(GAIN, PATIENCE_STEPS * min(len(set(task.tunings)), 2), PATIENCE_SHARE)
-    settling = {"perfect": _reaches(PERFECT), "plateau": plateau}
+    settling: dict[str, Rule] = {"perfect": _reaches(PERFECT), "plateau": plateau}
     plan, budget = _plan(task, None), task.conditions.steps
     evaluator = Evaluator(plan.config, plan.settings, plan.seed)
     loop = Loop(evaluator, Limits(budget), lambda _, check: on_steps(check.steps))

@@ -32,6 +32,9 @@ def test_demo_trains_measures_and_records(cli, tmp_path):
     assert "success" in demo.err
     assert frames(run / "learning.gif") > frames(run / "agent.gif") > 30
     assert frames(run / "curve.png") == 1
+    assert (run / "sweep/report.html").samefile(demo.json["report"])
+    cells = json.loads((run / "sweep/result.json").read_text())["cells"]
+    assert [cell["values"]["jump_speed"] for cell in cells] == [10.5, 11.25, 12, 12.75, 13.5]
     again = cli("eval", "--agent", run, "--json").json
     assert again["outcomes"] == demo.json["outcomes"]
     slow = cli("eval", "--agent", run, "--set", "run_speed=0.01", "--episodes", 5, "--json").json

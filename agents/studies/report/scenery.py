@@ -58,7 +58,8 @@ def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
     """Each thing, with the edges of all the places where it can be."""
     for index, box in enumerate(level.boxes):
         details = {"slope": box.slope, "launch": box.launch, "name": box.name}
-        drawn = {"kind": box.kind, "rect": box.rect} | {k: v for k, v in details.items() if v}
+        drawn: dict[str, Any] = {"kind": box.kind, "rect": box.rect}
+        drawn |= {key: value for key, value in details.items() if value}
         drawn |= {"index": index} if box.kind in REMOVABLE else {}
         if box.path:
             trip = there_and_back(box)

@@ -40,7 +40,7 @@ def command(
     arguments = environment_arguments(game, play, DEMO)
     config, error_ms = EnvConfig.parse(arguments), arguments["timing_error_ms"]
     with needing_extra("train"):  # before the wait for the expert
-        import stable_baselines3  # noqa: F401
+        import platform_env.agents.sb3.learner  # noqa: F401
     target = _target(config, seed)
     tell(f"Training an agent to {target:.0%}, with {error_ms:g} ms of timing error.")
     with TrainingProgress() as progress:
@@ -74,7 +74,8 @@ def _target(config: "EnvConfig", seed: int) -> float:
 
     if config.procedural:
         return DEFAULT_TARGET
-    rate = evaluate("expert", seed=seed, **config.arguments() | {"frame_skip": 1}).success_rate
+    arguments = config.replace(frame_skip=1).arguments()
+    rate = evaluate("expert", seed=seed, **arguments).success_rate
     return round(SHARE_OF_EXPERT * rate, 2) if 0 < rate < 1 else DEFAULT_TARGET
 
 
