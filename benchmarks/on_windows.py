@@ -5,6 +5,7 @@ python benchmarks/on_windows.py commands|training
 Run it in an empty folder, with platform-env and psutil installed. installs.py runs it under Wine.
 """
 
+import ctypes
 import json
 import subprocess
 import sys
@@ -100,4 +101,6 @@ def training() -> None:
 
 if __name__ == "__main__":
     assert sys.platform == "win32"
+    # Wine starts its desktop when one is first needed, and it would hold that command's pipes open.
+    ctypes.windll.user32.GetDesktopWindow()
     {"commands": commands, "training": training}[sys.argv[1]]()
