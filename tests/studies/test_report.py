@@ -14,6 +14,10 @@ from platform_env.tuning import Tuning
 
 NAME = "</script><script>alert(1)</script>"
 VARY = {"gravity": [0, 0.45, 0.5], "jump_speed": [10, 11.5, 12, 13]}
+UNPLAYED = {"gravity": [0]}  # an invalid cell needs no search, and still shows its level
+BOUNDS = """paths => paths.map((path) => path.getBBox())
+    .map(({ x, y, width, height }) => [x, y, x + width, y + height])"""
+IN_FILL = "(path, points) => points.map((point) => path.isPointInFill(point))"
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +136,8 @@ def test_it_fits_a_phone_and_a_laptop_shows_the_map_beside_the_picture(browser):
     report = sweep(vary, **QUICK | {"tuning": {"base": "classic", "run_speed": 6.5}}).report
     with opened(browser, report, 375, 667) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        assert page.locator(".map").evaluate("map => map.scrollWidth <= map.clientWidth")
+        for part in (".map", ".table:has(.figures)", ".table:has(.jumps)"):
+            assert page.locator(part).evaluate("part => part.scrollWidth <= part.clientWidth")
     with opened(browser, report) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 1280
         for part in (".map", ".chart-key", ".picture"):
@@ -167,6 +172,51 @@ def test_moving_things_are_drawn_where_the_simulation_has_them(browser, name):
     assert sorted(places) == [
         pytest.approx(list(t.rect[:2])) for t in sorted(scene.things, key=lambda t: t.rect)
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("springs", ["spring"]),
+        ("ladders", ["ladder"]),
+        ("keys", ["key", "door", "checkpoint"]),
+        ("stomp", ["enemy"]),
+    ],
+)
+def test_each_kind_of_thing_is_drawn_in_its_place_and_named_in_the_key(browser, name, kinds):
+    report = sweep(UNPLAYED, **QUICK | {"level": name}).report
+    with opened(browser, report) as page:
+        for kind in kinds:
+            assert kind in page.locator(".picture .legend > *").all_inner_texts()
+            drawn = page.locator(f".view path.{kind}").evaluate_all(BOUNDS)
+            rects = [box.rect for box in load_level(name).boxes if box.kind == kind]
+            assert rects
+            for x, y, width, height in rects:
+                middle_x, middle_y = x + width / 2, y + height / 2
+                assert any(a <= middle_x <= c and b <= middle_y <= d for a, b, c, d in drawn)
+
+
+def test_a_slope_is_filled_only_under_its_surface(browser):
+    slopes = [box for box in load_level("hills").boxes if box.slope]
+    assert {box.slope for box in slopes} == {"up", "down"}
+    report = sweep(UNPLAYED, **QUICK | {"level": "hills"}).report
+    with opened(browser, report) as page:
+        for box in slopes:
+            x, y, width, height = box.rect
+            halfway_up = [{"x": x + share * width, "y": y + height / 2} for share in (0.45, 0.55)]
+            filled = page.locator(f".view path.{box.kind}").evaluate(IN_FILL, halfway_up)
+            assert filled == [box.slope == "down", box.slope == "up"]
+
+
+def test_keys_and_doors_go_as_the_film_takes_them(browser):
+    report = sweep({"run_speed": [5]}, level="keys", episodes=20, workers=1).report
+    with opened(browser, report) as page:
+        page.select_option(".films", "a win")
+        for key, gone in (("End", 2), ("Home", 0)):
+            page.locator("[type=range]").press(key)
+            assert [page.locator(f".gone .{kind}").count() for kind in ("key", "door")] == [
+                gone
+            ] * 2
 
 
 def test_a_third_key_has_a_menu_that_the_answer_follows(browser):

@@ -10,6 +10,7 @@ from platform_env.agents import evaluate, sweep
 from platform_env.agents.studies import conditions, training
 from platform_env.agents.studies.report import wording
 from platform_env.agents.training.settings import load_settings
+from platform_env.sim.actions import RIGHT
 
 OFTEN_CHECKED = load_settings("sweep").model_copy(update={"check_steps": 30_000})
 
@@ -107,6 +108,29 @@ def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
     for path in Path("out/work").glob("*-evaluation.json"):
         path.unlink()
     assert sweep({"run_speed": [3, 6]}, **arguments).cells == cells
+
+
+def test_a_studys_agent_learns_a_jump_that_holding_right_misses(monkeypatch):
+    pytest.importorskip("stable_baselines3")
+    monkeypatch.setattr(training, "load_settings", lambda _: OFTEN_CHECKED)
+    assert evaluate(lambda _: RIGHT, level=LEAP, episodes=20).success_rate == 0
+    arguments = {"level": LEAP, "episodes": 200, "workers": 1}
+    (cell,) = sweep({"jump_speed": [14]}, steps=200_000, **arguments).cells
+    assert cell.success_rate > 0.8
+
+
+@pytest.mark.parametrize(("patience", "runs_out"), [(20_000, False), (10**9, True)])
+def test_a_training_ends_when_its_patience_does_or_says_that_it_was_cut_short(
+    monkeypatch, patience, runs_out
+):
+    pytest.importorskip("stable_baselines3")
+    monkeypatch.setattr(training, "load_settings", lambda _: OFTEN_CHECKED)
+    monkeypatch.setattr(training, "PERFECT", 2)  # so that no rate ends it
+    monkeypatch.setattr(training, "PATIENCE_STEPS", patience)
+    result = sweep({"run_speed": [5]}, level=WALK, episodes=50, steps=250_000, workers=1)
+    (agent,) = result.report.parent.glob("work/*-agent.json")
+    assert (json.loads(agent.read_text())["steps"] >= 250_000) == runs_out
+    assert result.cells[0].still_learning == runs_out
 
 
 def test_retraining_shows_each_seed(monkeypatch):
