@@ -3,12 +3,14 @@
 python benchmarks/studies.py [sweep] [compare] [tune] [demo]
 
 sweep    the 7×7 sweep of `gaps`, report included: under 15 s and 500 MB
-compare  classic against floaty on `steps`
+compare  classic against floaty on `gaps`
 tune     the coyote time that gives 90% on `gaps` with a jump speed of 11
 demo     under a minute
 
 All but `demo` run where torch can't be imported. Memory is the peak of the resident sizes of the
-command and its workers together. It needs a quiet machine, and exits with 1 if a limit is passed.
+command and its workers together. That counts a library once for each process, so the memory with
+libraries counted once is given too. It needs a quiet machine, and exits with 1 if a limit is
+passed.
 """
 
 import argparse
@@ -33,11 +35,18 @@ class Case(NamedTuple):
 
 CASES = {
     "sweep": Case("sweep --level gaps --vary gravity=0.4:0.7:7 --vary jump_speed=10:13:7", 15, 500),
-    "compare": Case("compare classic floaty --level steps"),
+    "compare": Case("compare classic floaty --level gaps"),
     "tune": Case("tune --level gaps --set jump_speed=11 --vary coyote_frames=0:8 --target 0.9"),
     "demo": Case("demo", 60),
 }
 COMPILING = "sweep --level gaps --vary jump_speed=10,12 --episodes 20 --workers 1"
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    mb: float
+    distinct_mb: float
 
 
 def without_torch(folder):
@@ -51,7 +60,8 @@ def without_torch(folder):
 
 def measure(command, environment):
     """In a new folder, since a stored study would resume in no time."""
-    arguments, peak = [sys.executable, "-m", "platform_env", *command.split()], 0
+    arguments, peak, distinct = [sys.executable, "-m", "platform_env", *command.split()], 0, 0
+    cpu_seconds = {}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         began = time.perf_counter()
         with psutil.Popen(
@@ -60,13 +70,18 @@ def measure(command, environment):
             while process.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     family = [process, *process.children(recursive=True)]
-                    peak = max(peak, sum(member.memory_info().rss for member in family))
+                    sizes = [member.memory_info() for member in family]
+                    resident = sum(size.rss for size in sizes)
+                    libraries = [getattr(size, "shared", 0) for size in sizes]  # Linux only
+                    peak = max(peak, resident)
+                    distinct = max(distinct, resident - sum(libraries) + max(libraries))
+                    cpu_seconds |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
                 time.sleep(0.1)
         seconds = time.perf_counter() - began
         log.seek(0)
         if process.returncode:
             sys.exit(f"{command} failed:\n{log.read()}")
-    return seconds, peak / 1e6
+    return Usage(seconds, sum(cpu_seconds.values()), peak / 1e6, distinct / 1e6)
 
 
 def main():
@@ -83,10 +98,14 @@ def main():
             measure("train --level gaps --timing-error 36 --steps 1", os.environ)
         for name in names:
             case = CASES[name]
-            seconds, mb = measure(case.command, os.environ if name == "demo" else lean)
-            passed.append(seconds < case.most_seconds and mb < case.most_mb)
+            used = measure(case.command, os.environ if name == "demo" else lean)
+            passed.append(used.seconds < case.most_seconds and used.mb < case.most_mb)
             over = "" if passed[-1] else "  OVER ITS LIMIT"
-            print(f"{name:<8} {seconds:5.1f} s {mb:5.0f} MB{over}", flush=True)
+            print(
+                f"{name:<8} {used.seconds:5.1f} s ({used.cpu_seconds:.0f} s of CPU) "
+                f"{used.mb:5.0f} MB ({used.distinct_mb:.0f} MB with libraries once){over}",
+                flush=True,
+            )
     sys.exit(not all(passed))
 
 
