@@ -11,6 +11,7 @@ import pytest
 
 from platform_env import InputError, load_level
 from platform_env.agents.studies.workers import open_runners
+from platform_env.agents.studies.workers.local import in_background
 
 # Without a guard for __main__, as users write scripts. Each job notes its process, and hangs.
 HANGING = """
@@ -95,3 +96,20 @@ def test_a_pool_takes_jobs_as_it_has_room_and_reports_their_failures():
 def test_a_single_job_starts_no_worker():
     with open_runners(4) as runners:
         assert list(runners.local([os.getpid])) == [(0, os.getpid())]
+
+
+def test_a_job_in_the_background_gives_its_result_or_ends_with_its_block():
+    with in_background(os.getpid) as result:
+        assert result() != os.getpid()
+    with in_background(partial(os._exit, 9)) as result, pytest.raises(ChildProcessError):
+        result()
+
+    def hang():
+        Path(f"{os.getpid()}.pid").touch()
+        time.sleep(600)
+
+    with in_background(hang):
+        while not (noted := list(Path().glob("*.pid"))):
+            time.sleep(0.02)
+        worker = psutil.Process(int(noted[0].stem))
+    assert have_ended([worker])

@@ -48,6 +48,24 @@ def on_cores(count: int) -> Iterator[Runner]:
         yield run
 
 
+@contextmanager
+def in_background(job: Job) -> Iterator[Callable[[], Any]]:
+    """Starts the job in a worker, and gives the function that waits for its result."""
+    pool = _start_pool(1)
+    try:
+        future = pool.submit(job)
+
+        def result() -> Any:
+            while not wait([future], POLL_SECONDS).done:
+                pass
+            with _naming_a_killed_worker("Close other programs, and run it again."):
+                return future.result()
+
+        yield result
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
 def _start_pool(count: int) -> Any:
     from loky import ProcessPoolExecutor
 
@@ -70,7 +88,7 @@ def _start_pool(count: int) -> Any:
 
 def _run_in(pool: Any, jobs: Iterable[Job], in_flight: int) -> Iterator[tuple[int, Any]]:
     numbered, running = enumerate(jobs), {}
-    try:
+    with _naming_a_killed_worker("Run the same command again to resume, with fewer --workers."):
         while True:
             for index, job in islice(numbered, in_flight - len(running)):
                 running[pool.submit(job)] = index
@@ -79,8 +97,12 @@ def _run_in(pool: Any, jobs: Iterable[Job], in_flight: int) -> Iterator[tuple[in
             # On Windows, Ctrl-C can't interrupt a wait without a timeout.
             for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+
+
+@contextmanager
+def _naming_a_killed_worker(advice: str) -> Iterator[None]:
+    try:
+        yield
     except BrokenExecutor:
-        raise ChildProcessError(
-            "a worker was killed, perhaps for lack of memory. Run the same command again to "
-            "resume, with fewer --workers."
-        ) from None
+        message = f"a worker was killed, perhaps for lack of memory. {advice}"
+        raise ChildProcessError(message) from None

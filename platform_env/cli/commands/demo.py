@@ -29,11 +29,12 @@ def command(
     import shlex
     import subprocess
     import sys
+    from functools import partial
 
     from platform_env.agents import runs, sweep, train, watch
     from platform_env.agents.extras import needing_extra
+    from platform_env.agents.studies.workers.local import in_background
     from platform_env.cli.setup import environment_arguments
-    from platform_env.cli.study_progress import showing_progress
     from platform_env.cli.training_progress import TrainingProgress
     from platform_env.envs.config import EnvConfig
 
@@ -41,19 +42,17 @@ def command(
     config, error_ms = EnvConfig.parse(arguments), arguments["timing_error_ms"]
     with needing_extra("train"):  # before the wait for the expert
         import platform_env.agents.sb3.learner  # noqa: F401
-    target = _target(config, seed)
-    tell(f"Training an agent to {target:.0%}, with {error_ms:g} ms of timing error.")
-    with TrainingProgress() as progress:
-        folder = out or runs.new_folder("demo")
-        result = train(out=folder, target=target, seed=seed, callback=progress, **arguments)
-    watch(folder, folder / MOVIE, seed=seed)
-
-    level, tuning = config.games()[0]
+    folder, (level, tuning) = out or runs.new_folder("demo"), config.games()[0]
+    own = {"level": level, "tuning": tuning, "timing_error_ms": error_ms, "seed": seed}
     vary = _jumps(tuning)
-    tell(f"Sweeping {next(iter(vary))}, with the expert as the player.")
-    with showing_progress() as stages:
-        own = {"level": level, "tuning": tuning, "timing_error_ms": error_ms, "seed": seed}
-        swept = sweep(vary, out=folder / SWEEP, workers=1, callback=stages, **own)
+    with in_background(partial(sweep, vary, out=folder / SWEEP, workers=1, **own)) as sweeping:
+        target = _target(config, seed)
+        tell(f"Training an agent to {target:.0%}, with {error_ms:g} ms of timing error.")
+        tell(f"Meanwhile the expert plays a sweep of {next(iter(vary))}.")
+        with TrainingProgress() as progress:
+            result = train(out=folder, target=target, seed=seed, callback=progress, **arguments)
+        watch(folder, folder / MOVIE, seed=seed)
+        swept = sweeping()
 
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     evaluation = join([sys.executable, "-m", "platform_env", "eval", "--agent", str(folder)])
