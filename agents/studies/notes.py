@@ -45,8 +45,10 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
     for state in ("left_out", "unknown", "no_plan"):
         if unrated := [cell for cell in cells if cell.state == state]:
             count = wording.counted(len(unrated), "cell")
-            why = unrated[0].reason if state == "left_out" else ""
-            yield f"There is no rate in {count}: {wording.STATES[state].meaning}. {why}".strip()
+            if state == "left_out":  # its reason names the thing, and what would settle it
+                yield f"There is no rate in {count}. {unrated[0].reason}"
+            else:
+                yield f"There is no rate in {count}: {wording.STATES[state].meaning}."
     if unsettled := sum(cell.still_learning for cell in cells):
         yield (
             f"An agent was still learning after {steps:,} steps, so the rate of "
