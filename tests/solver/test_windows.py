@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.playing import box
 from support.solving import FLOOR, gap, winning_presses, wins
@@ -93,3 +95,13 @@ def test_the_route_takes_no_jump_that_works_only_from_the_very_spawn():
     level = {"size": [256, 160], "spawn": [24, 128], "boxes": boxes}
     actions = solve(load_level(level), tuning).actions
     assert wins(load_level(level | {"spawn": [23, 128]}), tuning, [*actions, actions[-1]])
+
+
+def test_a_gap_has_the_same_windows_wherever_the_spawn_is():
+    path = Path(__file__).with_name("faults") / "window-by-spawn.toml"
+    routes = [solve(load_level(path, spawn=[x, 576])).jumps for x in (294, 90, 97)]
+    over_the_gap = [[jump.window_frames for jump in jumps if jump.x > 384] for jumps in routes]
+    assert over_the_gap[0] == over_the_gap[1] == over_the_gap[2] != []
+    for jumps in routes:
+        assert min(jump.window_frames for jump in jumps) >= 10
+        assert len({round(jump.x) for jump in jumps}) == len(jumps) <= 5  # none is on the spot
