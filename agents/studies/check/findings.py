@@ -28,12 +28,12 @@ def summary(
 
 def grouped_notes(levels: Sequence[CheckedLevel]) -> list[str]:
     """Each note once, with the levels that it is about."""
-    about = defaultdict(list)
+    about, valid = defaultdict(list), sum(level.verdict != "invalid" for level in levels)
     for level in levels:
         for note in level.notes:
             about[note].append(level.name)
     return [
-        f"{'every level' if len(names) == len(levels) > 1 else _names(names)}: {note}"
+        f"{'every level' if len(names) >= valid > 1 else _names(names)}: {note}"
         for note, names in about.items()
     ]
 
@@ -172,9 +172,10 @@ def _of_advice(levels: Sequence[CheckedLevel], target: float) -> Iterator[str]:
         yield f"Edits bring {_names(fixed)} up to {goal}."
     if stuck := [level.name for level in under if level.name not in fixed]:
         yield f"No edit was found that brings {_names(stuck)} up to {goal}."
-    if unrated := [level.name for level in levels if level.success_rate is None]:
-        yield f"Without a rate, there is no advice for {_names(unrated)}."
-    elif not under:
+    unrated = [level for level in levels if level.success_rate is None]
+    if names := [level.name for level in unrated if level.verdict != "invalid"]:
+        yield f"Without a rate, there is no advice for {_names(names)}."
+    if not (under or unrated):
         yield f"Nothing needs to change to reach {goal}."
 
 

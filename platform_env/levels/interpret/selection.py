@@ -63,7 +63,10 @@ class Selection:
             inside = self._find_label(selector[slash.end() :])
             if layer is not None and inside is not None:
                 return {marks: rank + 1 for marks, rank in inside.items() if marks in layer}
-        raise InputError(f"{role}: nothing is marked {selector!r}. {self._cure(selector)}")
+        cure = self._cure(selector)
+        if role not in ("solid", "spawn", "goal") and "/" not in selector:
+            cure += f" If only some of your levels have it, write {selector + '*'!r}."
+        raise InputError(f"{role}: nothing is marked {selector!r}. {cure}")
 
     def _find_label(self, label: str) -> dict[Marks, int] | None:
         """None for an unknown name. Values and patterns may fit nothing, so maps share recipes."""

@@ -72,6 +72,24 @@ def test_bad_levels_are_marked_and_the_rest_go_on(cli):
     assert all(cause in levels[name]["reason"] for name, cause in causes.items())
 
 
+def test_a_bad_level_is_not_counted_in_the_notes_or_the_advice():
+    write("game", {"a.csv": "S,0,G\n1,1,1", "b.csv": "S,0,0,G\n1,1,1,1", "cut.tmx": "<map"})
+    result = check("game", target=0.9, **QUICK)
+    assert result.notes and all(note.startswith("every level: ") for note in result.notes)
+    assert result.summary[-1] == "cut could not be checked."
+
+
+def test_a_recipe_for_the_whole_game_is_told_how_to_name_what_only_some_levels_have():
+    floor = editors.tile_layer("Ground", [[0] * 8] * 3 + [[1] * 8])
+    acid = editors.tile_layer("Acid", [[0] * 8] * 2 + [[0, 0, 0, 2, 0, 0, 0, 0], [0] * 8])
+    for name, layers in (("a", [floor, acid]), ("b", [floor])):
+        editors.save(Path(f"{name}.tmx"), editors.tiled_map(*layers, columns=8, rows=4))
+    recipe = 'source = "*.tmx"\nspawn = "left"\ngoal = "right"\nhazard = '
+    write(".", {"plain.toml": recipe + "'Acid'", "starred.toml": recipe + "'Acid*'"})
+    assert check("plain.toml", **QUICK).levels[1].reason.endswith("write 'Acid*'.")
+    assert [len(level.jumps) for level in check("starred.toml", **QUICK).levels] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
