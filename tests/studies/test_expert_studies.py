@@ -143,7 +143,7 @@ def test_the_trained_agents_rate_is_shown_whenever_it_wins_at_all(monkeypatch):
             pass
 
         def chooser(self, batch, random):
-            return lambda _, envs: np.where(batch.feet()[envs, 0] >= 260, RIGHT_JUMP, RIGHT)
+            return lambda _, envs: np.where(batch.feet()[envs, 0] >= 245, RIGHT_JUMP, RIGHT)
 
     pytest.importorskip("stable_baselines3")
     monkeypatch.setattr(agents, "TrainedAgent", Late)
