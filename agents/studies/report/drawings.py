@@ -54,7 +54,7 @@ def film(replay: Replay, outcome: int, jump: int) -> dict[str, Any]:
         kept = list(islice(scenes, FILM_RATE * LONGEST_WIN_SECONDS))
     else:
         kept = list(deque(scenes, FILM_RATE * LONGEST_LOSS_SECONDS))
-    last, gone = kept[-1][1], []
+    last, gone = kept[-1][1], list[Any]()
     ending = last.outcome or replay.last_scene().outcome or OUTCOMES[TIMED_OUT]
     for picture, (_, scene) in enumerate(kept):
         if (removed := sorted(scene.removed)) != (gone[-1][1] if gone else []):

@@ -61,7 +61,7 @@ def _knock(address: str) -> None:
 
 def _run(ray: Any, jobs: Iterable[Job]) -> Iterator[tuple[int, Any]]:
     remote = ray.remote(num_cpus=1, max_retries=RETRIES)(_call)
-    numbered, running = enumerate(jobs), {}
+    numbered, running = enumerate(jobs), dict[Any, int]()
     with _explaining(ray.exceptions):
         while True:
             for index, job in islice(numbered, JOBS_IN_FLIGHT - len(running)):

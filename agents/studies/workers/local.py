@@ -87,7 +87,7 @@ def _start_pool(count: int) -> Any:
 
 
 def _run_in(pool: Any, jobs: Iterable[Job], in_flight: int) -> Iterator[tuple[int, Any]]:
-    numbered, running = enumerate(jobs), {}
+    numbered, running = enumerate(jobs), dict[Any, int]()
     with _naming_a_killed_worker("Run the same command again to resume, with fewer --workers."):
         while True:
             for index, job in islice(numbered, in_flight - len(running)):
