@@ -123,7 +123,8 @@ def wins_by_keyboard(home: Installation, driver: str = "x11") -> None:
         with home.start(*command, **screen) as game:
             try:
                 assert any("Esc: quit" in line for line in game.stderr)
-                home.run("xdotool", "search", "--sync", "--class", ".", "windowfocus", **screen)
+                window = ["search", "--sync", "--onlyvisible", "--class", "."]
+                home.run("xdotool", *window, "windowfocus", **screen)
                 home.run("xdotool", "keydown", "Right", **screen)
                 wait_until((home.work / "won.replay").exists)
                 home.run("xdotool", "keyup", "Right", "key", "Escape", **screen)

@@ -17,10 +17,11 @@ WALL = ["......##..."] * 5
 CASES = {
     "harsh pit": (pits(EASY, HARSH, EASY), "lengthen", 1),
     "wide pit": (pits(TOO_WIDE), "lengthen", TOO_WIDE - HARSH + 1),
-    "two wide pits": (pits(HARSH + 1, HARSH + 1), "lengthen", 4),
-    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 1),
+    # With 2 tiles off each, the rate is within chance of the target.
+    "two wide pits": (pits(HARSH + 1, HARSH + 1), "lengthen", 5),
+    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 3),
     "high wall": (drawn(*WALL[1:], ".S....##..G", "#" * 11), "lower", 2),
-    "low ceiling": ("\n".join(["#" * 13, "#" * 13, ".S....^.....G", "#" * 13]), "remove", 1),
+    "low ceiling": ("\n".join(["#" * 13, "." * 13, ".S....^.....G", "#" * 13]), "remove", 1),
     "sealed": ("\n".join(["#" * 9, "....#....", ".S..#...G", "#" * 9]), "open_wall", 2),
 }
 

@@ -60,6 +60,9 @@ class Surroundings:
         """Changes to what is there: ledges, landings, ceilings and hazards."""
         return self._nearest([*self._hazards(), *self._ledges(), *self._ceilings()])
 
+    def ways_through(self) -> list[Series]:
+        return self._nearest(self._openings())
+
     def last_resorts(self) -> list[Series]:
         """Changes that make a new way."""
         return self._nearest([*self._openings(), *self._platforms()])
@@ -89,7 +92,12 @@ class Surroundings:
                     yield [self._longer_platform(box, x, side, each) for each in self._lengths]
                 elif self._is_near((x, top, 0, 0), LEDGE_TILES) and self._is_corner(x, top, side):
                     yield self._longer_ledge(box, x, side)
-                    yield self._lower_landing(box, x, side)
+                    if not self._is_take_off(box):
+                        yield self._lower_landing(box, x, side)
+
+    def _is_take_off(self, box: Box) -> bool:
+        (x, y), (left, top, width, _) = self._trouble.start, box.rect
+        return abs(y - top) < self._tile / 8 and -self._body[0] <= x - left <= width + self._body[0]
 
     def _is_corner(self, x: float, y: float, side: int) -> bool:
         """Whether a floor ends here in the open."""
@@ -178,17 +186,16 @@ class Surroundings:
                 yield [Change("remove", "launcher", rect, 1, drops=launcher)]
 
     def _shorter_hazard(self, box: Box) -> Iterator[Series]:
-        """From either end of a row, or of a column."""
+        """From either end of a row or a column, or from its middle, to make a place to land."""
         x, y, width, height = box.rect
         for is_row, extent in ((True, width), (False, height)):
             if extent > self._tile + SEAM:
                 cuts = sorted({min(length, extent) for length in self._lengths})
-                for share in (0, 1):
+                middles = [(extent - cut) / 2 // self._step * self._step for cut in cuts]
+                for skips in ([0] * len(cuts), [extent - cut for cut in cuts], middles):
                     parts = (
-                        (x + share * (width - cut), y, cut, height)
-                        if is_row
-                        else (x, y + share * (height - cut), width, cut)
-                        for cut in cuts
+                        (x + skip, y, cut, height) if is_row else (x, y + skip, width, cut)
+                        for skip, cut in zip(skips, cuts, strict=True)
                     )
                     yield [self._erasing("remove", box.kind, rect) for rect in parts]
 

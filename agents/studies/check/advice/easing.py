@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class _Place:
         return Trouble(tuple(feet[0].tolist()), tuple(feet[-1].tolist()), np.vstack([feet, deaths]))
 
     def best(self, series: list[Series]) -> list[Change]:
-        candidates = sorted((change for each in series for change in each), key=preference)
+        candidates = sorted(dict.fromkeys(chain(*series)), key=preference)
         worthwhile = min(self._rate + LEAST_GAIN * (1 - self._rate), self._enough)
         for _, alike in groupby(candidates[:MOST_STRETCHES], key=lambda change: change.tiles):
             rates = {change: self._rate_with(change) for change in alike}

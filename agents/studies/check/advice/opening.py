@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -30,14 +30,20 @@ def openings(trial: Trial, trials: Trials) -> Iterator[list[Change]]:
     trouble = Trouble(reach.furthest, end, places)
     surroundings = Surroundings(trial.level, trouble, trials.question)
     further = _further(trial, trials, surroundings, trouble)
-    for series in (surroundings.adjustments, surroundings.last_resorts):
-        yield _smallest(trial.level, trials, series(), further)
+    level = trial.level
+    adjustments = _smallest(level, trials, surroundings.adjustments(), further)
+    if adjustments and not trials.has_route(changed(level, adjustments[:1])):
+        # A hole that wins at once is better than a change that only gets further, as onto a roof.
+        holes = _smallest(level, trials, surroundings.ways_through(), further)
+        yield [hole for hole in holes if trials.has_route(changed(level, [hole]))]
+    yield adjustments
+    yield _smallest(level, trials, surroundings.last_resorts(), further)
 
 
 def _smallest(
     level: Level, trials: Trials, series: list[Series], further: list[Rect]
 ) -> list[Change]:
-    candidates = sorted((change for each in series for change in each), key=preference)
+    candidates = sorted(dict.fromkeys(chain(*series)), key=preference)
     advancing: list[Change] = []
     for tiles, alike in groupby(candidates, key=lambda change: change.tiles):
         if advancing and tiles > advancing[0].tiles + FURTHER_TILES:
