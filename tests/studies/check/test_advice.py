@@ -64,11 +64,11 @@ def test_advice_for_tiled_names_the_layer_and_counts_from_0():
 
 
 def test_a_level_without_tiles_is_told_in_pixels():
-    floors = [{"kind": "solid", "rect": rect} for rect in ([0, 310, 205, 50], [455, 310, 240, 50])]
+    floors = [{"kind": "solid", "rect": rect} for rect in ([0, 310, 205, 50], [430, 310, 265, 50])]
     level = {"size": [695, 360], "spawn": [30, 310], "goal": [660, 310], "boxes": floors}
     edit = check(level, target=TARGET, **QUICK).levels[0].edits[0]
     assert edit.reaches_target and edit.tiles < 1
-    assert f"by {edit.tiles * 40:g} px" in edit.description
+    assert all(f"by {each['tiles'] * 40:g} px" in each["description"] for each in edit.changes)
 
 
 def test_the_rate_shown_is_from_episodes_that_chose_nothing(monkeypatch):
