@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from platform_env.sim.actions import LEFT, NOTHING, RIGHT, useful_actions
-from platform_env.sim.records import Array
+from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search.best_first import Budget
@@ -20,8 +20,8 @@ from platform_env.solver.timing.records import AT_GOAL, STATIC, Cloud
 from platform_env.solver.timing.rehearsal import Rehearser
 
 REFERENCE_ERROR_MS = 36  # of the player for whom `solve` gives the safest route
-FIRST_PLAN = Effort(patience=3_000_000, limit=300_000_000)
-RECOVERY = Effort(patience=300_000, limit=20_000_000)
+FIRST_PLAN = Effort(patience=3_000_000, limit=300_000_000, polishes=2)
+RECOVERY = Effort(patience=300_000, limit=5_000_000, polishes=0)
 RECOVERY_TILES = 1.0  # stumbles that end this close together share a plan
 JOIN_LEGS, JOIN_SECONDS = 3, 1.5  # rehearsed on joining a plan, and allowed for the first cue
 REMEMBERED = 4  # strategies, so that `solve` and then the expert plan only once
@@ -57,7 +57,22 @@ class Strategy:
 
     def recovery(self, player: Array) -> Plan | None:
         """The plan from where this one player has come to rest."""
-        players = self._typical(player)
+        return None if self._is_trapped(player) else self._recovery(self._typical(player))
+
+    def _is_trapped(self, player: Array) -> bool:
+        """A search that fails is slow, so one from the middle of the ledge speaks for them all."""
+        row = int(self._ledges.known(player)[0])
+        if row == NO_LEDGE or self._ledges.table["motion"][row] != STATIC:
+            return False
+        walk, middle = self._ledges.surroundings[row].walk, player.copy()
+        for field in ("x", "y"):
+            middle[field] = walk[field][len(walk) // 2]
+        middle["frame"] = 0
+        players = self._typical(middle)
+        is_safe = self.game.play([NOTHING] * self.game.fps, players[0]).outcome == RUNNING
+        return is_safe and not self._recovery(players)
+
+    def _recovery(self, players: Array) -> Plan | None:
         key = players.tobytes()
         if key not in self._recoveries:
             # Each search has its own ledges, so that none depends on which stumble came first.

@@ -14,29 +14,40 @@ from platform_env.solver.timing.planning.ledges import Ledges, at_rest
 
 LONGEST_SECONDS = 1.0  # counting stops here; a jump from standing may have no limit
 TRIAL_NODES = 2_000
+TIGHT_FRAMES = 5
 NEARBY_FRAMES = 4  # another approach may need the press this far from the route's own place
 
 
 def windows_of(route: Route, budget: Budget) -> list[range]:
     """One for each jump. The route's own frame is in it, or next to it."""
-    ledges = Ledges(route.game)
-    return [_window(route, take_off, ledges, budget) for take_off in route.take_offs]
+    ledges, windows = Ledges(route.game), dict[int, range]()
+    for take_off in reversed(route.take_offs):
+        after = route.waypoints_after(take_off)
+        stops = [frame for frame in route.from_ground if frame > take_off] + [
+            len(route.actions)
+        ] * 2
+        # A coarse trial passes a tight jump only by luck, and this jump would get the blame.
+        if any(len(windows[at]) <= TIGHT_FRAMES for at in windows if stops[0] <= at < stops[1]):
+            del after[1:]
+        windows[take_off] = _window(route, take_off, after, ledges, budget)
+    return [windows[take_off] for take_off in route.take_offs]
 
 
-def _window(route: Route, take_off: int, ledges: Ledges, budget: Budget) -> range:
+def _window(
+    route: Route, take_off: int, after: list[Waypoint], ledges: Ledges, budget: Budget
+) -> range:
     """A run from the ledge's other end makes the window the same wherever the route landed."""
     longest = round(LONGEST_SECONDS * route.game.fps)
     previous, window = route.previous_take_off(take_off), range(0)
     if run_up := _full_run_up(route, take_off, ledges, longest):
-        presses = _Presses(route, take_off, *run_up, budget)
+        presses = _Presses(route, take_off, *run_up, after, budget)
         window = presses.window(longest, NEARBY_FRAMES)
         # A player who stands still has all the time in the world, and had to aim the stop instead.
         if len(window) == longest or (window and not route.players["vx"][take_off]):
             return window
     start = route.players[previous + 1]
-    own = _Presses(
-        route, take_off, start, route.approach(take_off, longest)[previous + 1 :], budget
-    )
+    approach = route.approach(take_off, longest)[previous + 1 :]
+    own = _Presses(route, take_off, start, approach, after, budget)
     return max(own.window(longest, 0) or range(take_off, take_off + 1), window, key=len)
 
 
@@ -63,12 +74,18 @@ class _Presses:
     """Other frames for the press of one jump: the approach is kept, and the steering is free."""
 
     def __init__(
-        self, route: Route, take_off: int, start: Any, approach: Array, budget: Budget
+        self,
+        route: Route,
+        take_off: int,
+        start: Any,
+        approach: Array,
+        after: list[Waypoint],
+        budget: Budget,
     ) -> None:
         self._game, self._take_off, self._budget = route.game, take_off, budget
         self._first, self._approach = int(start["frame"]), approach
         self._trace = route.game.play(approach, start)
-        self._after = route.waypoints_after(take_off)
+        self._after = after
 
     def window(self, longest: int, nearby: int) -> range:
         """Around the take-off, or a frame that is `nearby`. Empty if no press there works."""

@@ -32,7 +32,11 @@ SECOND_PRICE = 0.001
 PROGRESS_PRICE = 0.012  # of a second's way left: a risk this large is worth going that far back
 RISKY = 0.01  # a leg that is refined again, with all the copies and the leg before it
 HOPE_UNREFINED, HOPE_REFINED = 0.25, 0.4  # the share of a risk that more work may leave
+FIRST_DRAFTS, FIRST_DRAFT_RISK = 3, 0.02  # a new ledge's drafts are crude, and may improve a lot
 HARDER_PRICE, FINER_PRICE, FINEST_PRICE = 0.004, 0.05, 0.5
+RETURN_PRICE = 0.1  # puts off going back to a ledge that was passed, which seldom helps
+ONWARD_SHARE = 0.6  # of the patience, after which only legs that lead on are worked on
+FRONT_LEDGES = 2
 PHASES = 4  # in which one place is searched from, where things move
 LOWEST_SUCCESS = 0.002
 SOLVER_STAGES = {
@@ -48,6 +52,7 @@ class Effort(NamedTuple):
 
     patience: int  # for a safer way past one place, before taking the best that was found
     limit: int
+    polishes: int  # of legs between the same two ledges, which is the dearest work
 
 
 @dataclass(eq=False)
@@ -77,7 +82,8 @@ class Node:
 class _Task:
     priority: float
     order: int
-    cost: float = field(compare=False)  # as far as it is known, without hope
+    hoped: float = field(compare=False)  # the least cost that it is thought to lead to
+    known: float = field(compare=False)  # the cost of its best draft so far, or infinity
     frames_left: float = field(compare=False)
     run: Callable[[], Plan | None] = field(compare=False)
 
@@ -99,12 +105,15 @@ class Planner:
         self._legs, self._tasks = LegFinder(rehearser, ledges, flights), list[_Task]()
         self._costs: dict[End, float] = {}  # the least of any node so far
         self._expanded: Counter[End] = Counter()
+        self._polished: Counter[tuple[int, int, int]] = Counter()
+        self._front: set[int] = set()  # the last rows on the way to the best progress
+        self._drafts: Counter[End] = Counter()
         self._forced: _Task | None = None  # the one in hand, if it was taken out of its turn
         self._order, self._least_left, self._progress_work = 0, math.inf, 0
 
     def plan(self, players: Array, effort: Effort) -> Plan | None:
         """From any of these players, of whom the first is typical. None if none is found."""
-        rehearser, self._start = self._rehearser, players[0]
+        rehearser, self._start, self._effort = self._rehearser, players[0], effort
         row = int(self._ledges.under(players[:1])[0])
         ledges = AT_GOAL if row == NO_LEDGE else self._ledges.table[[row]]
         trial = Trial(Draft((), ledges, int(self._start["frame"])), np.zeros(0), 0.0)
@@ -113,24 +122,35 @@ class Planner:
         self._expand(root, self._guide.frames_left(row, self._start))
         while self._tasks and rehearser.work < first_work + effort.limit:
             self._budget.check_time()
-            is_stalled = rehearser.work > self._progress_work + effort.patience
-            if plan := self._next_task(is_stalled).run():
+            stalled = (rehearser.work - self._progress_work) / effort.patience
+            if plan := self._next_task(stalled).run():
                 return plan
         return None
 
     def _push(
-        self, cost: float, hoped: float, frames_left: float, run: Callable[[], Plan | None]
+        self,
+        hoped: float,
+        frames_left: float,
+        run: Callable[[], Plan | None],
+        known: float = math.inf,
     ) -> None:
         self._order += 1
         priority = hoped + PROGRESS_PRICE * frames_left / self._game.fps
-        heapq.heappush(self._tasks, _Task(priority, self._order, cost, frames_left, run))
+        heapq.heappush(self._tasks, _Task(priority, self._order, hoped, known, frames_left, run))
 
-    def _next_task(self, is_stalled: bool) -> _Task:
-        tasks, self._forced = self._tasks if is_stalled else (), None
+    def _next_task(self, stalled: float) -> _Task:
+        """`stalled` is the share of the patience that has gone since the last progress.
+
+        Then only what leads on is worked on: first the most hopeful, and at last the best known.
+        """
+        tasks, self._forced = self._tasks if stalled > ONWARD_SHARE else (), None
         onward = [task for task in tasks if task.frames_left < self._least_left]
+        onward = onward or [task for task in tasks if task.frames_left == self._least_left]
         if not onward:
             return heapq.heappop(self._tasks)
-        task = min(onward, key=lambda task: (task.cost, task.frames_left))
+        task = min(
+            onward, key=lambda task: (stalled > 1 and task.known, task.hoped, task.frames_left)
+        )
         self._tasks.remove(task)
         heapq.heapify(self._tasks)
         self._forced = task
@@ -156,28 +176,31 @@ class Planner:
     def _expand(self, node: Node, frames_left: float) -> None:
         if frames_left < self._least_left:
             self._least_left, self._progress_work = frames_left, self._rehearser.work
+            self._front = {each.end.row for each in node.path()[-FRONT_LEDGES:]}
             if self._forced:
                 self._accept_risk(self._forced)
         if finished := self._finish(node, self._cloud(node)):
             rest, cost = finished[0], node.cost + finished[1]
             hoped = cost + PROGRESS_PRICE * (frames_left / self._game.fps - 3)
-            self._push(cost, hoped, 0.0, lambda: self._plan_to(node).then(rest))
+            self._push(hoped, 0.0, lambda: self._plan_to(node).then(rest), cost)
         start = self._start_after(node)
         for price, find in (
             (0.0, partial(self._legs.sampled, start, harder=False)),
             (HARDER_PRICE, partial(self._legs.sampled, start, harder=True)),
             *((price, partial(self._solved, start, price)) for price in SOLVER_STAGES),
         ):
-            cost = node.cost + price
-            self._push(cost, cost, frames_left, partial(self._add_legs, node, start, find))
+            self._push(node.cost + price, frames_left, partial(self._add_legs, node, start, find))
 
     def _add_legs(self, node: Node, start: Start, find: Callable[[], dict[End, list[Leg]]]) -> None:
         if node.cost > self._costs.get(node.end, math.inf):
             return
+        behind = {each.end.row for each in node.path()[:-1] if not self._has_clock(each)}
+        behind -= {NO_LEDGE}
         for end, legs in find().items():
             left = 0.0 if end.row == NO_LEDGE else self._guide.frames_left(end.row, legs[0].player)
             cost = node.cost + self._time_price(node, min(leg.player["frame"] for leg in legs))
-            self._push(cost, cost, left, partial(self._try, node, start, end, legs, left))
+            cost += RETURN_PRICE * (end.row in behind)
+            self._push(cost, left, partial(self._try, node, start, end, legs, left))
 
     def _try(self, node: Node, start: Start, end: End, legs: list[Leg], left: float) -> None:
         if self._is_beaten(end, node.cost + SAFE):
@@ -194,8 +217,13 @@ class Planner:
                     break
         if best:
             base, risk = node.cost + score - best.loss, cost_of(best.loss)
-            refine_it = partial(self._refine, node, end, best, left, base + HOPE_UNREFINED * risk)
-            self._push(base + risk, base + HOPE_UNREFINED * risk, left, refine_it)
+            hoped = base + HOPE_UNREFINED * risk
+            self._drafts[_place(end)] += 1
+            if self._drafts[_place(end)] <= FIRST_DRAFTS and _place(end) not in self._costs:
+                hoped = min(hoped, base + FIRST_DRAFT_RISK)
+            self._push(
+                hoped, left, partial(self._refine, node, end, best, left, hoped), base + risk
+            )
 
     def _refine(self, parent: Node, end: End, trial: Trial, left: float, hoped: float) -> None:
         if self._is_beaten(end, hoped):
@@ -206,11 +234,16 @@ class Planner:
             self._offer(node, left)
         else:
             hoped = node.cost - (1 - HOPE_REFINED) * risk
-            self._push(node.cost, hoped, left, partial(self._polish, node, left, hoped))
+            self._push(hoped, left, partial(self._polish, node, left, hoped), node.cost)
 
     def _polish(self, node: Node, left: float, hoped: float) -> None:
         parent = node.parent
         if parent is None or self._is_beaten(node.end, hoped):
+            return
+        way = (parent.end.row, node.end.row, node.end.stretch)
+        self._polished[way] += 1
+        if self._polished[way] > self._effort.polishes:
+            self._offer(node, left)
             return
         if (other := self._with_leg_before(node)) and other.cost < node.cost - SAFE:
             node, parent = other, other.parent or parent
@@ -265,11 +298,16 @@ class Planner:
 
     def _offer(self, node: Node, left: float) -> None:
         if not self._is_beaten(node.end, node.cost + SAFE * (node.end in self._expanded)):
-            self._costs[node.end] = node.cost
-            self._push(node.cost, node.cost, left, partial(self._visit, node, left))
+            for key in (node.end, _place(node.end)):
+                self._costs[key] = min(self._costs.get(key, math.inf), node.cost)
+            self._push(node.cost, left, partial(self._visit, node, left), node.cost)
 
     def _is_beaten(self, end: End, cost: float) -> bool:
-        return self._costs.get(end, math.inf) <= cost
+        """Another direction or moment of arrival is only worth having near the search's front."""
+        known = self._costs.get(end, math.inf)
+        if end.row not in self._front:
+            known = min(known, self._costs.get(_place(end), math.inf) - RISKY)
+        return known <= cost
 
     def _base_cost(self, parent: Node, trial: Trial) -> float:
         """With the leg's prices, but not its risk."""
@@ -332,6 +370,11 @@ class Planner:
         ledges = np.concatenate([each.trial.draft.ledges[-1:] for each in (root, *legs)])
         ledges["cost"] = [each.cost for each in (root, *legs)]
         return Plan.of(self._game, self._start, self._rehearser.lag, np.concatenate(parts), ledges)
+
+
+def _place(end: End) -> End:
+    """Stands for every arrival on that stretch of a ledge."""
+    return end._replace(direction=2, phase=0)
 
 
 def cost_of(risk: float) -> float:
