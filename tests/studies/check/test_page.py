@@ -7,6 +7,11 @@ from support.checking import EASY, HARSH, QUICK, pits
 from platform_env.agents import check
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
+IS_FILLED = """figure => {
+  const box = figure.querySelector(".changed").getBBox();
+  const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return [...figure.querySelectorAll("path.solid")].some((ground) => ground.isPointInFill(middle));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +41,7 @@ def test_it_opens_on_the_advice_drawn_before_and_after(browser, result, width):
             whole, changed = figure.bounding_box(), figure.locator(".changed").bounding_box()
             assert whole["x"] < changed["x"] < whole["x"] + whole["width"] - changed["width"]
             assert whole["y"] < changed["y"] < whole["y"] + whole["height"] - changed["height"]
-        assert after.locator("rect").count() > before.locator("rect").count()
+        assert [figure.evaluate(IS_FILLED) for figure in (before, after)] == [False, True]
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
