@@ -186,6 +186,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
         ({"timing_error_ms": 100}, "a timing error of 100 ms"),
         ({"level": "wall-jump"}, "wall moves"),
         ({"tuning": "celeste-dash"}, "never trained with dashing"),
+        ({"tuning": "smb-stomp"}, "never trained with stomping"),
         ({"level": ["flat", "dodge"]}, "projectiles"),
     ],
 )
@@ -195,8 +196,11 @@ def test_the_generalist_warns_outside_its_ranges(caplog, arguments, warning):
     assert "--agent expert" in caplog.text
 
 
-def test_every_preset_is_within_the_generalists_ranges(caplog):
-    evaluate("generalist", level="flat", tuning=list(files.bundled("tuning")), episodes=200)
+def test_every_preset_that_version_0_can_play_is_within_the_generalists_ranges(caplog):
+    presets = [
+        name for name in files.bundled("tuning") if name not in ("celeste-dash", "smb-stomp")
+    ]
+    evaluate("generalist", level="flat", tuning=presets, episodes=200)
     assert "never trained" not in caplog.text
 
 

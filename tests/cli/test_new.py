@@ -16,7 +16,7 @@ def test_the_files_hold_the_preset_and_a_level_that_it_can_beat(cli, preset):
     level = load_level(LEVEL)
     assert level.tuning == Tuning(preset)
     route = solve(level, level.tuning, windows=False).actions
-    assert ending(started(level=LEVEL, frame_skip=1), route)[1] == "goal"
+    assert ending(started(env_id="PlatformEnv-v1", level=LEVEL, frame_skip=1), route)[1] == "goal"
 
 
 @pytest.mark.parametrize(("preset", "fall_speed"), [("classic", 20), ("godot", 20 * 60)])

@@ -9,8 +9,8 @@ from platform_env.replay import Replay
 HOPELESS = ("--level", "double-jump", "--set", "air_jumps=0")
 
 
-def pixels_of(path, colour):
-    return (np.array(Image.open(path).convert("RGB")) == colour).all(axis=2).sum()
+def pixels_of(path, colour, rows=None):
+    return (np.array(Image.open(path).convert("RGB"))[:rows] == colour).all(axis=2).sum()
 
 
 def test_json_holds_a_route_that_wins(cli):
@@ -45,8 +45,10 @@ def test_the_picture_shows_the_route_and_its_windows(cli):
     assert cli("solve", "--level", "gaps", "--out", "a.png", "--json").json["jumps"]
     cli("solve", "--level", "gaps", "--out", "b.png", "--no-windows")
     assert pixels_of("b.png", colours.BLUE) > 500
-    for colour in (colours.GREEN, colours.ORANGE):
-        assert pixels_of("a.png", colour) > pixels_of("b.png", colour) + 300
+    above_legend = 360
+    for colour, least in ((colours.GREEN, 1000), (colours.ORANGE, 40)):  # four wide and one tight
+        drawn, plain = (pixels_of(path, colour, above_legend) for path in ("a.png", "b.png"))
+        assert drawn > plain + least
 
 
 def test_the_picture_shows_the_reach_and_the_miss(cli):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.randomness import random_buttons
 
-from platform_env import InputError, files, generate_level, load_level, solve
+from platform_env import OUTCOMES, InputError, files, generate_level, load_level, solve
 from platform_env.envs.config import EnvConfig
 
 ENV_ID = "PlatformEnv-Procedural-v0"
@@ -43,11 +43,14 @@ def test_a_level_is_sized_to_its_level_tuning():
 @pytest.mark.parametrize("difficulty", ["easy", "hard"])
 @pytest.mark.parametrize("tuning", PRESETS)
 def test_the_solvers_route_wins_in_the_procedural_environment(difficulty, tuning):
-    env = gym.make(ENV_ID, difficulty=difficulty, level_tuning=tuning, frame_skip=1).unwrapped
+    # Only version 1 has a button for the dash, and its outcomes are numbers.
+    has_dash = tuning == "celeste-dash"
+    env_id, goal = ("PlatformEnv-v1", OUTCOMES.index("goal")) if has_dash else (ENV_ID, "goal")
+    env = gym.make(env_id, difficulty=difficulty, level_tuning=tuning, frame_skip=1).unwrapped
     for seed, level in enumerate(levels(4, difficulty=difficulty, level_tuning=tuning)):
         env.reset(options={"level": seed})
         infos = [env.step(action)[-1] for action in solve(level, windows=False).actions]
-        assert infos[-1] == {"is_success": True, "outcome": "goal", "level": seed}
+        assert [infos[-1][key] for key in ("is_success", "outcome", "level")] == [True, goal, seed]
 
 
 @pytest.mark.parametrize(
