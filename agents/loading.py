@@ -102,7 +102,8 @@ class _Predictor:
 
     def __call__(self, observations: Array, envs: Array) -> Array:
         if self._state is None:
-            actions, state, *_ = *self._predict(observations), None
+            actions, *more = self._predict(observations)
+            state = more[0] if more else None
             if state is not None and "state" in inspect.signature(self._predict).parameters:
                 self._state, self._observations = state, observations.copy()
             return np.asarray(actions)

@@ -52,7 +52,8 @@ class Run:
         }
         config = self.config
         own = config.procedural.level_tuning if config.procedural else ()
-        formats = [part.format for part in (*config.levels, *config.settings.tunings, *own)]
+        formats = [level.format for level in config.levels]
+        formats += [tuning.format for tuning in (*config.settings.tunings, *own)]
         needed = FORMAT if config.version else max(formats)
         files.write_stored(folder / RECORD, "run", needed, content)
 

@@ -38,7 +38,9 @@ class Adapter:
         if render_mode is not None and render_mode not in RENDER_MODES:
             raise unknown("render_mode", render_mode, RENDER_MODES)
         if "frameskip" in arguments:
-            raise FrameskipError("unexpected keyword argument 'frameskip'. Give frame_skip.")
+            raise FrameskipError(
+                "unexpected keyword argument 'frameskip'. Did you mean 'frame_skip'?"
+            )
         self.render_mode = render_mode
         self._config = config = EnvConfig.parse({"version": 0, **arguments})
         self._batch = batch = config.make_batch(size, with_progress=config.version > 0)

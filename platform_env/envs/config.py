@@ -53,7 +53,8 @@ class EnvConfig:
         procedural = ProceduralSettings.check(**chosen) if chosen else None
         config = cls(tuple(map(load_level, names)), procedural, settings, ACTION_COUNT)
         if version is None and config.needs().version:
-            settings = Settings.check(version=1, **rest | {"tuning": settings.tunings or None})
+            rest["tuning"] = settings.tunings or None
+            settings = Settings.check(version=1, **rest)
         count = _action_count(actions, config.needs()) if settings.version else ACTION_COUNT
         if actions not in (None, count):
             raise InputError("version 0 has six actions. For more, use PlatformEnv-v1 (version=1).")

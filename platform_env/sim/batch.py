@@ -169,7 +169,7 @@ class Batch:
 
     def progress(self) -> Array:
         """0 at the spawn and about 1 at the goal. Always 0 in a world with no distance field."""
-        progress = self.arrays.episodes["progress"] / FULL_PROGRESS
+        progress: Array = self.arrays.episodes["progress"] / FULL_PROGRESS
         progress[np.isnan(progress)] = 0
         return progress
 

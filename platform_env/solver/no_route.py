@@ -93,11 +93,10 @@ def _shut_door(game: Game, reachability: Reachability) -> str:
     doors = [box for box in level.boxes if box.kind == "door" and box.name in missing]
     for door in compress(doors, reachability.gets_to([door.rect for door in doors])):
         key = next(box for box in level.boxes if box.kind == "key" and box.name == door.name)
-        return " The door {}at ({:.0f}, {:.0f}) stays shut: {} ({:.0f}, {:.0f}).".format(
-            f"{door.name!r} " * bool(door.name),
-            *door.rect[:2],
-            "the player doesn't get to its key at",
-            *key.rect[:2],
+        name = f"{door.name!r} " if door.name else ""
+        return (
+            f" The door {name}at ({door.rect[0]:.0f}, {door.rect[1]:.0f}) stays shut: "
+            f"the player doesn't get to its key at ({key.rect[0]:.0f}, {key.rect[1]:.0f})."
         )
     return ""
 

@@ -61,7 +61,7 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
     words = ["level", "verdict", "success", *["change"] * is_against, "hardest jumps"]
     rows = [[*words, "window", "deaths"]]
     for level in levels:
-        own = [
+        own: list[tuple[str, str, CheckedLevel | Section]] = [
             (level.name, level.verdict, level),
             *((f"  {s.name}", s.verdict, s) for s in level.sections),
         ]

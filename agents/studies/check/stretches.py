@@ -55,7 +55,8 @@ class Course:
 
     def between_checkpoints(self) -> list[Stretch]:
         """Each has one life, and starts as a life does after a death. None if there is only one."""
-        game, passed = self._game, []
+        game = self._game
+        passed: list[tuple[float, Rect]] = []
         for box in self.level.boxes:
             if box.kind == "checkpoint" and len(self.feet) > 1:
                 distances = rects.distances(box.rect, self.feet)

@@ -33,10 +33,10 @@ class Ground:
     def tops(self, left: float, right: float) -> NDArray[np.float64]:
         """The highest point of each box between two x."""
         if not self.sloped.any():
-            return self.top
+            return np.asarray(self.top)
         from_peak = np.where(self._rises, self.right - right, left - self.left)
         share = np.clip(from_peak / (self.right - self.left), 0, 1)
-        return self.top + self.sloped * share * (self.bottom - self.top)
+        return np.asarray(self.top + self.sloped * share * (self.bottom - self.top))
 
     def first_standing_place(self, tile_size: float) -> Point:
         """The leftmost place on the level's floor with room to stand."""

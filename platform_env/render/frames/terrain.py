@@ -110,9 +110,8 @@ class TerrainPainter:
                 near, far = sorted(round(start.distance_to(end) / _TRACK_SPACING) for end in seen)
                 for dot in range(near, far + 1):
                     place = start.lerp(last, min(dot * _TRACK_SPACING / length, 1))
-                    chunk.fill(
-                        self._track, chunk.get_rect().clip(*(round(v) - 1 for v in place), 3, 3)
-                    )
+                    mark = (round(place.x) - 1, round(place.y) - 1, 3, 3)
+                    chunk.fill(self._track, chunk.get_rect().clip(mark))
 
     def _ground(self, solid: Array, x: int, y: int) -> Array:
         """Rows of `_shades`. Only the outside of the solids' union has an edge, never a seam."""

@@ -11,7 +11,7 @@ from typing import Any
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.types import unliteral
+from numba.core.types.misc import unliteral
 
 
 def callee(function: Callable[..., Any], **options: Any) -> Any:

@@ -43,7 +43,7 @@ def _start_pool() -> None:
     """Starting it overwrites OpenMP's number of threads, which is torch's number too."""
     torch = sys.modules.get("torch")
     threads = torch.get_num_threads() if torch else 0
-    numba.get_num_threads()  # type: ignore[attr-defined, no-untyped-call]
+    numba.get_num_threads()
     if torch:
         torch.set_num_threads(threads)
 
@@ -51,7 +51,7 @@ def _start_pool() -> None:
 def _give_up_inherited_pool() -> None:
     """A forked child has none of the pool's threads, and OpenMP kills it if it asks for them."""
     try:
-        numba.threading_layer()  # type: ignore[attr-defined, no-untyped-call]
+        numba.threading_layer()
     except ValueError:  # the parent never started the pool
         return
     _pool_in_use.acquire(blocking=False)

@@ -150,7 +150,8 @@ def _add_thing(
     out[slot + 6] = min(motion.height * per_distance, 2.0)
     bit = 1 << (slot - FIRST_THING) // THING_SIZE
     nearer = enemies & (bit - 1)
-    return (nearer | bit * (motion.kind == ENEMY) | (enemies - nearer) << 1) & (1 << THINGS) - 1
+    own: int = bit * (motion.kind == ENEMY)
+    return (nearer | own | (enemies - nearer) << 1) & (1 << THINGS) - 1
 
 
 @inlined

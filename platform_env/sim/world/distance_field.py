@@ -155,7 +155,7 @@ def _fill_likeliest(
     any_jump = len(JUMP_TILES)
     strictest = 0 if level.field_limits_jumps and not len(route) else any_jump
     for attempt in range(strictest, any_jump + 2):
-        keys = np.int64(level.field_keys)
+        keys: int = np.int64(level.field_keys)  # type: ignore[assignment]
         while True:  # each subset of the keys, after those that include it
             clear_marks(level, marks)
             if attempt <= any_jump:

@@ -36,9 +36,8 @@ def walls(game: Game, keys: int) -> Array:
         "top": steps["bottom"],
         "bottom": steps["base"],
     }
-    blocks = np.rec.fromarrays(list(inside.values()), names=list(inside))
     whole = corner_areas(game, boxes[(boxes["kind"] == SOLID) | is_shut])
-    return np.concatenate([whole, corner_areas(game, blocks)])
+    return np.concatenate([whole, corner_areas(game, _records(inside))])
 
 
 def floors(game: Game) -> Array:
@@ -54,7 +53,7 @@ def ramps(game: Game) -> Array:
     left = steps["left"] - width * (rises | steps["is_last"])
     right = steps["right"] - width * (rises & ~steps["is_last"])
     areas = np.stack([left, steps["top"] - height, right, steps["bottom"] - height], axis=1)
-    return areas + np.array([-2, -2, 2, 2]) * SLACK
+    return np.asarray(areas + np.array([-2, -2, 2, 2]) * SLACK)
 
 
 def _flat_and_still(game: Game) -> Array:
@@ -86,4 +85,9 @@ def _steps(game: Game) -> Array:
         "kind": boxes["kind"],
         "slope": boxes["slope"],
     }
-    return np.rec.fromarrays(list(columns.values()), names=list(columns))
+    return _records(columns)
+
+
+def _records(columns: dict[str, Array]) -> Array:
+    fields = [(name, column.dtype) for name, column in columns.items()]
+    return np.rec.fromarrays(list(columns.values()), fields)

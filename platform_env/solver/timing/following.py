@@ -92,7 +92,7 @@ class Following:
         """The episode's latest. None if it has no plan."""
         plan, leg = self._plans[env], int(self._followers["leg"][env] - self._first_legs[env])
         frame = int(self._batch.players["frame"][env])
-        return plan and Stint(plan, self._starts[env].copy(), leg, frame)
+        return Stint(plan, self._starts[env].copy(), leg, frame) if plan else None
 
     def _let_go(self, envs: Array) -> None:
         for env in envs.tolist():

@@ -176,7 +176,8 @@ def _cloud_of(players: Array) -> Cloud:
 
 def _empty_cloud(copies: int) -> Cloud:
     pending = np.full((copies, QUEUE_FRAMES), EMPTY, np.int8)
-    return Cloud(*(np.zeros(copies, dtype) for dtype in (PLAYER, FOLLOWER, EPISODE)), pending)
+    players, followers, episodes = (np.zeros(copies, each) for each in (PLAYER, FOLLOWER, EPISODE))
+    return Cloud(players, followers, episodes, pending)
 
 
 @cache

@@ -131,8 +131,8 @@ def strategy_for(
     """With `aligned`, the plan's changes land on multiples of the frame skip."""
     game = route.game
     rehearser = Rehearser(game, timing_error_ms * game.fps / 1000, frame_skip, aligned=aligned)
-    key = (game.level, game.tuning, route.actions.tobytes(), timing_error_ms, frame_skip)
-    key += (rehearser.lag,)
+    actions = route.actions.tobytes()
+    key = (game.level, game.tuning, actions, timing_error_ms, frame_skip, rehearser.lag)
     if key not in _latest:
         _latest[key] = Strategy(route, rehearser, budget)
         if len(_latest) > REMEMBERED:

@@ -48,7 +48,7 @@ def _smallest(
     for tiles, alike in groupby(candidates, key=lambda change: change.tiles):
         if advancing and tiles > advancing[0].tiles + FURTHER_TILES:
             break
-        winning = []
+        winning: list[Change] = []
         for change in alike:
             with suppress(InputError):
                 edited = changed(level, [change])

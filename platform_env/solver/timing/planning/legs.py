@@ -168,7 +168,7 @@ class LegFinder:
         fps, turn = self._game.fps, self._first_turn(start)
         first = int(start.player["frame"])
         room = len(self._approach(start, [(turn, -direction)]).take_offs) * self._skip
-        room = min(room, LONGEST_RUN_UP_SECONDS * fps)
+        room = min(room, int(LONGEST_RUN_UP_SECONDS * fps))
         turns = {(turn, int(share * room)) for share in RUN_UP_SHARES}
         for early in (self._lag // 2, self._lag, 2 * self._lag):  # braking for the landing
             turns |= {
