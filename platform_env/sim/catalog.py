@@ -60,9 +60,8 @@ class Catalog:
             overrides["tuning_id"] = [tunings.setdefault(tuning, len(tunings)) for tuning in given]
         if options.get("level") is not None:
             wanted = _each("level", options["level"], count)
-            for index, level in enumerate(wanted):
-                if isinstance(levels, LevelList) and not isinstance(level, int | np.integer):
-                    wanted[index] = _with_room(load_level(level), given, self._settings)
+            if isinstance(levels, LevelList):
+                wanted = _loaded(wanted, list(dict.fromkeys(given)), self._settings)
             levels, overrides["level_id"] = levels.including(wanted)
         if options.get("spawn") is not None:
             overrides["spawn_x"], overrides["spawn_y"] = _spawns(options["spawn"], count).T
@@ -87,10 +86,17 @@ class Catalog:
             check_spawn(name, world, row, size, spawn)
 
 
+def _loaded(wanted: list[Any], given: Sequence[Tuning], settings: Settings) -> list[Any]:
+    """Indices stay. A level that many environments are given is loaded, and fitted, only once."""
+    distinct = {id(level): level for level in wanted if not isinstance(level, int | np.integer)}
+    done = {key: _with_room(load_level(level), given, settings) for key, level in distinct.items()}
+    return [done.get(id(level), level) for level in wanted]
+
+
 def _with_room(level: Level, given: Sequence[Tuning], settings: Settings) -> Level:
     """The level, with room at its spawn for the largest body that may play it."""
     tunings = given or settings.tunings or [level.tuning or Tuning(DEFAULT_TUNING)]
-    return with_room(level, (at_range_end(tuning, settings, 1) for tuning in set(tunings)))
+    return with_room(level, (at_range_end(tuning, settings, 1) for tuning in tunings))
 
 
 def _each(name: str, value: Any, count: int) -> list[Any]:
