@@ -1,7 +1,7 @@
 """Run platform-env from a clone, on a machine that has only Python.
 
     python quickstart.py demo    or any other command of platform-env, with its flags
-    python quickstart.py test    the tests, with any of pytest's flags
+    python quickstart.py test    the tests, with any of pytest's flags; -n 0 uses one core
 
 The first run installs what it needs into the folder .venv, beside this file.
 """
@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+# Each worker loads PyTorch, and some tests start workers of their own.
+IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def install(extra: str) -> None:
@@ -38,7 +40,7 @@ def main(arguments: list) -> int:
         sys.exit(__doc__)
     if arguments[0] == "test":
         install("dev")
-        child = subprocess.Popen([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        child = subprocess.Popen([PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments[1:]], cwd=ROOT)
     else:
         install("train")
         child = subprocess.Popen([PYTHON, "-m", "platform_env", *arguments])
