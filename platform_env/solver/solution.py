@@ -14,7 +14,7 @@ class Jump:
     x: float  # where it takes off
     y: float
     frame: int  # the index in `actions` of the frame on which it does
-    kind: Literal["ground", "wall", "air"]
+    kind: Literal["ground", "wall", "air", "ladder"]
     window_frames: int | None = None  # None if not counted
     window_start: int | None = None  # the first of those frames
 

@@ -61,17 +61,18 @@ def solve(
         return without_route(searches, ended)
     if route is None:
         return without_route(searches)
+    states = budget.nodes_searched
     counted: Sequence[range | None] = []
     if windows:
         with suppress(OutOfBudgetError):
             route = safest_route(route, frame_skip, budget)
             counted = windows_of(route, budget)
     counted = counted or [None] * len(route.take_offs)
-    return _beatable(route, counted, frame_skip, budget, cut_short=windows and None in counted)
+    return _beatable(route, counted, frame_skip, states, cut_short=windows and None in counted)
 
 
 def _beatable(
-    route: Route, windows: Sequence[range | None], frame_skip: int, budget: Budget, cut_short: bool
+    route: Route, windows: Sequence[range | None], frame_skip: int, states: int, cut_short: bool
 ) -> Solution:
     fps, jumps = route.game.fps, tuple(map(route.jump, route.take_offs, windows))
     count = {0: "no jumps", 1: "1 jump"}.get(len(jumps), f"{len(jumps)} jumps")
@@ -85,5 +86,5 @@ def _beatable(
             f" The tightest window is {frames} frame{'s' * (frames != 1)} "
             f"({1000 * frames / fps:.0f} ms), at ({tightest.x:.0f}, {tightest.y:.0f})."
         )
-    actions, states = tuple(route.actions.tolist()), budget.nodes_searched
+    actions = tuple(route.actions.tolist())
     return Solution("beatable", True, reason, actions, jumps, frame_skip=frame_skip, states=states)

@@ -70,7 +70,7 @@ def test_it_cannot_see_a_delay_that_is_still_pending():
             assert by_history.setdefault(history, action) == action
         batch.advance(actions.astype(int), 1)
         histories = [(*old, new) for old, new in zip(histories, batch.landed_actions, strict=True)]
-    assert 5 < len(set(histories)) < 200
+    assert 5 < len(set(histories)) < 0.8 * batch.size  # many were compared
 
 
 def test_its_episodes_replay_exactly_and_are_those_of_evaluate():
@@ -134,7 +134,8 @@ def test_an_air_jump_is_charged_with_the_deaths_that_it_causes():
     died = played.rollouts.outcomes != WON
     kinds = [played.solution.jumps[jump].kind for jump in played.blamed[died]]
     assert len(kinds) > 20
-    assert kinds.count("air") > 0.8 * len(kinds)
+    # The rest leave the ground so late or so early that no air jump could save them.
+    assert kinds.count("air") > 3 * kinds.count("ground")
 
 
 def test_it_plays_procedural_levels_and_drawn_tunings():

@@ -89,9 +89,9 @@ def test_something_left_out_within_reach_makes_the_verdict_unknown():
         ("rope", 0, 300),
     ]
     line = solution.left_out[0].recipe_line
-    assert tomllib.loads(line)
+    assert [each["what"] for each in tomllib.loads(line)["ignored"]] == ["rope"]
     assert "pad at (240, 380)" in solution.reason
-    assert line in solution.reason
+    assert "take it out of the level's ignored list" in solution.reason
     assert json.loads(json.dumps(solution.to_dict()))["left_out"][0]["recipe_line"] == line
 
 

@@ -87,10 +87,11 @@ def test_a_spring_lifts_as_high_as_its_speed_and_no_higher():
 
 
 def test_a_dash_adds_its_length_to_a_gap():
+    # A dash halfway down also starts the fall anew: twice 16 frames in place of 23, or 45 px.
     dash = {"dash_speed": 20, "dash_frames": 10}
     assert verdict(gap(275 + 190)) == ("no_route", True)
-    assert verdict(gap(275 + 190), **dash) == ("beatable", True)
-    assert verdict(gap(275 + 220), **dash) == ("no_route", True)
+    assert verdict(gap(275 + 200 + 35), **dash) == ("beatable", True)
+    assert verdict(gap(275 + 200 + 70), **dash) == ("no_route", True)
 
 
 def test_only_an_aimed_dash_gains_height():
@@ -99,9 +100,14 @@ def test_only_an_aimed_dash_gains_height():
     assert verdict(ledge(138 + 100), dash_directions=8, **dash) == ("beatable", True)
 
 
+def test_a_jump_off_a_ladder_is_called_that():
+    hanging = plus(gap(420), box("ladder", 430, 0, 40, FLOOR - 60), ceiling=True)
+    assert [jump.kind for jump in solve(hanging).jumps] == ["ground", "ladder"]
+
+
 def test_a_route_does_not_dash_or_drop_where_running_will_do():
     tuning = Tuning(dash_speed=20, dash_directions=8, drop_through=True)
-    assert max(solve("flat", tuning, windows=False).actions) < 6
+    assert max(solve("flat", tuning).actions) < 6
 
 
 @pytest.mark.parametrize(("what", "details"), [("ladder", {}), ("spring", {"launch": [0, -900]})])
@@ -121,7 +127,7 @@ def test_a_slope_that_was_walked_is_no_near_miss():
 
 
 def locked(key_height):
-    key = box("key", 100, FLOOR - key_height - 10, 10, 10, name="red")
+    key = box("key", 0, FLOOR - key_height - 10, 10, 10, name="red")
     return plus(ledge(40), key, box("door", 400, 0, 20, FLOOR - 40, name="red"), ceiling=True)
 
 

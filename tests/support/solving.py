@@ -60,7 +60,9 @@ def can_be_won(level, tuning, frame_skip=1):
         if (outcomes == WON).any():
             return True
         alive = batch.arrays.players[outcomes == RUNNING]
-        rows = {key: row for row, key in enumerate(alive[fields].tolist()) if key not in seen}
+        table = np.column_stack([alive[name] for name in fields]).round(9) + 0.0
+        keys = table.view(f"V{table.itemsize * len(fields)}").ravel().tolist()
+        rows = {key: row for row, key in enumerate(keys) if key not in seen}
         seen |= rows.keys()
         states = alive[list(rows.values())]
     return False

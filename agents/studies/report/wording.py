@@ -115,7 +115,9 @@ def place(x: float, y: float) -> str:
 
 
 def jump(described: Mapping[str, Any]) -> str:
-    kind = {"air": "air ", "wall": "wall "}.get(described.get("kind") or "", "")
+    kind = {"air": "air ", "wall": "wall ", "ladder": "ladder "}.get(
+        described.get("kind") or "", ""
+    )
     return f"{kind}jump from {place(described['x'], described['y'])}"
 
 

@@ -20,8 +20,9 @@ from platform_env.solver.timing.records import AT_GOAL, STATIC, Cloud
 from platform_env.solver.timing.rehearsal import Rehearser
 
 REFERENCE_ERROR_MS = 36  # of the player for whom `solve` gives the safest route
-FIRST_PLAN = Effort(patience=3_000_000, limit=300_000_000, polishes=2)
-RECOVERY = Effort(patience=300_000, limit=5_000_000, polishes=0)
+FIRST_PLAN = Effort(patience=3_000_000, limit=20_000_000, polishes=2)
+LIMIT_A_SECOND = 6_000_000  # added to that limit for each second of the route
+RECOVERY = Effort(patience=1_500_000, limit=8_000_000, polishes=0)
 RECOVERY_TILES = 1.0  # stumbles that end this close together share a plan
 JOIN_LEGS, JOIN_SECONDS = 3, 1.5  # rehearsed on joining a plan, and allowed for the first cue
 REMEMBERED = 4  # strategies, so that `solve` and then the expert plan only once
@@ -46,7 +47,8 @@ class Strategy:
             return
         guide = Guide(game, route.players, self._ledges)
         planner = Planner(rehearser, self._ledges, guide, self._flights, budget)
-        self.plan = planner.plan(_around_start(game), FIRST_PLAN)
+        limit = FIRST_PLAN.limit + LIMIT_A_SECOND * len(route.actions) // game.fps
+        self.plan = planner.plan(_around_start(game), FIRST_PLAN._replace(limit=limit))
         if self.plan:
             self._guide = Guide(game, game.play(self.actions()).players, self._ledges)
 

@@ -29,7 +29,9 @@ def windows_of(route: Route, budget: Budget) -> list[range]:
         # A coarse trial passes a tight jump only by luck, and this jump would get the blame.
         if any(len(windows[at]) <= TIGHT_FRAMES for at in windows if stops[0] <= at < stops[1]):
             del after[1:]
-        windows[take_off] = _window(route, take_off, after, ledges, budget)
+        window = _window(route, take_off, after, ledges, budget)
+        early = max(-window.start, 0)  # a full run-up may begin before the episode does
+        windows[take_off] = range(window.start + early, window.stop + early)
     return [windows[take_off] for take_off in route.take_offs]
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from platform_env.sim.actions import DIRECTION, NOTHING
 from platform_env.sim.records import Array
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, Waypoint, search
+from platform_env.solver.search.best_first import Budget, OutOfBudgetError, Waypoint, search
 from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.timing.plan import Plan
 from platform_env.solver.timing.planning.flights import Flights
@@ -355,9 +355,12 @@ class Planner:
             waypoint = Waypoint(x, y, radius, motion, game.frame_limit, PLACE_WAYPOINT)
         detail, nodes = SOLVER_STAGES[stage]
         resolution = resolutions.resolution_of(detail, game.physics, skip)
-        found = search(
-            game, self._budget, resolution, start=player, waypoints=[waypoint], max_nodes=nodes
-        )
+        try:
+            found = search(
+                game, self._budget, resolution, start=player, waypoints=[waypoint], max_nodes=nodes
+            )
+        except OutOfBudgetError:  # other legs need less memory, and `plan` checks the time
+            return {}
         self._rehearser.work += NODE_FRAMES * len(found.players)
         return self._legs.along(start, np.append(coasting, found.actions())) if found.found else {}
 
