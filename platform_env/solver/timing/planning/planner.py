@@ -174,7 +174,7 @@ class Planner:
         return None
 
     def _expand(self, node: Node, frames_left: float) -> None:
-        if frames_left < self._least_left:
+        if frames_left < self._least_left and node.end.row != NO_LEDGE:  # not a spawn in the air
             self._least_left, self._progress_work = frames_left, self._rehearser.work
             self._front = {each.end.row for each in node.path()[-FRONT_LEDGES:]}
             if self._forced:
