@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from platform_env import files
+from platform_env.tuning.keys import KEYS
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SLOW = "<!-- takes minutes -->\n"
@@ -34,3 +37,8 @@ def test_links_lead_to_a_file_and_a_heading(page):
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             slugs = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
             assert anchor in slugs, f"{file}#{anchor}"
+
+
+def test_every_tuning_key_and_preset_has_its_row():
+    text = (ROOT / "docs/tunings.md").read_text("utf-8")
+    assert [name for name in (*KEYS, *files.bundled("tuning")) if f"`{name}`" not in text] == []

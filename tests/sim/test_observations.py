@@ -1,4 +1,4 @@
-"""Every slot against a hand-made level. Slots are numbered as in docs/environment.md."""
+"""Every slot against a hand-made level. Slots are numbered as in docs/observations.md."""
 
 import numpy as np
 import pytest
