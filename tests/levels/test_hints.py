@@ -9,6 +9,7 @@ from levels.editors import floor, item, object_layer, save, tile_layer, tiled_ma
 
 from platform_env import InputError, Tuning, load_level
 from platform_env.levels.notes import game_notes, hint
+from platform_env.levels.recipe import recipe_text
 
 NAMES = ["spring", "Red Door", "key", "vine", "water", "lever", "coin", "spike", "ladder", "crate"]
 NAMES += ["", "", 'a "b"', "a\\b", "a/b", "x=1", "*", "7", "é\x1b", "slime", "exit", "brick"]
@@ -49,6 +50,18 @@ def test_a_hint_about_a_moving_thing_keeps_it_deadly(tmp_path, layer, name, kind
     source = save(tmp_path / "a.tmx", tiled_map(floor(), things))
     (thing,) = load_level(source).ignored
     assert [box.kind for box in settled(source, thing).boxes if box.path] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"), [("Trampoline", {"spring"}), ("lever", {"key"}), ("water", set())]
+)
+def test_a_hint_added_to_the_written_recipe_settles_its_thing(tmp_path, name, kinds):
+    things = object_layer("a", item(16, 16, 8, 8, name=name))
+    source, recipe = save(tmp_path / "a.tmx", tiled_map(floor(), things)), tmp_path / "a.toml"
+    recipe.write_text(recipe_text(source, recipe) + lines(source)[name])
+    level = load_level(recipe)
+    assert not level.ignored
+    assert {box.kind for box in level.boxes} - {"solid", "goal"} == kinds
 
 
 def test_a_hint_takes_its_thing_out_of_leave_out(tmp_path):

@@ -46,8 +46,14 @@ class Selection:
     def choose(self, selectors: Selectors) -> dict[Marks, Rule]:
         """The best fitting selector for each of the marks that any of them fits."""
         best: dict[Marks, tuple[int, Rule]] = {}
+        # A written recipe lists its unknown things under leave_out. A role added later settles one.
+        settled = {
+            each for role in ROLES if role != "leave_out" for each in selectors.get(role, ())
+        }
         for role in ROLES:
             for selector in selectors.get(role, ()):
+                if role == "leave_out" and selector in settled:
+                    continue
                 for marks, rank in self.find(role, selector).items():
                     if marks not in best or rank > best[marks][0]:
                         best[marks] = rank, Rule(role, selector, rank >= OWN_RANK)
