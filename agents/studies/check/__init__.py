@@ -63,7 +63,7 @@ def check(
     out: str | os.PathLike[str] | None = None,
     workers: int | None = None,
     ray: str | None = None,
-    _progress: Progress | None = None,
+    callback: Progress | None = None,
 ) -> Check:
     """Solve each level, let the expert play it, and write a report to the folder `out`.
 
@@ -71,6 +71,7 @@ def check(
     own; `level_keys` and `tuning_keys` change keys in every one. With a `target` rate, each level
     that falls short gets the smallest edits that reach it. `against` is an earlier check's folder,
     or the old levels. A level that was checked into `out` before is not played again.
+    `callback` hears a stage's name, and how many of its levels are done out of how many.
     """
     if target is not None and not number_within("target", target, 0, 1):
         raise InputError("target is 0, which needs no route. Give a rate above 0, such as 0.9.")
@@ -84,7 +85,7 @@ def check(
     name, pictures, gone = _name_of(sources), Pictures(), None
     folder = Path("runs", f"check-{folder_name(name)}") if out is None else Path(out)
     with open_runners(workers, ray) as runners:
-        checking = Checking(conditions, overrides, folder, runners.anywhere, _progress)
+        checking = Checking(conditions, overrides, folder, runners.anywhere, callback)
         with located("against"):
             old = stored_levels(against, conditions.headline_ms)
             if against is not None and not old:

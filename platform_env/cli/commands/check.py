@@ -76,7 +76,7 @@ def command(
             out=out,
             workers=workers,
             ray=ray,
-            _progress=progress,
+            callback=progress,
         )
     report_notes(_shortened(result.notes))
     report(result.to_dict(), str(result), as_json)

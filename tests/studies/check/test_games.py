@@ -235,3 +235,9 @@ def test_a_check_can_be_set_against_its_own_folder_but_not_at_another_error():
         check({"map": pits(HARSH)}, out="out", against="out", **QUICK | {"timing_error_ms": 36})
     (level,) = check({"map": pits(HARSH)}, out="out", against="out", **QUICK).levels
     assert "got harder" in level.before.description
+
+
+def test_a_callback_hears_of_each_level():
+    heard = []
+    check(["flat", "steps"], episodes=10, workers=1, callback=lambda *told: heard.append(told))
+    assert heard == [("Checking", done, 2) for done in range(3)]
