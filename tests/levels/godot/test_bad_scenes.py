@@ -5,7 +5,7 @@ import os
 import random
 
 import pytest
-from levels.test_fuzz import damaged
+from levels.formats.test_fuzz import damaged
 from support.godot import RAMP, SHELF, SQUARE, Raw, Scene, packed, write_project
 
 from platform_env.errors import InputError

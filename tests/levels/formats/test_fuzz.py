@@ -1,6 +1,6 @@
 """A damaged file gives a sound level or an InputError, and never anything else.
 
-For a longer run: FUZZ_ROUNDS=20000 pytest tests/levels/test_fuzz.py
+For a longer run: FUZZ_ROUNDS=20000 pytest tests/levels/formats/test_fuzz.py
 """
 
 import json
