@@ -115,6 +115,16 @@ def test_the_picture_opens_on_the_miss_and_zooms(browser, two_levels):
         assert width() == pytest.approx(load_level("gaps").size[0])
 
 
+def test_the_picture_opens_on_what_was_left_out_too(browser, tmp_path):
+    rows = ["." * 59 + "G", *["." * 50 + "#" * 10] * 8, "S" + "." * 49 + "#" * 10, "#" * 60]
+    spring = {"what": "spring", "rect": [200, 280, 40, 40]}
+    level = {"map": "\n".join(rows), "tile_size": 32, "ignored": [spring]}
+    result = sweep({"jump_speed": [12]}, level=level, workers=1, out=tmp_path)
+    with opened(browser, result.report) as page:
+        assert is_in_view(page, 200, 280)
+        assert is_in_view(page, 240, 320)
+
+
 def test_a_film_plays_and_a_click_on_a_jump_shows_it(browser, two_levels):
     with opened(browser, two_levels) as page:
         page.locator(".jumps button").first.click()

@@ -83,13 +83,14 @@ function flight(cell, { x, y }) {
   return cell.route.slice(first, first + Math.ceil(cell.jump.frames / 2));
 }
 
-// The bounds of a jump with most of its deaths, or of the miss, or else of everything.
+// The bounds of a jump with most of its deaths, or of the miss and the first thing left out, or else of everything.
 function surroundings(level, cell, attempts, index) {
   const jump = cell.jumps[index];
+  const corners = ({ rect: [x, y, width, height] }) => [[x, y], [x + width, y + height]];
   const points = jump
     ? [[jump.x, jump.y], ...flight(cell, jump), ...attempts.deaths.filter((spot) => spot[3] === index).slice(0, 3)]
-    : cell.miss ?? (cell.furthest && [cell.furthest]);
-  if (!points) return level.bounds;
+    : [...cell.miss ?? (cell.furthest ? [cell.furthest] : []), ...(cell.left_out ?? []).slice(0, 1).flatMap(corners)];
+  if (!points.length) return level.bounds;
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
     const all = points.map((point) => point[axis]), margin = Math.max(level.tile, cell.body[axis]) * 1.2;
     const [low, high] = [Math.min(...all), Math.max(...all)];
