@@ -99,7 +99,7 @@ def check(
     settings["target"] = None if target is None else float(target)
     summary = findings.summary(levels, settings, gone)
     result = Check(levels, summary, findings.grouped_notes(levels), gone, settings, folder / PAGE)
-    write_report(folder, f"How {name} plays", result.to_dict(), levels, pictures)
+    write_report(folder, f"A check of {name}", result.to_dict(), levels, pictures)
     return result
 
 

@@ -111,9 +111,9 @@ def _of_one(level: CheckedLevel, error_ms: float) -> Iterator[str]:
 def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     beatable = [level for level in levels if level.verdict == "beatable"]
     count = f"{len(beatable):,} of {counted(len(levels), 'level')}"
-    answer = (
-        f"{f'All {len(levels):,} levels' if len(beatable) == len(levels) else count} can be beaten."
-    )
+    if len(beatable) == len(levels):
+        count = "Both levels" if len(levels) == 2 else f"All {len(levels):,} levels"
+    answer = f"{count} can be beaten."
     rated = [level for level in beatable if level.success_rate is not None]
     hardest = min(rated, key=lambda level: level.success_rate or 0, default=None)
     if hardest and hardest.success_rate == 1:

@@ -57,6 +57,11 @@ def test_each_level_gets_its_verdict_its_rate_and_its_hardest_jump(cli):
     assert "There is no route through 10." in text
 
 
+def test_two_levels_that_can_be_beaten_are_called_both():
+    levels = [{"name": name, "map": pits(EASY)} for name in "ab"]
+    assert check(levels, **QUICK).summary[0].startswith("Both levels can be beaten.")
+
+
 def test_bad_levels_are_marked_and_the_rest_go_on(cli):
     bad = {"cut.tmx": '<map orientation="orthogonal"', "no-goal.txt": drawn(".S..", "####")}
     write("game", {"good.txt": pits(EASY), "slip.toml": 'map = "', **bad})
