@@ -16,6 +16,7 @@ import numpy as np
 
 from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
+from platform_env.agents.studies.differences.intervals import difference_interval, is_clear
 from platform_env.envs.config import EnvConfig
 
 EPISODES = 2500
@@ -174,8 +175,20 @@ def procedural(options):
     print(f"0 ms: {exact:.1f}%. {ERROR_MS} ms: expert {expert:.1f}%, generalist {generalist:.1f}%")
 
 
+def itself(_):
+    """How often `compare`'s test tells a tuning from itself. About one time in 20 is right."""
+    game = {"level": "gaps", "tuning": {"jump_speed": 11.5}, "timing_error_ms": ERROR_MS}
+    sides = [evaluate("expert", episodes=1000, seed=seed, **game) for seed in range(400)]
+    claims = sum(
+        is_clear(difference_interval(a.success_rate, a.interval, b.success_rate, b.interval))
+        for a, b in zip(sides[::2], sides[1::2], strict=True)
+    )
+    mean = np.mean([side.success_rate for side in sides])
+    print(f"At a rate of {mean:.1%}, {claims} of 200 comparisons claim a difference")
+
+
 def main():
-    parts = (single_jumps, gaps, levels, steadiness, kindness, procedural)
+    parts = (single_jumps, gaps, levels, steadiness, kindness, procedural, itself)
     named = {part.__name__.replace("_", "-"): part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=named)

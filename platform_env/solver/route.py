@@ -12,6 +12,7 @@ from platform_env.solver.search.best_first import Waypoint
 from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.solution import Jump
 
+FAR_SECONDS = 1.0  # along a long way with no jump, this far past a landing shows that it worked
 DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one
 
 
@@ -59,6 +60,10 @@ class Route:
     def waypoints_after(self, take_off: int) -> list[Waypoint]:
         """What a jump is for: getting to the next from the ground, and by that to the one after."""
         later = [frame for frame in self.from_ground if frame > take_off][:2]
+        stands = take_off + 1 + np.flatnonzero(self.players["grounded"][take_off + 1 :])
+        far = round(FAR_SECONDS * self.game.fps)
+        if len(stands) and min([*later, len(self.actions)]) > stands[0] + 2 * far:
+            return [self.waypoint_before(int(stands[0]) + far)._replace(may_jump=False)]
         waypoints = [self.waypoint_before(frame) for frame in later]
         waypoints += [Waypoint(deadline=self._deadline(len(self.actions)))]
         return [waypoints[0]._replace(may_jump=False), *waypoints[1:2]]

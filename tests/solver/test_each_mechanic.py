@@ -105,6 +105,16 @@ def test_a_jump_off_a_ladder_is_called_that():
     assert [jump.kind for jump in solve(hanging).jumps] == ["ground", "ladder"]
 
 
+@pytest.mark.parametrize("jump_speed", [1, 12])
+def test_a_route_does_not_jump_onto_a_ladder_that_it_can_walk_to(jump_speed):
+    level = plus(ledge(300), box("ladder", 260, FLOOR - 300, 40, 300))
+    assert solve(level, Tuning(jump_speed=jump_speed)).jumps == ()
+
+
+def test_a_long_climb_after_a_jump_does_not_narrow_its_window():
+    assert solve("ladders").tightest_window > 12
+
+
 def test_a_route_does_not_dash_or_drop_where_running_will_do():
     tuning = Tuning(dash_speed=20, dash_directions=8, drop_through=True)
     assert max(solve("flat", tuning).actions) < 6

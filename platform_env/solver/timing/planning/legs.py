@@ -12,6 +12,7 @@ from platform_env.sim.actions import (
     HOLDS_JUMP,
     MIRRORED,
     RUNNING_TOWARDS,
+    VERTICAL,
 )
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import RUNNING, WON, Array
@@ -22,7 +23,7 @@ from platform_env.solver.timing.records import AHEAD_X, AT_GOAL, CLOCK, SINCE_LA
 from platform_env.solver.timing.rehearsal import Change, Draft, Rehearser, timeline
 
 SAMPLES, MORE_SAMPLES = 200, 600  # flights for each direction, at first and when trying harder
-TRIED_FOR_EACH = 8  # of the legs that end alike
+TRIED_FOR_EACH, TRIED_WITHOUT_JUMP = 8, 2  # of the legs that end alike
 RUN_UP_SHARES = (0.35, 0.7)  # of the way back to the ledge's other end
 LONGEST_RUN_UP_SECONDS, LONGEST_WAIT_SECONDS, WAIT_SECONDS = 1.5, 12.0, 0.2
 STRETCH_TILES = 3  # where things move, arrivals this far apart on one ledge differ
@@ -111,6 +112,7 @@ class LegFinder:
         running = int(RUNNING_TOWARDS[DIRECTION[actions[-1]] + 1])
         if actions[-1] != running and end.row != NO_LEDGE:
             early = self._lag * bool(HOLDS_JUMP[actions[-1]] and self._game.physics["jump_repeats"])
+            early = -self._lag if VERTICAL[actions[-1]] else early  # or a climb may stop short
             frame = max(arrival - early, first + (landing[-1] + self._skip if landing else 0))
             frame = self._on_step(start, frame) - self._lag
             changes.append(Change(frame, running, SINCE_LANDED, 1))
@@ -255,9 +257,10 @@ class LegFinder:
             ranks = [
                 (-1.0 - 0.1 * each, at) for each, at in _middles(members[members < len(plain)])
             ]
-            ranks += [
-                (random.random(), at) for at in members[members >= len(plain)][:TRIED_FOR_EACH]
-            ]
+            has_jumped = players["jumped_frame"][members] > starts["frame"][members]
+            others = members[has_jumped & (members >= len(plain))]
+            ranks += [(random.random(), at) for at in others[:TRIED_FOR_EACH]]
+            ranks += [(-1.5, at) for at in members[~has_jumped][:TRIED_WITHOUT_JUMP]]
             for rank, at in ranks:
                 approach = approaches[which[at]].actions[: frames[at]]
                 found[End(*end)].append(

@@ -35,6 +35,7 @@ HOPE_UNREFINED, HOPE_REFINED = 0.25, 0.4  # the share of a risk that more work m
 FIRST_DRAFTS, FIRST_DRAFT_RISK = 3, 0.02  # a new ledge's drafts are crude, and may improve a lot
 HARDER_PRICE, FINER_PRICE, FINEST_PRICE = 0.004, 0.05, 0.5
 RETURN_PRICE = 0.1  # puts off going back to a ledge that was passed, which seldom helps
+EXPLORING_SHARE, WORTH_EXPLORING, NEAR_SECONDS = 3, 0.02, 1.5  # see `_unexplored`
 ONWARD_SHARE = 0.6  # of the patience, after which only legs that lead on are worked on
 FRONT_LEDGES = 2
 PHASES = 4  # in which one place is searched from, where things move
@@ -86,6 +87,7 @@ class _Task:
     known: float = field(compare=False)  # the cost of its best draft so far, or infinity
     frames_left: float = field(compare=False)
     run: Callable[[], Plan | None] = field(compare=False)
+    place: End | None = field(compare=False)  # that it would explore
 
 
 class Planner:
@@ -106,8 +108,9 @@ class Planner:
         self._costs: dict[End, float] = {}  # the least of any node so far
         self._expanded: Counter[End] = Counter()
         self._polished: Counter[tuple[int, int, int]] = Counter()
-        self._front: set[int] = set()  # the last rows on the way to the best progress
+        self._left_behind: set[int] = set()  # rows searched from, but for the latest to lead on
         self._drafts: Counter[End] = Counter()
+        self._explored: set[End] = set()  # places whose plainest legs have been sampled
         self._forced: _Task | None = None  # the one in hand, if it was taken out of its turn
         self._order, self._least_left, self._progress_work = 0, math.inf, 0
 
@@ -133,10 +136,13 @@ class Planner:
         frames_left: float,
         run: Callable[[], Plan | None],
         known: float = math.inf,
+        place: End | None = None,
     ) -> None:
         self._order += 1
         priority = hoped + PROGRESS_PRICE * frames_left / self._game.fps
-        heapq.heappush(self._tasks, _Task(priority, self._order, hoped, known, frames_left, run))
+        heapq.heappush(
+            self._tasks, _Task(priority, self._order, hoped, known, frames_left, run, place)
+        )
 
     def _next_task(self, stalled: float) -> _Task:
         """`stalled` is the share of the patience that has gone since the last progress.
@@ -148,13 +154,19 @@ class Planner:
         onward = onward or [task for task in tasks if task.frames_left == self._least_left]
         if not onward:
             return heapq.heappop(self._tasks)
-        task = min(
-            onward, key=lambda task: (stalled > 1 and task.known, task.hoped, task.frames_left)
-        )
+        task = min(onward, key=lambda it: (stalled > 1 and it.known, it.hoped, it.frames_left))
+        if stalled < EXPLORING_SHARE:
+            task = self._unexplored(task.hoped - WORTH_EXPLORING) or task
         self._tasks.remove(task)
         heapq.heapify(self._tasks)
         self._forced = task
         return task
+
+    def _unexplored(self, cost: float) -> _Task | None:
+        """A new place near the front, if any is hoped for under that cost. It may lead round."""
+        near = self._least_left + NEAR_SECONDS * self._game.fps
+        tasks = [it for it in self._tasks if it.place and it.hoped < cost and it.frames_left < near]
+        return min((it for it in tasks if it.place not in self._explored), default=None)
 
     def _accept_risk(self, task: _Task) -> None:
         """What was passed over for this task waits until a later risk makes it look better."""
@@ -176,7 +188,8 @@ class Planner:
     def _expand(self, node: Node, frames_left: float) -> None:
         if frames_left < self._least_left and node.end.row != NO_LEDGE:  # not a spawn in the air
             self._least_left, self._progress_work = frames_left, self._rehearser.work
-            self._front = {each.end.row for each in node.path()[-FRONT_LEDGES:]}
+            front = {each.end.row for each in node.path()[-FRONT_LEDGES:]}
+            self._left_behind = {end.row for end in self._expanded} - front
             if self._forced:
                 self._accept_risk(self._forced)
         if finished := self._finish(node, self._cloud(node)):
@@ -189,18 +202,22 @@ class Planner:
             (HARDER_PRICE, partial(self._legs.sampled, start, harder=True)),
             *((price, partial(self._solved, start, price)) for price in SOLVER_STAGES),
         ):
-            self._push(node.cost + price, frames_left, partial(self._add_legs, node, start, find))
+            add = partial(self._add_legs, node, start, find)
+            self._push(node.cost + price, frames_left, add, place=_place(node.end))
 
     def _add_legs(self, node: Node, start: Start, find: Callable[[], dict[End, list[Leg]]]) -> None:
         if node.cost > self._costs.get(node.end, math.inf):
             return
+        self._explored.add(_place(node.end))
         behind = {each.end.row for each in node.path()[:-1] if not self._has_clock(each)}
         behind -= {NO_LEDGE}
         for end, legs in find().items():
             left = 0.0 if end.row == NO_LEDGE else self._guide.frames_left(end.row, legs[0].player)
             cost = node.cost + self._time_price(node, min(leg.player["frame"] for leg in legs))
             cost += RETURN_PRICE * (end.row in behind)
-            self._push(cost, left, partial(self._try, node, start, end, legs, left))
+            self._push(
+                cost, left, partial(self._try, node, start, end, legs, left), place=_place(end)
+            )
 
     def _try(self, node: Node, start: Start, end: End, legs: list[Leg], left: float) -> None:
         if self._is_beaten(end, node.cost + SAFE):
@@ -222,7 +239,11 @@ class Planner:
             if self._drafts[_place(end)] <= FIRST_DRAFTS and _place(end) not in self._costs:
                 hoped = min(hoped, base + FIRST_DRAFT_RISK)
             self._push(
-                hoped, left, partial(self._refine, node, end, best, left, hoped), base + risk
+                hoped,
+                left,
+                partial(self._refine, node, end, best, left, hoped),
+                base + risk,
+                _place(end),
             )
 
     def _refine(self, parent: Node, end: End, trial: Trial, left: float, hoped: float) -> None:
@@ -234,7 +255,9 @@ class Planner:
             self._offer(node, left)
         else:
             hoped = node.cost - (1 - HOPE_REFINED) * risk
-            self._push(hoped, left, partial(self._polish, node, left, hoped), node.cost)
+            self._push(
+                hoped, left, partial(self._polish, node, left, hoped), node.cost, _place(end)
+            )
 
     def _polish(self, node: Node, left: float, hoped: float) -> None:
         parent = node.parent
@@ -300,12 +323,14 @@ class Planner:
         if not self._is_beaten(node.end, node.cost + SAFE * (node.end in self._expanded)):
             for key in (node.end, _place(node.end)):
                 self._costs[key] = min(self._costs.get(key, math.inf), node.cost)
-            self._push(node.cost, left, partial(self._visit, node, left), node.cost)
+            self._push(
+                node.cost, left, partial(self._visit, node, left), node.cost, _place(node.end)
+            )
 
     def _is_beaten(self, end: End, cost: float) -> bool:
         """Another direction or moment of arrival is only worth having near the search's front."""
         known = self._costs.get(end, math.inf)
-        if end.row not in self._front:
+        if end.row in self._left_behind:
             known = min(known, self._costs.get(_place(end), math.inf) - RISKY)
         return known <= cost
 

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from platform_env.sim.actions import DIRECTION, HOLDS_JUMP, RUNNING_TOWARDS
+from platform_env.sim.actions import (
+    DIRECTION,
+    HOLDS_JUMP,
+    RUNNING_TOWARDS,
+    WITHOUT_DASH,
+    WITHOUT_JUMP,
+)
 from platform_env.sim.rules.frame import LONG_AGO
 from platform_env.solver.timing.records import (
     AHEAD_X,
@@ -50,6 +56,7 @@ def refine(
     search = _LocalSearch(rehearser, cloud, trial, rough)
     for _ in range(ROUNDS):
         before = search.best
+        search.drop_buttons()
         search.drop_changes()
         for index in range(len(search.changes)):
             if search.best.loss > SAFE and index < len(search.changes):
@@ -74,6 +81,13 @@ class _LocalSearch:
     @property
     def changes(self) -> Changes:
         return self.best.draft.changes
+
+    def drop_buttons(self) -> None:
+        """A needless jump or dash may share its changes with buttons that are needed."""
+        for without in (WITHOUT_JUMP, WITHOUT_DASH):
+            self._accepts(
+                tuple(each._replace(action=int(without[each.action])) for each in self.changes)
+            )
 
     def drop_changes(self) -> None:
         for index in reversed(range(len(self.changes) - 1)):
