@@ -1,4 +1,4 @@
-"""Writing Godot scenes as its editor does, for the tests and for benchmarks/godot.py."""
+"""Writing Godot scenes as its editor does, for the tests and for benchmarks/levels/godot.py."""
 
 import base64
 import json

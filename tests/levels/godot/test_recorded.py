@@ -1,4 +1,4 @@
-"""Our reading against what Godot itself answered. `benchmarks/godot.py --record` writes that."""
+"""Our reading against Godot's own answers. `benchmarks/levels/godot.py --record` writes that."""
 
 import gzip
 import json

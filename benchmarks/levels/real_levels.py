@@ -1,7 +1,7 @@
 """The verdict on each public game's level, by its recipe and with none.
 
-Run: python benchmarks/real_levels.py [PART OF A NAME]. It needs the levels that the recipes in
-examples/recipes name. Each route is played again in the environment, each slope is walked up and
+Run: python benchmarks/levels/real_levels.py [PART OF A NAME]. It needs the levels that the recipes
+in examples/recipes name. Each route is played again in the environment, each slope is walked up and
 down, and each ladder is climbed. These levels were shipped, so the exit code is 1 if one has the
 verdict "no_route", or if a route, a slope or a ladder fails.
 """
@@ -23,7 +23,7 @@ from platform_env.sim.actions import UP, action_of
 from platform_env.sim.scene import PlayerView
 from platform_env.solver import Solution
 
-RECIPES = Path(__file__).parents[1] / "examples" / "recipes"
+RECIPES = Path(__file__).parents[2] / "examples" / "recipes"
 NOT_ROLES = ("source", "level", "tile_size", "tuning")
 MOST_FRAMES = 1200  # on one slope or ladder
 NEAR = 1e-3  # px

@@ -1,8 +1,8 @@
 """Our reading of random Tiled maps, against what Tiled itself draws and exports.
 
-Run: python benchmarks/against_tiled.py [MAPS]. It needs `tiled` and `tmxrasterizer` on the PATH.
-Each tile's image is painted exactly where its collision shape lies, so the pixels that Tiled draws
-should be the ones that we call solid. The exit code is 1 if a map differs.
+Run: python benchmarks/levels/against_tiled.py [MAPS]. It needs `tiled` and `tmxrasterizer` on the
+PATH. Each tile's image is painted exactly where its collision shape lies, so the pixels that Tiled
+draws should be the ones that we call solid. The exit code is 1 if a map differs.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""The scenes that benchmarks/godot.py gives to the engine and to our reader."""
+"""The scenes that benchmarks/levels/godot.py gives to the engine and to our reader."""
 
 import itertools
 import math

@@ -1,7 +1,8 @@
 """How soon a level that is just past each stated limit is refused, with memory capped.
 
-Run: python benchmarks/refusals.py [PART OF A NAME]. It needs Linux. Each load runs in a process of
-its own, whose address space is capped. The exit code is 1 if any is slow, or not refused.
+Run: python benchmarks/levels/refusals.py [PART OF A NAME]. It needs Linux. Each load runs in a
+process of its own, whose address space is capped. The exit code is 1 if any is slow, or not
+refused.
 """
 
 import json

@@ -1,6 +1,6 @@
 """Our reading of Godot scenes against the engine itself: areas, animations and routes.
 
-python benchmarks/godot.py PATH_OF_GODOT [--record]
+python benchmarks/levels/godot.py PATH_OF_GODOT [--record]
 
 --record saves the scenes and the engine's answers as the data of tests/levels/godot.
 """
@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 
 HERE = Path(__file__).parent
-sys.path.append(str(HERE.parent / "tests"))
+sys.path.append(str(HERE.parents[1] / "tests"))
 
 from godot_files import scenes  # noqa: E402
 from support import godot_records as records  # noqa: E402
@@ -28,7 +28,7 @@ from support.godot import write_project  # noqa: E402
 from platform_env import load_level, solve  # noqa: E402
 from platform_env.sim.actions import ACTIONS  # noqa: E402
 
-RECORD = HERE.parent / "tests" / "levels" / "godot" / "recorded.json.gz"
+RECORD = HERE.parents[1] / "tests" / "levels" / "godot" / "recorded.json.gz"
 LEVELS, MOTION_FRAMES = 20, 360
 EXTRA_FRAMES = 30  # the route's last buttons stay down this long, for a body that is a little late
 # Buttons change on the route's own frames, or "by place": where the route's body was then.

@@ -1,7 +1,7 @@
 """How long large maps take to load, and what a step on one costs.
 
-Run: python benchmarks/level_loading.py. Each load runs in a process of its own, so that its peak
-memory is its own. That figure includes Python and NumPy, and needs Linux or macOS.
+Run: python benchmarks/levels/level_loading.py. Each load runs in a process of its own, so that its
+peak memory is its own. That figure includes Python and NumPy, and needs Linux or macOS.
 """
 
 import base64
