@@ -11,6 +11,7 @@ from PIL import Image
 from support.playing import ENV_ID, JUMP, RIGHT
 
 from platform_env.agents import evaluate
+from platform_env.agents.training import trainer
 
 pytest.importorskip("stable_baselines3")
 
@@ -53,7 +54,8 @@ def test_own_agents_function_beats_blind_jumping():
     assert own.interval[0] > blind.interval[1]
 
 
-def test_generalisation_tests_on_unseen_levels_and_plots(tmp_path):
+def test_generalisation_tests_on_unseen_levels_and_plots(tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "film_learning", lambda *_: None)  # slow, and tested with `demo`
     script = example("generalisation")
     assert sum(script["TRAINING_LEVELS"].values()) <= script["FIRST_UNSEEN_LEVEL"]
     script["main"](steps=1, levels=4, seeds=1, out=tmp_path)

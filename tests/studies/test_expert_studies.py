@@ -113,7 +113,9 @@ def test_a_window_that_was_not_counted_to_its_end_has_a_plus():
     assert " 60+ " in str(result)
 
 
-def test_compare_names_the_jump_that_differs():
+def test_compare_names_the_jump_that_differs(monkeypatch):
+    # Each error is planned for afresh, and these play no part in the sentence.
+    monkeypatch.setattr(sys.modules[compare.__module__], "LARGE_ERRORS_MS", ())
     flags = BY_EXPERT | {"level": "gaps"}
     result = compare("classic", Tuning("classic", coyote_frames=6), **flags)
     (level,) = result.levels

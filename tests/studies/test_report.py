@@ -252,7 +252,7 @@ def test_a_comparison_opens_on_the_jump_that_differs_at_the_chosen_error(browser
 
 
 def test_tune_shows_and_plays_what_it_recommends(browser):
-    result = tune({"jump_speed": (11, 15)}, 0.8, **QUICK)
+    result = tune({"jump_speed": [12, 14]}, 0.8, **QUICK)
     speed, (cell,) = result.changes["jump_speed"], result.recommended
     with opened(browser, result.report) as page:
         for ms in (36, 61):
