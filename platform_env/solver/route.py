@@ -35,11 +35,11 @@ class Route:
     def jump(self, frame: int, window: range | None) -> Jump:
         before, after = self.players[frame], self.players[frame + 1]
         in_air = after["air_jumps_left"] < before["air_jumps_left"]
-        off_the_ground = "ladder" if before["climbing"] else "air" if in_air else "wall"
+        on_ground, on_ladder = frame in self.from_ground, before["climbing"]
         return Jump(
             *self.game.feet(before["x"], before["y"]),
             frame,
-            "ground" if frame in self.from_ground else off_the_ground,
+            "ground" if on_ground else "ladder" if on_ladder else "air" if in_air else "wall",
             None if window is None else len(window),
             None if window is None else window.start,
         )
