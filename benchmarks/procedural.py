@@ -9,9 +9,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from platform_env import files, solve
+from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.envs.config import EnvConfig
+from platform_env.envs.versions import Needs
 
 LEVELS = 10_000
 PRESETS = list(files.bundled("tuning"))
@@ -43,6 +44,7 @@ def generalist(folder=None):
         ]
         print(f"{name:<28}" + "".join(f"{rate:>16.1%}" for rate in rates), flush=True)
 
+    plain = [name for name in PRESETS if not Needs.of([load_level("flat")], [Tuning(name)]).version]
     agents = [
         ("generalist", 0),
         ("generalist", 36),
@@ -52,7 +54,7 @@ def generalist(folder=None):
     ]
     print(" " * 28 + "".join(f"{f'{agent} {error}':>16}" for agent, error in agents))
     for difficulty in ("easy", "hard"):
-        for name, tuning in (("classic", "classic"), ("all presets", PRESETS)):
+        for name, tuning in (("classic", "classic"), ("all presets", plain)):
             row(
                 f"{difficulty}, {name}",
                 agents,

@@ -4,7 +4,7 @@ import gymnasium as gym
 import numpy as np
 
 from platform_env import load_level
-from platform_env.sim.actions import actions_needed
+from platform_env.sim.actions import useful_actions
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON
 from support.playing import box
@@ -48,7 +48,8 @@ def wins(level, tuning, actions):
 def can_be_won(level, tuning, frame_skip=1):
     """Breadth-first search over every action from every state."""
     first = Batch.of(level, tuning)
-    states, count, seen = first.arrays.players, actions_needed(level, tuning), set()
+    states, actions, seen = first.arrays.players, useful_actions(level, tuning), set()
+    count = len(actions)
     unread = ["direction", "vertical", *["facing"] * (not tuning.get("dash_speed"))]
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
     fields = [name for name in fields if name not in unread]
@@ -56,7 +57,7 @@ def can_be_won(level, tuning, frame_skip=1):
     while len(states):
         batch = Batch.of(level, tuning, len(states) * count)
         batch.arrays.players[:] = states.repeat(count)
-        outcomes = batch.step(batch.everyone % count, frame_skip)[2]
+        outcomes = batch.step(np.tile(actions, len(states)).astype(int), frame_skip)[2]
         if (outcomes == WON).any():
             return True
         alive = batch.arrays.players[outcomes == RUNNING]
