@@ -135,11 +135,11 @@ def play_expert(
         following = Following(batch, [strategy] * batch.size)
         frames = _frames(batch, following)
         sent, landed = np.array(
-            [(following.actions.copy(), batch.landed_actions.copy()) for _ in frames]
+            [np.array([following.actions, batch.landed_actions], np.int8) for _ in frames]
         ).transpose(1, 2, 0)
         parts.append(_rollouts(batch, following))
         places.append(_blamed_places(batch, following, strategy, sent, landed))
-        envs, on = np.nonzero(np.diff(landed, prepend=NOTHING))
+        envs, on = np.nonzero(np.diff(landed, prepend=np.int8(NOTHING)))
         changes.append((first + envs, on, landed[envs, on]))
         first += batch.size
     rollouts = _joined(parts, config, 1)

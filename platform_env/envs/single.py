@@ -50,6 +50,7 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
         self.observation_space = self._observation_space()
         self.action_space = spaces.Discrete(self._config.actions)
         self._frame_skip = self._batch.settings.frame_skip
+        self._has_no_running_info = not self._infos.single(RUNNING)  # saves a call on each step
         self._seeded_from: np.random.Generator | None = None
 
     @property
@@ -81,6 +82,8 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
             observation, reward, outcome = observations[0], float(rewards[0]), int(outcomes[0])
         else:
             observation, reward, outcome = self._batch.step_alone(action, self._frame_skip)
+        if outcome == RUNNING and self._has_no_running_info:
+            return observation, reward, False, False, {}
         timed_out = outcome == TIMED_OUT
         terminated = outcome != RUNNING and not timed_out
         return observation, reward, terminated, timed_out, self._infos.single(outcome)

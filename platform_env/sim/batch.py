@@ -240,7 +240,7 @@ class Batch:
         rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
         results = (states, self.observer.mechanics_first, rewards, outcomes)
-        _step_all(self.size, world, self.arrays, actions, frames, shaped, *results, 0, self.size)
+        _step_all(self.size)(world, self.arrays, actions, frames, shaped, *results, 0, self.size)
         return rewards, outcomes.copy()
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:
@@ -255,11 +255,8 @@ class Batch:
         )
         if observer.is_state_alone:
             return vector, reward, outcome
-        return (
-            observer.complete(world, self.arrays, self.everyone, vector[None])[0],
-            reward,
-            outcome,
-        )
+        observations = observer.complete(world, self.arrays, self.everyone, vector[None])
+        return observations[0] if observer.is_pixels else vector, reward, outcome
 
     def observe(self) -> Array:
         observations = np.empty((self.size, *self.observer.shape), self.observer.dtype)

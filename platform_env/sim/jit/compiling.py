@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -47,14 +47,14 @@ def parallel_kernel(function: F) -> F:
 
 def without_dispatch(function: F) -> F:
     """The kernel, minus the cost of checking its arguments: all calls must give the same types."""
-    compiled = None
 
-    def call(*arguments: Any) -> Any:
-        nonlocal compiled
-        if compiled is None:
-            compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+    def first_call(*arguments: Any) -> Any:
+        compiled = cast(Any, function).compile(tuple(map(numba.typeof, arguments)))
+        # Later calls pass through no Python frame, which is a twentieth of one environment's step.
+        call.__setstate__((compiled, (), None, None))
         return compiled(*arguments)
 
+    call: Any = partial(first_call)
     return cast(F, call)
 
 

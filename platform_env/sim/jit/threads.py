@@ -5,11 +5,13 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 
 from platform_env.sim.jit.compiling import without_dispatch
+
+Kernel: TypeAlias = Callable[..., None]
 
 PARALLEL_FROM = 2048  # environments; smaller batches gain little from threads
 CHUNK = 256  # environments that a thread takes at a time
@@ -18,15 +20,15 @@ CHUNK = 256  # environments that a thread takes at a time
 _pool_in_use = threading.Lock()
 
 
-def by_size(serial: Callable[..., None], parallel: Callable[..., None]) -> Callable[..., None]:
-    """A function that takes a number of environments, and then these two kernels' arguments.
+def by_size(serial: Kernel, parallel: Kernel) -> Callable[[int], Kernel]:
+    """A function that gives the kernel to run for a number of environments.
 
-    It runs the parallel kernel if they are many and the cores are free. The result is the same.
+    That is the parallel one if they are many and the cores are free. The result is the same.
     """
     serial, parallel = without_dispatch(serial), without_dispatch(parallel)
 
-    def run(size: int, *arguments: Any) -> None:
-        if size < PARALLEL_FROM or not _pool_in_use.acquire(blocking=False):
+    def on_every_core(*arguments: Any) -> None:
+        if not _pool_in_use.acquire(blocking=False):
             serial(*arguments)
             return
         try:
@@ -35,7 +37,7 @@ def by_size(serial: Callable[..., None], parallel: Callable[..., None]) -> Calla
         finally:
             _pool_in_use.release()
 
-    return run
+    return lambda size: serial if size < PARALLEL_FROM else on_every_core
 
 
 @cache

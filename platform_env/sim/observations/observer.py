@@ -62,7 +62,7 @@ class Observer:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels(len(envs), world, arrays, envs, rows, self._version)
+            _observe_pixels(len(envs))(world, arrays, envs, rows, self._version)
         else:
             _observe_states(world, arrays, envs, observations, self.mechanics_first)
             self.complete(world, arrays, envs, observations)
@@ -74,7 +74,7 @@ class Observer:
             self.fill(world, arrays, envs, pictures)
             return pictures
         if self._sensors_first:
-            _observe_sensors(len(envs), world, arrays, envs, vectors, self._added_sensors_first)
+            _observe_sensors(len(envs))(world, arrays, envs, vectors, self._added_sensors_first)
         if self._tuning_first:
             _observe_tuning(arrays, envs, vectors, self._tuning_first, self._added_tuning_first)
         return vectors
