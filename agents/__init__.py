@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
+from platform_env.agents.scoring import Score, score
 from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.check import Check, CheckedLevel, Edit, Section, check
 from platform_env.agents.studies.compare import Comparison, compare
@@ -24,6 +25,7 @@ __all__ = [
     "Contrast",
     "Edit",
     "Evaluation",
+    "Score",
     "Section",
     "Sweep",
     "TrainingResult",
@@ -33,6 +35,7 @@ __all__ = [
     "compare",
     "evaluate",
     "make_sb3_env",
+    "score",
     "sweep",
     "train",
     "tune",

@@ -48,7 +48,7 @@ class Agent:
             parts.append((batch.outcomes.copy(), batch.seconds(), batch.centres()))
         outcomes, seconds, ends = map(np.concatenate, zip(*parts, strict=True))
         played = Rollouts(outcomes, seconds, ends, len(outcomes))
-        levels = min(len(outcomes), len(batch.level_range))
+        levels = min(len(outcomes), batch.level_count)
         varies = not played.repeat_after(levels) if self.is_random is None else self.is_random
         return played if varies or config.settings.has_chance else played._replace(distinct=levels)
 

@@ -40,7 +40,10 @@ class SolverAgent(Agent):
 
     name = "solver"
     defaults: Mapping[str, Any] = {"frame_skip": 1}
-    _has_stood_still = False
+
+    def __init__(self, safest: bool = True) -> None:
+        """Without `safest`, it sends the first route found, which is far quicker to find."""
+        self._safest, self._has_stood_still = safest, False
 
     def notes(self, config: EnvConfig) -> list[str]:
         note = "The solver has no route to play, so it stands still. `solve` says why."
@@ -51,7 +54,9 @@ class SolverAgent(Agent):
 
         games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
         skip = batch.settings.frame_skip
-        solved = {game: solve(*game, frame_skip=skip).actions for game in set(games)}
+        solved = {
+            game: solve(*game, frame_skip=skip, windows=self._safest).actions for game in set(games)
+        }
         self._has_stood_still |= not all(solved.values())
         routes = np.full((batch.size, max(map(len, solved.values())) + 1), NOTHING)
         for route, game in zip(routes, games, strict=True):

@@ -63,10 +63,10 @@ class Expert(Agent):
             for _ in _frames(batch, following):
                 pass
             parts.append(_rollouts(batch, following))
-        return _joined(parts, config, len(batch.level_range))
+        return _joined(parts, config, batch.level_count)
 
     def _following(self, batch: Batch) -> Following:
-        errors, skip = batch.timing_errors_ms.tolist(), batch.settings.frame_skip
+        errors, skip = batch.timing_errors_ms(batch.everyone).tolist(), batch.settings.frame_skip
         columns = [batch.level_ids, batch.tuning_ids, errors, batch.ranged_values]
         _, firsts, groups = np.unique(
             np.column_stack(columns), axis=0, return_index=True, return_inverse=True
@@ -122,6 +122,7 @@ def play_expert(
     seed: np.random.SeedSequence,
     frame_skip: int = 1,
     solution: Solution | None = None,
+    effort: float = 1.0,
 ) -> Attempts:
     """`Expert.play` for one game, with each failure charged to one of the solution's jumps."""
     solution = solution or solve(level, tuning, frame_skip=frame_skip)
@@ -129,7 +130,7 @@ def play_expert(
         raise NoPlanError(solution.reason)
     arguments = {"level": level, "tuning": tuning, "timing_error_ms": timing_error_ms}
     config = Expert().configure(arguments | {"frame_skip": frame_skip})
-    strategy = _strategy(level, tuning, timing_error_ms, frame_skip, solution)
+    strategy = _strategy(level, tuning, timing_error_ms, frame_skip, solution, effort)
     parts, places, changes, first = [], [], [], 0
     for batch in started_batches(config, episodes, seed):
         following = Following(batch, [strategy] * batch.size)
@@ -156,6 +157,7 @@ def _strategy(
     timing_error_ms: float,
     frame_skip: int,
     solution: Solution | None = None,
+    effort: float = 1.0,
 ) -> Strategy:
     first = solve(level, tuning, frame_skip=frame_skip, windows=False)
     if not (actions := first.actions or (solution.actions if solution else ())):
@@ -165,7 +167,7 @@ def _strategy(
     budget = Budget(DEFAULT_SECONDS, DEFAULT_MEMORY_MB)
     try:
         route = route if timing_error_ms else safest_route(route, frame_skip, budget)
-        strategy = strategy_for(route, timing_error_ms, frame_skip, budget)
+        strategy = strategy_for(route, timing_error_ms, frame_skip, budget, effort=effort)
     except OutOfBudgetError as ended:
         raise NoPlanError(f"The {ended} ended before a plan was found.") from None
     if not strategy.plan:

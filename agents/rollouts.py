@@ -56,9 +56,8 @@ def started_batches(
         size = min(BATCH_SIZE, episodes - first)
         if batch is None or batch.size != size:
             batch = config.make_batch(size)
-        ids = batch.level_range
-        if len(ids) < ALL_LEVELS:  # then levels take turns, which is fairer than drawing them
-            batch.pin_levels(ids.start + (first + batch.everyone) % len(ids))
+        if batch.level_count < ALL_LEVELS:  # then levels take turns, which is fairer than drawing
+            batch.pin_levels(first + batch.everyone)
         batch.start(streams[first : first + size])
         yield batch
 

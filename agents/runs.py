@@ -54,7 +54,8 @@ class Run:
         own = config.procedural.level_tuning if config.procedural else ()
         formats = [level.format for level in config.levels]
         formats += [tuning.format for tuning in (*config.settings.tunings, *own)]
-        needed = FORMAT if config.version else max(formats)
+        is_new = config.procedural and (config.procedural.has_controls or config.procedural.level)
+        needed = FORMAT if config.version or is_new else max(formats)
         files.write_stored(folder / RECORD, "run", needed, content)
 
     @classmethod

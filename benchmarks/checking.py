@@ -119,7 +119,8 @@ def wider_gap(level, start, end, tiles):
     edge = x - heading * tile / 2
     if (edge - start[0]) * heading < tile or not holds(x + heading * tiles * tile):
         return None  # there is no gap, or no ledge would be left
-    hit = (rect for rect in floors if rects.overlap(rect, (x - 1, end[1], 2, 1)))
+    if not (hit := [rect for rect in floors if rects.overlap(rect, (x - 1, end[1], 2, 1))]):
+        return None
     hole = rects.between(
         edge, end[1], edge + heading * tiles * tile, end[1] + max(r[3] for r in hit)
     )

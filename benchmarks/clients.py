@@ -7,9 +7,11 @@ Each runs for a few hundred steps, and fails if the library refuses the environm
 """
 
 import os
+import runpy
 import sys
 import tempfile
 from importlib.metadata import version
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -81,6 +83,8 @@ def minari():
         seen = [again.reset(seed=2)[0], *(again.step(action)[0] for action in episode.actions)]
         assert np.array_equal(seen, episode.observations)
         assert len(episode.infos["progress"]) == len(seen)
+        example = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "minari_dataset.py"))
+        assert [each.infos["is_success"][-1] for each in example["main"](5)] == [True] * 5
     return "minari"
 
 

@@ -160,7 +160,7 @@ def kindness(options):
 def procedural(options):
     hard = {"difficulty": "hard", "start_level": 10_000, "num_levels": options.count}
     batch = EnvConfig.parse(hard).make_batch(options.count)
-    batch.pin_levels(hard["start_level"] + batch.everyone)
+    batch.pin_levels(batch.everyone)
     batch.start(batch.everyone)
     rates = []
     for env in batch.everyone:

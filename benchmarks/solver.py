@@ -17,7 +17,7 @@ TARGET_SECONDS, TARGET_MB = 1.0, 500
 
 
 def wins(level, tuning, actions):
-    env = gym.make("PlatformEnv-v0", level=level, tuning=tuning, frame_skip=1)
+    env = gym.make("PlatformEnv-v1", level=level, tuning=tuning, frame_skip=1)
     env.reset(seed=0)
     return [env.step(action) for action in actions][-1][4].get("is_success", False)
 

@@ -6,6 +6,7 @@ python benchmarks/speed.py mechanics   with springs, slopes, ladders and the res
 python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpool)
 python benchmarks/speed.py curve    from 1 to 100,000 environments, on one thread and two
 python benchmarks/speed.py memory
+python benchmarks/speed.py new_level   giving one environment a level, in batches of 8 and 512
 python benchmarks/speed.py start    --help, the first step, and the first compilation
 """
 
@@ -90,6 +91,8 @@ def peers():
         "steps": (FIXED, {}),
         "dodge with celeste": (FIXED, {"level": "dodge", "tuning": "celeste"}),
         "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
+        "v1, steps": (V1, {}),
+        "v1, procedural": ("PlatformEnv-Procedural-v1", {}),
     }.items():
         arguments |= {"frame_skip": 1}
         compare(f"batch of {BATCH}, {name}", vector_stepper(env_id, **arguments), cartpoles)
@@ -238,6 +241,19 @@ def peak_bytes(env_id, size, arguments):
     return peak
 
 
+def new_level():
+    """Every environment has a level of its own, and they are replaced in turn."""
+    levels = [platform_env.generate_level(seed) for seed in range(3000)]
+    for size in (8, 512):
+        envs = gym.make_vec(V1, size, observation="sensors")
+        envs.reset(seed=0, options={"level": levels[:size]})
+        began = time.perf_counter()
+        for turn, level in enumerate(levels[size:]):
+            envs.reset(options={"level": level, "reset_mask": np.arange(size) == turn % size})
+        each = (time.perf_counter() - began) / len(levels[size:])
+        print(f"a new level for one of {size:>3} environments: {1000 * each:.2f} ms")
+
+
 def start():
     first_step = f"import gymnasium as g; e = g.make('platform_env:{FIXED}'); e.reset(); e.step(0)"
     with tempfile.TemporaryDirectory() as cache:
@@ -257,7 +273,7 @@ def seconds_to_run(arguments, cache):
 
 
 if __name__ == "__main__":
-    known = (peers, mechanics, pixels, curve, memory, start, serve)
+    known = (peers, mechanics, pixels, curve, memory, new_level, start, serve)
     benchmarks = {each.__name__: each for each in known}
     names = iter(sys.argv[1:] or ("peers", "mechanics", "curve", "memory", "start"))
     for name in names:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from platform_env import suite
 from platform_env.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,20 +53,17 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
-gymnasium.register(
-    "PlatformEnv-v0",
-    entry_point="platform_env.envs.single:PlatformEnv",
-    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
-)
-gymnasium.register(
-    "PlatformEnv-v1",
-    entry_point="platform_env.envs.single:PlatformEnv",
-    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
-    kwargs={"version": 1},
-)
-gymnasium.register(
-    "PlatformEnv-Procedural-v0",
-    entry_point="platform_env.envs.single:PlatformEnv",
-    vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
-    kwargs={"difficulty": "easy"},
-)
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "PlatformEnv-v0": {},
+    "PlatformEnv-v1": {"version": 1},
+    "PlatformEnv-Procedural-v0": {"difficulty": "easy"},
+    "PlatformEnv-Procedural-v1": {"difficulty": "easy", "version": 1, "observation": "sensors"},
+    **{suite.task_id(name): suite.task_arguments(name) for name in suite.TASKS},
+}
+for _id, _arguments in _ARGUMENTS.items():
+    gymnasium.register(
+        _id,
+        entry_point="platform_env.envs.single:PlatformEnv",
+        vector_entry_point="platform_env.envs.vector:PlatformVectorEnv",
+        kwargs=_arguments,
+    )

@@ -36,7 +36,7 @@ class PlatformVecEnv(Adapter, VecEnv):
             self._reset(batch.everyone, self._options[0])
         else:
             for env, options in enumerate(self._options):
-                self._reset(np.array([env]), options)
+                self._reset(np.array([env]), options, count=1)
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
@@ -67,9 +67,6 @@ class PlatformVecEnv(Adapter, VecEnv):
             self._restart(ended, observations)
         return observations, rewards.astype(np.float32), outcomes != RUNNING, infos
 
-    def _restart(self, envs: Array, observations: Array) -> None:
-        self._batch.restart(envs, observations)
-
     def render(self, mode: str | None = None) -> Any:
         return VecEnv.render(self, mode) if self.render_mode == "rgb_array" else self._render(0)
 
@@ -86,14 +83,30 @@ class PlatformVecEnv(Adapter, VecEnv):
         return [value for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        raise AttributeError(f"can't set {attr_name}: use set_options for level, tuning and spawn.")
+        raise AttributeError(f"can't set {attr_name}: give it to `reset` as an option.")
 
     def env_method(
         self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **keywords: Any
     ) -> list[Any]:
+        envs = list(self._get_indices(indices))
+        if method_name == "reset":
+            return self._reset_some(self._batch.everyone[envs], *arguments, **keywords)
         if method_name != "render":
             raise AttributeError(f"the environments of a native batch have no {method_name}.")
-        return [self._render(env) for env in self._get_indices(indices)]
+        return [self._render(env) for env in envs]
+
+    def _reset_some(
+        self, envs: Array, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> list[tuple[Array, dict[str, Any]]]:
+        """As `Env.reset` on each of them."""
+        batch = self._batch
+        if seed is not None:
+            batch.seed(envs, streams_from([whole_number("seed", seed, 0, 2**64)]))
+        self._reset(envs, options, count=1)
+        self._returns[envs] = self._lengths[envs] = 0
+        observations = np.empty((batch.size, *batch.observer.shape), batch.observer.dtype)
+        batch.observe_into(observations, envs)
+        return list(zip(observations[envs], self._infos.listed(batch.outcomes, envs), strict=True))
 
     def env_is_wrapped(
         self,

@@ -22,6 +22,7 @@ COMMANDS = (
     "solve",
     "train",
     "eval",
+    "score",
     "watch",
     "sweep",
     "compare",

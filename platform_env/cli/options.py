@@ -61,6 +61,24 @@ class GameFlags:
         str | None,
         _flag("--level-tuning", "TUNING", _LEVEL, "The jump that procedural levels are sized to."),
     ] = None
+    obstacles: Annotated[
+        str | None, _flag("--obstacles", "NAME,...", _LEVEL, "What procedural levels are made of.")
+    ] = None
+    length: Annotated[
+        str | None, _flag("--length", "N[:N]", _LEVEL, "How many obstacles each has.")
+    ] = None
+    gap_size: Annotated[
+        str | None, _flag("--gap-size", "LOW[:HIGH]", _LEVEL, "As a share of the widest jump.")
+    ] = None
+    ledge_size: Annotated[
+        str | None, _flag("--ledge-size", "LOW[:HIGH]", _LEVEL, "The ground to land on, in tiles.")
+    ] = None
+    split: Annotated[
+        str | None, _flag("--split", "train|test", _LEVEL, "Play the 100 procedural test levels.")
+    ] = None
+    env: Annotated[
+        str | None, _flag("--env", "ID", _LEVEL, "Start from this id's arguments, as of a task.")
+    ] = None
     tuning: Annotated[str | None, _flag("--tuning", "TUNING", _TUNING, "A preset or a file.")] = (
         None
     )

@@ -6,14 +6,9 @@ from typing import Any
 
 from platform_env.cli.options import GameFlags, PlayFlags, assignments, value_of
 from platform_env.cli.output import tell
-from platform_env.envs.config import (
-    DEFAULT_LEVEL,
-    PROCEDURAL_KEYS,
-    EnvConfig,
-    is_procedural,
-    overridden,
-)
+from platform_env.envs.config import DEFAULT_LEVEL, EnvConfig, is_procedural, overridden
 from platform_env.errors import InputError
+from platform_env.generator.settings import PROCEDURAL_KEYS
 from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.settings import one_or_more
@@ -25,7 +20,9 @@ def environment_arguments(
     game: GameFlags, play: PlayFlags | None = None, defaults: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
     """The flags laid over `defaults`. Prints how foreign levels were read."""
-    given = {key: getattr(game, key) for key in ("level", "tuning", *PROCEDURAL_KEYS)}
+    given = {key: getattr(game, key) for key in ("env", "level", "tuning", *PROCEDURAL_KEYS)}
+    given |= {key: _ends(given[key]) for key in ("length", "gap_size", "ledge_size") if given[key]}
+    given["obstacles"] = game.obstacles and game.obstacles.replace(",", " ").split()
     given |= _play_arguments(play or PlayFlags())
     arguments = overridden(defaults or {}, given)
     level_keys = level_overrides(game)
@@ -57,10 +54,8 @@ def report_game_notes(level: Level, tuning: Tuning) -> list[str]:
 
 
 def _play_arguments(play: PlayFlags) -> dict[str, Any]:
-    ranges = {
-        key: [value_of(end) for end in text.split(":")]
-        for key, text in assignments("--tuning-range", play.tuning_range).items()
-    }
+    given = assignments("--tuning-range", play.tuning_range)
+    ranges = {key: _ends(text) for key, text in given.items()}
     return {
         "timing_error_ms": play.timing_error,
         "frame_skip": play.frame_skip,
@@ -70,6 +65,10 @@ def _play_arguments(play: PlayFlags) -> dict[str, Any]:
         "version": play.env_version,
         "tuning_ranges": ranges or None,
     }
+
+
+def _ends(text: str) -> list[Any]:
+    return [value_of(end) for end in text.split(":")]
 
 
 def level_overrides(game: GameFlags) -> dict[str, Any]:

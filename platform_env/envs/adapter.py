@@ -8,14 +8,15 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
-from platform_env.envs.config import EnvConfig, plain_data
+from platform_env.envs.config import EnvConfig, is_procedural, plain_data
 from platform_env.envs.infos import EndingInfos, StepInfos
+from platform_env.envs.level_function import LevelFunction, ask
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Snapshot
+from platform_env.sim.options import Options, options_for, widest
 from platform_env.sim.records import Array
-from platform_env.sim.settings import one_or_more
 from platform_env.tuning import load_tuning
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Adapter:
     """Owns a batch, its infos and its viewers."""
 
     _spec: EnvSpec | None = None
+    _level_function: LevelFunction | None
 
     def __init__(self, size: int, render_mode: str | None, arguments: Mapping[str, Any]) -> None:
         self._viewers: dict[int, Viewer] = {}  # first, as Gymnasium 1.2 closes a refused batch
@@ -42,11 +44,21 @@ class Adapter:
                 "unexpected keyword argument 'frameskip'. Did you mean 'frame_skip'?"
             )
         self.render_mode = render_mode
-        self._config = config = EnvConfig.parse({"version": 0, **arguments})
+        arguments, self._level_function = {"version": 0, **arguments}, None
+        if callable(arguments.get("level")):
+            self._level_function = arguments.pop("level")
+            if not is_procedural(arguments):  # one level, to tell which actions are needed
+                arguments["level"] = ask(self._level_function, np.random.default_rng(0), False)
+        self._config = config = EnvConfig.parse(arguments)
         self._batch = batch = config.make_batch(size, with_progress=config.version > 0)
+        indexed = 0 if self._level_function else len(config.levels)
         self._infos = (
-            StepInfos(batch, bool(config.levels)) if config.version else EndingInfos(batch)
+            StepInfos(batch, None if config.procedural else indexed)
+            if config.version
+            else EndingInfos(batch)
         )
+        if self._level_function:
+            batch.level_function = self._next_level
         self._reported: set[str] = set()
         self._report_lacks(config)
 
@@ -68,28 +80,41 @@ class Adapter:
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}
 
-    def _reset(self, envs: Array, options: Mapping[str, Any] | None) -> None:
-        if options and isinstance(options, Mapping):
-            options = self._checked(options)
-        self._batch.reset(envs, options)
-        self._infos.refresh()
+    def _reset(self, envs: Array, options: Any, count: int | None = None) -> None:
+        """Each option has one value, or one for each of `count`, which is the batch's size."""
+        batch = self._batch
+        if options:
+            which = envs if count is None else np.arange(len(envs))
+            options = self._loaded(options_for(options, which, count or batch.size, batch.settings))
+        batch.reset(envs, options)
+        self._infos.refresh(envs)
+
+    def _restart(self, envs: Array, observations: Array) -> None:
+        self._batch.restart(envs, observations)
+        self._infos.refresh(envs)
 
     def _restore(self, state: Snapshot) -> None:
         self._batch.restore(state)
-        self._infos.refresh()
+        self._infos.refresh(self._batch.everyone)
 
-    def _checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
+    def _next_level(self, random: np.random.Generator) -> Level | int:
+        assert self._level_function
+        level = ask(self._level_function, random, bool(self._config.procedural))
+        self._loaded({"level": [level]})
+        return level
+
+    def _loaded(self, options: Options) -> Options:
         """With their levels and tunings loaded, and refused if they need more actions."""
-        loaded, changes = dict(options), {}
-        if options.get("level") is not None and not self._config.procedural:
-            given = one_or_more("level", options["level"])
+        loaded, changes = dict(options), dict[str, Any]()
+        if "level" in options and not self._config.procedural:
             loaded["level"] = [
-                x if isinstance(x, int | np.integer) else load_level(x) for x in given
+                x if isinstance(x, int | np.integer) else load_level(x) for x in options["level"]
             ]
             changes["level"] = [each for each in loaded["level"] if isinstance(each, Level)]
-        if options.get("tuning") is not None:
-            given = one_or_more("tuning", options["tuning"])
-            changes["tuning"] = loaded["tuning"] = list(map(load_tuning, given))
+        if "tuning" in options:
+            changes["tuning"] = loaded["tuning"] = list(map(load_tuning, options["tuning"]))
+        if "tuning_ranges" in options:
+            changes["tuning_ranges"] = widest(options["tuning_ranges"])
         if changes := {key: changes[key] for key in changes if changes[key]}:
             self._report_lacks(EnvConfig.parse(self._config.arguments() | changes))
         return loaded

@@ -12,6 +12,8 @@ import numpy as np
 
 from platform_env.envs.versions import Needs
 from platform_env.errors import InputError, unknown
+from platform_env.generator import ProceduralLevels
+from platform_env.generator.settings import PROCEDURAL_KEYS, ProceduralSettings, are_seeds
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import game_notes
 from platform_env.sim.actions import ACTION_COUNT, ACTION_COUNTS
@@ -19,13 +21,13 @@ from platform_env.sim.batch import Batch
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.reset import at_range_end
 from platform_env.sim.reward import shaping_notes
-from platform_env.sim.settings import NEWEST_VERSION, ProceduralSettings, Settings, one_or_more
+from platform_env.sim.settings import NEWEST_VERSION, Settings, one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
 
 DEFAULT_LEVEL = "steps"
-PROCEDURAL_KEYS = tuple(field.name for field in dataclasses.fields(ProceduralSettings))
+_AGENTS_OWN = ("observation", "observe_tuning", "frame_skip")
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,18 @@ class EnvConfig:
         rest = dict(arguments)
         version, actions = rest.pop("version", None), rest.pop("actions", None)
         chosen = {key: rest.pop(key) for key in PROCEDURAL_KEYS if key in rest}
-        if chosen and "level" in rest:
-            raise InputError(f"give either a level, or {', '.join(PROCEDURAL_KEYS)}, not both.")
+        if callable(rest.get("level")):
+            raise InputError(
+                "a level function works with gym.make, gym.make_vec and make_sb3_env. Here, give "
+                "a list of the levels that it returns."
+            )
+        if chosen and are_seeds(rest.get("level")):
+            chosen["level"] = rest.pop("level")
+        elif chosen and "level" in rest:
+            raise InputError(
+                f"give either a level, or {', '.join(chosen)}, not both. For procedural levels, "
+                "`level` takes seeds."
+            )
         names = [] if chosen else one_or_more("level", rest.pop("level", DEFAULT_LEVEL))
         settings = Settings.check(version=version or 0, **rest)
         procedural = ProceduralSettings.check(**chosen) if chosen else None
@@ -69,7 +81,7 @@ class EnvConfig:
         read = {
             key: list(map(reader, one_or_more(key, document[key])))
             for key, reader in readers.items()
-            if key in document
+            if key in document and not (key == "level" and is_procedural(document))
         }
         return cls.parse({**document, **read})
 
@@ -80,7 +92,7 @@ class EnvConfig:
 
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments that `parse` turns into this configuration."""
-        levels = vars(self.procedural) if self.procedural else {"level": self.levels}
+        levels = self.procedural.arguments() if self.procedural else {"level": self.levels}
         return (
             levels | self.settings.arguments() | ({"actions": self.actions} if self.version else {})
         )
@@ -104,9 +116,10 @@ class EnvConfig:
 
     def held_out(self) -> "EnvConfig":
         """With procedural levels that this configuration doesn't draw."""
-        if not (self.procedural and self.procedural.num_levels):
+        if not (self.procedural and (self.procedural.num_levels or self.procedural.level)):
             return self
-        first_unseen = self.procedural.start_level + self.procedural.num_levels
+        last = self.procedural.start_level + self.procedural.num_levels - 1
+        first_unseen = max(self.procedural.level, default=last) + 1
         return self.replace(start_level=first_unseen, num_levels=0)
 
     def make_batch(self, size: int, *, with_progress: bool = False) -> Batch:
@@ -115,8 +128,6 @@ class EnvConfig:
         if self.procedural is None:
             levels: LevelSet = LevelList(self.levels, with_distances)
         else:
-            from platform_env.generator import ProceduralLevels  # only some users need it compiled
-
             levels = ProceduralLevels(size, with_distances, self.procedural)
         batch = Batch(size, levels, self.settings)
         batch.action_count = self.actions
@@ -126,6 +137,10 @@ class EnvConfig:
         own = self.procedural.level_tuning if self.procedural else ()
         tunings = self.settings.tunings or own or [self.tunings_of(each)[0] for each in self.levels]
         highest = [at_range_end(tuning, self.settings, 1) for tuning in dict.fromkeys(tunings)]
+        if self.procedural:
+            return Needs.of(
+                [Level((1.0, 1.0), (0.0, 0.0), self.procedural.example_boxes())], highest
+            )
         return Needs.of(self.levels, highest)
 
     def tunings_of(self, level: Level) -> tuple[Tuning, ...]:
@@ -134,7 +149,11 @@ class EnvConfig:
 
     def games(self) -> list[tuple[Level, Tuning]]:
         """Each level, or the first procedural one, with the first tuning that it is played with."""
-        levels = self.levels or [self.replace(num_levels=1).make_batch(1).level(0)]
+        if not (levels := self.levels):
+            batch = self.make_batch(1)
+            batch.pin_levels(batch.everyone)
+            batch.restart(batch.everyone)
+            levels = (batch.level(0),)
         return [(level, self.tunings_of(level)[0]) for level in levels]
 
     def notes(self) -> list[str]:
@@ -178,9 +197,19 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
     """The keyword arguments `given`, where they aren't None, over `defaults`.
 
     Either kind of level replaces the other, and a tuning replaces the ranges that would change it.
+    `env` is an id, whose arguments replace all the defaults but how an agent sees and acts.
     """
     given = {key: value for key, value in given.items() if value is not None}
-    replaced = PROCEDURAL_KEYS if "level" in given else ("level",) * is_procedural(given)
+    if "env" in given:
+        kept = {key: defaults[key] for key in _AGENTS_OWN if key in defaults}
+        defaults = kept | {"version": 0} | registered_arguments(given.pop("env"))
+    replaced: tuple[str, ...] = ()
+    if "level" in given:
+        replaced = () if are_seeds(given["level"]) else PROCEDURAL_KEYS
+    elif {"start_level", "num_levels"} & given.keys():
+        replaced = ("level", "split")
+    elif is_procedural(given) and not is_procedural(defaults):
+        replaced = ("level",)
     replaced += ("tuning_ranges",) * ("tuning" in given)
     return {key: value for key, value in defaults.items() if key not in replaced} | given
 
@@ -204,4 +233,4 @@ def plain_data(value: Any) -> Any:
         return value.value
     if isinstance(value, Mapping):
         return {key: plain_data(each) for key, each in value.items()}
-    return list(map(plain_data, value)) if isinstance(value, list | tuple) else value
+    return list(map(plain_data, value)) if isinstance(value, list | tuple | range) else value

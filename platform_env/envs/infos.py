@@ -10,8 +10,10 @@ import numpy as np
 from platform_env.envs.config import plain_data
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import OUTCOMES, RUNNING, WON, Array
+from platform_env.tuning import Tuning
 
 FIRST_HASHED = 2**32  # above any index
+ALL = slice(None)
 
 
 class EndingInfos:
@@ -20,17 +22,18 @@ class EndingInfos:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
 
-    def refresh(self) -> None:
-        """Call after the batch's `reset` or `restore`."""
+    def refresh(self, envs: Array) -> None:
+        """Call when these environments have begun other episodes."""
 
     def single(self, outcome: int) -> dict[str, Any]:
         """For a batch of one that only `reset` restarts."""
         return {} if outcome == RUNNING else self._ending(0, outcome)
 
-    def listed(self, outcomes: Array) -> list[dict[str, Any]]:
+    def listed(self, outcomes: Array, envs: Array | slice = ALL) -> list[dict[str, Any]]:
+        envs, outcomes = self._batch.everyone[envs], outcomes[envs]
         infos: list[dict[str, Any]] = [{} for _ in range(len(outcomes))]
-        for env in np.flatnonzero(outcomes != RUNNING).tolist():
-            infos[env] = self._ending(env, int(outcomes[env]))
+        for row in np.flatnonzero(outcomes != RUNNING).tolist():
+            infos[row] = self._ending(envs[row], int(outcomes[row]))
         return infos
 
     def arrays(self, outcomes: Array, *, only_ended: bool = False) -> dict[str, Any]:
@@ -66,22 +69,28 @@ class EndingInfos:
 class StepInfos:
     """Version 1: the same numeric keys at reset and on every step."""
 
-    def __init__(self, batch: Batch, has_level_list: bool) -> None:
-        self._batch = batch
-        self._listed_levels = len(batch.level_range) if has_level_list else None
+    def __init__(self, batch: Batch, indexed_levels: int | None) -> None:
+        """The first `indexed_levels` are known by their index. With None, all are by their seed."""
+        self._batch, self._indexed_levels = batch, indexed_levels
         given = batch.settings.tunings or batch.tunings
         self._tuning_indices = np.array([given.index(tuning) for tuning in batch.tunings])
-        self.refresh()
+        # These last for an episode, and are quicker to copy than to gather from the records.
+        self._levels, self._tunings = np.zeros((2, batch.size), np.int64)
+        self._errors_ms = np.zeros(batch.size)
+        self._level_hashes, self._tuning_hashes = _Hashes(), _Hashes()
+        self.refresh(batch.everyone)
 
-    def refresh(self) -> None:
-        """Call after the batch's `reset` or `restore`: what `reset` chose holds until the next."""
-        batch, listed = self._batch, self._listed_levels
-        self._hashed_levels = (listed and _hashed(batch.level_ids, listed, batch.level)) or {}
-        self._hashed_tunings = _hashed(
-            batch.tuning_ids,
-            len(self._tuning_indices),
-            lambda env: batch.tunings[batch.tuning_ids[env]],
-        )
+    def refresh(self, envs: Array) -> None:
+        batch = self._batch
+        levels, tunings = batch.level_ids[envs], batch.tuning_ids[envs]
+        self._levels[envs] = levels
+        self._tunings[envs] = self._tuning_indices.take(tunings, mode="clip")
+        self._errors_ms[envs] = batch.timing_errors_ms(envs)
+        if self._indexed_levels is not None:
+            given = envs[levels >= self._indexed_levels]
+            self._level_hashes.fill(self._levels, given, batch.level)
+        given = envs[tunings >= len(self._tuning_indices)]
+        self._tuning_hashes.fill(self._tunings, given, self._tuning)
         self._first = self.listed(batch.outcomes)[0] if batch.size == 1 else {}
 
     def single(self, outcome: int) -> dict[str, Any]:
@@ -89,9 +98,9 @@ class StepInfos:
         progress = 1.0 if won else self._batch.progress_of(0)
         return self._first | {"progress": progress, "is_success": won, "outcome": outcome}
 
-    def listed(self, outcomes: Array) -> list[dict[str, Any]]:
+    def listed(self, outcomes: Array, envs: Array | slice = ALL) -> list[dict[str, Any]]:
         columns = self._columns(outcomes)
-        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        rows = zip(*(column[envs].tolist() for column in columns.values()), strict=True)
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
     def arrays(self, outcomes: Array, *, only_ended: bool = False) -> dict[str, Any]:
@@ -106,20 +115,19 @@ class StepInfos:
     def at_reset(self) -> dict[str, Any]:
         return self.arrays(self._batch.outcomes)
 
+    def _tuning(self, env: int) -> Tuning:
+        return self._batch.tunings[int(self._batch.tuning_ids[env])]
+
     def _columns(self, outcomes: Array) -> dict[str, Array]:
         batch, won = self._batch, outcomes == WON
-        levels = batch.level_ids.copy()
-        tunings = self._tuning_indices.take(batch.tuning_ids, mode="clip")
-        for numbers, hashed in ((levels, self._hashed_levels), (tunings, self._hashed_tunings)):
-            numbers[list(hashed)] = list(hashed.values())
         progress = batch.progress()
         progress[won] = 1
         drawn = zip(batch.settings.tuning_ranges, batch.ranged_values.T.copy(), strict=True)
         return {
-            "level": levels,
-            "tuning": tunings,
+            "level": self._levels.copy(),
+            "tuning": self._tunings.copy(),
             **{f"tuning_{key}": values for key, values in drawn},
-            "timing_error_ms": batch.timing_errors_ms,
+            "timing_error_ms": self._errors_ms.copy(),
             "progress": progress,
             "is_success": won,
             "outcome": outcomes.astype(np.int64),
@@ -130,15 +138,23 @@ def masked(infos: dict[str, Any], mask: Array) -> dict[str, Any]:
     return infos | {f"_{key}": mask.copy() for key in infos}
 
 
-def _hashed(ids: Array, listed: int, find: Callable[[int], Any]) -> dict[int, int]:
-    """By environment, a number for each level or tuning that only `reset` has named.
+class _Hashes:
+    """Numbers for levels or tunings that have no index.
 
-    It follows from the content, so it is the same in every episode, environment and process.
+    Each follows from the content, so it is the same in every episode, environment and process.
     """
-    envs = np.flatnonzero(ids >= listed).tolist()
-    numbers = {}
-    for each, env in {ids[env]: env for env in envs}.items():
-        content = {key: value for key, value in plain_data(find(env)).items() if key != "name"}
-        digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).digest()
-        numbers[each] = FIRST_HASHED + int.from_bytes(digest[:6])
-    return {env: numbers[ids[env]] for env in envs}
+
+    def __init__(self) -> None:
+        self._latest: dict[int, tuple[Any, int]] = {}  # by environment, as hashing is slow
+
+    def fill(self, numbers: Array, envs: Array, find: Callable[[int], Any]) -> None:
+        hashed = (None, 0)
+        for env in envs.tolist():
+            own = find(env)
+            if own is not hashed[0]:
+                hashed = self._latest.get(env, hashed)
+            if own is not hashed[0]:
+                content = {key: value for key, value in plain_data(own).items() if key != "name"}
+                digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).digest()
+                hashed = own, FIRST_HASHED + int.from_bytes(digest[:6])
+            self._latest[env], numbers[env] = hashed, hashed[1]

@@ -72,14 +72,14 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         observations, rewards, outcomes = step(actions)
         if self.autoreset_mode is AutoresetMode.NEXT_STEP and len(waiting):
             outcomes[waiting] = RUNNING
-            batch.restart(waiting, observations)
+            self._restart(waiting, observations)
         ended, truncated = outcomes != RUNNING, outcomes == TIMED_OUT
         if self.autoreset_mode is AutoresetMode.SAME_STEP and len(batch.ended):
             finals = np.full(self.num_envs, None, object)
             for env in batch.ended:
                 finals[env] = observations[env].copy()
             final_info = self._infos.arrays(outcomes, only_ended=True)
-            batch.restart(batch.ended, observations)
+            self._restart(batch.ended, observations)
             last = masked({"final_obs": finals, "final_info": final_info}, ended)
             infos = self._infos.arrays(batch.outcomes) | last
         else:

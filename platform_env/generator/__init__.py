@@ -1,4 +1,4 @@
-"""Procedural levels: each a function of a seed, a difficulty and the jump that it is sized to."""
+"""Procedural levels: each a function of a seed, some controls and the jump that it is sized to."""
 
 from platform_env.generator.level_set import ProceduralLevels, generate_level
 

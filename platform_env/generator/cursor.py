@@ -1,20 +1,21 @@
 """The cursor that lays a level out. It goes forward along the way, and its heights grow upward."""
 
 import math
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from platform_env.generator.jump_limits import TILE
-from platform_env.sim.jit.compiling import outlined
+from platform_env.generator.settings import MAX_LISTED
+from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.jit.rng import uniform
-from platform_env.sim.records import Array, Flag, Float, Int
+from platform_env.sim.records import Array, Box, Flag, Float, Int
 from platform_env.sim.world.kinds import ONE_WAY, SOLID
 
-MAX_BOXES = 128
 GRID = 5.0  # px; every length is a multiple
 THIN = 10.0  # px; of a one-way platform
-STILL, PATROLS = -1, 0  # a drawn box's `motion`, until the level is finished
+STILL, PATROLS, FIRES, TO_ROOF = range(-1, 3)  # a drawn box's `motion`, until the level is packed
+
+Ends: TypeAlias = Annotated[Array, (np.float64, 2)]  # the lowest and the highest
 
 
 class Cursor:
@@ -27,8 +28,17 @@ class Cursor:
     lowest: Float  # limits of `floor` in this storey
     highest: Float
     roof: Float  # the height that all so far needs clear, jumps included
+    extra_seconds: Float  # for the time limit: of climbing, waiting and going back
     boxes: Int
+    keys: Int
+    # What is to be drawn.
     hard: Flag
+    may_turn_back: Flag
+    length: Ends  # obstacles
+    gap_size: Ends  # shares of the widest gap
+    ledge_size: Ends
+    listed: Int  # how many of `obstacles` count. With none, the usual ones are drawn
+    obstacles: Annotated[Array, (np.int8, MAX_LISTED)]
 
 
 @outlined
@@ -51,9 +61,15 @@ def draw(
     far = near + cursor.direction * length
     box = boxes[cursor.boxes]
     box.left, box.right, box.top, box.bottom = min(near, far), max(near, far), top, bottom
-    box.kind, box.motion = kind, STILL
+    box.kind, box.motion, box.slope, box.number = kind, STILL, 0, 0
     cursor.boxes += 1
     cursor.roof = max(cursor.roof, top)
+
+
+@inlined
+def last_box(cursor: Cursor, boxes: Array) -> Box:
+    box: Box = boxes[cursor.boxes - 1]
+    return box
 
 
 @outlined
@@ -94,4 +110,4 @@ def change_floor(cursor: Cursor, rise: float) -> None:
 
 @outlined
 def landing_length(cursor: Cursor) -> float:
-    return between(cursor, TILE, 5 * TILE) if cursor.hard else between(cursor, 3 * TILE, 6 * TILE)
+    return between(cursor, cursor.ledge_size[0], cursor.ledge_size[1])

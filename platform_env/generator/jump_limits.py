@@ -10,7 +10,7 @@ from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.sim.actions import RIGHT, RIGHT_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.jump_card import flat_ground
-from platform_env.sim.records import Array, Float, dtype_of
+from platform_env.sim.records import Array, Flag, Float, dtype_of
 from platform_env.tuning import Tuning
 
 TILE = DEFAULT_TILE_SIZE
@@ -33,7 +33,11 @@ class JumpLimits:
     jump_height: Float  # from standing
     running_jump_height: Float
     jump_distance: Float
-    run_speed: Float  # px per second
+    run_speed: Float  # px per second, as is the next
+    climb_speed: Float
+    rising_gravity: Float  # px per second², with jump held or not, whichever is more
+    dash_distance: Float
+    steers: Flag  # in the air, and from rest
     hurdle_height: Float
     hurdle_width: Float  # the widest hazard of that height that the body clears
     # How far a jump has gone when it comes down to each rise, after each runway.
@@ -55,7 +59,12 @@ def measure_limits(tunings: tuple[Tuning, ...]) -> Array:
     for name in ("width", "height", "jump_height"):
         limits[name] = physics[name]
     limits["running_jump_height"] = np.nanmax(heights, axis=(0, 2))
-    limits["run_speed"] = physics["run_speed"] * physics["fps"]
+    for name in ("run_speed", "climb_speed"):
+        limits[name] = physics[name] * physics["fps"]
+    scale = np.maximum(physics["release_gravity_scale"], 1) * physics["fps"] ** 2
+    limits["rising_gravity"] = physics["gravity"] * scale
+    limits["dash_distance"] = physics["dash_speed"] * physics["dash_frames"]
+    limits["steers"] = (physics["air_acceleration"] != 0) & (physics["air_speed"] > 0)
     for index, share in enumerate(RISES):
         limits["distances"][..., index] = span_above(share * physics["jump_height"] - 1e-6)[1]
     limits["jump_distance"] = limits["distances"][:, -1, 0]

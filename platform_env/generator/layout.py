@@ -1,7 +1,7 @@
 """A whole level: one storey of obstacles, or two with a climb and a turn back between them."""
 
+from platform_env.generator.choosing import add_obstacle
 from platform_env.generator.cursor import (
-    MAX_BOXES,
     Cursor,
     between,
     draw,
@@ -10,7 +10,7 @@ from platform_env.generator.cursor import (
     snap,
 )
 from platform_env.generator.jump_limits import TILE, JumpLimits
-from platform_env.generator.obstacles import add_ladder, add_obstacle
+from platform_env.generator.obstacles import add_rungs
 from platform_env.sim.jit.compiling import outlined
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array
@@ -25,8 +25,8 @@ SPARE_BOXES = 12  # more than one obstacle and the ending take
 @outlined
 def draw_level(cursor: Cursor, limits: JumpLimits, boxes: Array) -> float:
     """Returns the height of the spawn. The goal is box 0."""
-    turns_back = uniform(cursor) < (0.3 if cursor.hard else 0.1)
-    obstacles = 8 + below(cursor, 5) if cursor.hard else 4 + below(cursor, 3)
+    turns_back = uniform(cursor) < (0.3 if cursor.hard else 0.1) and cursor.may_turn_back
+    obstacles = int(cursor.length[0]) + below(cursor, int(cursor.length[1] - cursor.length[0]) + 1)
     cursor.x, cursor.direction, cursor.roof, cursor.boxes = 0.0, 1.0, 0.0, 1
     _begin_storey(cursor, 0.0, (1.3 if turns_back else 2.5) * limits.jump_height)
     spawn_height = cursor.floor
@@ -56,14 +56,14 @@ def _turn_back(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     cursor.direction = -1.0
     _begin_storey(cursor, slab + TILE, 1.3 * limits.jump_height)
     upper_floor, cursor.floor = cursor.floor, shaft_floor
-    add_ladder(cursor, limits, boxes, 0.0, SHAFT, upper_floor - shaft_floor)
+    add_rungs(cursor, limits, boxes, 0.0, SHAFT, upper_floor - shaft_floor)
     draw_one_way(cursor, boxes, 0.0, SHAFT, upper_floor)
     cursor.floor, cursor.x = upper_floor, cursor.x - SHAFT
 
     slab_box = boxes[cursor.boxes]
     draw(cursor, boxes, SOLID, 0.0, TILE, slab, cursor.base)
     lay_ground(cursor, boxes, 3 * TILE)
-    while cursor.x > 5 * TILE and cursor.boxes < MAX_BOXES - SPARE_BOXES:
+    while cursor.x > 5 * TILE and cursor.boxes < len(boxes) - SPARE_BOXES:
         add_obstacle(cursor, limits, boxes)
     lay_ground(cursor, boxes, max(cursor.x - 3 * TILE, TILE))
     slab_box.left = cursor.x - 3 * TILE

@@ -1,5 +1,6 @@
 """Procedural levels as a batch's LevelSet. Each environment has its own rows of the World."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,77 +8,73 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.generator import packing
-from platform_env.generator.cursor import MAX_BOXES, Cursor
+from platform_env.generator.cursor import Cursor
+from platform_env.generator.export import exported
 from platform_env.generator.jump_limits import TILE, measure_limits
 from platform_env.generator.layout import START_ROOM
-from platform_env.levels import Box, Level, LevelLike
-from platform_env.levels.model import KINDS
+from platform_env.generator.motions import ARCS_PER_MOTION
+from platform_env.generator.obstacles import NARROWEST_HURDLE
+from platform_env.generator.settings import MAX_KEYS, MAX_SEED, OBSTACLES, ProceduralSettings
+from platform_env.levels import Level, LevelLike
 from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
-from platform_env.sim.settings import MAX_SEED, ProceduralSettings
+from platform_env.sim.settings import DIFFICULTIES
 from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
 from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
 from platform_env.sim.world.packing import pack
 from platform_env.tuning import TuningLike
 from platform_env.validation import whole_number
 
-MAX_SIZE = 120_000  # so that rows of the World fit 32 bits
+MAX_SIZE = 120_000  # environments of the usual capacity, so that rows of the World fit 32 bits
+# For up to USUAL_LENGTH obstacles. Were the two that every step reads powers of two, all
+# environments would compete for the same few sets of the processor's cache.
+BOXES, MOTIONS, CELLS, ENTRIES, LAYER_CELLS, USUAL_LENGTH = 128, 12, 528, 1040, 16_384, 12
+MOST_BOXES = 28  # of one obstacle, which is a detour for a large body with a small jump
+_LARGE = frozenset(OBSTACLES[OBSTACLES.index("towers") :])
 
 
 class ProceduralLevels:
     def __init__(self, size: int, with_distances: bool, settings: ProceduralSettings) -> None:
-        size = whole_number("num_envs", size, 1, MAX_SIZE)
-        self._difficulties, first = settings.difficulty, settings.start_level
-        self.ids = range(first, first + (settings.num_levels or ALL_LEVELS))
+        self._settings, self._capacity = settings, _capacity(settings)
+        field_cells = int(self._capacity["layer_cells"]) * int(self._capacity["layers"])
+        size = whole_number("num_envs", size, 1, MAX_SIZE * LAYER_CELLS // field_cells)
+        first, self.listed = settings.start_level, np.array(settings.level, np.int64)
+        self.ids = range(first, first + (len(self.listed) or settings.num_levels or ALL_LEVELS))
         self.own_tunings = list(settings.level_tuning)
-        self.identity: object = (self.ids, self._difficulties, self.own_tunings)
-        self._hardness = np.array([name == "hard" for name in self._difficulties])
-        self._reaches = measure_limits(tuple(self.own_tunings))
-        self._pen = np.zeros(1, dtype_of(Cursor))
-        self.world = _empty_world(size, with_distances)
+        self.identity: object = settings
+        self._difficulties = np.array([DIFFICULTIES.index(name) for name in settings.difficulty])
+        self._limits = measure_limits(tuple(self.own_tunings))
+        _check_obstacles(settings, self._limits)
+        self._cursors = _cursors(settings)
+        self.world = _empty_world(size, self._capacity, with_distances)
 
     def prepare(self, episodes: Array, envs: Array) -> None:
-        packing.generate(self.world, episodes, envs, self._reaches, self._hardness, self._pen)
+        self._generate(self.world, episodes, envs)
         if len(self.world.distance_field):
             fill_distance_fields(self.world, envs, NO_ROUTE)
 
     def level(self, episode: np.void) -> Level:
-        layout = self.world.levels[episode["level"]]
-        rows = self.world.boxes[layout["box_first"] : layout["box_stop"]].tolist()
-        return Level(
-            (float(layout["width"]), float(layout["height"])),
-            (float(layout["spawn_x"]), float(layout["spawn_y"])),
-            tuple(self._box(*row) for row in rows),
-            TILE,
-            time_limit_seconds=float(layout["time_limit_seconds"]),
-            tuning=self.own_tunings[layout["default_tuning"]],
-            name=f"{'-'.join(self._difficulties)}-{episode['level_id']}",
-        )
+        layout, given = self.world.levels[episode["level"]], int(episode["difficulty"])
+        difficulty = DIFFICULTIES[given] if given >= 0 else "-".join(self._settings.difficulty)
+        tuning = self.own_tunings[layout["default_tuning"]]
+        return exported(self.world, layout, tuning, f"{difficulty}-{episode['level_id']}")
 
     def including(self, levels: Sequence[LevelLike | int]) -> tuple[LevelSet, list[int]]:
         if not all(isinstance(level, int | np.integer) for level in levels):
             raise InputError("a procedural level is chosen by its seed, a whole number.")
         return self, [whole_number("the level's seed", seed, 0, MAX_SEED) for seed in levels]
 
-    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+    def starts(self, level_id: int = -1, difficulty: int = -1) -> list[tuple[str, World, int]]:
         if level_id >= 0:
-            world, episodes = _empty_world(1, with_distances=False), np.zeros(1, EPISODE)
-            episodes["level_id"] = level_id
-            envs = np.zeros(1, np.int64)
-            packing.generate(world, episodes, envs, self._reaches, self._hardness, self._pen)
+            world = _empty_world(1, self._capacity, with_distances=False)
+            self._generate(world, _episode(level_id, difficulty), np.zeros(1, np.int64))
             return [(f"level {level_id}", world, 0)]
         room = Level((START_ROOM, START_ROOM), (START_ROOM / 2, START_ROOM), (), ceiling=True)
         name = f"the {START_ROOM:g} px room in which every procedural level starts"
         return [(name, pack([room], with_distances=False), 0)]
 
-    def _box(self, left: float, top: float, right: float, bottom: float, *rest: Any) -> Box:
-        kind, _, _, row = rest
-        if row < 0:
-            return Box(KINDS[kind], (left, top, right - left, bottom - top))
-        width, height, cycle, delay, first, *_ = self.world.motions[row].item()
-        there, back = self.world.arcs[first : first + 2].tolist()
-        _, x, y, speed, _, _ = there
-        phase = round(-delay / cycle * packing.PHASES) / packing.PHASES
-        return Box(KINDS[kind], (x, y, width, height), ((back[1] - x, 0.0),), round(speed), phase)
+    def _generate(self, world: World, episodes: Array, envs: Array) -> None:
+        choices = (self._limits, self._difficulties, self._cursors, self._capacity)
+        packing.generate(world, episodes, envs, *choices)
 
 
 def generate_level(
@@ -85,22 +82,76 @@ def generate_level(
     *,
     difficulty: str | Sequence[str] = "easy",
     level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
+    obstacles: str | Sequence[str] | None = None,
+    length: int | Sequence[int] | None = None,
+    gap_size: float | Sequence[float] | None = None,
+    ledge_size: float | Sequence[float] | None = None,
 ) -> Level:
-    """The level that PlatformEnv-Procedural-v0 plays for this seed, given the same arguments."""
-    settings = ProceduralSettings.check(difficulty, level_tuning=level_tuning)
-    levels, episodes = ProceduralLevels(1, False, settings), np.zeros(1, EPISODE)
-    episodes["level_id"] = whole_number("seed", seed, 0, MAX_SEED)
+    """The level that the procedural ids play for this seed, given the same arguments."""
+    settings = ProceduralSettings.check(
+        difficulty=difficulty,
+        level_tuning=level_tuning,
+        obstacles=obstacles,
+        length=length,
+        gap_size=gap_size,
+        ledge_size=ledge_size,
+    )
+    levels = ProceduralLevels(1, False, settings)
+    episodes = _episode(whole_number("seed", seed, 0, MAX_SEED), -1)
     levels.prepare(episodes, np.zeros(1, np.int64))
     return levels.level(episodes[0])
 
 
-def _empty_world(size: int, with_distances: bool) -> World:
+def _episode(seed: int, difficulty: int) -> Array:
+    episodes = np.zeros(1, EPISODE)
+    episodes["level_id"], episodes["difficulty"] = seed, difficulty
+    return episodes
+
+
+def _check_obstacles(settings: ProceduralSettings, limits: Array) -> None:
+    """Refuse those that a level tuning couldn't get past."""
+    for name in dict.fromkeys(settings.obstacles):
+        is_hurdle = name in ("spikes", "enemies", "projectiles")
+        if is_hurdle and (limits["hurdle_width"] < NARROWEST_HURDLE).any():
+            raise InputError(
+                f"level_tuning's jump is too short for its body to clear the obstacle {name!r}."
+            )
+        if name == "springs" and not limits["steers"].all():
+            raise InputError("the obstacle 'springs' needs a level_tuning that steers in the air.")
+
+
+def _cursors(settings: ProceduralSettings) -> Array:
+    cursors = np.zeros(len(DIFFICULTIES) + 1, dtype_of(Cursor))
+    numbers = [OBSTACLES.index(name) for name in settings.obstacles]
+    cursors["listed"], cursors["obstacles"][:, : len(numbers)] = len(numbers), numbers
+    cursors["may_turn_back"] = not (settings.obstacles or settings.length)
+    for cursor, name in zip(cursors, DIFFICULTIES, strict=False):
+        cursor["hard"], sizes = name == "hard", settings.sizes(name)
+        cursor["length"], cursor["gap_size"] = sizes.length, sizes.gap_size
+        cursor["ledge_size"] = np.multiply(sizes.ledge_size, TILE)
+    return cursors
+
+
+def _capacity(settings: ProceduralSettings) -> Any:
+    """For either difficulty, since `reset` can change that."""
+    length = max(settings.sizes(name).length[1] for name in DIFFICULTIES)
+    is_large = not _LARGE.isdisjoint(settings.obstacles) or max(settings.ledge_size, default=0) > 6
+    scale = math.ceil(length * (3 if is_large else 1) / USUAL_LENGTH)
+    boxes = MOST_BOXES * (length + 1) if settings.obstacles or settings.length else BOXES
+    keys = min(length, MAX_KEYS) * ("keys" in settings.obstacles)
+    rows = (boxes, max(MOTIONS, length), length * ("springs" in settings.obstacles))
+    index = (CELLS * scale, max(ENTRIES * scale, 3 * boxes))  # the coarsest lists a box thrice
+    return np.array([(*rows, *index, LAYER_CELLS * scale, 2**keys)], dtype_of(packing.Capacity))[0]
+
+
+def _empty_world(size: int, capacity: Any, with_distances: bool) -> World:
+    boxes, motions, launches, cells, entries, layer_cells, layers = capacity.item()
     return World(
         np.zeros(size, LAYOUT),
-        np.zeros(size * MAX_BOXES, BOX),
-        np.zeros(size * packing.MOTIONS, MOTION),
-        np.zeros(size * packing.MOTIONS * 2, ARC),
-        np.zeros(size * packing.CELLS, np.uint32),
-        np.zeros(size * packing.ENTRIES, np.uint32),
-        np.zeros(size * packing.WAY_CELLS * with_distances, np.float32),
+        np.zeros(size * boxes, BOX),
+        np.zeros(size * motions, MOTION),
+        np.zeros(size * (ARCS_PER_MOTION * motions + launches), ARC),
+        np.zeros(size * cells, np.uint32),
+        np.zeros(size * entries, np.uint32),
+        np.zeros(size * layer_cells * layers * with_distances, np.float32),
     )

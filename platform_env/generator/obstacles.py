@@ -1,4 +1,4 @@
-"""The obstacles. Each is a share of what the tuning can jump, and ends on ground to rest on."""
+"""The usual obstacles. Each is a share of what the tuning can jump, and ends on ground."""
 
 import math
 
@@ -12,6 +12,7 @@ from platform_env.generator.cursor import (
     draw,
     draw_one_way,
     landing_length,
+    last_box,
     lay_ground,
     snap,
 )
@@ -19,35 +20,14 @@ from platform_env.generator.jump_limits import RISES, RUNWAYS, TILE, JumpLimits
 from platform_env.sim.jit.compiling import outlined
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array
-from platform_env.sim.world.kinds import HAZARD, SOLID
+from platform_env.sim.world.kinds import ENEMY, HAZARD, SOLID
 
 NARROWEST_HURDLE = 20.0  # px; a jump that clears less meets neither spikes nor enemies
-LADDER_RISE = 0.7  # of the jump's height
+RUNG_RISE = 0.7  # of the jump's height
 
 
 @outlined
-def add_obstacle(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
-    choice = uniform(cursor)
-    hurdles = limits.hurdle_width >= NARROWEST_HURDLE
-    if choice < 0.14:
-        _stairs(cursor, limits, boxes)
-    elif choice < 0.24:
-        _pillar(cursor, limits, boxes)
-    elif choice < 0.35:
-        _ceiling(cursor, limits, boxes)
-    elif choice < 0.45 and cursor.highest - cursor.floor > 1.2 * limits.jump_height:
-        _cliff(cursor, limits, boxes)
-    elif 0.45 <= choice < 0.53 and hurdles:
-        _spikes(cursor, limits, boxes)
-    elif 0.53 <= choice < 0.62 and hurdles:
-        _enemy(cursor, limits, boxes)
-    else:
-        _gap(cursor, limits, boxes)
-    cursor.roof = max(cursor.roof, cursor.floor + limits.running_jump_height + limits.height)
-
-
-@outlined
-def _gap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_gap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     most = (RISES[-1] if cursor.hard else 0.4) * limits.jump_height
     rise = 0.0 if uniform(cursor) < 0.3 else _rise(cursor, 1.5 * most, most)
     runway = 0
@@ -55,7 +35,7 @@ def _gap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
         runway += 1
     row = min(max(math.ceil(rise / limits.jump_height / RISES[1]), 0), len(RISES) - 1)
     widest = limits.distances[runway, row] + limits.width
-    low, high = (0.35, 0.88) if cursor.hard else (0.3, 0.62)
+    low, high = cursor.gap_size[0], cursor.gap_size[1]
     gap, length = between(cursor, low * widest, high * widest), landing_length(cursor)
 
     style = uniform(cursor)
@@ -76,7 +56,7 @@ def _gap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 
 @outlined
-def _stairs(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_stairs(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     steps = 1 + below(cursor, 4)
     most = _highest_step(cursor, limits)
     rise = snap(_rise(cursor, 1.5 * most, most * min(steps, 2)) / steps)
@@ -87,7 +67,7 @@ def _stairs(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 
 @outlined
-def _pillar(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_pillar(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     height = between(cursor, 0.3 * limits.jump_height, _highest_step(cursor, limits))
     lay_ground(cursor, boxes, between(cursor, TILE, 2 * TILE))
     change_floor(cursor, height)
@@ -98,7 +78,7 @@ def _pillar(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 
 @outlined
-def _ceiling(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_ceiling(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     """A row of blocks overhead, or a tunnel under a wall."""
     margin = snap(limits.width) + TILE
     length = between(cursor, TILE, 6 * TILE)
@@ -111,31 +91,39 @@ def _ceiling(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 
 @outlined
-def _cliff(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_cliff(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     """Higher than a jump, with one-way platforms to climb."""
+    if not has_room_for_cliff(cursor, limits):
+        change_floor(cursor, cursor.lowest - cursor.floor)
+        lay_ground(cursor, boxes, snap(limits.jump_distance + limits.width))
     most = min(2.2 * limits.jump_height, cursor.highest - cursor.floor)
     height, length = (
         between(cursor, 1.2 * limits.jump_height, most),
         between(cursor, 2 * TILE, 3 * TILE),
     )
-    add_ladder(cursor, limits, boxes, TILE, length, height)
+    add_rungs(cursor, limits, boxes, TILE, length, height)
     lay_ground(cursor, boxes, TILE + length)
     change_floor(cursor, height)
     lay_ground(cursor, boxes, landing_length(cursor))
 
 
 @outlined
-def add_ladder(
+def has_room_for_cliff(cursor: Cursor, limits: JumpLimits) -> bool:
+    return cursor.highest - cursor.floor > 1.2 * limits.jump_height
+
+
+@outlined
+def add_rungs(
     cursor: Cursor, limits: JumpLimits, boxes: Array, ahead: float, length: float, height: float
 ) -> None:
     """One-way platforms above one another, the last a jump below `height`."""
-    jumps = math.ceil(height / (LADDER_RISE * limits.jump_height))
+    jumps = math.ceil(height / (RUNG_RISE * limits.jump_height))
     for rung in range(1, jumps):
         draw_one_way(cursor, boxes, ahead, length, cursor.floor + snap(height * rung / jumps))
 
 
 @outlined
-def _spikes(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_spikes(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     widest = (0.65 if cursor.hard else 0.4) * limits.hurdle_width
     width, margin = between(cursor, 10, min(widest, 3 * TILE)), _hurdle_margin(limits)
     draw(
@@ -151,11 +139,13 @@ def _spikes(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 
 @outlined
-def _enemy(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+def add_enemy(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     side = snap(min(limits.hurdle_height, 0.6 * limits.hurdle_width))
     beat, margin = side + between(cursor, 2 * TILE, 5 * TILE), _hurdle_margin(limits)
-    draw(cursor, boxes, HAZARD, margin, beat, cursor.floor, cursor.floor + side)
-    boxes[cursor.boxes - 1].motion = PATROLS
+    kind = ENEMY if cursor.listed else HAZARD  # the usual levels' can't be stomped
+    draw(cursor, boxes, kind, margin, beat, cursor.floor, cursor.floor + side)
+    enemy = last_box(cursor, boxes)
+    enemy.motion, enemy.number = PATROLS, int(side)
     _lay_hurdle_ground(cursor, boxes, margin, beat)
 
 

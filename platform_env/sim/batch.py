@@ -1,7 +1,7 @@
 """A batch of environments. Every adapter, command and replay steps one of these."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +11,16 @@ from platform_env.levels import Level
 from platform_env.levels.model import KINDS
 from platform_env.sim import kernels, reset
 from platform_env.sim.actions import ACTION_COUNT, ACTIONS
-from platform_env.sim.catalog import NO_OVERRIDES, Catalog
+from platform_env.sim.catalog import Catalog
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.jit.threads import by_size
 from platform_env.sim.observations.observer import Observer
+from platform_env.sim.options import NO_OVERRIDES, Options
 from platform_env.sim.records import (
     EPISODE,
     OUTCOMES,
     PHYSICS,
     PLAYER,
-    RESET_OVERRIDES,
     RUNNING,
     Array,
     EnvArrays,
@@ -37,6 +37,7 @@ from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
 MAX_SIZE = 10_000_000
+SPARE_LEVELS = 64  # beyond two for each environment, before those that none plays are dropped
 _NO_STATES = np.empty((0, 0), np.float32)
 
 _step_alone = without_dispatch(kernels.step_alone)
@@ -73,8 +74,11 @@ class Batch:
             np.zeros(size, PHYSICS),
             np.zeros((size, QUEUE_FRAMES if any(settings.timing_errors_ms) else 0), np.int8),
         )
-        self.overrides = np.full(size, np.array(NO_OVERRIDES, RESET_OVERRIDES))
+        self.overrides = np.full(size, NO_OVERRIDES)
         self.drawn = np.zeros((size, len(settings.tuning_ranges)))
+        self._range_ends = np.full((*self.drawn.shape, 2), math.nan)
+        # Asked for the level of each episode for which `reset` has named none.
+        self.level_function: Callable[[np.random.Generator], Level | int] | None = None
         self._outcomes = np.full(size, RUNNING, np.int8)  # the episodes' own, close together
         self._ended: Array | None = None  # worked out from those when asked for
         self.restart(self.everyone)  # so that compiled code never meets an empty record
@@ -119,11 +123,6 @@ class Batch:
         return _read_only(self.arrays.episodes["action_landed"])
 
     @property
-    def timing_errors_ms(self) -> Array:
-        frames, fps = self.arrays.episodes["timing_error"], self.arrays.physics["fps"]
-        return np.asarray(np.round(frames * 1000 / fps, 9))
-
-    @property
     def frame_limits(self) -> Array:
         return _read_only(self.arrays.episodes["frame_limit"])
 
@@ -147,9 +146,9 @@ class Batch:
         return self.catalog.tunings
 
     @property
-    def level_range(self) -> range:
-        """The level ids that episodes are drawn from."""
-        return self.catalog.levels.ids
+    def level_count(self) -> int:
+        """How many levels episodes are drawn from."""
+        return len(self.catalog.levels.ids)
 
     @property
     def world(self) -> World:
@@ -162,6 +161,10 @@ class Batch:
     def feet(self) -> Array:
         """The point under the middle of each body's feet, (environments, 2)."""
         return self._points(1.0)
+
+    def timing_errors_ms(self, envs: Array) -> Array:
+        frames, fps = self.arrays.episodes["timing_error"], self.arrays.physics["fps"]
+        return np.asarray((frames[envs] * 1000 / fps[envs]).round(9))
 
     def seconds(self) -> Array:
         """Each episode's game time so far."""
@@ -183,11 +186,11 @@ class Batch:
         self.seed(self.everyone, streams)
         self.restart(self.everyone)
 
-    def pin_levels(self, level_ids: Array) -> None:
-        """Give each environment its level, from the next restart until the next `reset`."""
-        if level_ids.min() < self.level_range.start or level_ids.max() >= self.level_range.stop:
-            raise IndexError("these are not the batch's levels")  # kernels wouldn't notice
-        self.overrides["level_id"] = level_ids
+    def pin_levels(self, turns: Array) -> None:
+        """Give each environment the level whose turn that is, until the next `reset`."""
+        levels, turns = self.catalog.levels, turns % self.level_count
+        has_list = len(levels.listed) > 0
+        self.overrides["level_id"] = levels.listed[turns] if has_list else levels.ids.start + turns
 
     def set_frame_limits(self, envs: Array, frames: Array | int) -> None:
         """Move the time limit of these episodes."""
@@ -196,25 +199,37 @@ class Batch:
     def seed(self, envs: Array, streams: Array | Sequence[int]) -> None:
         self.arrays.episodes["stream"][envs] = streams
 
-    def reset(self, envs: Array, options: Mapping[str, Any] | None = None) -> None:
+    def reset(self, envs: Array, options: Options | None = None) -> None:
         """Start new episodes. The options hold for these environments until the next `reset`."""
         catalog = self._first_catalog if len(envs) == self.size else self.catalog
-        self.catalog, self.overrides[envs] = (
-            catalog.override(options, envs, self.size) if options else (catalog, NO_OVERRIDES)
-        )
+        overrides: Array = NO_OVERRIDES
+        ends: Any = math.nan
+        if options:
+            overrides = np.full(len(envs), NO_OVERRIDES)
+            catalog = catalog.override(options, overrides)
+            if self.drawn.size and "tuning_ranges" in options:  # without their signs, as keys are
+                ends = np.sort(np.abs([list(each.values()) for each in options["tuning_ranges"]]))
+            if (overrides["timing_error_ms"] > 0).any():
+                self._make_queues()
+        self.catalog, self.overrides[envs] = catalog, overrides
+        if self.drawn.size:
+            self._range_ends[envs] = ends
         self.restart(envs)
+        if options:
+            self._drop_unplayed_levels()
 
     def restart(self, envs: Array, observations: Array | None = None) -> None:
         """Start new episodes, and put their first observations in these rows, if given."""
-        levels, episodes = self.catalog.levels, self.arrays.episodes
-        envs = np.ascontiguousarray(envs, np.int64)
-        _draw_levels(episodes, self.overrides, envs, levels.ids.start, len(levels.ids))
+        envs, episodes = np.ascontiguousarray(envs, np.int64), self.arrays.episodes
+        overrides = self._with_asked_levels(envs) if self.level_function else self.overrides
+        levels, table = self.catalog.levels, self.catalog.reset_table
+        _draw_levels(episodes, overrides, envs, levels.ids.start, len(levels.ids), levels.listed)
         levels.prepare(episodes, envs)
         fields = self.arrays.physics.view(np.float64).reshape(self.size, -1)
-        reset_table = self.catalog.reset_table
-        _begin_episodes(
-            levels.world, self.arrays, reset_table, self.overrides, envs, fields, self.drawn
-        )
+        ranges = (self._range_ends, self.drawn)
+        _begin_episodes(levels.world, self.arrays, table, overrides, envs, fields, *ranges)
+        if self.level_function:
+            self._drop_unplayed_levels()
         self._outcomes[envs], self._ended = RUNNING, None
         if observations is not None:
             self.observe_into(observations, envs)
@@ -276,8 +291,11 @@ class Batch:
         if not isinstance(snapshot, Snapshot) or snapshot.identity != self._identity():
             raise InputError("this is not a snapshot of an environment with the same arguments.")
         self.catalog = self._first_catalog.adopting(snapshot.catalog)
+        if snapshot.arrays[EnvArrays._fields.index("pending")].size:
+            self._make_queues()
         for array, saved in zip(self._all_arrays(), snapshot.arrays, strict=True):
-            array[...] = saved
+            if saved.size:  # one without queues has nothing on its way
+                array[...] = saved
         self._ended = None
         self.catalog.levels.prepare(self.arrays.episodes, self.everyone)
 
@@ -308,6 +326,35 @@ class Batch:
             self._things(env),
         )
 
+    def _make_queues(self) -> None:
+        """For actions on their way, which a batch without timing error does without."""
+        if not self.arrays.pending.size:
+            self.arrays = self.arrays._replace(pending=np.zeros((self.size, QUEUE_FRAMES), np.int8))
+
+    def _with_asked_levels(self, envs: Array) -> Array:
+        """The overrides, with the function's level for each of these that has none."""
+        assert self.level_function
+        overrides, asking = self.overrides.copy(), envs[self.overrides["level_id"][envs] < 0]
+        if len(asking):
+            streams, own = self.arrays.episodes["stream"][asking].tolist(), overrides[asking]
+            levels = [self.level_function(np.random.default_rng(stream)) for stream in streams]
+            self.catalog = self.catalog.override({"level": levels}, own)
+            overrides[asking] = own
+        return overrides
+
+    def _drop_unplayed_levels(self) -> None:
+        """So that memory stays flat while new levels keep coming."""
+        levels, episodes = self.catalog.levels, self.arrays.episodes
+        if len(levels.world.levels) <= len(levels.ids) + 2 * self.size + SPARE_LEVELS:
+            return
+        self.catalog, new_levels, new_tunings = self.catalog.keeping(
+            episodes["level_id"], episodes["tuning_id"]
+        )
+        for records in (episodes, self.overrides):
+            records["level_id"] = new_levels[records["level_id"]]
+            records["tuning_id"] = new_tunings[records["tuning_id"]]
+        episodes["level"] = episodes["level_id"]
+
     def _things(self, env: int) -> tuple[MovingBox, ...]:
         world = self.catalog.levels.world
         layout = world.levels[self.arrays.episodes[env]["level"]]
@@ -331,7 +378,7 @@ class Batch:
         return np.stack([players["x"] + physics["width"] / 2, y], axis=1)
 
     def _all_arrays(self) -> tuple[Array, ...]:
-        return (*self.arrays, self.overrides, self.drawn, self._outcomes)
+        return (*self.arrays, self.overrides, self._range_ends, self.drawn, self._outcomes)
 
     def _identity(self) -> object:
         return self.size, self.settings, self._first_catalog.levels.identity

@@ -1,30 +1,40 @@
-"""The levels and tunings that a batch can play, and the options of `reset` that add to them."""
+"""The levels and tunings that a batch can play, to which the options of `reset` add."""
 
+import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from platform_env.errors import InputError, unknown
+from platform_env.errors import InputError
 from platform_env.levels import Level, load_level
 from platform_env.levels.model import Point
 from platform_env.levels.spawning import body_size, with_room
-from platform_env.sim.records import RESET_OVERRIDES, Array, World
-from platform_env.sim.reset import at_range_end, make_reset_table
-from platform_env.sim.settings import Settings, one_or_more
+from platform_env.sim.options import NO_OVERRIDES, Options, widest
+from platform_env.sim.records import Array, World
+from platform_env.sim.reset import ResetTable, at_range_end, make_reset_table
+from platform_env.sim.settings import DIFFICULTIES, Settings
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet, check_spawn
 from platform_env.tuning import Tuning, load_tuning
-
-NO_OVERRIDES = (-1, -1, math.nan, math.nan)
-OPTIONS = ("level", "tuning", "spawn")
 
 
 class Catalog:
     """Never changed: adding to one makes another, in which the old ids mean the same."""
 
-    def __init__(self, levels: LevelSet, tunings: Sequence[Tuning], settings: Settings) -> None:
+    def __init__(
+        self,
+        levels: LevelSet,
+        tunings: Sequence[Tuning],
+        settings: Settings,
+        like: "Catalog | None" = None,
+    ) -> None:
+        """`like` is a catalog with the same tunings, and the same own tunings of its levels."""
         self.levels, self._settings = levels, settings
+        if like:
+            self.tunings: list[Tuning] = like.tunings
+            self.reset_table: ResetTable = like.reset_table
+            return
         self.tunings = list(dict.fromkeys([*tunings, *(settings.tunings or levels.own_tunings)]))
         self.reset_table = make_reset_table(self.tunings, levels.own_tunings, settings)
 
@@ -34,7 +44,7 @@ class Catalog:
             levels = levels.changed(lambda level: _with_room(level, (), settings))
         catalog = cls(levels, (), settings)
         for name, world, row in levels.starts():
-            catalog._check_start(name, world, row, NO_OVERRIDES)
+            catalog._check_start(name, world, row, NO_OVERRIDES.item(), settings)
         return catalog
 
     def adopting(self, other: "Catalog | None") -> "Catalog":
@@ -43,42 +53,73 @@ class Catalog:
             return other or self
         return Catalog(self.levels, other.tunings, self._settings)
 
-    def override(
-        self, options: Mapping[str, Any], envs: Array, count: int
-    ) -> tuple["Catalog", Array]:
-        """A catalog that has what the options name, and ResetOverrides for `envs` among `count`."""
-        if not isinstance(options, Mapping):
-            raise InputError(f"reset's options must be a dict with any of {', '.join(OPTIONS)}.")
-        for name in options:
-            if name not in OPTIONS:
-                raise unknown("reset option", name, OPTIONS)
-        overrides = np.full(count, np.array(NO_OVERRIDES, RESET_OVERRIDES))
-        levels, tunings = self.levels, {tuning: row for row, tuning in enumerate(self.tunings)}
-        given: list[Tuning] = []
-        if options.get("tuning") is not None:
-            given = list(map(load_tuning, _each("tuning", options["tuning"], count)))
-            overrides["tuning_id"] = [tunings.setdefault(tuning, len(tunings)) for tuning in given]
-        if options.get("level") is not None:
-            wanted = _each("level", options["level"], count)
+    def override(self, options: Options, overrides: Array) -> "Catalog":
+        """A catalog that has what the options name. They are written into these ResetOverrides."""
+        levels, tunings, settings = self.levels, self.tunings, self._settings
+        if "tuning_ranges" in options:
+            settings = dataclasses.replace(settings, tuning_ranges=widest(options["tuning_ranges"]))
+        if "tuning" in options:
+            rows = {tuning: row for row, tuning in enumerate(tunings)}
+            given = map(load_tuning, options["tuning"])
+            overrides["tuning_id"] = [rows.setdefault(tuning, len(rows)) for tuning in given]
+            tunings = list(rows)
+        if "level" in options:
+            wanted = options["level"]
             if isinstance(levels, LevelList):
-                wanted = _loaded(wanted, list(dict.fromkeys(given)), self._settings)
+                fixed = [tunings[row] for row in set(overrides["tuning_id"].tolist()) if row >= 0]
+                wanted = _loaded(wanted, fixed, settings)
             levels, overrides["level_id"] = levels.including(wanted)
-        if options.get("spawn") is not None:
-            overrides["spawn_x"], overrides["spawn_y"] = _spawns(options["spawn"], count).T
-        grew = levels is not self.levels or len(tunings) > len(self.tunings)
-        catalog = Catalog(levels, list(tunings), self._settings) if grew else self
-        for override in {
-            repr(override): override for override in overrides[envs].tolist()
-        }.values():
-            for name, world, row in levels.starts(override[0]):
-                catalog._check_start(name, world, row, override)
-        return catalog, overrides[envs]
+        if "spawn" in options:
+            overrides["spawn_x"], overrides["spawn_y"] = np.transpose(options["spawn"])
+        if "timing_error_ms" in options:
+            overrides["timing_error_ms"] = options["timing_error_ms"]
+        if "difficulty" in options:
+            if isinstance(levels, LevelList):
+                raise InputError("only procedural levels have a difficulty.")
+            overrides["difficulty"] = [DIFFICULTIES.index(name) for name in options["difficulty"]]
+        catalog = self._with(levels, tunings)
+        catalog._check_starts(overrides, settings)
+        return catalog
 
-    def _check_start(self, name: str, world: World, row: int, override: tuple[Any, ...]) -> None:
-        layout, (_, tuning_id, x, y) = world.levels[row], override
+    def keeping(self, level_ids: Array, tuning_ids: Array) -> tuple["Catalog", Array, Array]:
+        """With only these of what was added. Also the new id of each old level and old tuning.
+
+        Each of those tables ends in -1, so that -1 stays.
+        """
+        assert isinstance(self.levels, LevelList)
+        levels, new_levels = self.levels.keeping(level_ids)
+        lasting = len(dict.fromkeys(self._settings.tunings or levels.lasting_tunings))
+        rows = np.union1d(np.arange(lasting), tuning_ids[tuning_ids >= 0])
+        new_tunings = np.full(len(self.tunings) + 1, -1)
+        new_tunings[rows] = np.arange(len(rows))
+        catalog = Catalog(levels, [self.tunings[row] for row in rows], self._settings)
+        return catalog, new_levels, new_tunings
+
+    def _with(self, levels: LevelSet, tunings: Sequence[Tuning]) -> "Catalog":
+        counts = len(tunings), len(levels.own_tunings)
+        if counts != (len(self.tunings), len(self.levels.own_tunings)):
+            return Catalog(levels, tunings, self._settings)
+        return self if levels is self.levels else Catalog(levels, tunings, self._settings, self)
+
+    def _check_starts(self, overrides: Array, settings: Settings) -> None:
+        """Refuse overrides with which a body would be stuck at its spawn."""
+        for override in {repr(override): override for override in overrides.tolist()}.values():
+            level_id, tuning_id, x, *_, difficulty = override
+            is_usual = tuning_id < 0 and math.isnan(x) and settings is self._settings
+            if is_usual and (level_id < 0 or not isinstance(self.levels, LevelList)):
+                continue  # `first` has checked those
+            for name, world, row in self.levels.starts(level_id, difficulty):
+                self._check_start(name, world, row, override, settings)
+
+    def _check_start(
+        self, name: str, world: World, row: int, override: tuple[Any, ...], settings: Settings
+    ) -> None:
+        layout, (_, tuning_id, x, y, *_) = world.levels[row], override
         own = [self.levels.own_tunings[layout["default_tuning"]]]
-        tunings = [self.tunings[tuning_id]] if tuning_id >= 0 else self._settings.tunings or own
-        largest = [at_range_end(tuning, self._settings, 1) for tuning in tunings]
+        tunings = [self.tunings[tuning_id]] if tuning_id >= 0 else settings.tunings or own
+        for tuning in tunings if settings is not self._settings else ():
+            at_range_end(tuning, settings, 0)  # which refuses a value past its key's limit
+        largest = [at_range_end(tuning, settings, 1) for tuning in tunings]
         if isinstance(self.levels, LevelList) and any(each.get("stomp_speed") for each in largest):
             self.levels.levels[row].check_stompable()
         spawn: Point = (layout["spawn_x"], layout["spawn_y"]) if math.isnan(x) else (x, y)
@@ -97,20 +138,3 @@ def _with_room(level: Level, given: Sequence[Tuning], settings: Settings) -> Lev
     """The level, with room at its spawn for the largest body that may play it."""
     tunings = given or settings.tunings or [level.tuning or Tuning(DEFAULT_TUNING)]
     return with_room(level, (at_range_end(tuning, settings, 1) for tuning in tunings))
-
-
-def _each(name: str, value: Any, count: int) -> list[Any]:
-    values = one_or_more(name, value)
-    if len(values) not in (1, count):
-        raise InputError(f"give one {name}, or one for each of {count} environments.")
-    return values
-
-
-def _spawns(value: Any, count: int) -> Array:
-    try:
-        points = np.broadcast_to(np.array(value, float), (count, 2))
-    except (TypeError, ValueError):
-        points = np.array(math.nan)
-    if not np.isfinite(points).all() or np.shape(value)[-1:] != (2,):
-        raise InputError("spawn must be [x, y], or one of those for each environment.")
-    return points

@@ -134,6 +134,7 @@ class Episode:
     tuning_id: Int
     vertical_sent_frame: Int
     dash_sent_frame: Int
+    difficulty: Byte  # of a procedural level, if `reset` has fixed it; or -1
 
 
 class ResetOverrides:
@@ -143,6 +144,8 @@ class ResetOverrides:
     tuning_id: Int
     spawn_x: Float
     spawn_y: Float
+    timing_error_ms: Float
+    difficulty: Byte  # an index of DIFFICULTIES
 
 
 class Box:

@@ -93,11 +93,17 @@ def make_reset_table(
 
 
 @kernel
-def draw_levels(episodes: Array, overrides: Array, envs: Array, first: int, count: int) -> None:
+def draw_levels(
+    episodes: Array, overrides: Array, envs: Array, first: int, count: int, listed: Array
+) -> None:
+    """Each draws one of `count` ids: those `listed`, or without any, those from `first` on."""
     for env in envs:
-        drawn = first + below(episodes[env], count)
-        episodes[env].level_id = overrides[env].level_id if overrides[env].level_id >= 0 else drawn
-        episodes[env].level = episodes[env].level_id  # unless the LevelSet prepares another row
+        episode, override = episodes[env], overrides[env]
+        choice = below(episode, count)
+        drawn = listed[choice] if len(listed) else first + choice
+        episode.level_id = override.level_id if override.level_id >= 0 else drawn
+        episode.level = episode.level_id  # unless the LevelSet prepares another row
+        episode.difficulty = override.difficulty
 
 
 @kernel
@@ -108,9 +114,13 @@ def begin_episodes(
     overrides: Array,
     envs: Array,
     fields: Array,
+    range_ends: Array,
     drawn: Array,
 ) -> None:
-    """`fields` views `arrays.physics` as floats. `drawn` receives the values from the ranges."""
+    """`fields` views `arrays.physics` as floats. `drawn` receives the values from the ranges.
+
+    `range_ends` is (environments, ranges, 2): the ends as `reset` was given them, or NaN.
+    """
     for env in envs:
         player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
         level, override = world.levels[episode.level], overrides[env]
@@ -124,13 +134,14 @@ def begin_episodes(
             episode.tuning_id = table.own_rows[level.default_tuning]
         completed = table.completed[episode.tuning_id]
         if drawn.size or completed[_TILE_SIZE] != level.tile_size:
-            _draw_tuning(episode, table, fields[env], drawn[env])
+            _draw_tuning(episode, table, fields[env], range_ends[env], drawn[env])
             complete(physics, fields[env], level.tile_size, player)
             _copy(fields[env], completed)
         else:
             _copy(completed, fields[env])
 
         error_ms = table.timing_errors_ms[below(episode, len(table.timing_errors_ms))]
+        error_ms = error_ms if math.isnan(override.timing_error_ms) else override.timing_error_ms
         episode.timing_error = error_ms * physics.fps / 1000
         own_limit = max(round(level.time_limit_seconds * physics.fps), 1)
         episode.frame_limit = min(own_limit, table.frame_limit)
@@ -160,14 +171,20 @@ def _copy(source: Array, target: Array) -> None:
 
 
 @inlined
-def _draw_tuning(episode: Episode, table: ResetTable, fields: Array, drawn: Array) -> None:
+def _draw_tuning(
+    episode: Episode, table: ResetTable, fields: Array, ends: Array, drawn: Array
+) -> None:
     _copy(table.rows[episode.tuning_id], fields)
     for index in range(len(drawn)):
         span = table.spans[episode.tuning_id, index]
+        low, high = span.low, span.high
+        if not math.isnan(ends[index, 0]):
+            low, high = ends[index, 0] * span.per_reported, ends[index, 1] * span.per_reported
         if span.whole:
-            value = span.low + below(episode, int(span.high - span.low) + 1)
+            low, high = math.floor(low + 0.5), math.floor(high + 0.5)  # as `keys.nearest_frame`
+            value = low + below(episode, int(high - low) + 1)
         else:
-            value = span.low + uniform(episode) * (span.high - span.low)
+            value = low + uniform(episode) * (high - low)
         fields[span.field], drawn[index] = value / span.per_frame, value / span.per_reported
 
 

@@ -9,16 +9,15 @@ import numpy as np
 from platform_env.errors import InputError, unknown
 from platform_env.sim.observations.pixel_view import MAX_SIDE
 from platform_env.sim.timing_error import MAX_TIMING_ERROR_MS
-from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING
 from platform_env.tuning import Tuning, TuningLike, keys, load_tuning
 from platform_env.validation import finite_number, number_within, whole_number
 
 OBSERVATIONS = ("state", "sensors", "pixels")
 REWARDS = ("sparse", "shaped")
+PALETTES = ("fixed", "varied")
 DIFFICULTIES = ("easy", "hard")
 NEWEST_VERSION = 1
 DEFAULT_PICTURE_SIZE = 64
-MAX_SEED = 2**52  # of a procedural level
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Settings:
     observation: str
     observe_tuning: bool
     picture_size: int
+    palette: str
     shaped: bool
     frame_skip: int
     timing_errors_ms: tuple[float, ...]
@@ -46,6 +46,7 @@ class Settings:
         observation: str = "state",
         observe_tuning: bool = False,
         picture_size: int = DEFAULT_PICTURE_SIZE,
+        palette: str = "fixed",
         reward: str | None = None,
         frame_skip: int = 4,
         timing_error_ms: float | Sequence[float] = 0,
@@ -63,8 +64,8 @@ class Settings:
             raise unknown("reward", reward, REWARDS)
         if observe_tuning not in (True, False):
             raise InputError(f"observe_tuning must be True or False, not {observe_tuning!r}.")
-        if not isinstance(tuning_ranges or {}, Mapping):
-            raise InputError('tuning_ranges must be a dict, such as {"gravity": [0.4, 0.6]}.')
+        if palette not in PALETTES:
+            raise unknown("palette", palette, PALETTES)
         if observe_tuning and observation == "pixels":
             raise InputError('observe_tuning needs observation "state" or "sensors".')
         if max_episode_steps is not None:
@@ -72,16 +73,14 @@ class Settings:
         return cls(
             version,
             () if tuning is None else tuple(map(load_tuning, one_or_more("tuning", tuning))),
-            {name: _range(name, ends) for name, ends in (tuning_ranges or {}).items()},
+            checked_ranges(tuning_ranges or {}),
             observation,
             bool(observe_tuning),
             whole_number("picture_size", picture_size, 8, MAX_SIDE),
+            palette,
             reward == "shaped",
             whole_number("frame_skip", frame_skip, 1, 60),
-            tuple(
-                number_within("timing_error_ms", error, 0, MAX_TIMING_ERROR_MS)
-                for error in one_or_more("timing_error_ms", timing_error_ms)
-            ),
+            tuple(map(checked_error, one_or_more("timing_error_ms", timing_error_ms))),
             max_episode_steps,
         )
 
@@ -97,6 +96,7 @@ class Settings:
         optional = {
             "tuning": self.tunings,
             "picture_size": None if size == DEFAULT_PICTURE_SIZE else size,
+            "palette": None if self.palette == "fixed" else self.palette,
             "max_episode_steps": self.max_episode_steps,
         }
         return {
@@ -110,40 +110,21 @@ class Settings:
         } | {key: value for key, value in optional.items() if value}
 
 
-@dataclass(frozen=True)
-class ProceduralSettings:
-    """Which procedural levels are played. The fields are named as the arguments are."""
-
-    difficulty: tuple[str, ...]
-    start_level: int
-    num_levels: int  # 0 for all
-    level_tuning: tuple[Tuning, ...]
-
-    @classmethod
-    def check(
-        cls,
-        difficulty: str | Sequence[str] = "easy",
-        start_level: int = 0,
-        num_levels: int = 0,
-        level_tuning: TuningLike | Sequence[TuningLike] = DEFAULT_TUNING,
-    ) -> "ProceduralSettings":
-        names = tuple(one_or_more("difficulty", difficulty))
-        for name in names:
-            if name not in DIFFICULTIES:
-                raise unknown("difficulty", name, DIFFICULTIES)
-        return cls(
-            names,
-            whole_number("start_level", start_level, 0, MAX_SEED),
-            whole_number("num_levels", num_levels, 0, ALL_LEVELS),
-            tuple(map(load_tuning, one_or_more("level_tuning", level_tuning))),
-        )
-
-
 def one_or_more(name: str, value: Any) -> list[Any]:
-    values = list(value) if isinstance(value, list | tuple | np.ndarray) else [value]
+    values = list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
     if not values:
         raise InputError(f"{name} is an empty list. Give at least one.")
     return values
+
+
+def checked_error(milliseconds: Any) -> float:
+    return number_within("timing_error_ms", milliseconds, 0, MAX_TIMING_ERROR_MS)
+
+
+def checked_ranges(ranges: Any) -> dict[str, tuple[float, float]]:
+    if not isinstance(ranges, Mapping):
+        raise InputError('tuning_ranges must be a dict, such as {"gravity": [0.4, 0.6]}.')
+    return {name: _range(name, ends) for name, ends in ranges.items()}
 
 
 def _range(name: str, ends: Sequence[float]) -> tuple[float, float]:

@@ -202,7 +202,7 @@ def test_fine_tuning_starts_from_the_generalists_weights(tmp_path):
 
 def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_path):
     quickly(tmp_path, level=None, difficulty="easy", start_level=10, num_levels=5)
-    assert load_agent(tmp_path).configure({}).make_batch(1).level_range.start == 15
+    assert load_agent(tmp_path).configure({}).procedural.start_level == 15
 
 
 @pytest.mark.parametrize(

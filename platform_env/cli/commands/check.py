@@ -54,11 +54,11 @@ def command(
     from platform_env.agents.studies.check.findings import result as in_words
     from platform_env.cli.setup import level_overrides
     from platform_env.cli.study_progress import showing_progress
-    from platform_env.envs.config import PROCEDURAL_KEYS
+    from platform_env.generator.settings import PROCEDURAL_KEYS
     from platform_env.notes import report_notes
     from platform_env.validation import number_within
 
-    if any(getattr(game, key) is not None for key in PROCEDURAL_KEYS):
+    if any(getattr(game, key) is not None for key in ("env", *PROCEDURAL_KEYS)):
         raise InputError("this checks levels of your own, not procedural ones. Give their files.")
     if fail_under is not None:
         number_within("--fail-under", fail_under, 0, 1)

@@ -29,6 +29,7 @@ class Observer:
         sensors, tuning = settings.observation == "sensors", settings.observe_tuning
         self._version, is_new = settings.version, settings.version >= 1
         self.is_pixels = settings.observation == "pixels"
+        self._has_varied_palette = settings.palette == "varied"
         self.is_state_alone = not (sensors or tuning or self.is_pixels)
 
         # Each of these is the index of a view's first slot, or 0 if the vector lacks the view.
@@ -63,6 +64,8 @@ class Observer:
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
             _observe_pixels(len(envs))(world, arrays, envs, rows, self._version)
+            if self._has_varied_palette:
+                pixel_view.recolour(world, arrays, envs, rows)
         else:
             _observe_states(world, arrays, envs, observations, self.mechanics_first)
             self.complete(world, arrays, envs, observations)

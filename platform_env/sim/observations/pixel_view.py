@@ -1,5 +1,6 @@
 """The `pixels` observation: flat colours around the player, drawn without a display."""
 
+import itertools
 import math
 
 import numpy as np
@@ -53,6 +54,8 @@ _SPRING, _LADDER, _ENEMY = map(_row, ("spring", "ladder", "enemy"))
 _CHECKPOINT, _LAST_CHECKPOINT = map(_row, ("checkpoint", "last_checkpoint"))
 _FIRST_KEY, _FIRST_DOOR = map(_row, ("key_0", "door_0"))
 _HIDDEN = -1
+_CHANNEL_ORDERS = np.array(list(itertools.permutations(range(3))))
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads bits well
 
 # The kinds from back to front, and those that a level of plain boxes has.
 _ORDER = np.array([CHECKPOINT, SOLID, DOOR, ONE_WAY, LADDER, SPRING, KEY, HAZARD, ENEMY, GOAL])
@@ -92,6 +95,24 @@ def observe_pixels_in_parallel(
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
         observe_pixels(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures, version)
+
+
+@kernel
+def recolour(world: World, arrays: EnvArrays, envs: Array, pictures: Array) -> None:
+    """Give each level colours of its own. Those that differed still do."""
+    for env in envs:
+        level, picture = world.levels[arrays.episodes[env].level], pictures[env]
+        # From the level's content, so that it looks the same in any environment.
+        content = level.width * 7919 + level.height * 104_729 + level.spawn_y * 31 + level.spawn_x
+        spread = np.uint64(content) * _GOLDEN
+        bits = int((spread ^ (spread >> np.uint64(29))) * _GOLDEN >> np.uint64(32))
+        first, second, third = _CHANNEL_ORDERS[(bits >> 24) % len(_CHANNEL_ORDERS)]
+        for line in picture:
+            for at in range(0, len(line), 3):
+                red, green, blue = line[at + first], line[at + second], line[at + third]
+                line[at] = (red + bits) & 255
+                line[at + 1] = (green + (bits >> 8)) & 255
+                line[at + 2] = (blue + (bits >> 16)) & 255
 
 
 @inlined

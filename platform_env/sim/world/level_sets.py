@@ -1,6 +1,8 @@
 """Where a batch's levels come from."""
 
+import copy
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +12,7 @@ from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.model import Point
 from platform_env.sim.kernels import starting_edges
 from platform_env.sim.records import EPSILON, Array, World
+from platform_env.sim.world.growing import GrowingWorld
 from platform_env.sim.world.kinds import SOLID, WALLS, are_among
 from platform_env.sim.world.packing import pack
 from platform_env.tuning import Tuning
@@ -22,6 +25,7 @@ ALL_LEVELS = 2**31  # how many procedural seeds `num_levels=0` draws from
 class LevelSet(Protocol):
     world: World
     ids: range  # what an episode's level is drawn from
+    listed: Array  # if it has any, the ids for which those stand
     own_tunings: list[Tuning]  # what each Layout's `default_tuning` indexes
     identity: object  # equal for sets in which the same ids mean the same levels
 
@@ -33,25 +37,26 @@ class LevelSet(Protocol):
     def including(self, levels: Sequence[LevelLike | int]) -> tuple["LevelSet", list[int]]:
         """A set that keeps this one's ids and has these levels too, and their ids."""
 
-    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+    def starts(self, level_id: int = -1, difficulty: int = -1) -> list[tuple[str, World, int]]:
         """That level, or some whose spawns stand for all: each a name, a world and its row."""
 
 
 class LevelList:
-    """Levels that the user gave. The first `drawn` are drawn from; `reset` may add others."""
+    """Levels that the user gave. `reset` may add others, which are never drawn."""
 
-    def __init__(
-        self, levels: Sequence[Level], with_distances: bool, drawn: int | None = None
-    ) -> None:
-        self.levels = list(levels)
-        self.ids = range(drawn or len(levels))
-        self.identity: object = (self.levels[: len(self.ids)], with_distances)
-        self._with_distances = with_distances
-        self.world = pack(levels, with_distances=with_distances)
-        default = Tuning(DEFAULT_TUNING)
-        self.own_tunings = list(dict.fromkeys(level.tuning or default for level in levels))
+    listed = np.zeros(0, np.int64)
+
+    def __init__(self, levels: Sequence[Level], with_distances: bool) -> None:
+        self.levels, self.ids = list(levels), range(len(levels))
+        self.identity: object = (list(levels), with_distances)
+        self._with_distances, self._first = with_distances, self
+        self._growing = GrowingWorld(pack(levels, with_distances=with_distances))
+        self._added: list[World] = []  # each level after the drawn ones, packed alone
+        self._rows: dict[Level, int] = {}  # filled when first needed, as hashing a level is slow
+        self.world = self._growing.world
+        self.own_tunings = self.lasting_tunings = list(dict.fromkeys(map(_own_tuning, levels)))
         self.world.levels["default_tuning"] = [
-            self.own_tunings.index(level.tuning or default) for level in levels
+            self.own_tunings.index(_own_tuning(level)) for level in levels
         ]
 
     def prepare(self, episodes: Array, envs: Array) -> None:
@@ -61,27 +66,64 @@ class LevelList:
         return self.levels[int(episode["level_id"])]
 
     def including(self, levels: Sequence[LevelLike | int]) -> tuple[LevelSet, list[int]]:
-        known, ids = list(self.levels), []
+        grown, ids = self, []
         for given in levels:
             if isinstance(given, int | np.integer):
                 ids.append(whole_number("the level's index", given, 0, len(self.ids) - 1))
                 continue
             level = load_level(given)
-            if level not in known:
-                known.append(level)
-            ids.append(known.index(level))
-        grew = len(known) > len(self.levels)
-        return LevelList(known, self._with_distances, len(self.ids)) if grew else self, ids
+            if not self._rows:
+                self._rows.update({self.levels[row]: row for row in reversed(self.ids)})
+            if (row := grown._rows.get(level)) is None:
+                grown = self._copy() if grown is self else grown
+                row = grown._add(level, pack([level], with_distances=self._with_distances))
+            ids.append(row)
+        return grown, ids
+
+    def keeping(self, ids: Array) -> tuple["LevelList", Array]:
+        """With only these of the added levels. Also each old id's new one, and then a -1."""
+        kept, drawn = self._first._copy(), len(self.ids)
+        new_ids = np.append(self.ids, np.full(len(self._added) + 1, -1))
+        for row in np.unique(ids[ids >= drawn]).tolist():
+            new_ids[row] = kept._add(self.levels[row], self._added[row - drawn])
+        return kept, new_ids
 
     def changed(self, change: Callable[[Level], Level]) -> "LevelList":
         """With `change` made to each level. It returns those that need none as they are."""
         levels = list(map(change, self.levels))
         is_same = all(new is old for new, old in zip(levels, self.levels, strict=True))
-        return self if is_same else LevelList(levels, self._with_distances, len(self.ids))
+        return self if is_same else LevelList(levels, self._with_distances)
 
-    def starts(self, level_id: int = -1) -> list[tuple[str, World, int]]:
+    def starts(self, level_id: int = -1, difficulty: int = -1) -> list[tuple[str, World, int]]:
         rows = self.ids if level_id < 0 else [level_id]
         return [(self.levels[row].name, self.world, row) for row in rows]
+
+    def _copy(self) -> "LevelList":
+        other = copy.copy(self)
+        other.levels, other._added = self.levels.copy(), self._added.copy()
+        other.own_tunings, other._rows = self.own_tunings.copy(), self._rows.copy()
+        return other
+
+    def _add(self, level: Level, packed: World) -> int:
+        """Only for a copy that nobody has used yet. Returns the level's id."""
+        if (tuning := _own_tuning(level)) not in self.own_tunings:
+            self.own_tunings.append(tuning)
+        self._growing = self._growing.plus(packed)
+        self.world, row = self._growing.world, len(self.levels)
+        self.world.levels["default_tuning"][row] = self.own_tunings.index(tuning)
+        self.levels.append(level)
+        self._added.append(packed)
+        self._rows[level] = row
+        return row
+
+
+def _own_tuning(level: Level) -> Tuning:
+    return level.tuning or _default_tuning()
+
+
+@cache
+def _default_tuning() -> Tuning:
+    return Tuning(DEFAULT_TUNING)
 
 
 def check_spawn(name: str, world: World, row: int, size: Point, spawn: Point) -> None:

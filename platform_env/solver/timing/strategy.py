@@ -34,21 +34,21 @@ _latest: OrderedDict[Hashable, "Strategy"] = OrderedDict()
 class Strategy:
     """It follows from the game, the timing error and the frame skip, and from no episode."""
 
-    def __init__(self, route: Route, rehearser: Rehearser, budget: Budget) -> None:
-        """`route` is any that wins. `plan` is None if no plan is found."""
+    def __init__(self, route: Route, rehearser: Rehearser, budget: Budget, share: float) -> None:
+        """`route` is any that wins, and `share` of the usual effort. `plan` is None without one."""
         self.game = game = route.game
         self.rehearser, self._ledges = rehearser, Ledges(game)
         actions = useful_actions(game.level, game.tuning)
         self._flights = sample_flights(game.physics, actions, rehearser.frame_skip)
         self._recoveries: dict[bytes, Plan | None] = {}
-        self._memory_mb = budget.memory_mb
+        self._memory_mb, self._share = budget.memory_mb, share
         if not rehearser.lag:
             self.plan: Plan | None = Plan.by_the_clock(game, route.actions.tolist())
             return
         guide = Guide(game, route.players, self._ledges)
         planner = Planner(rehearser, self._ledges, guide, self._flights, budget)
         limit = FIRST_PLAN.limit + LIMIT_A_SECOND * len(route.actions) // game.fps
-        self.plan = planner.plan(_around_start(game), FIRST_PLAN._replace(limit=limit))
+        self.plan = planner.plan(_around_start(game), FIRST_PLAN._replace(limit=limit).part(share))
         if self.plan:
             self._guide = Guide(game, game.play(self.actions()).players, self._ledges)
 
@@ -81,7 +81,7 @@ class Strategy:
             ledges, budget = self._ledges.copy(), Budget(FOREVER, self._memory_mb)
             guide = self._guide.among(ledges)
             planner = Planner(self.rehearser, ledges, guide, self._flights, budget, self._join)
-            self._recoveries[key] = planner.plan(players, RECOVERY)
+            self._recoveries[key] = planner.plan(players, RECOVERY.part(self._share))
         return self._recoveries[key]
 
     def _typical(self, player: Array) -> Array:
@@ -128,15 +128,24 @@ class Strategy:
 
 
 def strategy_for(
-    route: Route, timing_error_ms: float, frame_skip: int, budget: Budget, *, aligned: bool = False
+    route: Route,
+    timing_error_ms: float,
+    frame_skip: int,
+    budget: Budget,
+    *,
+    aligned: bool = False,
+    effort: float = 1.0,
 ) -> Strategy:
-    """With `aligned`, the plan's changes land on multiples of the frame skip."""
+    """With `aligned`, the plan's changes land on multiples of the frame skip.
+
+    `effort` is a share of the usual. Less gives a rough plan, as for comparing many levels.
+    """
     game = route.game
     rehearser = Rehearser(game, timing_error_ms * game.fps / 1000, frame_skip, aligned=aligned)
     actions = route.actions.tobytes()
-    key = (game.level, game.tuning, actions, timing_error_ms, frame_skip, rehearser.lag)
+    key = (game.level, game.tuning, actions, timing_error_ms, frame_skip, rehearser.lag, effort)
     if key not in _latest:
-        _latest[key] = Strategy(route, rehearser, budget)
+        _latest[key] = Strategy(route, rehearser, budget, effort)
         if len(_latest) > REMEMBERED:
             _latest.popitem(last=False)
     return _latest[key]

@@ -17,7 +17,7 @@ from platform_env.tuning import Tuning
 
 # A budget of memory, unlike one of time, gives the same answer on any machine.
 GLANCE_MB = 8
-STRETCH_EPISODES = 400
+STRETCH_EPISODES, STRETCH_EFFORT = 400, 0.125  # a rough rate is enough to rank changes by
 
 
 class Question(NamedTuple):
@@ -67,7 +67,7 @@ class Trials:
         if not (solution := self._glance(stretch)):
             return 0.0
         seed = seeded(self.question.seed, Purpose.CHECK)
-        return self._play(Trial((), stretch, solution), seed, STRETCH_EPISODES).rate
+        return self._play(Trial((), stretch, solution), seed, roughly=True).rate
 
     def _glance(self, level: Level) -> Solution | None:
         """A route from a short search, which misses those that are very tight."""
@@ -77,7 +77,7 @@ class Trials:
             return None
         return solution if solution.verdict == "beatable" else None
 
-    def _play(self, trial: Trial, seed: np.random.SeedSequence, episodes: int = 0) -> Trial:
+    def _play(self, trial: Trial, seed: np.random.SeedSequence, *, roughly: bool = False) -> Trial:
         question = self.question
         if trial.solution.verdict != "beatable":
             return trial
@@ -86,9 +86,10 @@ class Trials:
                 trial.level,
                 question.tuning,
                 question.timing_error_ms,
-                episodes=episodes or question.episodes,
+                episodes=STRETCH_EPISODES if roughly else question.episodes,
                 seed=seed,
                 solution=trial.solution,
+                effort=STRETCH_EFFORT if roughly else 1.0,
             )
         except NoPlanError:
             return trial

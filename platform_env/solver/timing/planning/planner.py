@@ -55,6 +55,11 @@ class Effort(NamedTuple):
     limit: int
     polishes: int  # of legs between the same two ledges, which is the dearest work
 
+    def part(self, share: float) -> "Effort":
+        """The limit falls less, since a search that meets it has no plan at all."""
+        limit = int(self.limit * math.sqrt(share))
+        return Effort(int(self.patience * share), limit, math.ceil(self.polishes * share))
+
 
 @dataclass(eq=False)
 class Node:

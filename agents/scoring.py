@@ -1,0 +1,134 @@
+"""An agent's score on the suite's test levels, between random play and a reference player."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from importlib import resources
+from typing import Any
+
+import numpy as np
+
+from platform_env.agents.evaluation import wilson_interval
+from platform_env.agents.loading import AgentLike, load_agent
+from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.errors import InputError, located, unknown
+from platform_env.generator.settings import TEST_LEVELS
+from platform_env.notes import report_notes
+from platform_env.sim.records import WON, Array
+from platform_env.sim.settings import one_or_more
+from platform_env.suite import TASKS, task_id
+from platform_env.text import table
+from platform_env.validation import whole_number
+
+# Measured by benchmarks/suite.py. They are fixed, so that scores compare between releases.
+REFERENCES = resources.files("platform_env.configs") / "suite" / "references.json"
+
+
+@dataclass(frozen=True)
+class LevelScore:
+    seed: int
+    success_rate: float
+    random_rate: float
+    reference_rate: float
+    score: float | None  # None where the reference does no better than random play
+
+
+@dataclass(frozen=True)
+class TaskScore:
+    success_rate: float
+    score: float  # 0 for random play, and 1 for the reference
+    interval: tuple[float, float]  # of the score: 95%, with each level as one trial
+    levels: tuple[LevelScore, ...]
+
+
+@dataclass(frozen=True)
+class Score:
+    tasks: dict[str, TaskScore]
+    score: float  # the mean over those tasks
+    interval: tuple[float, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        def row(name: str, rate: str, it: "TaskScore | Score") -> list[str]:
+            return [name, rate, f"{it.score:z.2f}", "{:z.2f} to {:z.2f}".format(*it.interval)]
+
+        rows = [row(name, f"{it.success_rate:.1%}", it) for name, it in self.tasks.items()]
+        mean = [row(f"Mean of {len(rows)}", "", self)] * (len(rows) > 1)
+        return table([["Task", "Success", "Score", "95% interval"], *rows, *mean])
+
+
+def score(
+    agent: AgentLike | Mapping[str, AgentLike],
+    *,
+    tasks: str | Sequence[str] | None = None,
+    episodes: int = 10,
+    seed: int = 0,
+    sample: bool = False,
+) -> Score:
+    """Play `episodes` on each test level of these tasks, or of all.
+
+    `agent` is any that `evaluate` takes, or a dict with one for each task. In a path, "{task}"
+    stands for the task's name.
+    """
+    given = agent if isinstance(agent, Mapping) else TASKS
+    names = list(dict.fromkeys(map(_task, given if tasks is None else one_or_more("tasks", tasks))))
+    episodes = whole_number("episodes", episodes, 1, 10_000)
+    references = json.loads(REFERENCES.read_bytes())
+    players = {name: load_agent(_agent_for(agent, name), sample=sample) for name in names}
+    scores = {}
+    for name, player in players.items():
+        with located(name):
+            rates = level_rates(player, name, episodes, seed)
+        scores[name] = _scored(rates, **references[name])
+    if not scores:
+        raise InputError("there is no task to score. Give an agent for at least one.")
+    means = np.array([each.score for each in scores.values()])
+    # The tasks are independent, so their margins add as squares.
+    margins = np.array([each.interval for each in scores.values()]) - means[:, None]
+    below, above = np.linalg.norm(margins, axis=0) / len(means)
+    mean = float(means.mean())
+    return Score(scores, mean, (mean - float(below), mean + float(above)))
+
+
+def level_rates(agent: AgentLike, task: str, episodes: int, seed: int) -> Array:
+    """The share of episodes won on each of the task's test levels."""
+    player = load_agent(agent)
+    config = player.configure({"env": task_id(task), "split": "test"})
+    if config.settings.observe_tuning and config.settings.tuning_ranges:
+        raise InputError("this task hides the tuning, and the agent observes it. Leave it out.")
+    rollouts = player.play(config, episodes * len(TEST_LEVELS), seeded(seed, Purpose.EVALUATION))
+    report_notes(f"{task}: {note}" for note in player.notes(config))
+    return np.asarray((rollouts.outcomes == WON).reshape(episodes, -1).mean(axis=0))
+
+
+def _task(name: Any) -> str:
+    """From its name in any case, or its id."""
+    for task in TASKS:
+        if str(name).lower() in (task.lower(), task_id(task).lower()):
+            return task
+    raise unknown("task", name, TASKS)
+
+
+def _agent_for(agent: AgentLike | Mapping[str, AgentLike], task: str) -> AgentLike:
+    if not isinstance(agent, Mapping):
+        return agent.replace("{task}", task) if isinstance(agent, str) else agent
+    agents = {_task(name): each for name, each in agent.items()}
+    if task not in agents:
+        raise InputError(f"there is no agent for the task {task}.")
+    return agents[task]
+
+
+def _scored(rates: Array, random: list[float], reference: list[float]) -> TaskScore:
+    levels = tuple(
+        LevelScore(seed, rate, low, high, (rate - low) / (high - low) if high > low else None)
+        for seed, rate, low, high in zip(
+            TEST_LEVELS, rates.tolist(), random, reference, strict=True
+        )
+    )
+    rate, floor, ceiling = (float(np.mean(each)) for each in (rates, random, reference))
+    middle, low, high = (
+        (each - floor) / (ceiling - floor) for each in (rate, *wilson_interval(rate, len(rates)))
+    )
+    return TaskScore(rate, middle, (low, high), levels)
