@@ -1,9 +1,10 @@
 """How fast `train` learns. Rates are from the true spawn, on seeds that training never used.
 
-python benchmarks/learning.py baseline [ID]       untouched SB3 PPO beside `train`, on `steps`
-python benchmarks/learning.py bundled MS [LEVEL]  every bundled level, with this timing error
-python benchmarks/learning.py mechanics [SEEDS]   the levels that need version 1, to 90% at 36 ms
-python benchmarks/learning.py vglc FOLDER         each .txt level there, with `smb` and 36 ms
+python benchmarks/learning.py baseline [ID]      untouched SB3 PPO beside `train`, on `steps`
+python benchmarks/learning.py levels [NAME...]   the bundled and Mario levels, at 36 ms
+python benchmarks/learning.py memory [STEPS]     resident memory through the generalist's training
+
+The seconds are those until `train` confirms its target, without its imports and its pictures.
 """
 
 import statistics
@@ -11,25 +12,27 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import gymnasium as gym
+import psutil
 from stable_baselines3 import PPO
 
 from platform_env import files
 from platform_env.agents import evaluate, train
+from platform_env.agents.generalist import training_arguments
 
 SEEDS = (0, 1, 2)
-MECHANICS = ("springs", "hills", "ladders", "dash", "stomp", "keys")
+VGLC = Path("../shared/levels/vglc")
+MINUTES = 1.5
 
 
-def measure(name, seed, target, minutes, **arguments):
-    began = time.process_time()
+def measure(name, seed, target, **arguments):
     with tempfile.TemporaryDirectory() as folder:
-        result = train(out=folder, seed=seed, target=target, minutes=minutes, **arguments)
+        result = train(out=folder, seed=seed, target=target, minutes=MINUTES, **arguments)
     print(
-        f"{name:<14} seed {seed}: {result.success_rate:6.1%} after {result.steps:>10,} steps, "
-        f"{result.seconds:5.1f} s ({time.process_time() - began:5.1f} s of CPU with the pictures), "
-        f"stopped by {result.stopped_by}",
+        f"{name:<14} seed {seed}: {result.success_rate:6.1%} of {target:.1%} after "
+        f"{result.steps:>10,} steps, {result.seconds:5.1f} s, stopped by {result.stopped_by}",
         flush=True,
     )
     return result
@@ -51,31 +54,44 @@ def untouched_ppo(seed, env_id):
 
 
 def baseline(env_id="PlatformEnv-v1"):
-    ours = [measure("train", seed, 0.9, 3).seconds for seed in SEEDS]
+    ours = [measure("train", seed, 0.9).seconds for seed in SEEDS]
     theirs = [untouched_ppo(seed, env_id) for seed in range(5)]
     print(f"train is {statistics.mean(theirs) / statistics.mean(ours):.1f} times sooner")
 
 
-def bundled(timing_error_ms, *names):
-    error = float(timing_error_ms)
-    for name in names or files.bundled("level"):
-        for seed in SEEDS:
-            measure(name, seed, 0.9 if error else 0.95, 3, level=name, timing_error_ms=error)
+def games():
+    mario = {path.stem: {"level": path, "tuning": "smb"} for path in sorted(VGLC.glob("*.txt"))}
+    return {name: {"level": name} for name in files.bundled("level")} | mario
 
 
-def mechanics(seeds=3):
-    for name in MECHANICS:
-        for seed in range(int(seeds)):
-            measure(name, seed, 0.9, 2, level=name, timing_error_ms=36)
+def levels(*names):
+    """To 90%, or to 2 points under the expert at the same frame skip if that is less."""
+    results = []
+    for name in names or games():
+        game = games()[name] | {"timing_error_ms": 36}
+        target = min(evaluate("expert", frame_skip=4, **game).success_rate - 0.02, 0.9)
+        results += [measure(name, seed, target, **game) for seed in SEEDS]
+    seconds = [result.seconds for result in results]
+    print(
+        f"{len(results)} runs: median {statistics.median(seconds):.1f} s, "
+        f"{sum(each > 60 for each in seconds)} over 60 s, "
+        f"{sum(not result.success_rate for result in results)} at 0%"
+    )
 
 
-def vglc(folder):
-    for path in sorted(Path(folder).glob("*.txt")):
-        measure(path.stem, 0, 0.9, 5, level=path, tuning="smb", timing_error_ms=36)
+def memory(steps=20_000_000):
+    def report(status):
+        megabytes = psutil.Process().memory_info().rss / 1e6
+        print(f"{status.steps:>12,} steps: {megabytes:5.0f} MB", flush=True)
+
+    game = training_arguments() | {"settings": "generalist"}
+    with tempfile.TemporaryDirectory() as folder:
+        train(out=folder, steps=int(steps), callback=report, **game)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        train(out=scratch, steps=1)  # so that imports and compiling are not timed
-    parts = {part.__name__: part for part in (baseline, bundled, mechanics, vglc)}
-    parts[sys.argv[1]](*sys.argv[2:])
+    with patch("platform_env.agents.training.trainer.film_learning"):
+        with tempfile.TemporaryDirectory() as scratch:
+            train(out=scratch, steps=1)  # so that imports and compiling are not timed
+        parts = {part.__name__: part for part in (baseline, levels, memory)}
+        parts[sys.argv[1]](*sys.argv[2:])

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tensorboard  # noqa: F401 (so that its absence is reported as the extra's)
 import torch
 from stable_baselines3 import PPO
@@ -12,9 +13,11 @@ from stable_baselines3.common.logger import configure
 
 from platform_env.agents.policy import Layers, Policy
 from platform_env.agents.sb3.training_env import TrainingEnv
+from platform_env.agents.training.imitation import Examples, expert_examples
 from platform_env.agents.training.plan import Plan
 
 REFERENCE_STEP_SECONDS = 4 / 60
+IMITATION_BATCH, IMITATION_RATE = 512, 0.003
 
 
 class Learner:
@@ -22,7 +25,7 @@ class Learner:
         self._settings = settings = plan.settings
         start = plan.start
         self._features = start.features if isinstance(start, Policy) else start
-        self._decay = 1.0
+        self._decay, self._plan, self._will_imitate = 1.0, plan, plan.imitates
         self.envs = TrainingEnv(plan.config, settings, self._features, plan.guide)
         steps_per_reference = self.envs.step_seconds / REFERENCE_STEP_SECONDS
         layers = settings.layers
@@ -69,6 +72,9 @@ class Learner:
 
     def update(self) -> int:
         """One rollout and its epochs. Returns how many steps that took."""
+        if self._will_imitate and self._model.num_timesteps >= self._settings.imitation_after:
+            self._will_imitate, seed = False, np.random.SeedSequence(self._plan.learner_seed)
+            self._imitate(expert_examples(self._plan.config, self._features, seed))
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
         self._model.learn(1, reset_num_timesteps=False)
@@ -83,6 +89,18 @@ class Learner:
 
     def policy(self) -> Policy:
         return Policy(self._features, self._average, _arrays(self._networks()[1]))
+
+    def _imitate(self, examples: Examples) -> None:
+        policy, (features, actions) = self._model.policy, map(torch.as_tensor, examples)
+        actor = torch.nn.Sequential(policy.mlp_extractor.policy_net, policy.action_net)
+        optimiser = torch.optim.Adam(actor.parameters(), IMITATION_RATE, fused=True)
+        for _ in range(self._settings.imitation_updates if len(actions) else 0):
+            self.envs.on_step()
+            rows = torch.randint(len(actions), (IMITATION_BATCH,))
+            loss = torch.nn.functional.cross_entropy(actor(features[rows]), actions[rows])
+            optimiser.zero_grad()
+            loss.backward()  # type: ignore[no-untyped-call]
+            optimiser.step()
 
     def _networks(self) -> tuple[list[Any], list[Any]]:
         policy = self._model.policy

@@ -14,6 +14,7 @@ from platform_env.agents.runs import Check, Run
 from platform_env.agents.trained import TrainedAgent
 from platform_env.agents.training.features import choose_features
 from platform_env.agents.training.guide import Demonstrations, Guide, find_routes
+from platform_env.agents.training.imitation import can_imitate
 from platform_env.agents.training.settings import TrainingSettings, load_settings
 from platform_env.agents.training.widening import widened
 from platform_env.envs.config import EnvConfig, overridden
@@ -30,6 +31,12 @@ class Plan:
     start: Policy | Features  # weights to go on from, or only what a new network is fed
     guide: Guide | None
     curve: list[Check]  # of the run that is resumed
+
+    @property
+    def imitates(self) -> bool:
+        """A network that is fine-tuned or resumed keeps what it has learnt."""
+        is_new, wanted = isinstance(self.start, Features), self.settings.imitation_updates > 0
+        return is_new and wanted and self.guide is not None and can_imitate(self.config)
 
     @property
     def name(self) -> str:

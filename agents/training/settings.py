@@ -33,6 +33,8 @@ class TrainingSettings(Keys):
     death_penalty: Amount
     patience_seconds: Amount
     guided_share: Share
+    imitation_after: Annotated[int, Field(ge=0)]
+    imitation_updates: Annotated[int, Field(ge=0, le=1_000_000)]
     check_episodes: Count
     check_steps: Annotated[int, Field(ge=0)]
     averaging: Annotated[float, Field(gt=0, le=1)]

@@ -1,0 +1,46 @@
+"""The expert's play, as examples for a network to imitate."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from platform_env.agents.expert import Expert
+from platform_env.agents.policy import Features
+from platform_env.agents.rollouts import play_out, started_batches
+from platform_env.envs.config import EnvConfig
+from platform_env.sim.actions import MIRRORED
+from platform_env.sim.records import WON, Array
+
+EPISODES = 256
+MOST_GAMES = 8  # levels, by tunings, by timing errors: the expert plans for each
+
+
+class Examples(NamedTuple):
+    features: Array
+    actions: Array
+
+
+def can_imitate(config: EnvConfig) -> bool:
+    settings = config.settings
+    games = sum(map(len, map(config.tunings_of, config.levels))) * len(settings.timing_errors_ms)
+    return 0 < games <= MOST_GAMES and not settings.tuning_ranges
+
+
+def expert_examples(
+    config: EnvConfig, features: Features, seed: np.random.SeedSequence
+) -> Examples:
+    """Every step of the episodes that it wins. There are none if it has no plan."""
+    (batch,) = started_batches(config, EPISODES, seed)
+    choose, steps = Expert().chooser(batch, np.random.default_rng(seed)), []
+
+    def recording(observations: Array, envs: Array) -> Array:
+        steps.append((observations, choose(observations, envs), envs))
+        return steps[-1][1]
+
+    for _ in play_out(batch, recording, config.settings.frame_skip):
+        pass
+    observations, actions, envs = map(np.concatenate, zip(*steps, strict=True))
+    won = batch.outcomes[envs] == WON
+    observations, actions = observations[won], actions[won].astype(np.int64)
+    mirrored = features.mirrored(observations)
+    return Examples(features(observations), np.where(mirrored, MIRRORED[actions], actions))
