@@ -57,6 +57,7 @@ def commands() -> None:
     assert report("eval", "--level", "flat", "--episodes", 20)["success_rate"] == 1
     run("watch", *level, "--agent", "solver", "--out", FOLDER / "watched.gif")
     assert (FOLDER / "watched.gif").read_bytes().startswith(b"GIF89a")
+    assert report("score", "--agent", "runner", "--task", "Timing")["score"] > 0
     run("demo", status=2)  # without torch
 
     studies = {

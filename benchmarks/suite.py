@@ -15,6 +15,7 @@ import tempfile
 from collections import Counter
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from loky import get_reusable_executor
@@ -28,14 +29,18 @@ from platform_env.envs.config import EnvConfig
 from platform_env.suite import TASKS, task_arguments, task_id
 
 SEEDS = (0, 1, 2)
-STEPS, PIXEL_STEPS, GAP_STEPS = 2_000_000, 1_000_000, 1_500_000
-LEVEL_COUNTS = (1, 4, 16, 64, 256, 1024)
+STEPS, PIXEL_STEPS = 1_000_000, 500_000
+LEVEL_COUNTS = (1, 4, 16, 64, 256)
 REFERENCE_EPISODES = 200  # on each level
 REFERENCE_SEED = 1  # `score` defaults to 0
 
 
 def on_every_core(function, jobs):
     return get_reusable_executor(env={"OMP_NUM_THREADS": "1"}).map(function, jobs)
+
+
+def without_films():
+    return patch("platform_env.agents.training.trainer.film_learning")
 
 
 def verdicts(job):
@@ -114,13 +119,19 @@ def pixel_model(seed):
     return model.learn(PIXEL_STEPS)
 
 
+def last_agent(folder, seed, **task):
+    """With checks along the way, `train` would pick its best by levels that it doesn't train on."""
+    settings = load_settings("procedural").model_dump() | {"check_steps": 2 * STEPS}
+    return train(steps=STEPS, seed=seed, guide=False, settings=settings, out=folder, **task).run
+
+
 def ppo_score(job):
     task, seed = job
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, without_films():
         if task == "Pixels":
             agent = pixel_model(seed)
         else:
-            agent = train(env=task_id(task), steps=STEPS, seed=seed, guide=False, out=folder).run
+            agent = last_agent(folder, seed, env=task_id(task))
         return score(agent, tasks=task, sample=True).tasks[task]
 
 
@@ -132,12 +143,10 @@ def ppo(*tasks):
 
 
 def training_and_test(job):
-    """Of the last agent: `train` would pick its best by levels that it doesn't train on."""
     levels, seed = job
     task = {"env": "PlatformEnv-Procedural-v1", "num_levels": levels, "start_level": 2000 * seed}
-    with tempfile.TemporaryDirectory() as folder:
-        settings = load_settings("procedural").model_dump() | {"check_steps": 2 * GAP_STEPS}
-        run = train(steps=GAP_STEPS, seed=seed, settings=settings, out=folder, **task).run
+    with tempfile.TemporaryDirectory() as folder, without_films():
+        run = last_agent(folder, seed, **task)
         return [
             evaluate(run, sample=True, **task, split=split).success_rate
             for split in ("train", "test")

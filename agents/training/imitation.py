@@ -29,7 +29,7 @@ def can_imitate(config: EnvConfig) -> bool:
 def expert_examples(
     config: EnvConfig, features: Features, seed: np.random.SeedSequence
 ) -> Examples:
-    """Every step of the episodes that it wins. There are none if it has no plan."""
+    """The steps of the episodes that it wins. There are none if it has no plan."""
     (batch,) = started_batches(config, EPISODES, seed)
     choose, steps = Expert().chooser(batch, np.random.default_rng(seed)), []
 
@@ -40,7 +40,10 @@ def expert_examples(
     for _ in play_out(batch, recording, config.settings.frame_skip):
         pass
     observations, actions, envs = map(np.concatenate, zip(*steps, strict=True))
-    won = batch.outcomes[envs] == WON
-    observations, actions = observations[won], actions[won].astype(np.int64)
+    won = np.flatnonzero(batch.outcomes[envs] == WON)
+    rows = won[np.argsort(envs[won], kind="stable")]
+    # The expert can wait by the clock. A network that waits where nothing changes waits for ever.
+    rows = rows[:-1][np.diff(observations[rows], axis=0).any(axis=1)]
+    observations, actions = observations[rows], actions[rows].astype(np.int64)
     mirrored = features.mirrored(observations)
     return Examples(features(observations), np.where(mirrored, MIRRORED[actions], actions))

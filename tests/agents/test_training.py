@@ -219,3 +219,14 @@ def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_pa
 def test_bad_arguments_are_refused(tmp_path, arguments, message):
     with pytest.raises(InputError, match=message):
         quickly(tmp_path, **arguments)
+
+
+def test_imitating_the_expert_wins_a_level_that_so_few_steps_of_ppo_dont(tmp_path):
+    def rate(name, **arguments):
+        settings = QUICK | {"layers": [64], "imitation_after": 0, "imitation_updates": 400}
+        game = {"level": "steps", "timing_error_ms": 36, "settings": settings}
+        return quickly(tmp_path / name, **game | arguments).success_rate
+
+    assert rate("taught") > 0.7
+    assert rate("unguided", guide=False) < 0.1
+    assert rate("ranged", tuning_ranges={"gravity": [0.49, 0.5]}) < 0.1

@@ -6,6 +6,7 @@ import runpy
 from pathlib import Path
 
 import gymnasium as gym
+import numpy as np
 import pytest
 from PIL import Image
 from support.playing import ENV_ID, JUMP, RIGHT
@@ -63,3 +64,15 @@ def test_generalisation_tests_on_unseen_levels_and_plots(tmp_path, monkeypatch):
     assert {len(rates[name][0]) for name in ("hidden", "observed", "runner")} == {7}
     with Image.open(tmp_path / "generalisation.png") as plot:
         assert plot.size == (770, 440)
+
+
+def test_q_learning_reaches_the_goal():
+    assert example("q_learning")["main"](episodes=1500) == 1
+
+
+def test_level_replay_scores_the_levels_played_and_prefers_the_worst():
+    replay = example("level_replay")["main"](steps=1)
+    assert 50 < np.isfinite(replay.errors).sum() < 200
+    replay.errors[:] = np.arange(200)
+    chosen = [replay.choose(np.random.default_rng(seed)) for seed in range(100)]
+    assert 60 < chosen.count(199) < 95
