@@ -17,7 +17,7 @@ from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, located
 from platform_env.levels.schema import Keys
 
-FORMAT = 2  # a run that the first release can play is written as format 1
+FORMAT = 2
 LOCK = ".lock"
 RECORD, WEIGHTS, CURVE, MOVIE, LOGS = CONTENTS = (
     "run.json",
@@ -50,13 +50,7 @@ class Run:
             "training": self.training,
             "curve": [check._asdict() for check in self.curve],
         }
-        config = self.config
-        own = config.procedural.level_tuning if config.procedural else ()
-        formats = [level.format for level in config.levels]
-        formats += [tuning.format for tuning in (*config.settings.tunings, *own)]
-        is_new = config.procedural and (config.procedural.has_controls or config.procedural.level)
-        needed = FORMAT if config.version or is_new else max(formats)
-        files.write_stored(folder / RECORD, "run", needed, content)
+        files.write_stored(folder / RECORD, "run", FORMAT, content)
 
     @classmethod
     def load(cls, folder: Path) -> "Run":

@@ -1,6 +1,7 @@
 """An agent's score on the suite's test levels, between random play and a reference player."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from importlib import resources
@@ -38,6 +39,7 @@ class TaskScore:
     success_rate: float
     score: float  # 0 for random play, and 1 for the reference
     interval: tuple[float, float]  # of the score: 95%, with each level as one trial
+    frame_skip: int
     levels: tuple[LevelScore, ...]
 
 
@@ -66,8 +68,9 @@ def score(
     episodes: int = 10,
     seed: int = 0,
     sample: bool = False,
+    frame_skip: int | None = None,
 ) -> Score:
-    """Play `episodes` on each test level of these tasks, or of all.
+    """Play `episodes` on each test level of these tasks, or of all that the agent can play.
 
     `agent` is any that `evaluate` takes, or a dict with one for each task. In a path, "{task}"
     stands for the task's name.
@@ -76,14 +79,20 @@ def score(
     names = list(dict.fromkeys(map(_task, given if tasks is None else one_or_more("tasks", tasks))))
     episodes = whole_number("episodes", episodes, 1, 10_000)
     references = json.loads(REFERENCES.read_bytes())
-    players = {name: load_agent(_agent_for(agent, name), sample=sample) for name in names}
-    scores = {}
-    for name, player in players.items():
-        with located(name):
-            rates = level_rates(player, name, episodes, seed)
-        scores[name] = _scored(rates, **references[name])
+    scores, refusals = {}, []
+    for name in names:
+        try:
+            with located(name):
+                player = load_agent(_agent_for(agent, name), sample=sample)
+                rates, own_skip = level_rates(player, name, episodes, seed, frame_skip)
+            scores[name] = _scored(rates, own_skip, **references[name])
+        except InputError as refusal:
+            if tasks is not None:
+                raise
+            refusals.append(refusal)
     if not scores:
-        raise InputError("there is no task to score. Give an agent for at least one.")
+        raise refusals[0] if refusals else InputError("there is no task to score. Give an agent.")
+    report_notes(f"Not scored: {refusal}" for refusal in refusals)
     means = np.array([each.score for each in scores.values()])
     # The tasks are independent, so their margins add as squares.
     margins = np.array([each.interval for each in scores.values()]) - means[:, None]
@@ -92,15 +101,17 @@ def score(
     return Score(scores, mean, (mean - float(below), mean + float(above)))
 
 
-def level_rates(agent: AgentLike, task: str, episodes: int, seed: int) -> Array:
-    """The share of episodes won on each of the task's test levels."""
+def level_rates(
+    agent: AgentLike, task: str, episodes: int, seed: int, frame_skip: int | None = None
+) -> tuple[Array, int]:
+    """The share of episodes won on each of the task's test levels, and the frame skip played at."""
     player = load_agent(agent)
-    config = player.configure({"env": task_id(task), "split": "test"})
+    config = player.configure({"env": task_id(task), "split": "test", "frame_skip": frame_skip})
     if config.settings.observe_tuning and config.settings.tuning_ranges:
-        raise InputError("this task hides the tuning, and the agent observes it. Leave it out.")
+        raise InputError("this task hides the tuning, and the agent observes it.")
     rollouts = player.play(config, episodes * len(TEST_LEVELS), seeded(seed, Purpose.EVALUATION))
     report_notes(f"{task}: {note}" for note in player.notes(config))
-    return np.asarray((rollouts.outcomes == WON).reshape(episodes, -1).mean(axis=0))
+    return (rollouts.outcomes == WON).reshape(episodes, -1).mean(axis=0), config.settings.frame_skip
 
 
 def _task(name: Any) -> str:
@@ -113,14 +124,17 @@ def _task(name: Any) -> str:
 
 def _agent_for(agent: AgentLike | Mapping[str, AgentLike], task: str) -> AgentLike:
     if not isinstance(agent, Mapping):
-        return agent.replace("{task}", task) if isinstance(agent, str) else agent
+        is_path = isinstance(agent, str | os.PathLike)
+        return os.fspath(agent).replace("{task}", task) if is_path else agent
     agents = {_task(name): each for name, each in agent.items()}
     if task not in agents:
         raise InputError(f"there is no agent for the task {task}.")
     return agents[task]
 
 
-def _scored(rates: Array, random: list[float], reference: list[float]) -> TaskScore:
+def _scored(
+    rates: Array, frame_skip: int, random: list[float], reference: list[float]
+) -> TaskScore:
     levels = tuple(
         LevelScore(seed, rate, low, high, (rate - low) / (high - low) if high > low else None)
         for seed, rate, low, high in zip(
@@ -131,4 +145,4 @@ def _scored(rates: Array, random: list[float], reference: list[float]) -> TaskSc
     middle, low, high = (
         (each - floor) / (ceiling - floor) for each in (rate, *wilson_interval(rate, len(rates)))
     )
-    return TaskScore(rate, middle, (low, high), levels)
+    return TaskScore(rate, middle, (low, high), frame_skip, levels)

@@ -69,8 +69,8 @@ def reference_rates(task):
     has_error = TASKS[task].get("timing_error_ms")
     player = ("expert", task, REFERENCE_EPISODES) if has_error else (SolverAgent(False), task, 10)
     return {
-        "random": level_rates("random", task, REFERENCE_EPISODES, REFERENCE_SEED).tolist(),
-        "reference": level_rates(*player, REFERENCE_SEED).tolist(),
+        "random": level_rates("random", task, REFERENCE_EPISODES, REFERENCE_SEED)[0].tolist(),
+        "reference": level_rates(*player, REFERENCE_SEED)[0].tolist(),
     }
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import tensorboard  # noqa: F401 (so that its absence is reported as the extra's)
 import torch
 from stable_baselines3 import PPO
+from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import configure
 
 from platform_env.agents.policy import Layers, Policy
@@ -60,6 +61,8 @@ class Learner:
                     module.load_state_dict(
                         {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
                     )
+        # SB3 would make one for each `learn`, in a cycle that holds on to a batch of observations.
+        self._callback = ConvertCallback(None)
         self._average = _arrays(self._networks()[0])  # of the actor
 
     @contextmanager
@@ -77,7 +80,7 @@ class Learner:
             self._imitate(expert_examples(self._plan.config, self._features, seed))
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
-        self._model.learn(1, reset_num_timesteps=False)
+        self._model.learn(1, self._callback, reset_num_timesteps=False)
         self._average = _blended(
             self._average, _arrays(self._networks()[0]), self._settings.averaging
         )

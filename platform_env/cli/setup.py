@@ -24,6 +24,9 @@ def environment_arguments(
     given |= {key: _ends(given[key]) for key in ("length", "gap_size", "ledge_size") if given[key]}
     given["obstacles"] = game.obstacles and game.obstacles.replace(",", " ").split()
     given |= _play_arguments(play or PlayFlags())
+    are_numbers = game.level and all(name.isdecimal() for name in game.level)
+    if are_numbers and is_procedural(overridden(defaults or {}, given | {"level": None})):
+        given["level"] = list(map(int, given["level"]))
     arguments = overridden(defaults or {}, given)
     level_keys = level_overrides(game)
     if not is_procedural(arguments):

@@ -46,9 +46,10 @@ class Adapter:
         self.render_mode = render_mode
         arguments, self._level_function = {"version": 0, **arguments}, None
         if callable(arguments.get("level")):
-            self._level_function = arguments.pop("level")
+            function = arguments.pop("level")
+            self._level_function = None if arguments.get("split") == "test" else function
             if not is_procedural(arguments):  # one level, to tell which actions are needed
-                arguments["level"] = ask(self._level_function, np.random.default_rng(0), False)
+                arguments["level"] = ask(function, np.random.default_rng(0), False)
         self._config = config = EnvConfig.parse(arguments)
         self._batch = batch = config.make_batch(size, with_progress=config.version > 0)
         indexed = 0 if self._level_function else len(config.levels)

@@ -27,6 +27,7 @@ from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
 
 DEFAULT_LEVEL = "steps"
+_ARGUMENTS = {"level", "actions", *PROCEDURAL_KEYS, *(Settings.check.__kwdefaults__ or ())}
 _AGENTS_OWN = ("observation", "observe_tuning", "frame_skip")
 
 
@@ -53,13 +54,15 @@ class EnvConfig:
                 "a level function works with gym.make, gym.make_vec and make_sb3_env. Here, give "
                 "a list of the levels that it returns."
             )
-        if chosen and are_seeds(rest.get("level")):
-            chosen["level"] = rest.pop("level")
-        elif chosen and "level" in rest:
-            raise InputError(
-                f"give either a level, or {', '.join(chosen)}, not both. For procedural levels, "
-                "`level` takes seeds."
-            )
+        for name in rest.keys() - _ARGUMENTS:
+            raise unknown("argument", name, _ARGUMENTS)
+        if chosen and "level" in rest:
+            if not ((seeds := rest.pop("level")) is None or are_seeds(seeds)):
+                raise InputError(
+                    "give either a level of your own or procedural levels, not both. For those, "
+                    f"`level` takes a list of seeds, and not {seeds!r:.60}."
+                )
+            chosen["level"] = seeds
         names = [] if chosen else one_or_more("level", rest.pop("level", DEFAULT_LEVEL))
         settings = Settings.check(version=version or 0, **rest)
         procedural = ProceduralSettings.check(**chosen) if chosen else None

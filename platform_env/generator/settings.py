@@ -95,10 +95,6 @@ class ProceduralSettings:
         settings._check_obstacles()
         return settings
 
-    @property
-    def has_controls(self) -> bool:
-        return bool(self.obstacles or self.length or self.gap_size or self.ledge_size)
-
     def arguments(self) -> dict[str, Any]:
         """What `check` turns into these settings."""
         return {key: value for key, value in vars(self).items() if value != ()}

@@ -211,26 +211,17 @@ class Batch:
                 ends = np.sort(np.abs([list(each.values()) for each in options["tuning_ranges"]]))
             if (overrides["timing_error_ms"] > 0).any():
                 self._make_queues()
-        self.catalog, self.overrides[envs] = catalog, overrides
+        # Nothing changes until the user's function has answered, since it may raise.
+        catalog, asked = self._ask_for_levels(catalog, envs, overrides)
+        self.overrides[envs] = overrides
         if self.drawn.size:
             self._range_ends[envs] = ends
-        self.restart(envs)
-        if options:
-            self._drop_unplayed_levels()
+        self._begin(catalog, envs, asked)
 
     def restart(self, envs: Array, observations: Array | None = None) -> None:
         """Start new episodes, and put their first observations in these rows, if given."""
-        envs, episodes = np.ascontiguousarray(envs, np.int64), self.arrays.episodes
-        overrides = self._with_asked_levels(envs) if self.level_function else self.overrides
-        levels, table = self.catalog.levels, self.catalog.reset_table
-        _draw_levels(episodes, overrides, envs, levels.ids.start, len(levels.ids), levels.listed)
-        levels.prepare(episodes, envs)
-        fields = self.arrays.physics.view(np.float64).reshape(self.size, -1)
-        ranges = (self._range_ends, self.drawn)
-        _begin_episodes(levels.world, self.arrays, table, overrides, envs, fields, *ranges)
-        if self.level_function:
-            self._drop_unplayed_levels()
-        self._outcomes[envs], self._ended = RUNNING, None
+        catalog, asked = self._ask_for_levels(self.catalog, envs, None)
+        self._begin(catalog, envs, asked)
         if observations is not None:
             self.observe_into(observations, envs)
 
@@ -331,16 +322,36 @@ class Batch:
         if not self.arrays.pending.size:
             self.arrays = self.arrays._replace(pending=np.zeros((self.size, QUEUE_FRAMES), np.int8))
 
-    def _with_asked_levels(self, envs: Array) -> Array:
-        """The overrides, with the function's level for each of these that has none."""
-        assert self.level_function
-        overrides, asking = self.overrides.copy(), envs[self.overrides["level_id"][envs] < 0]
-        if len(asking):
+    def _ask_for_levels(
+        self, catalog: Catalog, envs: Array, new_overrides: Array | None
+    ) -> tuple[Catalog, Array | None]:
+        """With a level function: a catalog that has its answers, and overrides that name them."""
+        if self.level_function is None:
+            return catalog, None
+        overrides = self.overrides.copy()
+        if new_overrides is not None:
+            overrides[envs] = new_overrides
+        if len(asking := envs[overrides["level_id"][envs] < 0]):
             streams, own = self.arrays.episodes["stream"][asking].tolist(), overrides[asking]
             levels = [self.level_function(np.random.default_rng(stream)) for stream in streams]
-            self.catalog = self.catalog.override({"level": levels}, own)
+            catalog = catalog.override({"level": levels}, own)
             overrides[asking] = own
-        return overrides
+        return catalog, overrides
+
+    def _begin(self, catalog: Catalog, envs: Array, asked: Array | None) -> None:
+        envs, episodes = np.ascontiguousarray(envs, np.int64), self.arrays.episodes
+        overrides = self.overrides if asked is None else asked
+        levels, table, has_grown = catalog.levels, catalog.reset_table, catalog is not self.catalog
+        self.catalog = catalog
+        _draw_levels(episodes, overrides, envs, levels.ids.start, len(levels.ids), levels.listed)
+        levels.prepare(episodes, envs)
+        fields = self.arrays.physics.view(np.float64).reshape(self.size, -1)
+        ranges = (self._range_ends, self.drawn)
+        _begin_episodes(levels.world, self.arrays, table, overrides, envs, fields, *ranges)
+        self._outcomes[envs], self._ended = RUNNING, None
+        # Version 0's infos number the levels given to `reset` for good, so it keeps them all.
+        if has_grown and (self.settings.version or self.level_function):
+            self._drop_unplayed_levels()
 
     def _drop_unplayed_levels(self) -> None:
         """So that memory stays flat while new levels keep coming."""

@@ -41,8 +41,7 @@ def test_train_picks_the_version_and_actions_and_its_files_say_what_they_need(
     assert evaluate(tmp_path) == result.evaluation
     watch(tmp_path, tmp_path / "a.replay")
     assert Replay.load(tmp_path / "a.replay").version == version
-    for name in ("run.json", "a.replay"):
-        assert json.loads((tmp_path / name).read_text())["format"] == stored_format
+    assert json.loads((tmp_path / "a.replay").read_text())["format"] == stored_format
 
 
 def test_a_route_with_further_actions_is_a_replay_of_the_new_format(tmp_path):

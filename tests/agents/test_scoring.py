@@ -62,13 +62,17 @@ def test_a_score_is_scaled_between_the_references_level_by_level(monkeypatch, tm
     assert solve(level, windows=False).verdict == "beatable"
 
 
-def test_each_task_can_have_its_own_run(cli, tmp_path):
+def test_each_task_can_have_its_own_run(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("platform_env.agents.training.trainer.film_learning", lambda *_: None)
     train(env=task_id("Timing"), steps=1, settings=QUICK, out=tmp_path / "runs" / "Timing")
     assert Run.load(tmp_path / "runs" / "Timing").config.procedural.length == (3, 3)
     done = cli("score", "--agent", "runs/{task}", "--task", "timing", "--episodes", 1, "--json")
     assert len(done.json["tasks"]["Timing"]["levels"]) == 100
     by_dict = score({task_id("Timing"): tmp_path / "runs" / "Timing"}, episodes=1)
     assert by_dict.score == done.json["score"]
+    every = cli("score", "--agent", "runs/{task}", "--episodes", 1, "--frame-skip", 6, "--json")
+    assert [(name, it["frame_skip"]) for name, it in every.json["tasks"].items()] == [("Timing", 6)]
+    assert every.err.count("Not scored") == 7
     refused = cli("score", "--agent", "runs/Timing", "--task", "Pixels")
     assert refused.status == 2
     assert "Pixels: the agent runs/Timing needs observation='sensors'" in refused.err
@@ -105,4 +109,5 @@ def test_the_controls_have_flags(cli):
     flags = ["--obstacles", "enemies,projectiles", "--length", "2:2", "--ledge-size", 3]
     level = generate_level(0, obstacles=["enemies", "projectiles"], length=2, ledge_size=3)
     assert cli("solve", *flags, "--json").json["actions"] == list(solve(level).actions)
+    assert "easy-7" in cli("show", "--env", task_id("Keys"), "--level", 7).out
     assert "gap_size = 2 is out of range" in cli("show", "--gap-size", "0.5:2").err

@@ -1,7 +1,9 @@
 import errno
+import gc
 import json
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ from platform_env.agents.loading import load_agent
 from platform_env.agents.runs import Run, new_folder
 from platform_env.agents.training import plan
 from platform_env.agents.training.guide import Guide, find_routes
+from platform_env.agents.training.loop import learners
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import FELL, TIMED_OUT
 
@@ -49,7 +52,7 @@ def test_a_run_folder_stands_alone(tmp_path):
     tuning.unlink()
     moved = (tmp_path / "run").rename(tmp_path / "moved")
     stored = json.loads((moved / "run.json").read_text())
-    assert (stored["format"], stored["training"]["seed"]) == (1, 3)
+    assert (stored["format"], stored["training"]["seed"]) == (2, 3)
     assert stored["environment"]["tuning"][0]["gravity"] == 0.45
     assert tmp_path.name not in json.dumps(stored)
     assert evaluate(moved, seed=3) == result.evaluation
@@ -230,3 +233,18 @@ def test_imitating_the_expert_wins_a_level_that_so_few_steps_of_ppo_dont(tmp_pat
     assert rate("taught") > 0.7
     assert rate("unguided", guide=False) < 0.1
     assert rate("ranged", tuning_ranges={"gravity": [0.49, 0.5]}) < 0.1
+
+
+def test_updates_leave_no_observations_in_cycles():
+    """The collector seldom looks at old objects, so those would pile up for hours."""
+    chosen = plan.make_plan({"level": PIT}, QUICK, 0, False, None, None, 1)
+    with learners() as make_learner:
+        learner = make_learner(chosen)
+        learner.update()
+        last = weakref.ref(learner._model._last_obs)
+        gc.disable()
+        try:
+            learner.update()
+            assert last() is None
+        finally:
+            gc.enable()

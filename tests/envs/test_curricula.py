@@ -112,6 +112,30 @@ def test_a_bad_answer_is_refused_and_the_episode_goes_on(env_id, answer, message
     assert env.step(RUN)[-1]["level"] == level
 
 
+def test_a_function_that_raises_in_a_batchs_reset_leaves_every_episode_as_it_was():
+    lengths = iter(range(1, 12))
+    envs = gym.make_vec(V1, 8, level=lambda _: corridor(next(lengths)))
+    before = envs.reset(seed=0)[0]
+    with pytest.raises(StopIteration):
+        envs.reset(options={"tuning": "floaty"})
+    assert np.array_equal(envs.observe(), before)
+    assert np.array_equal(envs.unwrapped._batch.level(7).size, corridor(9).size)
+
+
+def test_the_test_split_outranks_a_function():
+    env = gym.make(PROCEDURAL, level=lambda _: 3, split="test")
+    assert env.reset()[1]["level"] >= 2**40
+
+
+def test_version_0_never_gives_two_levels_one_number():
+    envs, numbers = gym.make_vec("PlatformEnv-v0", 2, max_episode_steps=1), []
+    envs.reset(seed=0)
+    for seconds in range(1, 90):
+        envs.reset(options={"level": corridor(2, time_limit_seconds=seconds)} | only(0, 2))
+        numbers.append(envs.step(np.zeros(2, int))[-1]["level"][0])
+    assert numbers == list(range(1, 90))
+
+
 def test_evaluate_says_that_it_takes_no_function():
     with pytest.raises(InputError, match="give a list of the levels"):
         evaluate("random", level=any_corridor)

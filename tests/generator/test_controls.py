@@ -157,6 +157,8 @@ def test_the_actions_follow_the_obstacles():
         ({"ledge_size": 0}, "ledge_size"),
         ({"length": 41}, "Give 1 to 40"),
         ({"length": 2.5}, "whole number"),
+        ({"lenght": 3}, "Did you mean 'length'"),
+        ({"level": {3, 4}}, "takes a list of seeds"),
         ({"split": "tset"}, "Did you mean 'test'"),
     ],
 )

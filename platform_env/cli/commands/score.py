@@ -19,9 +19,10 @@ def command(
     ],
     task: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help=f"{', '.join(TASKS)}.", show_default="all"),
+        Option(metavar="NAME,...", help=f"{', '.join(TASKS)}.", show_default="all"),
     ] = None,
     episodes: Annotated[int, Option(help="How many to play on each level.")] = 10,
+    frame_skip: Annotated[int | None, Option(show_default="the agent's own")] = None,
     seed: Seed = 0,
     sample: Sample = False,
     out: Annotated[Path | None, Option(help="Also write the JSON document here.")] = None,
@@ -33,7 +34,10 @@ def command(
     from platform_env import files
     from platform_env.agents import score
 
-    result = score(agent, tasks=task or None, episodes=episodes, seed=seed, sample=sample)
+    tasks = " ".join(task or ()).replace(",", " ").split() or None
+    result = score(
+        agent, tasks=tasks, episodes=episodes, seed=seed, sample=sample, frame_skip=frame_skip
+    )
     document = {"agent": agent, **result.to_dict()}
     if out:
         files.write_text(out, json.dumps(document))
