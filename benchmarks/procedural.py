@@ -1,32 +1,35 @@
 """Procedural levels: the solver beats them all, and how the generalist does.
 
-python benchmarks/procedural.py solver               10,000 levels of each difficulty
+python benchmarks/procedural.py solver [COUNT]       10,000 levels of each kind
 python benchmarks/procedural.py generalist [FOLDER]  unseen levels, and the .txt levels there
 """
 
 import sys
 import time
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.envs.config import EnvConfig
 from platform_env.envs.versions import Needs
+from platform_env.generator.settings import OBSTACLES
 
 LEVELS = 10_000
 PRESETS = list(files.bundled("tuning"))
 
 
-def solver():
-    for difficulty in ("easy", "hard"):
-        batch = EnvConfig.parse({"difficulty": difficulty, "level_tuning": PRESETS}).make_batch(
-            LEVELS
-        )
+def solver(count=LEVELS):
+    count, mixed = int(count), {"obstacles": sorted(set(OBSTACLES) - {"dashes"}), "length": 5}
+    for difficulty, controls in product(("easy", "hard"), ({}, mixed)):
+        arguments = {"difficulty": difficulty, "level_tuning": PRESETS, **controls}
+        batch = EnvConfig.parse(arguments).make_batch(count)
+        difficulty += ", mixed obstacles" * bool(controls)
         batch.pin_levels(batch.everyone)
         start = time.perf_counter()
         batch.restart(batch.everyone)
-        microseconds = (time.perf_counter() - start) / LEVELS * 1e6
+        microseconds = (time.perf_counter() - start) / count * 1e6
         verdicts = Counter()
         for seed in batch.everyone:
             verdict = solve(batch.level(seed), windows=False).verdict

@@ -24,6 +24,7 @@ from platform_env import solve
 from platform_env.agents import evaluate, make_sb3_env, score, train
 from platform_env.agents.baselines import SolverAgent
 from platform_env.agents.scoring import REFERENCES, level_rates
+from platform_env.agents.studies.workers.local import WORKER_ENVIRONMENT
 from platform_env.agents.training.settings import load_settings
 from platform_env.envs.config import EnvConfig
 from platform_env.suite import TASKS, task_arguments, task_id
@@ -31,12 +32,12 @@ from platform_env.suite import TASKS, task_arguments, task_id
 SEEDS = (0, 1, 2)
 STEPS, PIXEL_STEPS = 1_000_000, 500_000
 LEVEL_COUNTS = (1, 4, 16, 64, 256)
-REFERENCE_EPISODES = 200  # on each level
+REFERENCE_EPISODES = 100  # on each level
 REFERENCE_SEED = 1  # `score` defaults to 0
 
 
 def on_every_core(function, jobs):
-    return get_reusable_executor(env={"OMP_NUM_THREADS": "1"}).map(function, jobs)
+    return get_reusable_executor(env=WORKER_ENVIRONMENT).map(function, jobs)
 
 
 def without_films():
@@ -67,7 +68,7 @@ def solver(count=2000):
 def reference_rates(task):
     """The reference is the expert where there is timing error, and otherwise the solver."""
     has_error = TASKS[task].get("timing_error_ms")
-    player = ("expert", task, REFERENCE_EPISODES) if has_error else (SolverAgent(False), task, 10)
+    player = ("expert", task, REFERENCE_EPISODES) if has_error else (SolverAgent(False), task, 3)
     return {
         "random": level_rates("random", task, REFERENCE_EPISODES, REFERENCE_SEED)[0].tolist(),
         "reference": level_rates(*player, REFERENCE_SEED)[0].tolist(),
