@@ -234,7 +234,7 @@ def test_bad_arguments_are_refused_with_the_cause(arguments, message):
     [
         ({"levle": "flat"}, "Did you mean 'level'"),
         ({"level": 1}, "out of range"),
-        ({"level": ["flat", "gaps"]}, "give one level"),
+        ({"level": ["flat", "gaps"]}, "give reset one level"),
         ({"tuning": {"gravity": 900}}, "time_unit"),
         ({"spawn": [500, 1020]}, "inside a wall"),
         ({"spawn": [-1, 9]}, "outside the level"),

@@ -15,9 +15,10 @@ from platform_env.agents.studies.workers.local import in_background
 
 # Without a guard for __main__, as users write scripts. Each job notes its process, and hangs.
 HANGING = """
-import os, pathlib, time
+import os, pathlib, signal, time
 from platform_env.agents.studies.workers import open_runners
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 with open("runs.txt", "a") as runs:
     runs.write("once")
 

@@ -74,8 +74,8 @@ def test_a_level_without_tiles_is_told_in_pixels():
 def test_the_rate_shown_is_from_episodes_that_chose_nothing(monkeypatch):
     rates, play = {}, Trials._play
 
-    def noted(self, trial, seed, *rest):
-        played = play(self, trial, seed, *rest)
+    def noted(self, trial, seed, *rest, **options):
+        played = play(self, trial, seed, *rest, **options)
         rates.setdefault(trial.changes, []).append((tuple(seed.generate_state(2)), played.rate))
         return played
 
