@@ -64,14 +64,24 @@ def games():
     return {name: {"level": name} for name in files.bundled("level")} | mario
 
 
+def target_and_seconds(name, game):
+    """90%, or 2 points under the expert at the same frame skip if that is less."""
+    start = time.perf_counter()
+    rate = evaluate("expert", frame_skip=4, **game).success_rate
+    seconds = time.perf_counter() - start
+    print(f"{name:<14} the expert: {rate:6.1%} in {seconds:5.1f} s", flush=True)
+    return min(rate - 0.02, 0.9), seconds
+
+
 def levels(*names):
-    """To 90%, or to 2 points under the expert at the same frame skip if that is less."""
-    results = []
+    """`train` finds the expert's plan already made, so the expert's seconds are added to each."""
+    results, seconds = [], []
+    evaluate("expert", level="gaps", timing_error_ms=20)  # so that compiling is not timed
     for name in names or games():
         game = games()[name] | {"timing_error_ms": 36}
-        target = min(evaluate("expert", frame_skip=4, **game).success_rate - 0.02, 0.9)
-        results += [measure(name, seed, target, **game) for seed in SEEDS]
-    seconds = [result.seconds for result in results]
+        target, planning = target_and_seconds(name, game)
+        results += (runs := [measure(name, seed, target, **game) for seed in SEEDS])
+        seconds += [planning + run.seconds for run in runs]
     print(
         f"{len(results)} runs: median {statistics.median(seconds):.1f} s, "
         f"{sum(each > 60 for each in seconds)} over 60 s, "

@@ -3,7 +3,7 @@
 python benchmarks/speed.py peers    beside Gymnasium's CartPole
 python benchmarks/speed.py against PATH   beside another checkout of this project
 python benchmarks/speed.py mechanics   with springs, slopes, ladders and the rest, beside none
-python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpool)
+python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpool; it needs Qt 5)
 python benchmarks/speed.py curve    from 1 to 100,000 environments, on one thread and two
 python benchmarks/speed.py memory
 python benchmarks/speed.py new_level   giving one environment a level, in batches of 8 and 512
