@@ -5,6 +5,7 @@ from support.playing import box
 from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
+from platform_env.sim.actions import RIGHT
 from platform_env.solver.search.best_first import OutOfBudgetError
 from platform_env.solver.timing import windows
 
@@ -42,10 +43,13 @@ def test_a_jump_that_lands_before_the_spike_is_outside_the_window():
 
 @pytest.mark.parametrize("frame_skip", [1, 4])
 def test_the_press_is_in_the_middle_of_its_window(frame_skip):
-    (jump,) = solve(gap(200), frame_skip=frame_skip).jumps
+    solution = solve(gap(200), frame_skip=frame_skip)
+    (jump,) = solution.jumps
     middle = jump.window_start + (jump.window_frames - 1) / 2
     assert abs(jump.frame - middle) <= frame_skip / 2
-    assert (jump.x, jump.y, jump.kind) == (20 + 5 * jump.frame, FLOOR, "ground")
+    # The spawn is against a wall, and the plan may push on that first to start from a known place.
+    run_up = solution.actions[: jump.frame].count(RIGHT)
+    assert (jump.x, jump.y, jump.kind) == (20 + 5 * run_up, FLOOR, "ground")
 
 
 def test_a_long_gentle_way_is_preferred_to_a_short_harsh_one():

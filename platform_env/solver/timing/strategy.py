@@ -157,10 +157,7 @@ def safest_route(route: Route, frame_skip: int, budget: Budget) -> Route:
     if not strategy.plan:
         return route
     game, actions = route.game, strategy.actions()
-    # Without the wait for the first change to land, or a push against a wall to line up the copies.
-    places = game.play(actions).players[["x", "y"]]
-    still = max(int((places != places[0]).argmax()) - 1, 0) // frame_skip * frame_skip
-    prompt = actions[max(strategy.rehearser.lag, still) :]
+    prompt = actions[strategy.rehearser.lag :]  # without the wait for the first change to land
     trace = game.play(prompt)
     is_alike = trace.won and not len(game.world.motions)
     return Route(game, prompt[: len(trace.players) - 1] if is_alike else actions)
