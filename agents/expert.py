@@ -9,6 +9,14 @@ import numpy as np
 from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser, Rollouts, play_out, started_batches
 from platform_env.envs.config import EnvConfig
+from platform_env.expert.blame import blamed_take_off, nearest_jumps
+from platform_env.expert.following import Following
+from platform_env.expert.strategy import (
+    Strategy,
+    compile_planning,
+    safest_route,
+    strategy_for,
+)
 from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.actions import NOTHING
@@ -19,14 +27,6 @@ from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError
 from platform_env.solver.solve import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
-from platform_env.solver.timing.blame import blamed_take_off, nearest_jumps
-from platform_env.solver.timing.following import Following
-from platform_env.solver.timing.strategy import (
-    Strategy,
-    compile_planning,
-    safest_route,
-    strategy_for,
-)
 from platform_env.tuning import Tuning
 
 

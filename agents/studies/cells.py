@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.studies.axes import Values
+from platform_env.expert.windows import LONGEST_SECONDS
 from platform_env.levels import Level
-from platform_env.solver.timing.windows import LONGEST_SECONDS
 from platform_env.tuning import Tuning
 
 Mark: TypeAlias = Literal["invalid", "finer_frame_skip", "agent_failure", "no_plan"]

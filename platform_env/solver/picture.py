@@ -1,12 +1,12 @@
 """A solution drawn over its level: the route and its windows, or the reach and the miss."""
 
+from platform_env.expert.windows import LONGEST_SECONDS
 from platform_env.levels import Level
 from platform_env.levels.model import Point
 from platform_env.render import Overview, colours
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.solution import Miss, Reach, Solution
-from platform_env.solver.timing.windows import LONGEST_SECONDS
 from platform_env.tuning import Tuning
 
 COMFORTABLE_SECONDS = 0.16  # a window under this is drawn as tight

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from platform_env.errors import InputError
+from platform_env.expert.strategy import compile_planning, safest_route
+from platform_env.expert.windows import windows_of
 from platform_env.levels import LevelLike, load_level
 from platform_env.solver.diagnosis.sight import compile_sight
 from platform_env.solver.game import Game
@@ -14,8 +16,6 @@ from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Solution
-from platform_env.solver.timing.strategy import compile_planning, safest_route
-from platform_env.solver.timing.windows import windows_of
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within, whole_number
 

@@ -13,8 +13,8 @@ from platform_env.agents import evaluate
 from platform_env.agents import expert as expert_module
 from platform_env.agents.expert import Expert, NoPlanError, play_expert
 from platform_env.agents.rollouts import Purpose, seeded, started_batches
+from platform_env.expert import strategy
 from platform_env.sim.records import OUTCOMES, WON
-from platform_env.solver.timing import strategy
 
 FAULTS = Path(__file__).parents[1] / "solver" / "faults"
 CLASSIC = Tuning("classic")

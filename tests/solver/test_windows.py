@@ -5,9 +5,9 @@ from support.playing import box
 from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
+from platform_env.expert import windows
 from platform_env.sim.actions import RIGHT
 from platform_env.solver.search.best_first import OutOfBudgetError
-from platform_env.solver.timing import windows
 
 COMMITTED = Tuning(acceleration=0.25, deceleration=0.25, air_acceleration=0, jump_repeats=False)
 

@@ -14,18 +14,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from platform_env.expert.plan import Plan
+from platform_env.expert.planning.flights import Flights
+from platform_env.expert.planning.ledges import NO_LEDGE, Guide, Ledges
+from platform_env.expert.planning.legs import End, Leg, LegFinder, Start
+from platform_env.expert.planning.refining import SAFE, price_of, refine
+from platform_env.expert.records import AT_GOAL, NEVER, STEP, Cloud
+from platform_env.expert.rehearsal import Draft, Rehearser, Trial, timeline
 from platform_env.sim.actions import DIRECTION, NOTHING
 from platform_env.sim.records import Array
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError, Waypoint, search
 from platform_env.solver.search.records import PLACE_WAYPOINT
-from platform_env.solver.timing.plan import Plan
-from platform_env.solver.timing.planning.flights import Flights
-from platform_env.solver.timing.planning.ledges import NO_LEDGE, Guide, Ledges
-from platform_env.solver.timing.planning.legs import End, Leg, LegFinder, Start
-from platform_env.solver.timing.planning.refining import SAFE, price_of, refine
-from platform_env.solver.timing.records import AT_GOAL, NEVER, STEP, Cloud
-from platform_env.solver.timing.rehearsal import Draft, Rehearser, Trial, timeline
 
 # Costs are -log(success), so that small ones are shares of the attempts lost.
 SECOND_PRICE = 0.001

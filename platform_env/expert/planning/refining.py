@@ -3,15 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from platform_env.sim.actions import (
-    DIRECTION,
-    HOLDS_JUMP,
-    RUNNING_TOWARDS,
-    WITHOUT_DASH,
-    WITHOUT_JUMP,
-)
-from platform_env.sim.rules.frame import LONG_AGO
-from platform_env.solver.timing.records import (
+from platform_env.expert.records import (
     AHEAD_X,
     AHEAD_Y,
     CLOCK,
@@ -20,7 +12,15 @@ from platform_env.solver.timing.records import (
     SINCE_TOUCHDOWN,
     Cloud,
 )
-from platform_env.solver.timing.rehearsal import Change, Rehearser, Trial
+from platform_env.expert.rehearsal import Change, Rehearser, Trial
+from platform_env.sim.actions import (
+    DIRECTION,
+    HOLDS_JUMP,
+    RUNNING_TOWARDS,
+    WITHOUT_DASH,
+    WITHOUT_JUMP,
+)
+from platform_env.sim.rules.frame import LONG_AGO
 
 # Prices, in the units of a loss, so that of two safe drafts the plainer wins.
 JUMP_PRICE, CHANGE_PRICE = 0.003, 0.0005

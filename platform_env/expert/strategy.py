@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from platform_env.expert import kernels
+from platform_env.expert.plan import Plan, mean_actions
+from platform_env.expert.planning.flights import sample_flights
+from platform_env.expert.planning.ledges import NO_LEDGE, Guide, Ledges, at_rest
+from platform_env.expert.planning.planner import Effort, Node, Planner, cost_of
+from platform_env.expert.records import AT_GOAL, STATIC, Cloud
+from platform_env.expert.rehearsal import Rehearser
 from platform_env.sim.actions import LEFT, NOTHING, RIGHT, useful_actions
 from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search.best_first import Budget
-from platform_env.solver.timing import kernels
-from platform_env.solver.timing.plan import Plan, mean_actions
-from platform_env.solver.timing.planning.flights import sample_flights
-from platform_env.solver.timing.planning.ledges import NO_LEDGE, Guide, Ledges, at_rest
-from platform_env.solver.timing.planning.planner import Effort, Node, Planner, cost_of
-from platform_env.solver.timing.records import AT_GOAL, STATIC, Cloud
-from platform_env.solver.timing.rehearsal import Rehearser
 
 REFERENCE_ERROR_MS = 36  # of the player for whom `solve` gives the safest route
 FIRST_PLAN = Effort(patience=3_000_000, limit=20_000_000, polishes=2)

@@ -2,12 +2,7 @@
 
 import math
 
-from platform_env.sim.actions import NOTHING
-from platform_env.sim.jit.compiling import inlined, kernel, outlined
-from platform_env.sim.records import RUNNING, WON, Array, Physics, World
-from platform_env.sim.timing_error import delay_of, receive, schedule
-from platform_env.solver.search.kernels import play_frame
-from platform_env.solver.timing.cues import (
+from platform_env.expert.cues import (
     UNSEEN,
     cue_value,
     is_due,
@@ -16,7 +11,7 @@ from platform_env.solver.timing.cues import (
     look,
     note_sent,
 )
-from platform_env.solver.timing.records import (
+from platform_env.expert.records import (
     AHEAD_X,
     AHEAD_Y,
     ARRIVED,
@@ -28,6 +23,11 @@ from platform_env.solver.timing.records import (
     Cloud,
     Pace,
 )
+from platform_env.sim.actions import NOTHING
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
+from platform_env.sim.records import RUNNING, WON, Array, Physics, World
+from platform_env.sim.timing_error import delay_of, receive, schedule
+from platform_env.solver.search.kernels import play_frame
 
 RETRY_SHARE = 0.6  # of stumbles, trusted to give another try: some are traps
 CRAMPED_LOSS = 0.004  # for arriving with no room at all, which only settles ties

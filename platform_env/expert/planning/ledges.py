@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from platform_env.expert import kernels
+from platform_env.expert.records import LEDGE, STATIC
 from platform_env.sim.actions import LEFT, RIGHT
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import Array
 from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.game import Game
-from platform_env.solver.timing import kernels
-from platform_env.solver.timing.records import LEDGE, STATIC
 
 BEFORE_ALL = -(2**30)  # a frame on which nothing that moves has appeared yet
 WALK_FRAMES = 256  # played at a time

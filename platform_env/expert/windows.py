@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from platform_env.expert.planning.ledges import Ledges, at_rest
 from platform_env.sim.actions import DIRECTION, RUNNING_TOWARDS, WITHOUT_JUMP
 from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import Budget, Waypoint, search
 from platform_env.solver.search.records import TAKE_OFF_WAYPOINT
-from platform_env.solver.timing.planning.ledges import Ledges, at_rest
 
 LONGEST_SECONDS = 1.0  # counting stops here; a jump from standing may have no limit
 TRIAL_NODES = 2_000

@@ -8,12 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.jit.compiling import without_dispatch
-from platform_env.sim.records import EPISODE, PLAYER, Array
-from platform_env.sim.timing_error import EMPTY, QUEUE_FRAMES
-from platform_env.solver.game import Game
-from platform_env.solver.timing import kernels
-from platform_env.solver.timing.records import (
+from platform_env.expert import kernels
+from platform_env.expert.records import (
     DETOURED,
     DIED,
     FOLLOWER,
@@ -23,6 +19,10 @@ from platform_env.solver.timing.records import (
     STUMBLED,
     Cloud,
 )
+from platform_env.sim.jit.compiling import without_dispatch
+from platform_env.sim.records import EPISODE, PLAYER, Array
+from platform_env.sim.timing_error import EMPTY, QUEUE_FRAMES
+from platform_env.solver.game import Game
 
 # A rough rehearsal plays copy 0, the first ordinary copies and the clumsy ones. Those have a
 # larger error and a small weight, and stand for the rare delays that so few copies would miss.

@@ -2,10 +2,7 @@
 
 import math
 
-from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.records import Array, Physics, Player, World
-from platform_env.sim.world.geometry import body, moving_edges, overlap_x
-from platform_env.solver.timing.records import (
+from platform_env.expert.records import (
     AHEAD_X,
     AHEAD_Y,
     CLOCK,
@@ -18,6 +15,9 @@ from platform_env.solver.timing.records import (
     Pace,
     Step,
 )
+from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.records import Array, Physics, Player, World
+from platform_env.sim.world.geometry import body, moving_edges, overlap_x
 
 UNSEEN = -math.inf  # the value of a cue that says nothing yet
 LEGS_AHEAD = 3  # a ledge may be passed over, so this many are looked for at once

@@ -6,6 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from platform_env.expert import kernels
+from platform_env.expert.planning.flights import PLAIN, Flights
+from platform_env.expert.planning.ledges import NO_LEDGE, Ledges
+from platform_env.expert.records import AHEAD_X, AT_GOAL, CLOCK, SINCE_LANDED
+from platform_env.expert.rehearsal import Change, Draft, Rehearser, timeline
 from platform_env.sim.actions import (
     DIRECTION,
     HOLDS_DASH,
@@ -16,11 +21,6 @@ from platform_env.sim.actions import (
 )
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import RUNNING, WON, Array
-from platform_env.solver.timing import kernels
-from platform_env.solver.timing.planning.flights import PLAIN, Flights
-from platform_env.solver.timing.planning.ledges import NO_LEDGE, Ledges
-from platform_env.solver.timing.records import AHEAD_X, AT_GOAL, CLOCK, SINCE_LANDED
-from platform_env.solver.timing.rehearsal import Change, Draft, Rehearser, timeline
 
 SAMPLES, MORE_SAMPLES = 200, 600  # flights for each direction, at first and when trying harder
 TRIED_FOR_EACH, TRIED_WITHOUT_JUMP = 8, 2  # of the legs that end alike

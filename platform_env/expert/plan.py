@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from platform_env.expert.records import AT_GOAL, CLOCK, NEVER, STEP
+from platform_env.expert.rehearsal import timeline
 from platform_env.sim.actions import HOLDS_JUMP, NOTHING
 from platform_env.sim.records import Array
 from platform_env.solver.game import Game
-from platform_env.solver.timing.records import AT_GOAL, CLOCK, NEVER, STEP
-from platform_env.solver.timing.rehearsal import timeline
 
 
 class Plan(NamedTuple):

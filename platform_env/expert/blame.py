@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from platform_env.expert.following import Stint
+from platform_env.expert.rehearsal import Rehearser
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.records import Array
 from platform_env.solver.solution import Jump
-from platform_env.solver.timing.following import Stint
-from platform_env.solver.timing.rehearsal import Rehearser
 
 SAME_JUMP_TILES = 4  # another plan's take-off counts as the nearest jump within this
 

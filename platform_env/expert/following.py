@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from platform_env.expert import kernels
+from platform_env.expert.cues import LEGS_AHEAD
+from platform_env.expert.plan import Plan
+from platform_env.expert.records import AT_GOAL, LEDGE, STEP
+from platform_env.expert.rehearsal import new_followers
+from platform_env.expert.strategy import Strategy
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.batch import Batch
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import Array
-from platform_env.solver.timing import kernels
-from platform_env.solver.timing.cues import LEGS_AHEAD
-from platform_env.solver.timing.plan import Plan
-from platform_env.solver.timing.records import AT_GOAL, LEDGE, STEP
-from platform_env.solver.timing.rehearsal import new_followers
-from platform_env.solver.timing.strategy import Strategy
 
 RESTART_SECONDS = 0.25  # where things move, a new plan begins on a multiple of this
 
