@@ -1,9 +1,8 @@
 import os
 from pathlib import Path
 
-# Compiled code checks its indices under test, so it needs a cache of its own.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parent.parent / ".numba_cache")
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".numba_cache"))
 # On a busy machine, torch's threads wait on each other and make small models 20 times slower.
 os.environ["OMP_NUM_THREADS"] = "1"
 

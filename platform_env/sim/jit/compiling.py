@@ -1,21 +1,18 @@
 """The Numba decorators that all compiled code uses."""
 
-import hashlib
 import logging
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
+from platform_env.sim.jit.cache import KernelCache
 from platform_env.sim.jit.callees import callee
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-_PACKAGE = Path(__file__).parents[2]
-_CONSTANTS = ("tuning/keys.py", "levels/model.py")  # the keys' units, and the kinds' order
 
 # Without reference counts (_nrt), passing arrays costs nothing, and allocating is an error.
 _PLAIN = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -59,20 +56,16 @@ def without_dispatch(function: F) -> F:
 
 
 def _cached(function: F, **options: Any) -> F:
-    # Numba's cache watches only the function's own file, and is named after the function.
-    function.__qualname__ += "_" + source_digest(_PACKAGE, function.__module__.split(".")[1])
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no cache folder is writable
-        return cast(F, numba.njit(**options)(function))
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = cache = KernelCache(dispatcher)
+    load_or_compile = dispatcher.compile
 
+    def compile_once(signature: tuple[Any, ...]) -> Any:
+        with global_compiler_lock, cache.locked(signature):
+            return load_or_compile(signature)
 
-@cache
-def source_digest(package: Path, part: str) -> str:
-    """Of every file that a kernel in this part of the package may have compiled in."""
-    paths = {path for folder in ("sim", part) for path in (package / folder).rglob("*.py")}
-    paths |= {package / name for name in _CONSTANTS}
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
+    dispatcher.compile = compile_once
+    return cast(F, dispatcher)
 
 
 class _CompilationNotice(event.Listener):  # type: ignore[misc]
