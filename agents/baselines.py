@@ -50,7 +50,7 @@ class SolverAgent(Agent):
         return [note] if self._has_stood_still else []
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        from platform_env.solver import solve
+        from platform_env.expert import solve
 
         games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
         skip = batch.settings.frame_skip

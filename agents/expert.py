@@ -1,7 +1,8 @@
 """A practised player, who takes each jump at the first try. docs/expert.md defines it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,29 +10,17 @@ import numpy as np
 from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser, Rollouts, play_out, started_batches
 from platform_env.envs.config import EnvConfig
+from platform_env.expert import Analysis, NoPlanError
 from platform_env.expert.blame import blamed_take_off, nearest_jumps
 from platform_env.expert.following import Following
-from platform_env.expert.strategy import (
-    Strategy,
-    compile_planning,
-    safest_route,
-    strategy_for,
-)
+from platform_env.expert.strategy import Strategy
 from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import FELL, KILLED, Array
-from platform_env.solver import Solution, solve
-from platform_env.solver.game import Game
-from platform_env.solver.route import Route
-from platform_env.solver.search.best_first import Budget, OutOfBudgetError
-from platform_env.solver.solve import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
+from platform_env.solver.solution import Jump
 from platform_env.tuning import Tuning
-
-
-class NoPlanError(Exception):
-    """Says why the expert has nothing to play."""
 
 
 class Expert(Agent):
@@ -97,40 +86,41 @@ class Attempts:
     """The expert's episodes in one game."""
 
     rollouts: Rollouts
-    solution: Solution
     stumbled: Array  # for each episode, whether it missed and lived
-    blamed: Array  # the index of the jump behind its death, or else its first stumble; or -1
-    _level: Level
-    _tuning: Tuning
+    analysis: Analysis
+    _take_offs: Array  # of the jump behind each episode's death, or else its first stumble; or NaN
     _changes: _Changes
 
+    @cached_property
+    def blamed(self) -> Array:
+        return self.blamed_on(self.analysis.solution.jumps)
+
+    def blamed_on(self, jumps: Sequence[Jump]) -> Array:
+        """For each episode, the index of the jump that it is charged to, or -1."""
+        return nearest_jumps(self._take_offs, jumps, self.analysis.game.level.tile_size)
+
     def replay(self, episode: int) -> Replay:
-        length = round(self.rollouts.seconds[episode] * self._tuning["fps"])
+        game = self.analysis.game
+        length = round(self.rollouts.seconds[episode] * game.fps)
         own = slice(*np.searchsorted(self._changes.episodes, [episode, episode + 1]))
         frames = np.minimum(self._changes.frames[own], length)
         held = np.diff(frames, prepend=0, append=length)
         actions = np.repeat(np.append(NOTHING, self._changes.actions[own]), held)
-        return Replay(self._level, self._tuning, actions.astype(np.int8).tobytes())
+        return Replay(game.level, game.tuning, actions.astype(np.int8).tobytes())
 
 
 def play_expert(
-    level: Level,
-    tuning: Tuning,
+    analysis: Analysis,
     timing_error_ms: float,
     *,
     episodes: int,
     seed: np.random.SeedSequence,
-    frame_skip: int = 1,
-    solution: Solution | None = None,
     effort: float = 1.0,
 ) -> Attempts:
-    """`Expert.play` for one game, with each failure charged to one of the solution's jumps."""
-    solution = solution or solve(level, tuning, frame_skip=frame_skip)
-    if solution.verdict != "beatable":
-        raise NoPlanError(solution.reason)
-    arguments = {"level": level, "tuning": tuning, "timing_error_ms": timing_error_ms}
-    config = Expert().configure(arguments | {"frame_skip": frame_skip})
-    strategy = _strategy(level, tuning, timing_error_ms, frame_skip, solution, effort)
+    """`Expert.play` for one game, with each failure charged to a jump. Raises NoPlanError."""
+    game, strategy = analysis.game, analysis.strategy(timing_error_ms, effort)
+    arguments = {"level": game.level, "tuning": game.tuning, "timing_error_ms": timing_error_ms}
+    config = Expert().configure(arguments | {"frame_skip": analysis.frame_skip})
     parts, places, changes, first = [], [], [], 0
     for batch in started_batches(config, episodes, seed):
         following = Following(batch, [strategy] * batch.size)
@@ -144,38 +134,13 @@ def play_expert(
         changes.append((first + envs, on, landed[envs, on]))
         first += batch.size
     rollouts = _joined(parts, config, 1)
-    blamed = nearest_jumps(np.vstack(places), solution.jumps, level.tile_size)
     every_change = _Changes(*map(np.concatenate, zip(*changes, strict=True)))
     assert rollouts.stumbled is not None
-    game = strategy.game
-    return Attempts(rollouts, solution, rollouts.stumbled, blamed, level, game.tuning, every_change)
+    return Attempts(rollouts, rollouts.stumbled, analysis, np.vstack(places), every_change)
 
 
-def _strategy(
-    level: Level,
-    tuning: Tuning,
-    timing_error_ms: float,
-    frame_skip: int,
-    solution: Solution | None = None,
-    effort: float = 1.0,
-) -> Strategy:
-    first = solve(level, tuning, frame_skip=frame_skip, windows=False)
-    if not (actions := first.actions or (solution.actions if solution else ())):
-        raise NoPlanError(first.reason)
-    route = Route(Game(level, tuning), actions)
-    compile_planning(route.game)
-    budget = Budget(DEFAULT_SECONDS, DEFAULT_MEMORY_MB)
-    try:
-        route = route if timing_error_ms else safest_route(route, frame_skip, budget)
-        strategy = strategy_for(route, timing_error_ms, frame_skip, budget, effort=effort)
-    except OutOfBudgetError as ended:
-        raise NoPlanError(f"The {ended} ended before a plan was found.") from None
-    if not strategy.plan:
-        raise NoPlanError(
-            "There is a route, but the search ended before it found a plan for a player with "
-            f"{timing_error_ms:g} ms of timing error."
-        )
-    return strategy
+def _strategy(level: Level, tuning: Tuning, timing_error_ms: float, frame_skip: int) -> Strategy:
+    return Analysis(level, tuning, frame_skip=frame_skip).strategy(timing_error_ms)
 
 
 def _frames(batch: Batch, following: Following) -> Iterator[None]:

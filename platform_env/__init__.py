@@ -13,11 +13,11 @@ from platform_env import suite
 from platform_env.errors import InputError
 
 if TYPE_CHECKING:
+    from platform_env.expert import solve
     from platform_env.generator import generate_level
     from platform_env.levels import Level, load_level
     from platform_env.sim.records import OUTCOMES
     from platform_env.solver.solution import Solution
-    from platform_env.solver.solve import solve
     from platform_env.tuning import Tuning
 
 __all__ = [
@@ -42,8 +42,8 @@ _HOMES = {
     "generate_level": "generator",
     "Tuning": "tuning",
     "OUTCOMES": "sim.records",
-    "Solution": "solver",
-    "solve": "solver",
+    "Solution": "solver.solution",
+    "solve": "expert",
 }
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from platform_env.agents.studies.cells import Cell, CellSpec, is_capped
 from platform_env.agents.studies.report import drawings
 from platform_env.errors import InputError
+from platform_env.expert import Analysis, solve
 from platform_env.levels import Level
-from platform_env.solver import Solution, solve
 from platform_env.solver.solution import Jump
 from platform_env.tuning import Tuning
 
@@ -19,12 +19,13 @@ def solve_cell(spec: CellSpec, frame_skip: int) -> Cell:
     return solve_spec(spec, frame_skip)[0]
 
 
-def solve_spec(spec: CellSpec, frame_skip: int) -> tuple[Cell, Solution | None]:
-    """An invalid cell has no solution."""
+def solve_spec(spec: CellSpec, frame_skip: int) -> tuple[Cell, Analysis | None]:
+    """An invalid cell has no analysis."""
     level, _, values = spec
     try:
         tuning = spec.tuning
-        solution = solve(level, tuning, memory_mb=SOLVER_MB)
+        analysis = Analysis(level, tuning, memory_mb=SOLVER_MB)
+        solution = analysis.solution
         seen = drawings.of_solution(level, tuning, solution)
     except InputError as error:
         return Cell(level.name, values, "invalid", str(error), "invalid"), None
@@ -46,7 +47,7 @@ def solve_spec(spec: CellSpec, frame_skip: int) -> tuple[Cell, Solution | None]:
             f" It needs a finer frame skip than {frame_skip}: only luck in the timing wins at that."
         )
         cell = dataclasses.replace(cell, mark="finer_frame_skip", reason=cell.reason + why)
-    return cell, solution
+    return cell, analysis
 
 
 def is_plainly_beatable(level: Level, tuning: Tuning, frame_skip: int) -> bool:

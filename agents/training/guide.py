@@ -10,14 +10,15 @@ import numpy as np
 
 from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError
+from platform_env.expert import solve
+from platform_env.expert.analysis import DEFAULT_SECONDS
 from platform_env.levels import Level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import TIMED_OUT, WON, Array
 from platform_env.sim.settings import Settings
 from platform_env.sim.world.distance_field import fill_distance_fields
-from platform_env.solver import Solution, solve
-from platform_env.solver.solve import DEFAULT_SECONDS
+from platform_env.solver.solution import Solution
 from platform_env.tuning import Tuning
 
 RETRY_SHARE = 0.6

@@ -1,3 +1,5 @@
-"""Timing windows, and plans for the expert."""
+"""The safest way through a level for a player with timing error, and its jumps' windows."""
 
-import platform_env.solver  # noqa: F401  # it imports this package, so it must load first
+from platform_env.expert.analysis import Analysis, NoPlanError, solve
+
+__all__ = ["Analysis", "NoPlanError", "solve"]

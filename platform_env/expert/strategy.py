@@ -1,7 +1,5 @@
 """All that the expert knows about one game: its plan, and the way on after each stumble."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -19,16 +17,12 @@ from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search.best_first import Budget
 
-REFERENCE_ERROR_MS = 36  # of the player for whom `solve` gives the safest route
 FIRST_PLAN = Effort(patience=3_000_000, limit=20_000_000, polishes=2)
 LIMIT_A_SECOND = 6_000_000  # added to that limit for each second of the route
 RECOVERY = Effort(patience=1_500_000, limit=8_000_000, polishes=0)
 RECOVERY_TILES = 1.0  # stumbles that end this close together share a plan
 JOIN_LEGS, JOIN_SECONDS = 3, 1.5  # rehearsed on joining a plan, and allowed for the first cue
-REMEMBERED = 4  # strategies, so that `solve` and then the expert plan only once
 FOREVER = 1e9  # seconds
-
-_latest: OrderedDict[Hashable, "Strategy"] = OrderedDict()
 
 
 class Strategy:
@@ -56,6 +50,14 @@ class Strategy:
         """The plan's, for each frame, when every delay is the mean."""
         assert self.plan
         return mean_actions(self.plan.steps, self.game.start, self.rehearser.lag)
+
+    def route(self) -> Route:
+        """Those actions, without the wait for the first change to land if nothing moves."""
+        game, actions = self.game, self.actions()
+        prompt = actions[self.rehearser.lag :]
+        trace = game.play(prompt)
+        is_alike = trace.won and not len(game.world.motions)
+        return Route(game, prompt[: len(trace.players) - 1] if is_alike else actions)
 
     def recovery(self, player: Array) -> Plan | None:
         """The plan from where this one player has come to rest."""
@@ -125,42 +127,6 @@ class Strategy:
             planned = part.ledges["cost"][-1] - part.ledges["cost"][0]
             joins.append((rest, max(cost_of(risk) - planned, 0.0)))
         return min(joins, key=lambda join: join[1], default=None)
-
-
-def strategy_for(
-    route: Route,
-    timing_error_ms: float,
-    frame_skip: int,
-    budget: Budget,
-    *,
-    aligned: bool = False,
-    effort: float = 1.0,
-) -> Strategy:
-    """With `aligned`, the plan's changes land on multiples of the frame skip.
-
-    `effort` is a share of the usual. Less gives a rough plan, as for comparing many levels.
-    """
-    game = route.game
-    rehearser = Rehearser(game, timing_error_ms * game.fps / 1000, frame_skip, aligned=aligned)
-    actions = route.actions.tobytes()
-    key = (game.level, game.tuning, actions, timing_error_ms, frame_skip, rehearser.lag, effort)
-    if key not in _latest:
-        _latest[key] = Strategy(route, rehearser, budget, effort)
-        if len(_latest) > REMEMBERED:
-            _latest.popitem(last=False)
-    return _latest[key]
-
-
-def safest_route(route: Route, frame_skip: int, budget: Budget) -> Route:
-    """The way that the expert would go, or this route if it finds none."""
-    strategy = strategy_for(route, REFERENCE_ERROR_MS, frame_skip, budget, aligned=True)
-    if not strategy.plan:
-        return route
-    game, actions = route.game, strategy.actions()
-    prompt = actions[strategy.rehearser.lag :]  # without the wait for the first change to land
-    trace = game.play(prompt)
-    is_alike = trace.won and not len(game.world.motions)
-    return Route(game, prompt[: len(trace.players) - 1] if is_alike else actions)
 
 
 def compile_planning(game: Game) -> None:

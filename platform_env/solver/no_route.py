@@ -3,8 +3,6 @@
 from dataclasses import replace
 from itertools import compress
 
-from platform_env.levels import notes
-from platform_env.levels.model import Ignored
 from platform_env.sim.records import KILLED
 from platform_env.solver.diagnosis import gaps, left_out
 from platform_env.solver.diagnosis.reachability import Reachability
@@ -14,7 +12,6 @@ from platform_env.solver.search.best_first import OutOfBudgetError
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import LeftOut, Miss, Solution
 
-HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 KINDS_NAMED = 4  # of the things left out, after the first
 
 
@@ -32,8 +29,7 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
         states=searches.budget.nodes_searched,
     )
     if ended and not searches.proof:
-        reason = f"The {ended} ended before a route was found or ruled out. Allow more."
-        reason += _how_far(solution)
+        reason = f"The {ended} ended before a route was found or ruled out.{_how_far(solution)}"
         return replace(solution, verdict="unknown", reason=reason, cause="budget")
     assert reach and searches.reachability
     if all(game.play([action]).outcome == KILLED for action in game.actions):
@@ -56,7 +52,7 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
     miss = solution.nearest_miss
     stuck_at = (miss.x, miss.y) if miss else reach.furthest
     if things := left_out.within_reach(game, searches.reachability, stuck_at):
-        reason = _left_out_in_words(game, things) + details
+        reason = _left_out_in_words(things) + details
         return replace(
             solution,
             verdict="unknown",
@@ -101,12 +97,11 @@ def _shut_door(game: Game, reachability: Reachability) -> str:
     return ""
 
 
-def _left_out_in_words(game: Game, things: tuple[LeftOut, ...]) -> str:
+def _left_out_in_words(things: tuple[LeftOut, ...]) -> str:
     first, *others = things
     words = (
         "No route was found, but the player can get to something that is not simulated and might "
-        f"lead on: {_with_place(first)}. "
-        f"{notes.hint(game.level, Ignored(first.what, first.rect)).sentence.removesuffix('.')}."
+        f"lead on: {_with_place(first)}."
     )
     if others:
         more = len(others) - KINDS_NAMED
@@ -130,7 +125,4 @@ def _how_far(solution: Solution) -> str:
         "ledge": f"misses a ledge on the way by {pixels}",
         "hazard": f"is {pixels} too low to clear a hazard",
     }.get(miss.what, f"misses a {miss.what} by {pixels}")
-    words += f" At ({miss.x:.0f}, {miss.y:.0f}) it {how}."
-    if miss.pixels <= HAIR_PIXELS:
-        words += " So small a miss may be a rounding rule of your engine: see whole_pixels."
-    return words
+    return f"{words} At ({miss.x:.0f}, {miss.y:.0f}) it {how}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import starmap, zip_longest
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from platform_env.sim.records import WON, Array
 from platform_env.solver.game import Game
 from platform_env.solver.search.best_first import Waypoint
 from platform_env.solver.search.records import PLACE_WAYPOINT
-from platform_env.solver.solution import Jump
+from platform_env.solver.solution import Jump, Solution
 
 FAR_SECONDS = 1.0  # along a long way with no jump, this far past a landing shows that it worked
 DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one
@@ -32,7 +33,24 @@ class Route:
         footing = self.players["grounded"] | (self.players["coyote_left"] > 0)
         return [frame for frame in self.take_offs if footing[frame]]
 
-    def jump(self, frame: int, window: range | None) -> Jump:
+    def solution(self, frame_skip: int, states: int, windows: Sequence[range] = ()) -> Solution:
+        """`windows` are those of its jumps, if they were counted."""
+        fps, jumps = self.game.fps, tuple(starmap(self._jump, zip_longest(self.take_offs, windows)))
+        count = {0: "no jumps", 1: "1 jump"}.get(len(jumps), f"{len(jumps)} jumps")
+        reason = f"A route wins in {len(self.actions) / fps:.1f} s, with {count}."
+        if windows:
+            frames = min(map(len, windows))
+            tightest = next(jump for jump in jumps if jump.window_frames == frames)
+            reason += (
+                f" The tightest window is {frames} frame{'s' * (frames != 1)} "
+                f"({1000 * frames / fps:.0f} ms), at ({tightest.x:.0f}, {tightest.y:.0f})."
+            )
+        actions = tuple(self.actions.tolist())
+        return Solution(
+            "beatable", True, reason, actions, jumps, frame_skip=frame_skip, states=states
+        )
+
+    def _jump(self, frame: int, window: range | None) -> Jump:
         before, after = self.players[frame], self.players[frame + 1]
         in_air = after["air_jumps_left"] < before["air_jumps_left"]
         on_ground, on_ladder = frame in self.from_ground, before["climbing"]

@@ -5,7 +5,7 @@ import pytest
 from support.playing import ending, started
 
 from platform_env import Tuning, files, load_level
-from platform_env.solver import solve
+from platform_env.expert import solve
 
 LEVEL, TUNING = Path("my-game/level.toml"), Path("my-game/tuning.toml")
 

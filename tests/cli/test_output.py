@@ -10,7 +10,7 @@ import unicodedata
 import pytest
 from support.training import PIT, QUICK_TOML
 
-import platform_env.solver
+import platform_env.expert
 from platform_env.cli import COMMANDS, main
 from platform_env.text import table
 
@@ -87,7 +87,7 @@ def test_a_crash_has_a_status_that_is_no_answer(cli, monkeypatch, error):
     def crash(*_, **__):
         raise error
 
-    monkeypatch.setattr(platform_env.solver, "solve", crash)
+    monkeypatch.setattr(platform_env.expert, "solve", crash)
     crashed = cli("solve", "--level", "flat")
     assert (crashed.status, error.__name__ in crashed.err) == (70, True)
 
@@ -96,7 +96,7 @@ def test_ctrl_c_has_the_status_that_shells_give_it(cli, monkeypatch):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(platform_env.solver, "solve", interrupt)
+    monkeypatch.setattr(platform_env.expert, "solve", interrupt)
     stopped = cli("solve", "--level", "flat")
     assert (stopped.status, "Traceback" in stopped.err) == (130, False)
 

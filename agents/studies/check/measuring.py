@@ -16,9 +16,9 @@ from platform_env.agents.studies.report import drawings
 from platform_env.agents.studies.solving import SOLVER_MB
 from platform_env.agents.studies.store import Store, as_played, digest
 from platform_env.agents.studies.store.folder import FORMAT
+from platform_env.expert import solve
 from platform_env.levels import Level
 from platform_env.levels.model import Point
-from platform_env.solver import solve
 from platform_env.tuning import Tuning
 
 

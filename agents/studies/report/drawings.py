@@ -10,8 +10,8 @@ from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.jump_card import measure_jump
 from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
-from platform_env.solver import Solution
 from platform_env.solver.game import Game
+from platform_env.solver.solution import Solution
 from platform_env.tuning import Tuning
 
 FILM_RATE = 15  # pictures for each second; the page blends between them

@@ -10,7 +10,7 @@ from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 
 if TYPE_CHECKING:
-    from platform_env.solver import Solution
+    from platform_env.solver.solution import Solution
 
 EXIT_STATUS = {"beatable": 0, "no_route": 1, "unknown": 3}
 
@@ -35,9 +35,9 @@ def command(
     ended first, or the player can get to something that is left out of the simulation.
     """
     from platform_env.cli.setup import one_game, report_game_notes
+    from platform_env.expert import solve
     from platform_env.render.outputs.paths import check_file
     from platform_env.replay import Replay
-    from platform_env.solver import solve
 
     if out:
         check_file(out, (".png", ".replay"))
@@ -48,7 +48,7 @@ def command(
     notes = report_game_notes(level, tuning)
     report(solution.to_dict() | {"caveats": notes}, _in_words(level.name, solution), as_json)
     if out and out.suffix.lower() == ".png":
-        from platform_env.solver.picture import picture_of
+        from platform_env.expert.picture import picture_of
 
         picture_of(solution, level, tuning).save(out)
         tell(f"Wrote {out}.")

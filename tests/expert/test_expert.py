@@ -10,20 +10,18 @@ from support.solving import FLOOR, gap, ledge, winning_presses
 
 from platform_env import Tuning, load_level, solve
 from platform_env.agents import evaluate
-from platform_env.agents import expert as expert_module
-from platform_env.agents.expert import Expert, NoPlanError, play_expert
+from platform_env.agents.expert import Expert, play_expert
 from platform_env.agents.rollouts import Purpose, seeded, started_batches
-from platform_env.expert import strategy
+from platform_env.expert import Analysis, NoPlanError, analysis
 from platform_env.sim.records import OUTCOMES, WON
 
-FAULTS = Path(__file__).parents[1] / "solver" / "faults"
+FAULTS = Path(__file__).with_name("faults")
 CLASSIC = Tuning("classic")
 
 
-def attempts(level, tuning=None, error_ms=36, episodes=500, seed=0, **more):
-    level = load_level(level)
-    tuning, seed = tuning or level.tuning or CLASSIC, seeded(seed, Purpose.EVALUATION)
-    return play_expert(level, tuning, error_ms, episodes=episodes, seed=seed, **more)
+def attempts(level, tuning=None, error_ms=36, episodes=500, seed=0):
+    seed = seeded(seed, Purpose.EVALUATION)
+    return play_expert(Analysis(level, tuning), error_ms, episodes=episodes, seed=seed)
 
 
 def rate(level, episodes=500, **arguments):
@@ -50,12 +48,16 @@ def test_it_wins_without_timing_error_and_mostly_with_it(name, frame_skip):
 
 
 def test_the_plan_is_the_same_whatever_delays_are_drawn():
-    plans = []
-    for seed in (1, 2):
-        strategy._latest.clear()
-        attempts("gaps", seed=seed, episodes=50)
-        plans.append([each.plan.steps.tolist() for each in strategy._latest.values()])
-    assert plans[0] == plans[1]
+    one, other = (attempts("gaps", seed=seed, episodes=50).analysis for seed in (1, 2))
+    assert one.strategy(36).plan.steps.tolist() == other.strategy(36).plan.steps.tolist()
+
+
+def test_the_plan_behind_the_route_is_the_one_that_is_played(monkeypatch):
+    gaps = Analysis("gaps")
+    assert gaps.solution == solve("gaps")
+    monkeypatch.delattr(analysis, "Strategy")
+    monkeypatch.delattr(analysis, "find_route")
+    assert play_expert(gaps, 36, episodes=9, seed=seeded(0, Purpose.EVALUATION)).blamed.size == 9
 
 
 def test_it_cannot_see_a_delay_that_is_still_pending():
@@ -110,7 +112,6 @@ def test_after_a_stumble_it_plans_again_and_the_win_is_not_clean():
 
 def test_an_episode_does_not_depend_on_the_stumbles_of_others():
     many = attempts(forgiving_pit(), episodes=60).rollouts
-    strategy._latest.clear()
     few = attempts(forgiving_pit(), episodes=7).rollouts
     assert few.stumbled.any()
     assert few.seconds.tolist() == many.seconds[:7].tolist()
@@ -123,7 +124,7 @@ def test_a_further_life_is_a_further_try():
 
 def test_deaths_are_charged_to_the_tight_jump():
     played = attempts("gaps")
-    windows = [jump.window_frames for jump in played.solution.jumps]
+    windows = [jump.window_frames for jump in played.analysis.solution.jumps]
     died = played.rollouts.outcomes != WON
     assert np.bincount(played.blamed[died]).argmax() == np.argmin(windows)
     assert (played.blamed[~died & ~played.stumbled] == -1).all()
@@ -132,7 +133,7 @@ def test_deaths_are_charged_to_the_tight_jump():
 def test_an_air_jump_is_charged_with_the_deaths_that_it_causes():
     played = attempts(FAULTS / "air-jump-blame.toml")
     died = played.rollouts.outcomes != WON
-    kinds = [played.solution.jumps[jump].kind for jump in played.blamed[died]]
+    kinds = [played.analysis.solution.jumps[jump].kind for jump in played.blamed[died]]
     assert len(kinds) > 20
     # The rest leave the ground so late or so early that no air jump could save them.
     assert kinds.count("air") > 3 * kinds.count("ground")
@@ -152,8 +153,9 @@ def test_without_a_route_it_says_so(caplog):
     assert "The expert has no plan" in caplog.text
 
 
-def test_a_budget_that_ends_gives_no_rate(monkeypatch):
-    solution = solve("gaps")
-    monkeypatch.setattr(expert_module, "DEFAULT_SECONDS", 1e-6)
+def test_a_budget_that_ends_gives_no_rate():
+    gaps = Analysis("gaps")
+    assert gaps.found.verdict == "beatable"
+    gaps._seconds = 1e-6
     with pytest.raises(NoPlanError, match=r"budget .* ended before a plan was found"):
-        attempts("gaps", error_ms=37, solution=solution)
+        gaps.strategy(36)
