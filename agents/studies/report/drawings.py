@@ -1,6 +1,8 @@
 """What the report draws for a cell, as plain data. Places are under the feet, in whole pixels."""
 
+import json
 from collections import Counter, deque
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
@@ -8,9 +10,9 @@ import numpy as np
 
 from platform_env.levels import Level
 from platform_env.replay import Replay
-from platform_env.sim.jump_card import measure_jump
 from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
 from platform_env.solver.game import Game
+from platform_env.solver.sights import sights_of
 from platform_env.solver.solution import Solution
 from platform_env.tuning import Tuning
 
@@ -21,19 +23,7 @@ MOST_SPOTS = 200
 
 
 def of_solution(level: Level, tuning: Tuning, solution: Solution) -> dict[str, Any]:
-    game, jump = Game(level, tuning), measure_jump(tuning, level.tile_size)
-    players: Any = game.play(solution.actions).players if solution.actions else []
-    miss, reach = solution.nearest_miss, solution.reach
-    return {
-        "body": list(game.body),
-        "fps": game.fps,
-        "route": _whole([game.feet(player["x"], player["y"]) for player in players[::2]]),
-        "arc": _whole([(0, 0), *((frame.x, frame.y) for frame in jump.frames)]),
-        "jump": {"height": jump.height, "distance": jump.distance, "frames": jump.air_frames},
-        "furthest": reach and _whole(reach.furthest),
-        "miss": miss and _whole([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]),
-        "left_out": [{"what": each.what, "rect": list(each.rect)} for each in solution.left_out],
-    }
+    return dict(json.loads(json.dumps(asdict(sights_of(Game(level, tuning), solution)))))
 
 
 def spots(level: Level, places: Array, *labels: Array) -> list[list[int]]:
