@@ -126,7 +126,10 @@ def practice_arguments() -> dict[str, Any]:
     """For a second stage, with more of what the first leaves weak."""
     first, random = training_arguments(), np.random.default_rng(1)
     slippery = [draw_tuning(random, slippery=True) for _ in range(TUNINGS // 3)]
-    without_new_moves = [name for name in files.bundled("tuning") if Tuning(name).format == 1]
+    new_moves = {"dash_speed", "stomp_speed"}
+    without_new_moves = [
+        name for name in files.bundled("tuning") if not new_moves & {*Tuning(name)}
+    ]
     presets = [*without_new_moves, *["smb"] * 10] * 10
     return first | {
         "level_tuning": [*first["level_tuning"][: TUNINGS // 2], *slippery, *presets],

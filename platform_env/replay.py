@@ -19,7 +19,7 @@ from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
-FORMAT = 2  # a replay that the first release can play is written as format 1
+FORMAT = 2
 MAX_FRAMES = 25_000_000  # above the longest time limit at the highest frame rate
 
 
@@ -62,8 +62,7 @@ class Replay:
     def save(self, path: str | os.PathLike[str]) -> None:
         runs = [[action, len(list(frames))] for action, frames in groupby(self.actions)]
         content = {"level": self.level.to_dict(), "tuning": dict(self.tuning), "actions": runs}
-        needed = FORMAT if self.version else max(self.level.format, self.tuning.format)
-        files.write_stored(Path(path), "replay", needed, {"version": self.version, **content})
+        files.write_stored(Path(path), "replay", FORMAT, {"version": self.version, **content})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":

@@ -9,6 +9,7 @@ from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.sim.jump_card import measure_jump
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import Units
+from platform_env.tuning.model import FORMAT
 
 TEMPLATES = files.CONFIGS / "templates"
 PYGAME_WINDOW, SCRATCH_STAGE = (800, 600), (480, 360)  # px
@@ -17,7 +18,7 @@ _SETTING = re.compile(r"^(\w+) = (\S+) *(#.*)?$", re.MULTILINE)
 
 def tuning_text(tuning: Tuning) -> str:
     """The template with this tuning's values. What it doesn't use is commented out."""
-    unwritten, units = {"format": tuning.format, **tuning}, Units.of(tuning)
+    unwritten, units = {"format": FORMAT, **tuning}, Units.of(tuning)
 
     def filled(match: re.Match[str]) -> str:
         key, example, comment = match.groups("")

@@ -1,6 +1,5 @@
 """Answering a study's cells in stages (solve, train, play), each piece of which is stored."""
 
-import json
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -174,8 +173,7 @@ def open_study(
     if conditions.agent and not conditions.agent.is_portable:
         workers = 1
     tunings = [dict(tuning) for _, tuning in games]
-    stomps = '"stomp_speed"' in json.dumps([tunings, subject])
-    levels = [as_played(level, stomps) for level, _ in games]
+    levels = [as_played(level) for level, _ in games]
     settings = {"command": kind, "levels": digest(levels), "tuning": tunings, "values": subject}
     names = [level.name for level, _ in games]
     with open_runners(workers, ray) as runners:

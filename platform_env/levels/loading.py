@@ -9,19 +9,10 @@ from typing import Any, TypeAlias
 
 from platform_env import files
 from platform_env.errors import InputError, located
-from platform_env.levels import notes, sources
-from platform_env.levels.interpret import places, tiles
+from platform_env.levels import limits, notes, sources
+from platform_env.levels.interpret import places
 from platform_env.levels.interpret.motion import PATH_TILES_PER_SECOND
-from platform_env.levels.model import (
-    FORMAT,
-    MAX_BOXES,
-    MAX_MOVING_THINGS,
-    Box,
-    Ignored,
-    Launcher,
-    Level,
-    check_size,
-)
+from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
 from platform_env.text import one_line
 from platform_env.tuning import load_tuning
@@ -87,12 +78,10 @@ def _check_large(text: str) -> None:
     """Parsing TOML takes about a second a megabyte, and counting its keys takes next to none."""
     if drawing := re.search(r"map *= *(\"{3}|'{3})\n", text):
         rows = text[drawing.end() :].partition(drawing[1])[0].strip("\n").splitlines()
-        tiles.check_tile_count(len(rows), max((len(row.rstrip()) for row in rows), default=0))
+        limits.TILES.check(len(rows) * max((len(row.rstrip()) for row in rows), default=0))
     keys = re.sub(r"#.*", "", text)
-    if (count := keys.count("kind =") + keys.count("kind=")) > MAX_BOXES:
-        raise InputError(f"{count:,} boxes are over the limit of {MAX_BOXES:,}.")
-    if len(re.findall(r"(?:velocity|path) *= *\[\s*[^]\s]", keys)) > MAX_MOVING_THINGS:
-        raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
+    limits.BOXES.check(keys.count("kind =") + keys.count("kind="))
+    limits.MOVING_THINGS.check(len(re.findall(r"(?:velocity|path) *= *\[\s*[^]\s]", keys)))
 
 
 def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True) -> Level:

@@ -1,19 +1,17 @@
 """A level, whatever file it came from. Lengths are pixels, and y grows downward."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from platform_env.errors import InputError, located
+from platform_env.levels import limits
 from platform_env.tuning import Tuning
 
-FORMAT = 2  # the newest. A level that format 1 can hold is written in format 1
+FORMAT = 2  # format 1 has fewer kinds and keys, and reads as it is
 DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
-MAX_BOXES = 500_000
-MAX_MOVING_THINGS = 2_000
-MAX_PATH_POINTS = 256
-MAX_OF_KIND = {"checkpoint": 10_000, "spring": 10_000}
 # Each is one bit of the player's state.
 MAX_KEY_NAMES = 16
 MAX_STOMPABLE_ENEMIES = 64
@@ -22,8 +20,7 @@ Kind: TypeAlias = Literal[
     "solid", "one_way", "hazard", "goal", "spring", "ladder", "key", "door", "checkpoint", "enemy"
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-FORMAT_1_KINDS = KINDS[:4]
-MOVABLE_KINDS: tuple[Kind, ...] = (*FORMAT_1_KINDS, "spring", "enemy")
+MOVABLE_KINDS: tuple[Kind, ...] = ("solid", "one_way", "hazard", "goal", "spring", "enemy")
 Slope: TypeAlias = Literal["up", "down"]  # the way that a box's top goes, from left to right
 Theme: TypeAlias = Literal["meadow", "dusk", "desert", "snow", "cave", "castle", "night"]
 THEMES: tuple[Theme, ...] = get_args(Theme)  # the level's look, which changes nothing in play
@@ -44,13 +41,11 @@ class Box(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that this box uses."""
+        details = {"launch": self.launch, "slope": self.slope, "name": self.name}
         entry: dict[str, Any] = {"kind": self.kind, "rect": self.rect}
         if self.path:
             entry |= {"path": self.path, "speed": self.speed, "phase": self.phase}
-        if self.launch or self.slope or self.name:
-            details = {"launch": self.launch, "slope": self.slope, "name": self.name}
-            entry |= {key: value for key, value in details.items() if value}
-        return entry
+        return entry | {key: value for key, value in details.items() if value}
 
 
 class Launcher(NamedTuple):
@@ -105,10 +100,6 @@ def check_details(kind: str, *, launch: Point | None, slope: Slope | None, name:
         raise InputError(f"only a key or a door has a name, and this is of kind {kind}.")
 
 
-def _needs_format_2(box: Box) -> bool:
-    return box.kind not in FORMAT_1_KINDS or bool(box.slope or box.launch or box.name)
-
-
 def check_size(size: Point) -> None:
     width, height = size
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
@@ -143,21 +134,22 @@ class Level:
 
     def __post_init__(self) -> None:
         check_size(self.size)
-        if len(self.boxes) > MAX_BOXES:
-            raise InputError(f"{len(self.boxes):,} boxes are over the limit of {MAX_BOXES:,}.")
+        kinds = Counter(box.kind for box in self.boxes)
         moving = [box for box in self.boxes if box.path]
-        if len(moving) + len(self.launchers) > MAX_MOVING_THINGS:
-            raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
+        limits.BOXES.check(len(self.boxes))
+        limits.MOVING_THINGS.check(len(moving) + len(self.launchers))
+        limits.CHECKPOINTS.check(kinds["checkpoint"])
+        limits.SPRINGS.check(kinds["spring"])
         self._check_inside("the spawn", self.spawn)
         for launcher in self.launchers:
             self._check_inside("the launcher", launcher.position)
         for box in moving:
             self._check_path(box)
-        for box in filter(_needs_format_2, self.boxes):
-            with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
-                check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
+        for box in self.boxes:
+            if box.kind == "spring" or box.launch or box.slope or box.name:
+                with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
+                    check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
         self._check_keys()
-        self._check_counts()
         if self.tuning is not None and self.tuning.get("stomp_speed"):
             self.check_stompable()
         if not self.time_limit_seconds:
@@ -170,12 +162,6 @@ class Level:
     @property
     def has_goal(self) -> bool:
         return any(box.kind == "goal" for box in self.boxes)
-
-    @property
-    def format(self) -> int:
-        """The oldest format that can hold the level."""
-        is_new = self.theme != DEFAULT_THEME or any(map(_needs_format_2, self.boxes))
-        return FORMAT if is_new or (self.tuning is not None and self.tuning.format > 1) else 1
 
     @property
     def key_names(self) -> tuple[str, ...]:
@@ -192,15 +178,10 @@ class Level:
                 "tuning."
             )
 
-    def without_stomping(self) -> "Level":
-        """With its enemies as the hazards that they are in format 1, and to most tunings."""
-        boxes = (box._replace(kind="hazard") if box.kind == "enemy" else box for box in self.boxes)
-        return replace(self, boxes=tuple(boxes))
-
     def to_dict(self) -> dict[str, Any]:
         """Plain data that stands alone, and that `load_level` reads back as an equal level."""
         document: dict[str, Any] = {
-            "format": self.format,
+            "format": FORMAT,
             "name": self.name,
             "size": self.size,
             "spawn": self.spawn,
@@ -211,9 +192,8 @@ class Level:
             "boxes": [box.to_dict() for box in self.boxes],
             "launchers": [launcher._asdict() for launcher in self.launchers],
             "ignored": [ignored._asdict() for ignored in self.ignored],
+            "theme": self.theme,
         }
-        if self.theme != DEFAULT_THEME:
-            document["theme"] = self.theme
         return document if self.tuning is None else document | {"tuning": dict(self.tuning)}
 
     def _check_inside(self, what: str, point: Point) -> None:
@@ -224,17 +204,9 @@ class Level:
                 "Move it inside; y grows downward."
             )
 
-    def _check_counts(self) -> None:
-        for kind, limit in MAX_OF_KIND.items():
-            if (count := sum(box.kind == kind for box in self.boxes)) > limit:
-                raise InputError(f"{count:,} {kind}s are over the limit of {limit:,}.")
-
     def _check_keys(self) -> None:
         names = self.key_names
-        if len(names) > MAX_KEY_NAMES:
-            raise InputError(
-                f"the keys have {len(names):,} different names, over the limit of {MAX_KEY_NAMES}."
-            )
+        limits.Limit(MAX_KEY_NAMES, "different names of keys").check(len(names))
         for door in self.boxes:
             if door.kind == "door" and door.name not in names:
                 wanted = f"named {door.name!r}" if door.name else "without a name"
@@ -249,11 +221,7 @@ class Level:
         if box.slope or box.kind not in MOVABLE_KINDS:
             what = "slope" if box.slope else box.kind
             raise InputError(f"the {what} at ({x:g}, {y:g}) has a path, and a {what} can't move.")
-        if len(box.path) > MAX_PATH_POINTS:
-            raise InputError(
-                f"the path of the {box.kind} box at ({x:g}, {y:g}) has over {MAX_PATH_POINTS} "
-                "points, the limit."
-            )
+        limits.PATH_POINTS.check(len(box.path))
         for dx, dy in box.path:
             if not (0 <= x + dx <= self.size[0] - width and 0 <= y + dy <= self.size[1] - height):
                 raise InputError(

@@ -14,11 +14,9 @@ from pydantic import (
 )
 
 from platform_env.errors import InputError, located, unknown
+from platform_env.levels import limits
 from platform_env.levels.model import (
     DEFAULT_THEME,
-    MAX_BOXES,
-    MAX_MOVING_THINGS,
-    MAX_PATH_POINTS,
     MAX_SIDE,
     MOVABLE_KINDS,
     Kind,
@@ -32,12 +30,11 @@ Coordinate = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
 Length = Annotated[float, Field(gt=0, le=MAX_SIDE)]
 PointKey = tuple[Coordinate, Coordinate]
 RectKey = tuple[Coordinate, Coordinate, Length, Length]
-PathKey = Annotated[tuple[PointKey, ...], Field(max_length=MAX_PATH_POINTS)]
+PathKey = Annotated[tuple[PointKey, ...], Field(max_length=limits.PATH_POINTS.most)]
 Velocity = Annotated[float, Field(ge=-100_000, le=100_000)]
 KeyName = Annotated[str, Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0.01, le=10_000)]
 
-MAX_SELECTORS = 10_000
 LEGEND_ROLES: tuple[Role, ...] = (
     *("solid", "one_way", "hazard", "spring", "ladder", "key", "door", "checkpoint"),
     *("enemy", "empty", "leave_out"),
@@ -61,8 +58,12 @@ def _has_table(value: Any) -> bool:
 
 
 Selector = Annotated[str, Field(min_length=1)] | StrictInt
-Selectors = Annotated[list[Selector], Field(max_length=MAX_SELECTORS), BeforeValidator(_listed)]
-Names = Annotated[list[Annotated[str, Field(min_length=1)]], Field(max_length=MAX_SELECTORS)]
+Selectors = Annotated[
+    list[Selector], Field(max_length=limits.SELECTORS.most), BeforeValidator(_listed)
+]
+Names = Annotated[
+    list[Annotated[str, Field(min_length=1)]], Field(max_length=limits.SELECTORS.most)
+]
 
 # What to say where pydantic would list every alternative that failed.
 SHAPES: dict[str, str] = {
@@ -70,7 +71,7 @@ SHAPES: dict[str, str] = {
     "goal": 'give [x, y], [x, y, width, height], "right", or the name or tile value that marks it',
     "rect": f"give [x, y, width, height], with a width and height above 0, each up to {MAX_SIDE:,}",
     "size": f"give [width, height] in pixels, each above 0 and within the limit of {MAX_SIDE:,}",
-    "path": f"give a list of up to {MAX_PATH_POINTS} [dx, dy] offsets",
+    "path": f"give a list of up to {limits.PATH_POINTS.most} [dx, dy] offsets",
     "launch": "give [x, y] in px a second, each up to 100,000. Upward is negative: [0, -900]",
     "slope": 'give "up", for a top that rises to the right, or "down"',
     "tuning": "give a preset's name, a path or a table",
@@ -127,11 +128,6 @@ class BoxKeys(Keys):
     name: KeyName = ""
 
     @model_validator(mode="after")
-    def _check_details(self) -> Self:
-        check_details(self.kind, launch=self.launch, slope=self.slope, name=self.name)
-        return self
-
-    @model_validator(mode="after")
     def _check_motion(self) -> Self:
         if self.speed and not self.path:
             raise ValueError("speed needs a path, such as path = [[120, 0]]")
@@ -166,7 +162,7 @@ def _role_entries(value: Any) -> Any:
 
 
 RoleEntries = Annotated[
-    list[RoleKeys], Field(max_length=MAX_SELECTORS), BeforeValidator(_role_entries)
+    list[RoleKeys], Field(max_length=limits.SELECTORS.most), BeforeValidator(_role_entries)
 ]
 
 
@@ -176,7 +172,9 @@ def _end_tables(value: Any) -> Any:
     return _role_entries(value)
 
 
-EndTables = Annotated[list[RoleKeys], Field(max_length=MAX_SELECTORS), BeforeValidator(_end_tables)]
+EndTables = Annotated[
+    list[RoleKeys], Field(max_length=limits.SELECTORS.most), BeforeValidator(_end_tables)
+]
 
 
 class MovingKeys(Keys):
@@ -220,8 +218,8 @@ class LevelKeys(Keys):
     size: tuple[Length, Length] | None = None
     spawn: Names | PointKey | Selector | EndTables | None = None
     goal: Names | PointKey | RectKey | Selector | EndTables | None = None
-    boxes: Annotated[list[BoxKeys], Field(max_length=MAX_BOXES)] = []
-    launchers: Annotated[list[LauncherKeys], Field(max_length=MAX_MOVING_THINGS)] = []
+    boxes: Annotated[list[BoxKeys], Field(max_length=limits.BOXES.most)] = []
+    launchers: Annotated[list[LauncherKeys], Field(max_length=limits.MOVING_THINGS.most)] = []
     theme: Theme = DEFAULT_THEME
     ceiling: bool = False
     lives: Annotated[int, Field(ge=1, le=99)] = 1
@@ -243,7 +241,7 @@ class LevelKeys(Keys):
     empty: RoleEntries | None = None
     leave_out: RoleEntries | None = None
     moving: Annotated[
-        list[MovingKeys], Field(max_length=MAX_MOVING_THINGS), BeforeValidator(_as_tables)
+        list[MovingKeys], Field(max_length=limits.MOVING_THINGS.most), BeforeValidator(_as_tables)
     ] = []
 
     @classmethod
@@ -260,8 +258,7 @@ class LevelKeys(Keys):
     def _check_roles(self) -> Self:
         for role, entries in self.entries().items():
             with located(role):
-                if sum(len(entry.what) for entry in entries) > MAX_SELECTORS:
-                    raise InputError(f"there are over {MAX_SELECTORS:,} selectors, the limit.")
+                limits.SELECTORS.check(sum(len(entry.what) for entry in entries))
                 for entry in entries:
                     check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
                     for key in entry.model_fields_set & {"speed", "stompable"}:

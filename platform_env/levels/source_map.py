@@ -7,12 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape
 from platform_env.levels.model import Point
 
-MAX_TILE_VALUES = 65_536
-MAX_OBJECTS = 100_000
 BLOCK_CELLS = 2**17
 
 Role: TypeAlias = Literal[
@@ -138,7 +136,7 @@ def indexed(values: NDArray[np.integer]) -> tuple[NDArray[np.uint16], list[int]]
     """A grid's distinct values, and the grid as indexes into them."""
     ordered = np.sort(values, axis=None)
     distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
-    check_value_count(len(distinct))
+    limits.TILE_VALUES.check(len(distinct))
     cells = np.empty(values.shape, np.uint16)
     for block in row_blocks(cells):
         cells[block] = np.searchsorted(distinct, values[block])
@@ -149,13 +147,3 @@ def row_blocks(cells: NDArray[np.uint16]) -> Iterator[slice]:
     """NumPy indexes with 8 bytes a cell, so a large grid is worked through in parts."""
     rows = max(BLOCK_CELLS // max(cells.shape[1], 1), 1)
     return (slice(top, top + rows) for top in range(0, len(cells), rows))
-
-
-def check_value_count(count: int) -> None:
-    if count > MAX_TILE_VALUES:
-        raise InputError(f"{count:,} different tiles are over the limit of {MAX_TILE_VALUES:,}.")
-
-
-def check_object_count(count: int) -> None:
-    if count > MAX_OBJECTS:
-        raise InputError(f"{count:,} objects are over the limit of {MAX_OBJECTS:,}.")

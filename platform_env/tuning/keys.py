@@ -32,7 +32,6 @@ class Key(NamedTuple):
     high: float = 100
     either_sign: bool = False
     choices: tuple[int, ...] = ()  # the only values between the limits, if not all are
-    format: int = 1  # the first file format that has it
 
 
 KEYS = {
@@ -70,13 +69,13 @@ KEYS = {
     "ceiling_bounce": Key(Unit.SPEED),
     "whole_pixels": Key(Unit.FLAG),
     "gravity_on_takeoff": Key(Unit.FLAG),
-    "climb_speed": Key(Unit.SPEED, format=2),
-    "drop_through": Key(Unit.FLAG, format=2),
-    "stomp_speed": Key(Unit.SPEED, either_sign=True, format=2),
-    "dash_speed": Key(Unit.SPEED, format=2),
-    "dash_frames": Key(Unit.FRAMES, 1, 240, format=2),
-    "dashes": Key(Unit.COUNT, format=2),
-    "dash_directions": Key(Unit.COUNT, 2, 8, choices=(2, 8), format=2),
+    "climb_speed": Key(Unit.SPEED),
+    "drop_through": Key(Unit.FLAG),
+    "stomp_speed": Key(Unit.SPEED, either_sign=True),
+    "dash_speed": Key(Unit.SPEED),
+    "dash_frames": Key(Unit.FRAMES, 1, 240),
+    "dashes": Key(Unit.COUNT),
+    "dash_directions": Key(Unit.COUNT, 2, 8, choices=(2, 8)),
 }
 UNIT_KEYS = ("time_unit", "fps", "tile_size")
 SECONDS_TWINS = {name.replace("_frames", "_seconds"): name for name in KEYS if "_frames" in name}

@@ -9,9 +9,8 @@ from typing import Any, TypeAlias
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.tuning.inheritance import DEFAULTS, inherit
-from platform_env.tuning.keys import KEYS
 
-FORMAT = 2  # the newest
+FORMAT = 2  # a new key needs no new format, since an older release refuses it by name
 MAX_BASES = 32
 
 TuningLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -42,15 +41,10 @@ class Tuning(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"Tuning({', '.join(f'{key}={value!r}' for key, value in self.items())})"
 
-    @property
-    def format(self) -> int:
-        """The oldest file format that has all of this tuning's keys."""
-        return max(KEYS[name].format for name in self if name in KEYS)
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a tuning file that stands alone."""
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in self.items()]
-        files.write_text(Path(path), "".join([f"format = {self.format}\n", *lines]))
+        files.write_text(Path(path), "".join([f"format = {FORMAT}\n", *lines]))
 
 
 def load_tuning(source: TuningLike, folder: Path = Path()) -> Tuning:

@@ -24,7 +24,7 @@ BY_A_SPRING = room(GOAL, box("spring", 200, 980, 40, 20, launch=[0, -900]), time
 @pytest.mark.parametrize(
     ("arguments", "version", "actions", "stored_format"),
     [
-        ({}, 0, 6, 1),
+        ({}, 0, 6, 2),
         ({"version": 1}, 1, 6, 2),
         ({"level": BY_A_SPRING}, 1, 6, 2),
         ({"level": BY_A_SPRING, "version": 0}, 0, 6, 2),

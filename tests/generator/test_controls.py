@@ -25,7 +25,11 @@ def pits(level):
 
 
 def test_seeds_with_controls_give_the_levels_that_they_gave_at_release():
-    text = json.dumps([generate_level(seed, **EVERYTHING).to_dict() for seed in range(60)])
+    made = [generate_level(seed, **EVERYTHING).to_dict() for seed in range(60)]
+    for level in made:  # the release wrote no default theme
+        if level["theme"] == "meadow":
+            del level["theme"]
+    text = json.dumps(made)
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "c50183e108046ce0"
 
 

@@ -20,7 +20,7 @@ from levels.editors import (
 
 from platform_env import files
 from platform_env.errors import InputError
-from platform_env.levels import load_level
+from platform_env.levels import limits, load_level
 
 
 def nested(depth):
@@ -43,16 +43,16 @@ def solid_line(*points):
 @pytest.mark.parametrize(
     ("layers", "message"),
     [
-        (lambda: [floor(width=5000, height=5000)], "5,000×5,000 tiles are over the limit"),
+        (lambda: [floor(width=5000, height=5000)], "25,000,000 tiles in a layer, over the limit"),
         (lambda: [floor(width=4000, height=4000)] * 5, "80,000,000 tiles in all"),
-        (lambda: [far_chunks()], "tiles are over the limit"),
-        (lambda: [nested(33)], "nested over 32 deep"),
+        (lambda: [far_chunks()], "tiles in a layer"),
+        (lambda: [nested(33)], "inside one another, over the limit of 32"),
         (lambda: [solid_line(*[(0, 0)] * 2001)], "polyline: .*over 2,000 entries, the limit"),
-        (lambda: [solid_line((0, 0), (9e5, 9e5))], "over 10,000 boxes"),
-        (lambda: [object_layer("a", *[{}] * 100_001)], "100,001 objects are over the limit"),
+        (lambda: [solid_line((0, 0), (9e5, 9e5))], r"at \(0, 0\).*10,001 boxes in one shape"),
+        (lambda: [object_layer("a", *[{}] * 100_001)], "100,001 objects, over the limit"),
         (
             lambda: [tile_layer("Ground", np.indices((1100, 1000)).sum(0) % 2, "base64 zlib")],
-            "over 500,000 boxes",
+            "boxes, over the limit of 500,000",
         ),
         (
             lambda: [tile_layer("Ground", np.arange(70_000).reshape(70, -1), "base64")],
@@ -87,12 +87,12 @@ def test_a_layer_that_swells_is_never_unpacked(tmp_path, compression):
     ("name", "text", "message"),
     [
         ("a.tmx", '<!DOCTYPE map [<!ENTITY a "b">]><map>&a;</map>', "entities"),
-        ("a.tmx", "<map>" + "<group>" * 5000 + "</group>" * 5000 + "</map>", "nested over"),
+        ("a.tmx", "<map>" + "<group>" * 5000 + "</group>" * 5000 + "</map>", "inside one another"),
         ("a.json", "[" * 100_000, "not JSON"),
-        ("a.txt", "#" * 5000 + "\n#" * 5000, "5,000×5,001 tiles are over the limit"),
-        ("a.csv", "1," * 5000 + "\n1,1" * 5000, "tiles are over the limit"),
+        ("a.txt", "#" * 5000 + "\n#" * 5000, "25,005,000 tiles in a layer"),
+        ("a.csv", "1," * 5000 + "\n1,1" * 5000, "tiles in a layer"),
         ("a.txt", "S" + "#" * 30_000, "Each side must be 1 to 1,000,000"),
-        ("a.txt", "S" + "E" * 2001 + "\n" + "#" * 2002, "over 2,000 moving things"),
+        ("a.txt", "S" + "E" * 2001 + "\n" + "#" * 2002, "moving things, over the limit of 2,000"),
     ],
     ids=range(7),
 )
@@ -118,9 +118,12 @@ def test_a_file_past_the_limit(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (lambda: '{kind="solid"},' * 500_001, "500,001 boxes are over the limit"),
-        (lambda: "[[launchers]]\nvelocity = [1, 0]\n" * 20_000, "over 2,000 moving things"),
-        (lambda: 'map = """\n' + "#" * 500_000 + "\n#" * 32, "500,000×33 tiles are over the limit"),
+        (lambda: '{kind="solid"},' * 500_001, "500,001 boxes, over the limit"),
+        (
+            lambda: "[[launchers]]\nvelocity = [1, 0]\n" * 20_000,
+            "moving things, over the limit of 2,000",
+        ),
+        (lambda: 'map = """\n' + "#" * 500_000 + "\n#" * 32, "16,500,000 tiles in a layer"),
     ],
 )
 def test_large_toml_is_refused_before_it_is_parsed(tmp_path, text, message):
@@ -136,11 +139,11 @@ def test_comments_in_large_toml_count_for_nothing(tmp_path):
 
 def test_a_stack_and_a_tiles_parts_past_their_limits(tmp_path):
     stack = tiles_layer("Ground", *((0, 0, number) for number in range(65)))
-    with pytest.raises(InputError, match="a stack of over 64 tiles"):
+    with pytest.raises(InputError, match="65 tiles stacked in one cell"):
         load_level(save(tmp_path / "a.ldtk", ldtk_project(ldtk_level(stack))))
     parts = {"objects": [item(0, 0, 4, 4, name=str(number)) for number in range(17)]}
     document = tiled_map(floor(), tilesets=[tileset({"id": 0, "objectgroup": parts})])
-    with pytest.raises(InputError, match="marked in over 16 ways"):
+    with pytest.raises(InputError, match=r"tile 0: .* 17 differently marked"):
         load_level(save(tmp_path / "a.tmx", document))
 
 
@@ -153,7 +156,7 @@ def test_a_stack_and_a_tiles_parts_past_their_limits(tmp_path):
     ],
 )
 def test_cells_are_counted_before_they_are_parsed(tmp_path, monkeypatch, name, text):
-    monkeypatch.setattr("platform_env.levels.interpret.tiles.MAX_TILES", 5)
+    monkeypatch.setattr(limits, "TILES", limits.TILES._replace(most=5))
     (tmp_path / name).write_text(text)
-    with pytest.raises(InputError, match="6 cells are over the limit of 5"):
+    with pytest.raises(InputError, match="6 tiles in a layer, over the limit of 5"):
         load_level(tmp_path / name)

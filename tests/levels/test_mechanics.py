@@ -36,11 +36,6 @@ def test_each_is_stored_in_format_2_and_reads_back(box):
     assert load_level(stored) == pickle.loads(pickle.dumps(level)) == level
 
 
-def test_a_level_with_none_of_them_is_stored_in_format_1():
-    stored = level_with({"kind": "solid"}, format=2).to_dict()
-    assert (stored["format"], stored["boxes"]) == (1, [{"kind": "solid", "rect": tuple(RECT)}])
-
-
 def test_a_door_goes_with_the_key_of_its_name():
     level = level_with({"kind": "door", "name": "red"}, *BOXES, {"kind": "key"})
     assert level.boxes[0] == Box("door", tuple(RECT), name="red")
@@ -50,7 +45,7 @@ def test_a_door_goes_with_the_key_of_its_name():
 @pytest.mark.parametrize(
     ("boxes", "cause"),
     [
-        ([{"kind": "spring"}], "entry 1: a spring needs a launch"),
+        ([{"kind": "spring"}], "at .40, 40.: a spring needs a launch"),
         ([{"kind": "spring", "launch": [0, 0]}], "a spring needs a launch"),
         ([{"kind": "spring", "launch": 900}], r"launch: give \[x, y\]"),
         ([{"kind": "solid", "launch": [0, -9]}], "only a spring has a launch"),
@@ -76,10 +71,9 @@ def test_the_limit_on_enemies_holds_only_for_stomping():
         crowded.check_stompable()
 
 
-def test_a_theme_is_stored_only_where_it_is_chosen():
-    assert "theme" not in level_with().to_dict()
+def test_a_theme_is_stored():
     cave = level_with(theme="cave")
-    assert (cave.format, load_level(cave.to_dict()).theme) == (2, "cave")
+    assert load_level(cave.to_dict()).theme == "cave"
     with pytest.raises(InputError, match=r"theme: .*'meadow'"):
         level_with(theme="swamp")
 

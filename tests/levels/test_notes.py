@@ -46,7 +46,8 @@ def test_a_tuning_that_fits_or_scales_is_not(tile_size, preset):
 
 def test_a_tuning_that_stomps_is_told_of_moving_hazards_where_there_is_no_enemy():
     level = load_level({"map": "S.E.G\n#####"})
+    spiky = load_level({"map": "S.E.G\n#####", "enemy": {"what": "E", "stompable": False}})
     assert game_notes(level, Tuning("smb-stomp")) == []
-    assert game_notes(level.without_stomping(), Tuning("smb")) == []
-    (note,) = game_notes(level.without_stomping(), Tuning("smb-stomp"))
+    assert game_notes(spiky, Tuning("smb")) == []
+    (note,) = game_notes(spiky, Tuning("smb-stomp"))
     assert 'kind = "enemy"' in note

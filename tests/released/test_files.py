@@ -7,11 +7,9 @@ from pathlib import Path
 import pytest
 
 from platform_env import Tuning, load_level, solve
-from platform_env.agents.studies.store import as_played, digest
 from platform_env.replay import Replay
 
 FILES = Path(__file__).with_name("files")
-RELEASED = json.loads(Path(__file__).with_name("interface.json").read_text("utf-8"))
 
 
 def test_a_replay_plays_to_its_goal():
@@ -22,11 +20,6 @@ def test_a_replay_plays_to_its_goal():
 def test_the_level_and_tuning_from_new_are_beatable():
     level, tuning = load_level(FILES / "new/level.toml"), Tuning(FILES / "new/tuning.toml")
     assert solve(level, tuning, windows=False).verdict == "beatable"
-
-
-@pytest.mark.parametrize(("name", "released"), RELEASED["level_digests"].items())
-def test_a_bundled_level_keeps_the_digest_that_study_folders_know_it_by(name, released):
-    assert digest(as_played(load_level(name))) == released
 
 
 @pytest.mark.parametrize(

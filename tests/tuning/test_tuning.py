@@ -218,10 +218,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     assert Tuning(tmp_path / "smb.toml") == Tuning("smb")
 
 
-@pytest.mark.parametrize(
-    ("preset", "number"), [("celeste", 1), ("celeste-dash", 2), ("smb", 1), ("smb-stomp", 2)]
-)
-def test_a_tuning_is_saved_in_the_oldest_format_that_has_its_keys(preset, number, tmp_path):
+@pytest.mark.parametrize("preset", ["celeste-dash", "smb"])
+def test_a_tuning_is_saved_with_its_format(preset, tmp_path):
     Tuning(preset).save(tmp_path / "saved.toml")
-    assert (tmp_path / "saved.toml").read_text().startswith(f"format = {number}\n")
+    assert (tmp_path / "saved.toml").read_text().startswith("format = 2\n")
     assert Tuning(tmp_path / "saved.toml") == Tuning(preset)

@@ -46,7 +46,7 @@ class Task(NamedTuple):
 
     def names(self) -> tuple[str, str, str]:
         """Of the work files. They follow the contents, so only a changed level is played again."""
-        level = as_played(self.level, stomps=True)
+        level = as_played(self.level)
         key = digest([FORMAT, level, dict(self.tuning), self.conditions.identity()])
         return (
             f"{key}-level",

@@ -6,7 +6,6 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +16,7 @@ from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.store import schema
 from platform_env.agents.studies.training import Trained
 from platform_env.errors import InputError, located
-from platform_env.levels.model import DEFAULT_THEME, Level
+from platform_env.levels.model import Level
 
 T = TypeVar("T")
 Out = str | os.PathLike[str] | None
@@ -32,12 +31,10 @@ def digest(document: Any) -> str:
     return hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def as_played(level: Level, stomps: bool = False) -> dict[str, Any]:
-    """Only what can change a rate, so that a level that plays the same keeps its digest.
-
-    Where no tuning stomps, a level's enemies are the hazards that format 1 knows them as.
-    """
-    return replace(level if stomps else level.without_stomping(), theme=DEFAULT_THEME).to_dict()
+def as_played(level: Level) -> dict[str, Any]:
+    """Only what can change a rate, so that a level that plays the same keeps its digest."""
+    played = {key: value for key, value in level.to_dict().items() if key != "theme"}
+    return played | {"format": 1}
 
 
 def holds_released_training(out: Out) -> bool:

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats.tiled.layer_data import FLIPS_MASK, TILE_ID_MASK
-from platform_env.levels.interpret import tiles
-from platform_env.levels.source_map import check_value_count
 
 SEPARATORS = ";\t,"
 MAX_TITLE_ROWS = 5
@@ -47,7 +46,7 @@ def read(text: str, empty_values: Collection[str]) -> Table:
         n for n in range(first, len(lines)) if len(lines[n]) > 1 or any(map(str.strip, lines[n]))
     ]
     rows = [lines[number] for number in numbers]
-    tiles.check_tile_count(len(rows), max(map(len, rows)))
+    limits.TILES.check(len(rows) * max(map(len, rows)))
     filled = [number for number, row in enumerate(rows) if any(map(str.strip, row))]
     body = slice(filled[0], filled[-1] + 1)
     has_header, has_index = _labels(rows[body])
@@ -104,8 +103,8 @@ def _split(text: str) -> Rows:
     separator = max(SEPARATORS, key=lambda mark: last_lines.count(mark) / (2 if mark == "," else 1))
     if separator not in last_lines and " " in last_lines:
         separator, text = " ", re.sub(r"(?m)^ +", "", text)
-    tiles.check_cell_count(text.count("\n"))
-    tiles.check_cell_count(text.count(separator) + sum(separator in s for s in io.StringIO(text)))
+    limits.TILES.check(text.count("\n"))
+    limits.TILES.check(text.count(separator) + sum(separator in s for s in io.StringIO(text)))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         return list(reader)
@@ -167,7 +166,7 @@ def _indexed(
     rows: Rows, numbers: list[int], *, first_column: int
 ) -> tuple[NDArray[np.uint16], list[Value]]:
     spellings = dict.fromkeys(chain.from_iterable(rows), 0)
-    check_value_count(len(spellings))
+    limits.TILE_VALUES.check(len(spellings))
     values = {Value(""): 0}
     for cell in spellings:
         if (value := _parse(cell)) is None:
@@ -177,7 +176,7 @@ def _indexed(
                 "a tile value. Give a whole number or one character."
             )
         spellings[cell] = values.setdefault(value, len(values))
-    check_value_count(len(values))
+    limits.TILE_VALUES.check(len(values))
     cells = np.zeros((len(rows), max(map(len, rows), default=0)), np.uint16)
     for number, row in enumerate(rows):
         cells[number, : len(row)] = list(map(spellings.__getitem__, row))

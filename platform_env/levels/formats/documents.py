@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from platform_env import files
 from platform_env.errors import InputError
-from platform_env.levels.interpret import tiles
+from platform_env.levels import limits
 from platform_env.levels.model import MAX_SIDE
 
 PAIR = 2
@@ -45,7 +45,7 @@ def parse_json(text: str) -> Any:
     while layer := LAYER_START.search(text, end):
         if (end := text.find("]", layer.end())) < 0:
             break
-        tiles.check_cell_count(text.count(",", layer.end(), end) + 1)
+        limits.TILES.check(text.count(",", layer.end(), end) + 1)
     return files.parse_json(text)
 
 

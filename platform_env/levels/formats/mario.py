@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.interpret.shapes import Shape
@@ -86,7 +87,7 @@ def _drop(grid: Grid, enemies: Set[str], ground: Set[str]) -> None:
     """An enemy drawn in the air falls to the ground under it, or out of the level."""
     is_ground, falling = _where(grid, *ground), _where(grid, *enemies)
     falling[:-1] &= ~is_ground[1:]
-    tiles.check_box_count(int(np.count_nonzero(falling)))
+    limits.BOXES.check(int(np.count_nonzero(falling)))
     for column in np.flatnonzero(falling.any(axis=0)).tolist():
         cells, rows = grid.cells[:, column], np.flatnonzero(falling[:, column])
         floors = np.flatnonzero(is_ground[:, column])

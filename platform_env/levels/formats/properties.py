@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.source_map import Labels
 
-MAX_NESTING = 32
 PARALLAX = ("parallax", "true")  # the property that we give a layer that scrolls at another speed
 PATH_NAMES = ("path", "patrol", "route", "track")  # of a property that says where a thing travels
 # The members of a property with such a name describe its owner: `physics.solid` is `solid`.
@@ -39,20 +38,15 @@ def labels_of(names: Iterable[str | None], properties: Mapping[str, Any]) -> Lab
     return Labels(Labels.of(*names).names, tuple(pairs), tuple(dict.fromkeys(aliases)))
 
 
-def check_nesting(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(f"groups or properties are nested over {MAX_NESTING} deep, the limit.")
-
-
 def _leaves(
     value: Any, path: tuple[str, ...], depth: int = 0
 ) -> Iterator[tuple[tuple[str, ...], Any]]:
     if isinstance(value, Mapping):
-        check_nesting(depth)
+        limits.NESTING.check(depth)
         for name, member in value.items():
             yield from _leaves(member, (*path, name), depth + 1)
     elif isinstance(value, list):
-        check_nesting(depth)
+        limits.NESTING.check(depth)
         for item in value:
             yield from _leaves(item, path, depth + 1)
     elif value is not None:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats import mario
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import Rule, Selectors
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain, assemble
@@ -44,7 +44,7 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     rows = _trimmed([line.rstrip() for line in text.splitlines()])
     if not rows:
         raise InputError("the map is empty. Draw it with '#' for ground and 'S' for the spawn.")
-    tiles.check_tile_count(len(rows), max(map(len, rows)))
+    limits.TILES.check(len(rows) * max(map(len, rows)))
     title_lines = _count_title_lines(rows, selectors)
     titles, rows = [row for row in rows[:title_lines] if row], _trimmed(rows[title_lines:])
     drawing = "".join(rows)

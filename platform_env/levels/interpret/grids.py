@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from platform_env.levels import limits
 from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Rect
@@ -22,7 +23,7 @@ def stamped(grid: Grid, parts: Mapping[int, list[Rect]]) -> list[Rect]:
     if not parts:
         return []
     uses = np.bincount(grid.cells[_mask(grid, list(parts))], minlength=len(grid.tiles))
-    tiles.check_box_count(sum(int(uses[index]) * len(rects) for index, rects in parts.items()))
+    limits.BOXES.check(sum(int(uses[index]) * len(rects) for index, rects in parts.items()))
     return [
         (x + left, y + top, width, height)
         for index, x, y in _cells(grid, list(parts))
@@ -53,6 +54,6 @@ def _cells(grid: Grid, indexes: list[int]) -> Iterator[tuple[int, float, float]]
     if not indexes:
         return iter(())
     mask = _mask(grid, indexes)
-    tiles.check_box_count(int(np.count_nonzero(mask)))
+    limits.BOXES.check(int(np.count_nonzero(mask)))
     corners = np.argwhere(mask)[:, ::-1] * grid.cell_size + grid.origin
     return zip(grid.cells[mask].tolist(), *corners.T.tolist(), strict=True)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from platform_env.errors import InputError
+from platform_env.errors import located
+from platform_env.levels import limits
 from platform_env.levels.model import Point, Rect, Slope
 
-MAX_CORNERS = 2_000
-MAX_STEPS = 10_000  # in one shape
 STEPS_PER_TILE = 4
 LINE_THICKNESS = 2.0  # px
 ELLIPSE_CORNERS = 16
@@ -115,15 +114,11 @@ def pieces(
     """
     step = tile_size / steps_per_tile
     found: list[Piece] = []
-    for trapezoid in _fill(shape) if shape.closed else _trace(shape):
-        for piece in _cover(trapezoid, step, steepest, tops_only):
-            found.append(piece)
-            if len(found) > MAX_STEPS:
-                x, y = shape.points[0]
-                raise InputError(
-                    f"the shape at ({x:g}, {y:g}) makes over {MAX_STEPS:,} boxes, the limit. "
-                    "Draw it in parts."
-                )
+    with located("the shape at ({:g}, {:g})".format(*shape.points[0])):
+        for trapezoid in _fill(shape) if shape.closed else _trace(shape):
+            for piece in _cover(trapezoid, step, steepest, tops_only):
+                found.append(piece)
+                limits.PIECES.check(len(found))
     is_stepped = any(piece.is_step for piece in found)
     rects = joined(piece.rect for piece in found if not piece.slope)
     slopes = [piece for piece in found if piece.slope]

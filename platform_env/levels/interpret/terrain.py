@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from platform_env.errors import InputError
-from platform_env.levels.interpret import grids, left_out, motion, places, shapes, tiles
+from platform_env.levels import limits
+from platform_env.levels.interpret import grids, left_out, motion, places, shapes
 from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Tables, cropped, hitboxes
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.model import (
     ENEMY,
     KINDS,
-    MAX_MOVING_THINGS,
     MAX_SIDE,
     MOVABLE_KINDS,
     STEPPED_SLOPE,
@@ -109,10 +109,10 @@ class _Builder:
             stamped = grids.stamped(grid, parts[box])
             rects += stamped if box.slope else shapes.joined(stamped)
             terrain.boxes += [Box(box.kind, rect, *box[2:]) for rect in rects]
-            tiles.check_box_count(len(terrain.boxes))
+            limits.BOXES.check(len(terrain.boxes))
         for what, indexes in listed.items():
             terrain.ignored += [Ignored(what, rect) for rect in grids.merged(grid, indexes)]
-            tiles.check_box_count(len(terrain.ignored))
+            limits.BOXES.check(len(terrain.ignored))
         for element in grids.placed(grid, actors):
             self._actors[self._rules[element.marks].role].append(element)
 
@@ -133,7 +133,7 @@ class _Builder:
             terrain.boxes += [motion.following(box, element) for box in boxes] if travels else boxes
             if is_stepped:
                 terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
-            tiles.check_box_count(len(terrain.boxes))
+            limits.BOXES.check(len(terrain.boxes))
 
     def add_actors(self, *, enemies: bool) -> None:
         terrain, actors, tile_size = self._terrain, self._actors, self._tile_size
@@ -141,8 +141,7 @@ class _Builder:
             rects = (shapes.bounds(element.shapes, tile_size) for element in actors["enemy"])
             terrain.ignored += [Ignored(ENEMY, rect) for rect in rects]
             actors["enemy"] = []
-        if len(actors["enemy"]) + len(actors["moving"]) > MAX_MOVING_THINGS:
-            raise InputError(f"the level has over {MAX_MOVING_THINGS:,} moving things, the limit.")
+        limits.MOVING_THINGS.check(len(actors["enemy"]) + len(actors["moving"]))
         if not any(actors.values()):
             return
         ground = places.Ground(terrain.boxes, terrain.size)

@@ -3,37 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from platform_env.errors import InputError
-from platform_env.levels.model import MAX_BOXES, Point, Rect
-
-MAX_TILES = 16_000_000  # in one layer
-MAX_TILES_IN_ALL = 64_000_000
+from platform_env.levels import limits
+from platform_env.levels.model import Point, Rect
 
 Mask = NDArray[np.bool_]  # (rows, columns)
-
-
-def check_tile_count(rows: int, columns: int) -> None:
-    if rows * columns > MAX_TILES:
-        raise InputError(f"{columns:,}×{rows:,} tiles are over the limit of {MAX_TILES:,}.")
-
-
-def check_cell_count(count: int) -> None:
-    """For a layer whose cells are counted in its text, which is sooner done than parsing it."""
-    if count > MAX_TILES:
-        raise InputError(f"{count:,} cells are over the limit of {MAX_TILES:,} tiles.")
-
-
-def check_total_tiles(count: int) -> None:
-    if count > MAX_TILES_IN_ALL:
-        raise InputError(
-            f"the layers hold {count:,} tiles in all, over the limit of {MAX_TILES_IN_ALL:,}. "
-            "Save a copy without the scenery."
-        )
-
-
-def check_box_count(count: int) -> None:
-    if count > MAX_BOXES:
-        raise InputError(f"the map makes over {MAX_BOXES:,} boxes, the limit. Split it up.")
 
 
 def merged_rects(
@@ -48,7 +21,7 @@ def merged_rects(
         tops[1:] &= ~mask[:-1]
         bottoms[:-1] &= ~mask[1:]
     # Each of these corners begins a rectangle, so too many are refused before any sorting.
-    check_box_count(int(np.count_nonzero(tops[:, 1:] & ~tops[:, :-1])))
+    limits.BOXES.check(int(np.count_nonzero(tops[:, 1:] & ~tops[:, :-1])))
     column, top = np.nonzero(tops.T)
     bottom = np.nonzero(bottoms.T)[1] + 1
     order = np.lexsort((bottom, top))  # stable, so columns stay in order
@@ -56,7 +29,7 @@ def merged_rects(
     begins = np.ones(len(column), bool)
     begins[1:] = (np.diff(column) != 1) | (np.diff(top) != 0) | (np.diff(bottom) != 0)
     first = np.flatnonzero(begins)
-    check_box_count(len(first))
+    limits.BOXES.check(len(first))
     widths = np.diff(first, append=len(column))
     in_tiles = np.stack([column[first], top[first], widths, (bottom - top)[first]])
     in_pixels = in_tiles.T * np.tile(cell_size, 2) + (*origin, 0.0, 0.0)

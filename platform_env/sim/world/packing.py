@@ -10,7 +10,8 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.levels import Box, Level
-from platform_env.levels.model import KINDS, MAX_MOVING_THINGS, MAX_STOMPABLE_ENEMIES
+from platform_env.levels.limits import MOVING_THINGS
+from platform_env.levels.model import KINDS, MAX_STOMPABLE_ENEMIES
 from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, World
 from platform_env.sim.world import grid, trajectories
 from platform_env.sim.world.distance_field import NO_ROUTE, FieldShape, fill_distance_fields
@@ -121,11 +122,11 @@ def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
         solids = np.array([row[:4] for row in rows if row[4] == SOLID]).reshape(-1, 4)
         flights = (trajectories.flights(each, level, solids) for each in level.launchers)
         moving = itertools.chain(moving, ((HAZARD, 0, each) for each in flights))
-    limit = len(motions) + MAX_MOVING_THINGS
+    limit = len(motions) + MOVING_THINGS.most
     for kind, number, trajectory in moving:
         if len(motions) + len(trajectory.delays) > limit:
             raise InputError(
-                f"{level.name}: over {MAX_MOVING_THINGS:,} things move at once, the limit. "
+                f"{level.name}: over {MOVING_THINGS.most:,} things move at once, the limit. "
                 "Give the launchers a longer period_seconds."
             )
         first = len(arcs)

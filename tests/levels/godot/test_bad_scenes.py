@@ -9,8 +9,7 @@ from levels.formats.test_fuzz import damaged
 from support.godot import RAMP, SHELF, SQUARE, Raw, Scene, packed, write_project
 
 from platform_env.errors import InputError
-from platform_env.levels import load_level
-from platform_env.levels.formats.godot.parsing import resources, scenes, syntax
+from platform_env.levels import limits, load_level
 from platform_env.levels.notes import game_notes
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "50"))
@@ -106,7 +105,7 @@ def test_instances_that_multiply_are_refused(project):
         for copy in range(10 * (depth < 11)):
             part.node(f"Copy{copy}", f"{depth + 1}.tscn")
     project.scene.node("Part", "0.tscn")
-    with pytest.raises(InputError, match=f"over {resources.MAX_NODES:,} nodes"):
+    with pytest.raises(InputError, match=r"nodes .*, over the limit of 100,000"):
         project.load()
 
 
@@ -118,25 +117,25 @@ def test_limits(project, monkeypatch):
         with pytest.raises(InputError, match=limit):
             load_level(scene.save(project.path))
 
-    refused("values nest over 64", deep=Raw("[" * 5000))
-    refused("over 2,000 corners", polygon=packed("Vector2", range(4002)))
+    refused("inside one another, over the limit of 64", deep=Raw("[" * 5000))
+    refused("2,001 corners", polygon=packed("Vector2", range(4002)))
     refused("1,000,000", polygon=packed("Vector2", [(0, 0), (2e6, 0), (0, 9)]))
-    monkeypatch.setattr(syntax, "MAX_VALUES", 100)
-    refused("over 100 values", many=[1] * 100)
-    monkeypatch.setattr(resources, "MAX_BYTES", 2**20)
-    refused("limit of 1 MB", text="x" * 2**20)
+    monkeypatch.setattr(limits, "SCENE_VALUES", limits.SCENE_VALUES._replace(most=100))
+    refused("values .*, over the limit of 100", many=[1] * 100)
+    monkeypatch.setattr(limits, "SCENE_BYTES", limits.SCENE_BYTES._replace(most=2**20))
+    refused("bytes .*, over the limit of 1,048,576", text="x" * 2**20)
 
     parent = "."
-    for _ in range(scenes.MAX_DEPTH + 1):
+    for _ in range(65):
         parent = project.scene.node("N", "Node2D", parent)
     monkeypatch.undo()
-    with pytest.raises(InputError, match="nodes nest over 64"):
+    with pytest.raises(InputError, match="inside one another, over the limit of 64"):
         project.load()
 
 
 def test_tiles_that_lie_too_far_apart(project):
     project.scene.tiles([(-30_000, -30_000, 0), (30_000, 30_000, 0)])
-    with pytest.raises(InputError, match="node 'Tiles': 60,001×60,001 tiles are over the limit"):
+    with pytest.raises(InputError, match=r"node 'Tiles': .* 3,600,120,001 tiles in a layer"):
         project.load()
 
 

@@ -7,9 +7,10 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from platform_env.errors import InputError, located
+from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.resources import Project, Resource, numbers_of
 from platform_env.levels.formats.godot.parsing.scenes import Node
-from platform_env.levels.model import MAX_PATH_POINTS, Point
+from platform_env.levels.model import Point
 
 ONCE, LOOP, PING_PONG = 0, 1, 2  # an Animation's loop_mode
 PLACE_PROPERTIES = ("position", "global_position", "progress", "progress_ratio")
@@ -18,8 +19,6 @@ INSTANT = 0.02  # seconds; a key that is left this soon is only where the editor
 NEAR = 0.01  # px
 CURVE_STEPS = 8  # straight pieces for each curved piece of a Path2D
 SPEEDS = (0.01, 10_000)  # px per second, as a level file takes
-MAX_KEYS = 10_000  # in a track
-MAX_TRACKS = 100_000  # of all the animations that play
 
 Timed = list[tuple[float, Point]]  # seconds, and the place then
 
@@ -69,8 +68,7 @@ def clips(nodes: list[Node], wanted: set[Node], project: Project) -> dict[Node, 
                 continue
             for name, animation in _animations(player, project):
                 count += len(animation.values) // 6  # the properties that a track has
-                if count > MAX_TRACKS:
-                    raise InputError(f"the scene has over {MAX_TRACKS:,} tracks, the limit.")
+                limits.TRACKS.check(count)
                 timing = (animation.number("length", 1), int(animation.number("loop_mode")))
                 playing = (abs(player.number("speed_scale", 1)), name == player.text("autoplay"))
                 for node, tracks in _tracks(animation, root, wanted).items():
@@ -116,8 +114,7 @@ def _tracks(animation: Resource, root: Node, wanted: set[Node]) -> dict[Node, li
             continue
         keys = animation.table(prefix + "keys")
         times = keys.numbers("times").tolist()
-        if len(times) > MAX_KEYS:
-            raise InputError(f"a track has over {MAX_KEYS:,} keys, the limit.")
+        limits.TRACK_KEYS.check(len(times))
         if kind == "bezier":  # five numbers a key: the value, then its two handles
             values = [[value] for value in keys.numbers("points")[::5].tolist()]
         else:
@@ -182,7 +179,7 @@ def _along(curve: list[Point], track: Track, times: list[float], clip: Clip) -> 
     marks = [0.0, *accumulate(math.dist(*piece) for piece in pairwise(curve))]
     unit = marks[-1] if track.property == "progress_ratio" else 1.0
     keys = [(time, _value_at(track, time, clip)[0] * unit) for time in times]
-    check_stops(len(keys) * len(marks) // MAX_PATH_POINTS)
+    limits.PATH_POINTS.check(len(keys) * len(marks) // limits.PATH_POINTS.most)
     stops = keys[:1]
     for (start, before), (end, after) in pairwise(keys):
         passed = [mark for mark in marks if min(before, after) < mark < max(before, after)]
@@ -196,7 +193,7 @@ def curve_of(path: Node | None, project: Project) -> list[Point]:
     """A Path2D's curve, as a line of straight pieces."""
     curve = project.resource(path, "curve") if path and path.type == "Path2D" else None
     stored = [complex(*point) for point in curve.table("_data").points("points")] if curve else []
-    check_stops(len(stored) // 3)
+    limits.PATH_POINTS.check(len(stored) // 3)
     knots = list(zip(stored[::3], stored[1::3], stored[2::3], strict=False))  # in, out, place
     line = [place for _, _, place in knots[:1]]
     for (_, out, start), (into, _, end) in pairwise(knots):
@@ -206,11 +203,6 @@ def curve_of(path: Node | None, project: Project) -> list[Point]:
             inner = 3 * left * share * (left * (start + out) + share * (end + into))
             line.append(left**3 * start + inner + share**3 * end)
     return [(point.real, point.imag) for point in line]
-
-
-def check_stops(count: int) -> None:
-    if count > MAX_PATH_POINTS:
-        raise InputError(f"its path has over {MAX_PATH_POINTS} points, the limit.")
 
 
 def there_and_back(timed: Timed, clip: Clip) -> Motion | None:
@@ -233,10 +225,10 @@ def there_and_back(timed: Timed, clip: Clip) -> Motion | None:
     if not speed <= SPEEDS[1]:
         raise InputError(f"it moves at over {SPEEDS[1]:,} px a second, the limit.")
     turns = _turns(stops)
-    check_stops(len(turns) // 2)
+    limits.PATH_POINTS.check(len(turns) // 2)
     retraced = _retraced(turns) if math.dist(stops[0], stops[-1]) < NEAR else None
     (x, y), *rest = way = retraced[0] if retraced else turns
-    check_stops(len(rest))
+    limits.PATH_POINTS.check(len(rest))
     path = tuple((stop_x - x, stop_y - y) for stop_x, stop_y in rest)
     phase = retraced[1] / length % 1 if retraced else 0.0
     return Motion(way[0], path, speed, phase, is_steady and retraced is not None)

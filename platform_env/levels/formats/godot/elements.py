@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from platform_env.errors import located
+from platform_env.levels import limits
 from platform_env.levels.formats.godot import naming
 from platform_env.levels.formats.godot.geometry import HalfPlane, Transform
 from platform_env.levels.formats.godot.loaded import LoadedScene, Movement
@@ -19,9 +20,8 @@ from platform_env.levels.formats.godot.roles import (
     Roles,
 )
 from platform_env.levels.formats.godot.tilemaps import Tile, TileLayer
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape
-from platform_env.levels.source_map import Element, Grid, Labels, Marks, check_object_count
+from platform_env.levels.source_map import Element, Grid, Labels, Marks
 
 MARKER_TYPES = ("Marker2D", "Node2D")
 NAMES_SHOWN = 12
@@ -62,7 +62,7 @@ class Elements:
             if not motion.is_exact:
                 self._inexact_movers[element.label] = None
         self.objects.append(element)
-        check_object_count(len(self.objects))
+        limits.OBJECTS.check(len(self.objects))
 
     def _add_objects(self, nodes: Iterable[Node]) -> None:
         wholes: dict[Node, list[Node]] = defaultdict(list)
@@ -144,8 +144,8 @@ class Elements:
         left, top = int(layer.columns.min()), int(layer.rows.min())
         rows, columns = int(layer.rows.max()) - top + 1, int(layer.columns.max()) - left + 1
         count = max(map(len, parts))
-        tiles.check_tile_count(rows, columns)
-        tiles.check_total_tiles(rows * columns * count + sum(g.cells.size for g in self.grids))
+        limits.TILES.check(rows * columns)
+        limits.TILES_IN_ALL.check(rows * columns * count + sum(g.cells.size for g in self.grids))
         cells = np.zeros((rows, columns), np.uint16)
         cells[layer.rows - top, layer.columns - left] = layer.indexes + 1
         width, height = layer.cell_size
@@ -159,7 +159,7 @@ class Elements:
         self, layer: TileLayer, parts: list[list[Element]], place: Transform, movement: Movement
     ) -> None:
         """The tiles of a layer that is turned, mirrored or moving, one by one."""
-        check_object_count(len(layer.indexes))
+        limits.OBJECTS.check(len(layer.indexes))
         for index, column, row in layer.cells([i for i, each in enumerate(parts) if each]):
             x, y = layer.centre(column, row)
             for part in parts[index]:

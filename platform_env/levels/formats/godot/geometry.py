@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.resources import Project, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
-from platform_env.levels.interpret.shapes import MAX_CORNERS, Shape
+from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point, Rect
 
 CIRCLE_CORNERS = 32  # the sides then lie within 0.5% of the radius
@@ -92,20 +93,15 @@ def outlines(holder: Node, place: Transform, project: Project) -> list[Shape | H
         return _boundary(resource, place)
     else:
         shapes = _shapes(resource)
-    check_corners(sum(len(shape.points) for shape in shapes))
+    limits.CORNERS.check(sum(len(shape.points) for shape in shapes))
     return [place.shape(shape) for shape in shapes]
 
 
 def polygon(corners: list[Point]) -> list[Shape]:
     """Godot passes over a polygon with no area."""
-    check_corners(len(corners))
+    limits.CORNERS.check(len(corners))
     has_area = len(corners) > 2 and all(len(set(axis)) > 1 for axis in zip(*corners, strict=True))
     return [Shape(tuple(corners))] if has_area else []
-
-
-def check_corners(count: int) -> None:
-    if count > MAX_CORNERS:
-        raise InputError(f"a shape has over {MAX_CORNERS:,} corners, the limit. Draw it in parts.")
 
 
 def _shapes(shape: Resource) -> list[Shape]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats.godot import geometry
 from platform_env.levels.formats.godot.parsing.resources import GODOT_3, Link, Project, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
@@ -17,7 +18,7 @@ from platform_env.levels.formats.godot.parsing.syntax import Call
 from platform_env.levels.formats.properties import labels_of
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point
-from platform_env.levels.source_map import Labels, check_value_count
+from platform_env.levels.source_map import Labels
 
 MAP_TYPES = ("TileMapLayer", "TileMap")
 CELL = np.dtype([("x", "<i2"), ("y", "<i2"), ("tile", "<u8")])  # the tile is four 16-bit numbers
@@ -76,7 +77,7 @@ class TileSets:
             if tile_set is None:
                 continue
             codes, indexes = np.unique(cells["tile"], return_inverse=True)
-            check_value_count(len(codes) + 1)
+            limits.TILE_VALUES.check(len(codes) + 1)
             tiles = [
                 self._tile(tile_set, *code) for code in codes.view("<u2").reshape(-1, 4).tolist()
             ]

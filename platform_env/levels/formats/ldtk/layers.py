@@ -9,6 +9,7 @@ import numpy as np
 
 from platform_env import files
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats.ldtk.schema import (
     Cell,
     Definitions,
@@ -20,7 +21,6 @@ from platform_env.levels.formats.ldtk.schema import (
 )
 from platform_env.levels.formats.properties import PARALLAX, PATH_NAMES, labels_of
 from platform_env.levels.formats.reader import tile_frame
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point
 from platform_env.levels.source_map import (
@@ -31,7 +31,6 @@ from platform_env.levels.source_map import (
     indexed,
 )
 
-MAX_STACK = 64  # different tiles in one cell
 FLIP_BITS = 2
 
 
@@ -39,7 +38,7 @@ def grids_of(layer: Layer, definitions: Definitions) -> Iterator[Grid]:
     """One grid, or for a Tiles layer one for each storey of its stacked tiles."""
     if layer.type not in ("IntGrid", "Tiles"):
         return
-    tiles.check_tile_count(max(layer.rows, 1), max(layer.columns, 1))
+    limits.TILES.check(max(layer.rows, 1) * max(layer.columns, 1))
     definition = _definition(layer, definitions)
     if layer.type == "IntGrid":
         yield _int_grid(layer, definition)
@@ -138,10 +137,7 @@ def _storeys(layer: Layer) -> list[dict[tuple[int, int], int]]:
         code = tile.t << FLIP_BITS | tile.f
         if not any(storey.setdefault((column, row), code) == code for storey in storeys):
             storeys.append({(column, row): code})
-        if len(storeys) > MAX_STACK:
-            raise InputError(
-                f"column {column}, row {row} has a stack of over {MAX_STACK} tiles, the limit."
-            )
+        limits.TILE_STACK.check(len(storeys))
     return storeys
 
 

@@ -7,15 +7,15 @@ from pydantic.alias_generators import to_camel
 
 from platform_env import files
 from platform_env.errors import InputError, located
+from platform_env.levels import limits
 from platform_env.levels.formats.documents import companion, parse_json
 from platform_env.levels.formats.ldtk.layers import entities_of, grids_of
 from platform_env.levels.formats.ldtk.schema import Definitions, Level, ListedLevel, Project
 from platform_env.levels.formats.reader import Reader, SourceFile, assign_roles, interpret
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import SourceMap, check_object_count
+from platform_env.levels.source_map import SourceMap
 
 
 def recognises(file: SourceFile) -> bool:
@@ -83,8 +83,8 @@ def _source_map(level: Level, definitions: Definitions) -> SourceMap:
     if not layers:
         raise InputError("it has no IntGrid, Tiles or Entities layer. Add one in LDtk.")
     grids = [layer for layer in layers if layer.type in ("IntGrid", "Tiles")]
-    tiles.check_total_tiles(sum(layer.rows * layer.columns for layer in grids))
-    check_object_count(sum(len(layer.entity_instances) for layer in layers))
+    limits.TILES_IN_ALL.check(sum(layer.rows * layer.columns for layer in grids))
+    limits.OBJECTS.check(sum(len(layer.entity_instances) for layer in layers))
     tile_size = min(layers, key=lambda layer: layer.type != "IntGrid").grid_size
     source_map = SourceMap((level.px_wid, level.px_hei), tile_size)
     source_map.layers = [layer.identifier for layer in layers]
@@ -96,7 +96,7 @@ def _source_map(level: Level, definitions: Definitions) -> SourceMap:
             for grid in grids_of(layer, definitions):
                 source_map.grids.append(grid)
                 cell_count += grid.cells.size
-                tiles.check_total_tiles(cell_count)
+                limits.TILES_IN_ALL.check(cell_count)
     return source_map
 
 

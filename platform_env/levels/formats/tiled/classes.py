@@ -7,7 +7,8 @@ from typing import Any
 
 from platform_env import files
 from platform_env.errors import located
-from platform_env.levels.formats.properties import Reference, check_nesting
+from platform_env.levels import limits
+from platform_env.levels.formats.properties import Reference
 from platform_env.levels.formats.tiled.schema import CustomType, Project, Property
 
 PROJECT_SUFFIX = ".tiled-project"
@@ -72,7 +73,7 @@ def find_project(folder: Path) -> Path | None:
 
 def _plain(value: Any, depth: int = 0) -> Any:
     """Each item of a list comes with its type, which we have no use for."""
-    check_nesting(depth)
+    limits.NESTING.check(depth)
     if isinstance(value, dict):
         return {name: _plain(member, depth + 1) for name, member in value.items()}
     if isinstance(value, list):

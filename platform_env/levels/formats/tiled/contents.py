@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from platform_env.errors import located
+from platform_env.levels import limits
 from platform_env.levels.formats.documents import companion
 from platform_env.levels.formats.properties import PATH_NAMES, Reference, labels_of
 from platform_env.levels.formats.reader import SourceFile
@@ -18,7 +19,6 @@ from platform_env.levels.formats.tiled import schema as tiled_schema
 from platform_env.levels.formats.tiled.classes import Classes
 from platform_env.levels.formats.tiled.schema import Chunk, Layer, Object, Template, Tileset
 from platform_env.levels.formats.tiled.tilesets import Part, Tilesets, outline
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape, extent
 from platform_env.levels.model import Point
 from platform_env.levels.source_map import Element, Grid, Labels, Marks, indexed
@@ -98,7 +98,7 @@ class Contents:
         for parts in zip_longest(*(self._tile(gid, placed) for gid in distinct)):
             self.grids.append(Grid(cells, list(parts), self._cell, origin, (left, top)))
             self._cell_count += cells.size
-            tiles.check_total_tiles(self._cell_count)
+            limits.TILES_IN_ALL.check(self._cell_count)
 
     def _tile(self, gid: int, placed: Placed) -> list[Element]:
         if not (value := gid & layer_data.TILE_ID_MASK):

@@ -6,24 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.errors import InputError, located
+from platform_env.levels import limits
 from platform_env.levels.formats import unread
-from platform_env.levels.formats.properties import (
-    PARALLAX,
-    check_nesting,
-    labels_of,
-)
+from platform_env.levels.formats.properties import PARALLAX, labels_of
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.formats.tiled import schema as tiled_schema
 from platform_env.levels.formats.tiled.classes import Classes, find_project
 from platform_env.levels.formats.tiled.contents import Contents, Placed, chunks_of, span
 from platform_env.levels.formats.tiled.schema import Layer, Map
-from platform_env.levels.interpret import shapes, tiles
+from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Element, Grid, SourceMap, check_object_count
+from platform_env.levels.source_map import Element, Grid, SourceMap
 
 RULE_LAYERS = [re.compile(rf'name"?[=:] ?"{side}[^"_]*_') for side in ("input", "output")]
 
@@ -89,7 +86,7 @@ def _source_map(document: Any, folder: Path) -> SourceMap:
 
 
 def _walk(documents: Sequence[Any], group: Placed, classes: Classes) -> Iterator[Placed]:
-    check_nesting(len(group.labels))
+    limits.NESTING.check(len(group.labels))
     for number, document in enumerate(documents, start=1):
         with located(f"layer {number}"):
             layer = Layer.check(document)
@@ -113,10 +110,10 @@ def _check_limits(layers: list[Placed]) -> None:
         if chunks := chunks_of(placed.layer):
             _, _, columns, rows = span(chunks)
             with located(f"layer {placed.name!r}"):
-                tiles.check_tile_count(max(rows, 1), max(columns, 1))
+                limits.TILES.check(max(rows, 1) * max(columns, 1))
             total += max(rows * columns, sum(chunk.width * chunk.height for chunk in chunks))
-    tiles.check_total_tiles(total)
-    check_object_count(sum(len(placed.layer.objects) for placed in layers))
+    limits.TILES_IN_ALL.check(total)
+    limits.OBJECTS.check(sum(len(placed.layer.objects) for placed in layers))
 
 
 def _fitted(source_map: SourceMap) -> SourceMap:

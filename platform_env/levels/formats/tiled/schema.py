@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from platform_env.errors import InputError
+from platform_env.levels import limits
 from platform_env.levels.formats.documents import (
     Count,
     Document,
@@ -15,10 +16,7 @@ from platform_env.levels.formats.documents import (
     TileSide,
     parse_json,
 )
-from platform_env.levels.formats.properties import check_nesting
 from platform_env.levels.formats.reader import SourceFile
-from platform_env.levels.interpret.shapes import MAX_CORNERS
-from platform_env.levels.source_map import check_object_count
 
 XML_SUFFIXES = (".tmx", ".tsx", ".tx", ".xml")
 LAYER_TYPES = {"layer": "tilelayer"} | {tag: tag for tag in ("objectgroup", "imagelayer", "group")}
@@ -61,7 +59,7 @@ class Offset(Document):
     y: Pixels = 0
 
 
-Corners = Annotated[tuple[Offset, ...], Field(max_length=MAX_CORNERS)]
+Corners = Annotated[tuple[Offset, ...], Field(max_length=limits.CORNERS.most)]
 
 
 class Object(Labelled, Offset):
@@ -175,7 +173,7 @@ def read(file: SourceFile, kind: str) -> Any:
         return parse_json(text)
     if "<!ENTITY" in text:
         raise InputError("XML entities can swell without limit. Save the file from Tiled.")
-    check_object_count(text.count("<object "))  # sooner than parsing them
+    limits.OBJECTS.check(text.count("<object "))  # sooner than parsing them
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
@@ -188,7 +186,7 @@ def read(file: SourceFile, kind: str) -> Any:
 
 
 def _convert(element: Element, depth: int) -> dict[str, Any]:
-    check_nesting(depth - 3)  # a layer, its object and a polygon lie inside the last group
+    limits.NESTING.check(depth - 3)  # a layer, its object and a polygon lie inside the last group
     document: dict[str, Any] = dict(element.attrib)
     lists: dict[str, list[Any]] = {"layers": []} if element.tag == "map" else {}
     for child in element:
@@ -216,7 +214,7 @@ def _convert(element: Element, depth: int) -> dict[str, Any]:
 
 
 def _convert_property(element: Element, depth: int) -> dict[str, Any]:
-    check_nesting(depth)
+    limits.NESTING.check(depth)
     value: Any = element.get("value", element.text or "")
     if element.get("type") == "class":
         members = (_convert_property(e, depth + 1) for e in element.findall("properties/property"))

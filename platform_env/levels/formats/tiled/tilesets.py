@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from platform_env.errors import InputError
+from platform_env.errors import located
+from platform_env.levels import limits
 from platform_env.levels.formats.properties import labels_of
 from platform_env.levels.formats.tiled import layer_data
 from platform_env.levels.formats.tiled.classes import Classes
@@ -17,7 +18,6 @@ from platform_env.levels.interpret.vocabulary import meanings
 from platform_env.levels.model import Point
 from platform_env.levels.source_map import Labels
 
-MAX_PARTS = 16
 ACTORS = {"spawn", "enemy", "moving", "goal", "pickup"}  # one thing, however its shapes are marked
 # The point of a tile object that its x and y give, as shares of its width and height.
 ANCHORS = {
@@ -126,11 +126,8 @@ class Tilesets:
                 given = tile.objectgroup.properties | item.properties
                 values = self._classes.values(item.class_name, given)
                 parts[labels_of((item.name, item.class_name), values)].append(shape)
-        if len(parts) > MAX_PARTS:
-            raise InputError(
-                f"the collision shapes of tile {tile.id} are marked in over {MAX_PARTS} ways, "
-                "the limit."
-            )
+        with located(f"tile {tile.id}"):
+            limits.TILE_PARTS.check(len(parts))
         return tuple(Part(labels, tuple(shapes)) for labels, shapes in parts.items())
 
 

@@ -13,11 +13,10 @@ from numpy.typing import NDArray
 
 from platform_env import files
 from platform_env.errors import InputError, located
+from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.syntax import Call, Parser, Section
 from platform_env.levels.model import Point
 
-MAX_BYTES = 32 * 2**20  # of a scene and its files
-MAX_NODES = 100_000  # with every instance and scene tile filled in
 MAX_SEARCHED_FILES = 20_000
 MAX_NUMBER = 2**32
 NEWEST_FORMAT = 4
@@ -137,10 +136,7 @@ class Project:
     def text(self, path: Path) -> str:
         if path not in self._texts:
             self._bytes += (files.stamp(path) or (0, 0))[1]
-            if self._bytes > MAX_BYTES:
-                raise InputError(
-                    f"the scene and its files are over the limit of {MAX_BYTES // 2**20} MB."
-                )
+            limits.SCENE_BYTES.check(self._bytes)
             self._texts[path] = files.read_text(path)
         return self._texts[path]
 
@@ -154,7 +150,7 @@ class Project:
             raise InputError(f"only Godot can import this. Save it there as a text {kind}.")
         text = self.text(path)
         _check_header(text, kind)
-        check_node_count(text.count("\n[node "))  # before the slow part
+        limits.NODES.check(text.count("\n[node "))  # before the slow part
         sections = self._parser.parse(text)
         targets: dict[tuple[str, str], Link | Resource] = {}
         for tag, header, values in sections:
@@ -252,11 +248,6 @@ def opening(path: Path) -> str:
             return file.read(4096)
     except OSError:
         return ""
-
-
-def check_node_count(count: int) -> None:
-    if count > MAX_NODES:
-        raise InputError(f"with its instances, the scene has over {MAX_NODES:,} nodes, the limit.")
 
 
 def _check_header(text: str, kind: str) -> None:

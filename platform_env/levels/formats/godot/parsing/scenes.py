@@ -7,15 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from platform_env.errors import InputError, located
-from platform_env.levels.formats.godot.parsing.resources import (
-    Link,
-    Project,
-    Resource,
-    check_node_count,
-)
+from platform_env.levels import limits
+from platform_env.levels.formats.godot.parsing.resources import Link, Project, Resource
 from platform_env.levels.formats.godot.parsing.syntax import Section
-
-MAX_DEPTH = 64  # of nodes in nodes, and of scenes in scenes
 
 
 @dataclass(eq=False, repr=False)
@@ -65,8 +59,7 @@ class Node(Resource):
         child.parent, self.children[child.name] = self, child
         for node in child.walk():
             node.depth = node.parent.depth + 1 if node.parent else 0
-            if node.depth > MAX_DEPTH:
-                raise InputError(f"nodes nest over {MAX_DEPTH} deep, the limit.")
+            limits.SCENE_NESTING.check(node.depth)
 
     @cached_property
     def _unique_nodes(self) -> dict[str, "Node"]:
@@ -88,8 +81,7 @@ class Scenes:
         if path in self._building:
             circle = [*self._building[self._building.index(path) :], path]
             raise instances_itself([self.project.name_of(each) for each in circle])
-        if len(self._building) >= MAX_DEPTH:
-            raise InputError(f"scenes nest over {MAX_DEPTH} deep, the limit.")
+        limits.SCENE_NESTING.check(len(self._building) + 1)
         if path not in self._built:
             self._building.append(path)
             try:
@@ -152,7 +144,7 @@ class Scenes:
 
     def _count_nodes(self, count: int) -> None:
         self._count += count
-        check_node_count(self._count)
+        limits.NODES.check(self._count)
 
 
 def instances_itself(names: list[str]) -> InputError:

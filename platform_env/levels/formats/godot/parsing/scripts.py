@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from platform_env.errors import InputError, located
+from platform_env.errors import located
+from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.resources import Link, Project, Resource, opening
 
-MAX_CHARACTERS = 500_000  # in one script
 MAX_BASES = 16
 MAX_LINE = 400  # characters; the rest of a longer statement is not looked at
 MAX_DERIVATIONS = 12  # of numbers from other numbers
@@ -121,8 +121,7 @@ class Scripts:
 
 
 def _source(name: str, text: str) -> Source:
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"the script is over the limit of {MAX_CHARACTERS:,} characters.")
+    limits.SCRIPT_LENGTH.check(len(text))
     pattern = STRING_OR_COMMENT[".cs" if name.endswith(".cs") else ".gd"]
     return Source(name, pattern.sub(lambda found: found[1] or "", text))
 

@@ -5,9 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from platform_env.errors import InputError
-
-MAX_VALUES = 500_000  # in a scene and its files. A packed array of numbers counts as one
-MAX_NESTING = 64
+from platform_env.levels import limits
 
 _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 BLANK = re.compile(r"(?:\s++|;[^\n]*+)*+")
@@ -51,8 +49,9 @@ class Parser:
     def parse(self, text: str) -> list[Section]:
         """Lines before the first header make a section with no tag."""
         self._text, self._at = text, 0
-        if len(text) > MAX_VALUES:  # counting the values is much quicker than parsing them
-            _check_count(self._count + sum(map(UNCOUNTED.sub("", text).count, "=,")))
+        if len(text) > limits.SCENE_VALUES.most:  # counting values is much quicker than parsing
+            commas_and_equals = sum(map(UNCOUNTED.sub("", text).count, "=,"))
+            limits.SCENE_VALUES.check(self._count + commas_and_equals)
         sections = [Section("", {}, {})]
         while self._skip_blank() < len(text):
             if tag := self._take(TAG):
@@ -72,10 +71,7 @@ class Parser:
 
     def _value(self, depth: int) -> Any:
         self._count_one()
-        if depth > MAX_NESTING:
-            raise InputError(
-                f"line {self._line()}: values nest over {MAX_NESTING} deep, the limit."
-            )
+        limits.SCENE_NESTING.check(depth)
         self._skip_blank()
         found = self._take(VALUE)
         if found is None:
@@ -126,7 +122,7 @@ class Parser:
 
     def _count_one(self) -> None:
         self._count += 1
-        _check_count(self._count)
+        limits.SCENE_VALUES.check(self._count)
 
     def _line(self) -> int:
         return self._text.count("\n", 0, self._at) + 1
@@ -140,11 +136,6 @@ class Parser:
             f"line {self._line()}: expected {wanted}, but {found}. "
             "Open it in Godot and save it again."
         )
-
-
-def _check_count(values: int) -> None:
-    if values > MAX_VALUES:
-        raise InputError(f"the scene and its files hold over {MAX_VALUES:,} values, the limit.")
 
 
 def _unescaped(text: str) -> str:
