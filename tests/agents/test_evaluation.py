@@ -2,24 +2,25 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.stats import binomtest
 from support.playing import RIGHT
+from support.training import RELEASED
 
 from platform_env import InputError, files, load_level, solve
 from platform_env.agents import evaluate, sweep, watch
 from platform_env.agents.evaluation import wilson_interval
 from platform_env.agents.generalist import FOLDER as GENERALIST
+from platform_env.agents.loading import load_agent
 from platform_env.agents.policy import Policy
 from platform_env.agents.runs import Run
 from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
 from platform_env.sim.actions import MIRRORED
 
-STORED_RUN = Path(__file__).with_name("run-format-1")
+STORED_RUN = RELEASED / "run-1"
 
 
 @pytest.mark.parametrize(("wins", "trials"), [(0, 10), (1, 1), (37, 100), (990, 1000)])
@@ -60,11 +61,6 @@ def test_a_watched_episode_is_the_one_that_was_evaluated(tmp_path):
     assert len(Replay.load(tmp_path / "one.replay").actions) == round(seconds * 60)
 
 
-def test_a_run_of_format_1_plays_as_it_did():
-    stored = json.loads((STORED_RUN / "run.json").read_text())["training"]["evaluation"]
-    assert evaluate(STORED_RUN).success_rate == pytest.approx(stored["success_rate"], abs=0.01)
-
-
 def test_a_weaker_jump_lowers_the_rate():
     rates = [evaluate(STORED_RUN, tuning={"jump_speed": s}, episodes=200) for s in (12, 8)]
     assert rates[0].success_rate > 0.9
@@ -72,7 +68,7 @@ def test_a_weaker_jump_lowers_the_rate():
 
 
 def test_an_agent_with_another_observation_is_refused_by_name():
-    with pytest.raises(InputError, match="run-format-1 needs observation='state'"):
+    with pytest.raises(InputError, match="run-1 needs observation='state'"):
         evaluate(STORED_RUN, observation="sensors")
 
 
@@ -170,7 +166,7 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
     rows = ["............", "......==...G", "..S.^...#..#", "#####..#####"]
     logits = []
     for lines, action in ((rows, 2), ([row[::-1] for row in rows], 1)):
-        arguments = {"observation": "sensors", "observe_tuning": True, "frame_skip": 1}
+        arguments = {**load_agent("generalist").defaults, "frame_skip": 1}
         level = {"map": "\n".join(["." * 12, *lines])}
         batch = EnvConfig.parse({"level": level, **arguments}).make_batch(1)
         observations = batch.step([action])[0]

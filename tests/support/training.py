@@ -1,7 +1,10 @@
 """Training that is over in a second or two."""
 
+from pathlib import Path
+
 from platform_env.agents import train
 
+RELEASED = Path(__file__).parents[1] / "released" / "files"
 QUICK = {"num_envs": 32, "rollout_steps": 16, "batch_size": 256, "layers": [16], "epochs": 1}
 QUICK_TOML = "".join(f"{key} = {value}\n" for key, value in QUICK.items())
 PIT = {"map": "........\n........\n........\nS......G\n###..###", "time_limit_seconds": 2}
