@@ -8,7 +8,7 @@ from platform_env.cli.options import GameFlags, PlayFlags
 from platform_env.cli.output import tell
 from platform_env.cli.setup import environment_arguments
 
-DEFAULT_AGENT = "generalist"
+DEFAULT_AGENT = "expert"
 
 
 def agent_and_arguments(

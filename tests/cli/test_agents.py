@@ -62,9 +62,9 @@ def test_train_shows_the_agent_in_a_window_as_it_learns(cli, quick, monkeypatch)
     assert shown
 
 
-def test_eval_uses_the_generalist_unless_told_and_can_write_its_document(cli, tmp_path):
+def test_eval_uses_the_expert_unless_told_and_can_write_its_document(cli, tmp_path):
     done = cli("eval", "--level", "flat", "--episodes", 3, "--out", "rate.json")
-    assert "generalist plays" in done.err
+    assert "expert plays" in done.err
     assert "Success rate: 100.0% of 3 episodes" in done.out
     assert "all episodes were the same one" in done.out
     assert json.loads((tmp_path / "rate.json").read_text())["outcomes"]["goal"] == 3
