@@ -44,7 +44,7 @@ __all__ = [
 
 
 def make_sb3_env(
-    env_id: str = "PlatformEnv-v0", num_envs: int = 256, seed: int | None = None, **arguments: Any
+    env_id: str = "PlatformEnv-v1", num_envs: int = 256, seed: int | None = None, **arguments: Any
 ) -> "VecEnv":
     """The native batch as a Stable-Baselines3 VecEnv. `arguments` are the environment's."""
     with needing_extra("train"):

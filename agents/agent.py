@@ -62,5 +62,5 @@ class Agent:
             actions = np.array([batch.landed_actions.copy() for _ in frames])
             for env, length in enumerate(batch.players["frame"]):
                 buttons = actions[:length, env].tobytes()
-                replays.append(Replay(batch.level(env), batch.tuning(env), buttons, config.version))
+                replays.append(Replay(batch.level(env), batch.tuning(env), buttons))
         return replays

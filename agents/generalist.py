@@ -60,7 +60,7 @@ class Generalist(TrainedAgent):
         each = {"tuning": tunings, "level": range(len(config.levels))}
         in_turn = {key: list(islice(cycle(each[key]), batch.size)) for key in each if each[key]}
         batch.reset(batch.everyone, in_turn)
-        if not (strange := ", ".join([*config.needs().names, *_unfamiliar(batch)])):
+        if not (strange := ", ".join([*config.needs.names(), *_unfamiliar(batch)])):
             return []
         return [
             f"The generalist never trained with {strange}, so it may play badly here. "

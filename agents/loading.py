@@ -3,7 +3,7 @@
 import inspect
 import os
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -50,14 +50,13 @@ def load_trained(name: AgentLike, *, sample: bool = False, held_out: bool = Fals
     run = Run.load(Path(name))
     config = run.config.held_out() if held_out else run.config
     defaults = config.arguments()
-    defaults.pop("actions", None)  # so that it can be tried on a level that has more
+    del defaults["actions"]  # so that it can be tried on a level that has more
     return TrainedAgent(str(name), run.policy, defaults, sample)
 
 
 class OwnAgent(Agent):
     """An SB3 model, or a function from one observation to an action."""
 
-    defaults: Mapping[str, Any] = {"version": 0}  # so that no level changes what it is shown
     is_random = None
     is_portable = False  # another process could not import the user's function
 
@@ -84,7 +83,7 @@ class OwnAgent(Agent):
         if own not in (shape, (shape[-1], *shape[:-1])):  # SB3 puts a picture's channels first
             raise InputError(
                 f"the model takes observations of shape {own}, but the environment's are {shape}. "
-                "Give the version, observation and observe_tuning that it was trained with."
+                "Give the observation and observe_tuning that it was trained with."
             )
         normaliser = getattr(agent, "get_vec_normalize_env", lambda: None)()
         scaled = np.asarray if normaliser is None else normaliser.normalize_obs

@@ -34,7 +34,7 @@ class TrainedAgent(Agent):
         if self.policy.action_count >= config.actions:
             return []
         return [
-            f"The agent {self.name} was trained without buttons for {config.needs().buttons}. "
+            f"The agent {self.name} was trained without buttons for {config.needs.buttons}. "
             "`train --from` teaches it those."
         ]
 
@@ -57,9 +57,7 @@ class TrainedAgent(Agent):
             return
         given = batch.settings.arguments()
         own = given | {**self.defaults}
-        keys = [
-            key for key in ("version", "observation", "observe_tuning") if own[key] != given[key]
-        ]
+        keys = [key for key in ("observation", "observe_tuning") if own[key] != given[key]]
         if not keys:
             raise InputError(f"the run {self.name} is damaged: its weights are from another run.")
         needs, has = (", ".join(f"{key}={each[key]!r}" for key in keys) for each in (own, given))

@@ -13,7 +13,7 @@ from pathlib import Path
 from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.envs.config import EnvConfig
-from platform_env.envs.versions import Needs
+from platform_env.envs.needs import Needs
 from platform_env.generator.settings import OBSTACLES
 
 LEVELS = 10_000
@@ -47,7 +47,7 @@ def generalist(folder=None):
         ]
         print(f"{name:<28}" + "".join(f"{rate:>16.1%}" for rate in rates), flush=True)
 
-    plain = [name for name in PRESETS if not Needs.of([load_level("flat")], [Tuning(name)]).version]
+    plain = [name for name in PRESETS if not Needs.of([load_level("flat")], [Tuning(name)]).names()]
     agents = [
         ("generalist", 0),
         ("generalist", 36),

@@ -54,9 +54,9 @@ def __getattr__(name: str) -> Any:
 
 
 _ARGUMENTS: dict[str, dict[str, Any]] = {
-    "PlatformEnv-v0": {},
+    "PlatformEnv-v0": {"version": 0},
     "PlatformEnv-v1": {"version": 1},
-    "PlatformEnv-Procedural-v0": {"difficulty": "easy"},
+    "PlatformEnv-Procedural-v0": {"difficulty": "easy", "version": 0},
     "PlatformEnv-Procedural-v1": {"difficulty": "easy", "version": 1, "observation": "sensors"},
     **{suite.task_id(name): suite.task_arguments(name) for name in suite.TASKS},
 }

@@ -10,16 +10,15 @@ from pathlib import Path
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import Level
-from platform_env.sim.actions import ACTION_COUNT, ACTIONS
+from platform_env.sim.actions import ACTIONS
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING
 from platform_env.sim.scene import Scene
-from platform_env.sim.settings import NEWEST_VERSION
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
-FORMAT = 2
+FORMAT = 2  # format 1 is the same, with fewer actions and mechanics
 MAX_FRAMES = 25_000_000  # above the longest time limit at the highest frame rate
 
 
@@ -28,11 +27,6 @@ class Replay:
     level: Level
     tuning: Tuning
     actions: bytes  # one for each frame, as it landed: timing error is already in it
-    version: int = 0  # of the environment's id; further actions than its six make it 1
-
-    def __post_init__(self) -> None:
-        if max(self.actions, default=0) >= ACTION_COUNT:
-            object.__setattr__(self, "version", max(self.version, 1))
 
     def scenes(self, rate: int | None = None) -> Iterator[Scene]:
         """The start and then every frame, or else `rate` scenes for each second and the end."""
@@ -62,7 +56,8 @@ class Replay:
     def save(self, path: str | os.PathLike[str]) -> None:
         runs = [[action, len(list(frames))] for action, frames in groupby(self.actions)]
         content = {"level": self.level.to_dict(), "tuning": dict(self.tuning), "actions": runs}
-        files.write_stored(Path(path), "replay", FORMAT, {"version": self.version, **content})
+        # In this format, "version": 1 says that any of the actions may occur.
+        files.write_stored(Path(path), "replay", FORMAT, {"version": 1, **content})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
@@ -70,17 +65,15 @@ class Replay:
             stored = files.read_stored(Path(path), "replay", FORMAT)
             with files.undamaged("replay"):
                 level, tuning = stored_level(stored["level"]), stored_tuning(stored["tuning"])
-                version = whole_number("version", stored.get("version", 0), 0, NEWEST_VERSION)
-                actions = _expanded(stored["actions"], len(ACTIONS) if version else ACTION_COUNT)
-                replay = cls(level, tuning, actions, version)
+                replay = cls(level, tuning, _expanded(stored["actions"]))
             Batch.of(replay.level, replay.tuning)  # so that a spawn in a wall names this file
         return replay
 
 
-def _expanded(runs: Iterable[tuple[int, int]], action_count: int) -> bytes:
+def _expanded(runs: Iterable[tuple[int, int]]) -> bytes:
     actions = bytearray()
     for action, frames in runs:
-        button = whole_number("an action", action, 0, action_count - 1)
+        button = whole_number("an action", action, 0, len(ACTIONS) - 1)
         count = whole_number("a count of frames", frames, 1, MAX_FRAMES)
         if len(actions) + count > MAX_FRAMES:
             raise InputError(f"the replay is over the limit of {MAX_FRAMES:,} frames.")

@@ -61,7 +61,7 @@ def test_a_held_button_costs_no_room(tmp_path):
         ({"format": FORMAT + 1}, "Upgrade"),
         ({"format": "1"}, "format number"),
         ({"kind": "run"}, "not a platform-env replay"),
-        ({"actions": [[6, 1]]}, "an action"),
+        ({"actions": [[36, 1]]}, "an action"),
         ({"actions": [[1, -1]]}, "count of frames"),
         ({"actions": [[1, MAX_FRAMES], [2, 1]]}, "limit"),
         ({"actions": [1]}, "damaged"),

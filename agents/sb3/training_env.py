@@ -1,6 +1,7 @@
 """The environment as the learner sees it."""
 
 from collections.abc import Callable
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -11,7 +12,6 @@ from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training.guide import Guide
 from platform_env.agents.training.settings import TrainingSettings
 from platform_env.envs.config import EnvConfig
-from platform_env.envs.infos import EndingInfos
 from platform_env.sim.actions import MIRRORED
 from platform_env.sim.records import Array
 
@@ -29,7 +29,6 @@ class TrainingEnv(PlatformVecEnv):
         guide: Guide | None,
     ) -> None:
         super().__init__(settings.num_envs, **config.arguments())
-        self._infos = EndingInfos(self._batch)  # the learner reads no others
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
         self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
@@ -63,6 +62,10 @@ class TrainingEnv(PlatformVecEnv):
         if self._patience_seconds:
             self._cut_short_the_stuck()
         return self._as_features(np.asarray(observations)), rewards, dones, infos
+
+    def _step_infos(self, outcomes: Array) -> list[dict[str, Any]]:
+        """The learner reads only those of an episode's end."""
+        return [{} for _ in range(self.num_envs)]
 
     def _report_lacks(self, config: EnvConfig) -> None:
         """They are among the notes that training starts with."""

@@ -11,7 +11,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from platform_env.envs.adapter import Adapter, streams_from
 from platform_env.envs.config import registered_arguments
-from platform_env.sim.records import RUNNING, TIMED_OUT, Array
+from platform_env.sim.records import RUNNING, TIMED_OUT, WON, Array
 from platform_env.validation import whole_number
 
 
@@ -51,9 +51,10 @@ class PlatformVecEnv(Adapter, VecEnv):
         observations, rewards, outcomes = step(self._actions)
         self._returns += rewards
         self._lengths += 1
-        infos, ended = self._infos.listed(outcomes), self._batch.ended
+        infos, ended = self._step_infos(outcomes), self._batch.ended
         for env, outcome in zip(ended.tolist(), outcomes[ended].tolist(), strict=True):
             infos[env] |= {
+                "is_success": outcome == WON,
                 "terminal_observation": observations[env].copy(),
                 "TimeLimit.truncated": outcome == TIMED_OUT,
                 "episode": {
@@ -66,6 +67,9 @@ class PlatformVecEnv(Adapter, VecEnv):
             self._returns[ended] = self._lengths[ended] = 0
             self._restart(ended, observations)
         return observations, rewards.astype(np.float32), outcomes != RUNNING, infos
+
+    def _step_infos(self, outcomes: Array) -> list[dict[str, Any]]:
+        return list(self._infos.listed(outcomes))
 
     def render(self, mode: str | None = None) -> Any:
         return VecEnv.render(self, mode) if self.render_mode == "rgb_array" else self._render(0)

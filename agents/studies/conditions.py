@@ -13,7 +13,6 @@ from platform_env.agents.rollouts import MAX_EPISODES
 from platform_env.envs.config import EnvConfig, is_procedural, overridden
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level
-from platform_env.sim.settings import Settings
 from platform_env.tuning import Tuning
 from platform_env.validation import whole_number
 
@@ -123,7 +122,7 @@ def read_conditions(
     player = _player(agent, retrain, seeds, steps, was_trained)
     games, view = _games(player.defaults if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
-    settings = Settings.check(timing_error_ms=[given], **view)
+    settings = EnvConfig.parse(view | {"timing_error_ms": [given]}).settings
     headline = settings.timing_errors_ms[0]
     conditions = Conditions(
         player,

@@ -20,6 +20,7 @@ from platform_env.agents.training.widening import widened
 from platform_env.envs.config import EnvConfig, overridden
 from platform_env.errors import InputError
 from platform_env.notes import report_notes
+from platform_env.sim.observations.observer import Observer
 
 
 @dataclass(frozen=True)
@@ -96,15 +97,15 @@ def make_plan(
 
 
 def inherited_arguments(parent: TrainedAgent) -> dict[str, Any]:
-    """What fine-tuning keeps of an agent's environment. Version 0 gives way if a level needs 1."""
-    return {key: value for key, value in parent.defaults.items() if (key, value) != ("version", 0)}
+    """What fine-tuning keeps of an agent's environment. It moves on to the default version."""
+    return {key: value for key, value in parent.defaults.items() if key != "version"}
 
 
 def _with_room_for(parent: TrainedAgent, config: EnvConfig) -> EnvConfig:
     """With at least the agent's actions. Its network can gain inputs and actions, but lose none."""
     as_trained = parent.adapt(config)
     parent.check_fits(as_trained.make_batch(1))
-    if as_trained.version > config.version:
+    if len(parent.policy.features.shift) > Observer(config.settings).vector_size:
         raise InputError(f"the agent {parent.name} needs version={as_trained.version}.")
     return config.replace(actions=max(config.actions, parent.policy.action_count))
 

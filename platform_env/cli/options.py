@@ -108,7 +108,7 @@ class PlayFlags:
     reward: Annotated[str | None, _flag("--reward", "KIND", _PLAYER, "sparse or shaped.")] = None
     env_version: Annotated[
         int | None,
-        _flag("--env-version", "0|1", _PLAYER, "As in its id; by default, what the level needs."),
+        _flag("--env-version", "0|1", _PLAYER, "As in its id. The default is 1, or a run's own."),
     ] = None
     tuning_range: Annotated[
         list[str] | None,

@@ -8,9 +8,9 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
-from platform_env.envs.config import EnvConfig, is_procedural, plain_data
-from platform_env.envs.infos import EndingInfos, StepInfos
+from platform_env.envs.config import VERSIONS, EnvConfig, is_procedural
 from platform_env.envs.level_function import LevelFunction, ask
+from platform_env.envs.plain_data import plain_data
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, load_level
 from platform_env.notes import report_notes
@@ -44,20 +44,17 @@ class Adapter:
                 "unexpected keyword argument 'frameskip'. Did you mean 'frame_skip'?"
             )
         self.render_mode = render_mode
-        arguments, self._level_function = {"version": 0, **arguments}, None
+        arguments, self._level_function = dict(arguments), None
         if callable(arguments.get("level")):
             function = arguments.pop("level")
             self._level_function = None if arguments.get("split") == "test" else function
             if not is_procedural(arguments):  # one level, to tell which actions are needed
                 arguments["level"] = ask(function, np.random.default_rng(0), False)
         self._config = config = EnvConfig.parse(arguments)
-        self._batch = batch = config.make_batch(size, with_progress=config.version > 0)
+        version = VERSIONS[config.version]
+        self._batch = batch = config.make_batch(size, with_progress=version.measures_progress)
         indexed = 0 if self._level_function else len(config.levels)
-        self._infos = (
-            StepInfos(batch, None if config.procedural else indexed)
-            if config.version
-            else EndingInfos(batch)
-        )
+        self._infos = version.infos(batch, None if config.procedural else indexed)
         if self._level_function:
             batch.level_function = self._next_level
         self._reported: set[str] = set()

@@ -1,33 +1,35 @@
 """An environment's configuration, parsed once from the keyword arguments that users give."""
 
 import dataclasses
-import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 import gymnasium
-import numpy as np
 
-from platform_env.envs.versions import Needs
+from platform_env.envs.needs import Needs
+from platform_env.envs.plain_data import plain_data
+from platform_env.envs.v0 import Version0
+from platform_env.envs.v1 import Version
 from platform_env.errors import InputError, unknown
 from platform_env.generator import ProceduralLevels
 from platform_env.generator.settings import PROCEDURAL_KEYS, ProceduralSettings, are_seeds
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import game_notes
-from platform_env.sim.actions import ACTION_COUNT, ACTION_COUNTS
 from platform_env.sim.batch import Batch
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.reset import at_range_end
 from platform_env.sim.reward import shaping_notes
-from platform_env.sim.settings import NEWEST_VERSION, Settings, one_or_more
+from platform_env.sim.settings import Settings, one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
+from platform_env.validation import whole_number
 
 DEFAULT_LEVEL = "steps"
-_ARGUMENTS = {"level", "actions", *PROCEDURAL_KEYS, *(Settings.check.__kwdefaults__ or ())}
+VERSIONS = (Version0(), Version())  # the last is the default
+_ARGUMENTS = {"version", "level", "actions", *PROCEDURAL_KEYS}
+_ARGUMENTS |= set(Settings.check.__kwdefaults__ or ())
 _AGENTS_OWN = ("observation", "observe_tuning", "frame_skip")
 
 
@@ -35,19 +37,20 @@ _AGENTS_OWN = ("observation", "observe_tuning", "frame_skip")
 class EnvConfig:
     """Checked, and with Levels and Tunings in place of names and paths."""
 
+    version: int  # the number that ends the environment's id
     levels: tuple[Level, ...]  # empty if they are procedural
     procedural: ProceduralSettings | None
     settings: Settings
+    needs: Needs
     actions: int  # the size of the action space
 
     @classmethod
     def parse(cls, arguments: Mapping[str, Any]) -> "EnvConfig":
-        """Any of PROCEDURAL_KEYS selects procedural levels.
-
-        Without `version` or `actions`, each is the lowest that the levels and tunings need.
-        """
+        """Any of PROCEDURAL_KEYS selects procedural levels."""
         rest = dict(arguments)
-        version, actions = rest.pop("version", None), rest.pop("actions", None)
+        given, actions = rest.pop("version", None), rest.pop("actions", None)
+        newest = len(VERSIONS) - 1
+        number = newest if given is None else whole_number("version", given, 0, newest)
         chosen = {key: rest.pop(key) for key in PROCEDURAL_KEYS if key in rest}
         if callable(rest.get("level")):
             raise InputError(
@@ -64,16 +67,15 @@ class EnvConfig:
                 )
             chosen["level"] = seeds
         names = [] if chosen else one_or_more("level", rest.pop("level", DEFAULT_LEVEL))
-        settings = Settings.check(version=version or 0, **rest)
+        version = VERSIONS[number]
+        if rest.get("reward") is None:
+            rest["reward"] = version.default_reward
+        settings = version.settings(Settings.check(**rest))
         procedural = ProceduralSettings.check(**chosen) if chosen else None
-        config = cls(tuple(map(load_level, names)), procedural, settings, ACTION_COUNT)
-        if version is None and config.needs().version:
-            rest["tuning"] = settings.tunings or None
-            settings = Settings.check(version=1, **rest)
-        count = _action_count(actions, config.needs()) if settings.version else ACTION_COUNT
-        if actions not in (None, count):
-            raise InputError("version 0 has six actions. For more, use PlatformEnv-v1 (version=1).")
-        return dataclasses.replace(config, settings=settings, actions=count)
+        levels = tuple(map(load_level, names))
+        needs = _needs(levels, procedural, settings)
+        count = version.action_count(actions, needs)
+        return cls(number, levels, procedural, settings, needs, count)
 
     @classmethod
     def from_dict(cls, document: Mapping[str, Any]) -> "EnvConfig":
@@ -88,17 +90,11 @@ class EnvConfig:
         }
         return cls.parse({**document, **read})
 
-    @property
-    def version(self) -> int:
-        """The number that ends the environment's id."""
-        return self.settings.version
-
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments that `parse` turns into this configuration."""
         levels = self.procedural.arguments() if self.procedural else {"level": self.levels}
-        return (
-            levels | self.settings.arguments() | ({"actions": self.actions} if self.version else {})
-        )
+        own = {"version": self.version, "actions": self.actions}
+        return own | levels | self.settings.arguments()
 
     def to_dict(self) -> dict[str, Any]:
         """`arguments`, as JSON can hold them."""
@@ -109,12 +105,12 @@ class EnvConfig:
 
     def for_model(self, shape: tuple[int, ...], actions: int) -> "EnvConfig":
         """In the version whose observations have this shape, and with at least so many actions."""
-        versions = range(int(actions > ACTION_COUNT), NEWEST_VERSION + 1)
-        for version in sorted(versions, key=lambda each: each != self.version):
-            settings = dataclasses.replace(self.settings, version=version)
-            if Observer(settings).shape == shape:
-                count = max(actions, self.needs().actions) if version else ACTION_COUNT
-                return dataclasses.replace(self, settings=settings, actions=count)
+        for version in (VERSIONS[self.version], *VERSIONS):
+            settings = version.settings(self.settings)
+            if Observer(settings).shape == shape and actions <= version.most_actions:
+                count = min(max(actions, self.needs.actions), version.most_actions)
+                number = VERSIONS.index(version)
+                return dataclasses.replace(self, version=number, settings=settings, actions=count)
         return self
 
     def held_out(self) -> "EnvConfig":
@@ -136,19 +132,9 @@ class EnvConfig:
         batch.action_count = self.actions
         return batch
 
-    def needs(self) -> Needs:
-        own = self.procedural.level_tuning if self.procedural else ()
-        tunings = self.settings.tunings or own or [self.tunings_of(each)[0] for each in self.levels]
-        highest = [at_range_end(tuning, self.settings, 1) for tuning in dict.fromkeys(tunings)]
-        if self.procedural:
-            return Needs.of(
-                [Level((1.0, 1.0), (0.0, 0.0), self.procedural.example_boxes())], highest
-            )
-        return Needs.of(self.levels, highest)
-
     def tunings_of(self, level: Level) -> tuple[Tuning, ...]:
         """The tunings that a level is played with, before any ranges."""
-        return self.settings.tunings or (load_tuning(level.tuning or DEFAULT_TUNING),)
+        return self.settings.tunings or (_own_tuning(level),)
 
     def games(self) -> list[tuple[Level, Tuning]]:
         """Each level, or the first procedural one, with the first tuning that it is played with."""
@@ -169,7 +155,7 @@ class EnvConfig:
 
     def version_notes(self) -> list[str]:
         """What this version lacks for these levels and tunings."""
-        return [] if self.version else self.needs().version_0_notes()
+        return VERSIONS[self.version].notes(self.needs)
 
     def reward_notes(self) -> list[str]:
         """Where the shaped reward falls short on these levels."""
@@ -177,19 +163,18 @@ class EnvConfig:
         return [note for level in shaped for note in shaping_notes(level)]
 
 
-def _action_count(given: Any, needs: Needs) -> int:
-    if given is None:
-        return needs.actions
-    if not isinstance(given, int | np.integer) or given not in ACTION_COUNTS:
-        raise InputError(
-            f"actions must be 6, 18 (with up and down) or 36 (with a dash too), not {given!r}."
-        )
-    if given < needs.actions:
-        raise InputError(
-            f"the environment has {given} actions, but needs {needs.actions} for {needs.buttons}. "
-            f"Make it with actions={needs.actions}."
-        )
-    return int(given)
+def _needs(
+    levels: Sequence[Level], procedural: ProceduralSettings | None, settings: Settings
+) -> Needs:
+    if procedural:
+        levels = [Level((1.0, 1.0), (0.0, 0.0), procedural.example_boxes())]
+    own = procedural.level_tuning if procedural else ()
+    tunings = dict.fromkeys(settings.tunings or own or map(_own_tuning, levels))
+    return Needs.of(levels, [at_range_end(tuning, settings, 1) for tuning in tunings])
+
+
+def _own_tuning(level: Level) -> Tuning:
+    return load_tuning(level.tuning or DEFAULT_TUNING)
 
 
 def is_procedural(arguments: Mapping[str, Any]) -> bool:
@@ -205,7 +190,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
     given = {key: value for key, value in given.items() if value is not None}
     if "env" in given:
         kept = {key: defaults[key] for key in _AGENTS_OWN if key in defaults}
-        defaults = kept | {"version": 0} | registered_arguments(given.pop("env"))
+        defaults = kept | registered_arguments(given.pop("env"))
     replaced: tuple[str, ...] = ()
     if "level" in given:
         replaced = () if are_seeds(given["level"]) else PROCEDURAL_KEYS
@@ -222,18 +207,3 @@ def registered_arguments(env_id: str) -> dict[str, Any]:
     if env_id not in ours:
         raise unknown("environment id", env_id, ours)
     return dict(ours[env_id].kwargs)
-
-
-def plain_data(value: Any) -> Any:
-    """An argument as JSON can hold it."""
-    if isinstance(value, Level):
-        return plain_data(value.to_dict())
-    if isinstance(value, np.ndarray | np.generic):
-        return plain_data(value.tolist())
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if isinstance(value, Enum):
-        return value.value
-    if isinstance(value, Mapping):
-        return {key: plain_data(each) for key, each in value.items()}
-    return list(map(plain_data, value)) if isinstance(value, list | tuple | range) else value

@@ -1,4 +1,4 @@
-"""What `info` holds, in each version."""
+"""What `info` holds."""
 
 import hashlib
 import json
@@ -7,67 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.envs.config import plain_data
+from platform_env.envs.plain_data import plain_data
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import OUTCOMES, RUNNING, WON, Array
+from platform_env.sim.records import RUNNING, WON, Array
 from platform_env.tuning import Tuning
 
 FIRST_HASHED = 2**32  # above any index
 ALL = slice(None)
 
 
-class EndingInfos:
-    """Version 0: nothing until an episode's last step."""
-
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
-
-    def refresh(self, envs: Array) -> None:
-        """Call when these environments have begun other episodes."""
-
-    def single(self, outcome: int) -> dict[str, Any]:
-        """For a batch of one that only `reset` restarts."""
-        return {} if outcome == RUNNING else self._ending(0, outcome)
-
-    def listed(self, outcomes: Array, envs: Array | slice = ALL) -> list[dict[str, Any]]:
-        envs, outcomes = self._batch.everyone[envs], outcomes[envs]
-        infos: list[dict[str, Any]] = [{} for _ in range(len(outcomes))]
-        for row in np.flatnonzero(outcomes != RUNNING).tolist():
-            infos[row] = self._ending(envs[row], int(outcomes[row]))
-        return infos
-
-    def arrays(self, outcomes: Array, *, only_ended: bool = False) -> dict[str, Any]:
-        """As a VectorEnv gives them, each with its mask."""
-        batch = self._batch
-        if not len(batch.ended):
-            return {}
-        ended, levels = outcomes != RUNNING, np.zeros(batch.size, np.int64)
-        levels[batch.ended] = batch.level_ids[batch.ended]
-        infos: dict[str, Any] = {
-            "is_success": outcomes == WON,
-            "outcome": outcomes,
-            "level": levels,
-        }
-        if ranges := batch.settings.tuning_ranges:
-            drawn = dict(zip(ranges, batch.ranged_values.T.copy(), strict=True))
-            infos["tuning"] = masked(drawn, ended)
-        return masked(infos, ended)
-
-    def at_reset(self) -> dict[str, Any]:
-        return {}
-
-    def _ending(self, env: int, outcome: int) -> dict[str, Any]:
-        batch = self._batch
-        info = {
-            "is_success": outcome == WON,
-            "outcome": OUTCOMES[outcome],
-            "level": int(batch.level_ids[env]),
-        }
-        return info | {"tuning": batch.drawn_values(env)} if batch.settings.tuning_ranges else info
-
-
 class StepInfos:
-    """Version 1: the same numeric keys at reset and on every step."""
+    """The same numeric keys at reset and on every step."""
 
     def __init__(self, batch: Batch, indexed_levels: int | None) -> None:
         """The first `indexed_levels` are known by their index. With None, all are by their seed."""

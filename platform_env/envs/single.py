@@ -21,15 +21,15 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
 
     ## Action Space
     `Discrete(6)`: 0 nothing, 1 left, 2 right, 3 jump, 4 left and jump, 5 right and jump. Where
-    the level or tuning needs them, version 1 adds 6 for up, 12 for down and 18 for a dash.
+    the level or tuning needs them, add 6 for up, 12 for down and 18 for a dash.
 
     ## Observation Space
     `"state"` is a vector that starts with x, y, vx, vy and grounded. `"sensors"` adds the terrain
     around the player. `"pixels"` is a picture around the player.
 
     ## Rewards
-    1 at the goal. `"shaped"` adds the progress gained, which is worth 10 over the level, and is
-    the default in version 1.
+    1 at the goal, plus the progress gained, which is worth 10 over the level. `"sparse"` pays for
+    the goal alone.
 
     ## Starting State
     At rest, at the level's spawn.

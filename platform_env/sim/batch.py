@@ -92,8 +92,8 @@ class Batch:
 
     @classmethod
     def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":
-        """Players on one level, seeded with 0 to size − 1 and reset."""
-        settings = Settings.check(tuning=tuning, **more)
+        """Players on one level, seeded with 0 to size − 1 and reset. The reward is sparse."""
+        settings = Settings.check(tuning=tuning, **{"reward": "sparse"} | more)
         batch = cls(size, LevelList([level], settings.shaped), settings)
         batch.action_count = len(ACTIONS)
         batch.start(batch.everyone)
@@ -349,8 +349,7 @@ class Batch:
         ranges = (self._range_ends, self.drawn)
         _begin_episodes(levels.world, self.arrays, table, overrides, envs, fields, *ranges)
         self._outcomes[envs], self._ended = RUNNING, None
-        # Version 0's infos number the levels given to `reset` for good, so it keeps them all.
-        if has_grown and (self.settings.version or self.level_function):
+        if has_grown and (self.level_function or not self.settings.keeps_levels):
             self._drop_unplayed_levels()
 
     def _drop_unplayed_levels(self) -> None:

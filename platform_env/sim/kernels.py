@@ -91,7 +91,7 @@ def observe_states(
 
 @inlined
 def _observe(world: World, arrays: EnvArrays, env: int, out: Array, mechanics_first: int) -> None:
-    """The `state` slots. Version 1's begin at `mechanics_first`, which is 0 in version 0."""
+    """The `state` slots. Those of the mechanics begin at `mechanics_first`, unless that is 0."""
     enemies = observe_state(world, arrays, env, out)
     if mechanics_first:
         observe_mechanics(world, arrays, env, enemies, out[mechanics_first:])

@@ -16,15 +16,12 @@ OBSERVATIONS = ("state", "sensors", "pixels")
 REWARDS = ("sparse", "shaped")
 PALETTES = ("fixed", "varied")
 DIFFICULTIES = ("easy", "hard")
-NEWEST_VERSION = 1
-DEFAULT_PICTURE_SIZE = 64
 
 
 @dataclass(frozen=True)
 class Settings:
     """What every kind of environment shares."""
 
-    version: int  # of the environment's id
     tunings: tuple[Tuning, ...]  # empty: each level's own
     tuning_ranges: dict[str, tuple[float, float]]
     observation: str
@@ -35,29 +32,25 @@ class Settings:
     frame_skip: int
     timing_errors_ms: tuple[float, ...]
     max_episode_steps: int | None
+    # No argument of the user's sets these two.
+    shows_mechanics: bool = True  # or else observations know only walls, floors, hazards and goals
+    keeps_levels: bool = False  # whether a level given to `reset` keeps its index for good
 
     @classmethod
     def check(
         cls,
         *,
-        version: int = 0,
         tuning: TuningLike | Sequence[TuningLike] | None = None,
         tuning_ranges: Mapping[str, Sequence[float]] | None = None,
         observation: str = "state",
         observe_tuning: bool = False,
-        picture_size: int = DEFAULT_PICTURE_SIZE,
+        picture_size: int = 64,
         palette: str = "fixed",
-        reward: str | None = None,
+        reward: str = "shaped",
         frame_skip: int = 4,
         timing_error_ms: float | Sequence[float] = 0,
         max_episode_steps: int | None = None,
-        **strangers: Any,
     ) -> "Settings":
-        for name in strangers:
-            raise unknown("argument", name, cls.check.__kwdefaults__ or ())
-        version = whole_number("version", version, 0, NEWEST_VERSION)
-        if reward is None:
-            reward = "shaped" if version else "sparse"
         if observation not in OBSERVATIONS:
             raise unknown("observation", observation, OBSERVATIONS)
         if reward not in REWARDS:
@@ -71,7 +64,6 @@ class Settings:
         if max_episode_steps is not None:
             max_episode_steps = whole_number("max_episode_steps", max_episode_steps, 1, 1e9)
         return cls(
-            version,
             () if tuning is None else tuple(map(load_tuning, one_or_more("tuning", tuning))),
             checked_ranges(tuning_ranges or {}),
             observation,
@@ -92,22 +84,17 @@ class Settings:
 
     def arguments(self) -> dict[str, Any]:
         """What `check` turns into these settings."""
-        size = self.picture_size
-        optional = {
-            "tuning": self.tunings,
-            "picture_size": None if size == DEFAULT_PICTURE_SIZE else size,
-            "palette": None if self.palette == "fixed" else self.palette,
-            "max_episode_steps": self.max_episode_steps,
-        }
         return {
-            "version": self.version,
             "tuning_ranges": dict(self.tuning_ranges),
             "observation": self.observation,
             "observe_tuning": self.observe_tuning,
+            "picture_size": self.picture_size,
+            "palette": self.palette,
             "reward": REWARDS[self.shaped],
             "frame_skip": self.frame_skip,
             "timing_error_ms": self.timing_errors_ms,
-        } | {key: value for key, value in optional.items() if value}
+            "max_episode_steps": self.max_episode_steps,
+        } | ({"tuning": self.tunings} if self.tunings else {})
 
 
 def one_or_more(name: str, value: Any) -> list[Any]:

@@ -1,52 +1,45 @@
-"""Training, fine-tuning and playing where a level or tuning needs version 1."""
+"""Training, fine-tuning and playing with further mechanics, and across versions."""
 
-import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support.playing import FLOOR, box, room
-from support.training import PIT, QUICK, QUICK_TOML, quickly
+from support.training import PIT, QUICK, QUICK_TOML, RELEASED, quickly
 
 from platform_env import InputError, Tuning, load_level
-from platform_env.agents import evaluate, watch
+from platform_env.agents import evaluate
 from platform_env.agents.loading import load_agent
 from platform_env.agents.runs import Run
 from platform_env.agents.training.widening import widened
 from platform_env.replay import Replay
 
-STORED_RUN = Path(__file__).with_name("run-format-1")
+STORED_RUN = RELEASED / "run-1"
 GOAL = box("goal", 900, 0, 40, FLOOR)
 BY_A_LADDER = room(GOAL, box("ladder", 200, 700, 40, 300), time_limit_seconds=3)
 BY_A_SPRING = room(GOAL, box("spring", 200, 980, 40, 20, launch=[0, -900]), time_limit_seconds=3)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "version", "actions", "stored_format"),
+    ("arguments", "version", "actions"),
     [
-        ({}, 0, 6, 2),
-        ({"version": 1}, 1, 6, 2),
-        ({"level": BY_A_SPRING}, 1, 6, 2),
-        ({"level": BY_A_SPRING, "version": 0}, 0, 6, 2),
-        ({"level": BY_A_LADDER}, 1, 18, 2),
-        ({"tuning": "celeste-dash"}, 1, 36, 2),
+        ({}, 1, 6),
+        ({"level": BY_A_SPRING, "version": 0}, 0, 6),
+        ({"level": BY_A_LADDER}, 1, 18),
+        ({"tuning": "celeste-dash"}, 1, 36),
     ],
 )
-def test_train_picks_the_version_and_actions_and_its_files_say_what_they_need(
-    arguments, version, actions, stored_format, tmp_path
+def test_train_uses_version_1_and_the_actions_that_are_needed(
+    arguments, version, actions, tmp_path
 ):
     result = quickly(tmp_path, guide=False, **arguments)
     run = Run.load(tmp_path)
     assert (run.config.version, run.policy.action_count) == (version, actions)
     assert evaluate(tmp_path) == result.evaluation
-    watch(tmp_path, tmp_path / "a.replay")
-    assert Replay.load(tmp_path / "a.replay").version == version
-    assert json.loads((tmp_path / "a.replay").read_text())["format"] == stored_format
 
 
-def test_a_route_with_further_actions_is_a_replay_of_the_new_format(tmp_path):
+def test_a_replay_holds_further_actions(tmp_path):
     Replay(load_level("flat"), Tuning("classic"), bytes([2, 8])).save(tmp_path / "a.replay")
-    assert json.loads((tmp_path / "a.replay").read_text())["format"] == 2
     assert Replay.load(tmp_path / "a.replay").actions == bytes([2, 8])
 
 
@@ -67,7 +60,7 @@ def test_an_agent_of_version_0_plays_a_level_with_a_ladder_and_says_that_it_cann
 def test_a_widened_network_chooses_as_it_did_and_tries_the_new_actions(name):
     agent, random = load_agent(name), np.random.default_rng(0)
     old = agent.configure({"level": "gaps", "tuning": "celeste-dash"})
-    new = old.replace(version=1)
+    new = old.replace(version=1, actions=36)
     wide, batches = widened(agent.policy, new, random), [old.make_batch(64), new.make_batch(64)]
     for actions in random.integers(6, size=(10, 64)):
         before, after = (batch.step(actions)[0] for batch in batches)
@@ -91,7 +84,7 @@ def test_fine_tuning_moves_to_version_1_and_never_back(cli, tmp_path):
 
 
 def test_an_agent_with_six_actions_says_which_buttons_it_lacks(tmp_path, caplog):
-    quickly(tmp_path, version=1, guide=False)
+    quickly(tmp_path, guide=False)
     evaluate(tmp_path, level=BY_A_LADDER, episodes=1)
     assert "trained without buttons for ladders" in caplog.text
 

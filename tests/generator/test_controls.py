@@ -144,7 +144,7 @@ def test_the_longest_levels_fit_their_tables_with_a_large_body_and_a_small_jump(
 def test_the_actions_follow_the_obstacles():
     spaces = [gym.make(ENV_ID, obstacles=name).action_space.n for name in ("towers", "ladders")]
     assert spaces == [6, 18]
-    assert EnvConfig.parse({"obstacles": "springs"}).version == 1
+    assert EnvConfig.parse({"obstacles": "springs"}).needs.names() == ["springs"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from support.playing import FLOOR, JUMP, LEFT, NOTHING, PLAIN, RIGHT, box, room
 from support.randomness import random_level
 
 from platform_env import Tuning, load_level
+from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import MIRRORED
 from platform_env.sim.batch import Batch
 
@@ -86,7 +87,11 @@ def test_version_1_starts_with_version_0s_values_and_keeps_its_bounds(
     rng = np.random.default_rng(sum(sizes))
     level, tuning = load_level(playground(rng)), Tuning(EVERY_MOVE)
     arguments = {"observation": observation, "observe_tuning": with_tuning}
-    old, new = (Batch.of(level, tuning, 64, version=version, **arguments) for version in (0, 1))
+    arguments |= {"level": level, "tuning": tuning, "reward": "sparse"}
+    old, new = (EnvConfig.parse(arguments | {"version": n}).make_batch(64) for n in (0, 1))
+    for batch in (old, new):
+        batch.action_count = len(MIRRORED)
+        batch.start(batch.everyone)
     assert (len(set(old.observer.names)), len(set(new.observer.names))) == sizes
     assert_array_equal(new.observer.bounds[: sizes[0]], old.observer.bounds)
     assert new.observer.names[: sizes[0]] == old.observer.names
@@ -113,7 +118,7 @@ def test_a_mirrored_game_gives_the_mirrored_observation():
     rng = np.random.default_rng(1)
     level = playground(rng) | {"lives": 1, "spawn": [500.37, FLOOR]}
     image = level | {"spawn": [1499.63, FLOOR], "boxes": list(map(flipped, level["boxes"]))}
-    arguments = {"version": 1, "observation": "sensors", "observe_tuning": True}
+    arguments = {"observation": "sensors", "observe_tuning": True}
     # Ties aren't symmetric: a column on a box's left edge sees it, and one on its right doesn't.
     # With round numbers, a body that has stopped at a wall would go on to meet them.
     tuning = Tuning(EVERY_MOVE | {"width": 37.3, "run_speed": 4.93})

@@ -16,7 +16,7 @@ GOAL = box("goal", 1500, 960, 40, 40)
 
 
 def batch_of(level, **keys):
-    return Batch.of(load_level(level), Tuning(PLAIN | keys), version=1, frame_skip=1)
+    return Batch.of(load_level(level), Tuning(PLAIN | keys), reward="shaped", frame_skip=1)
 
 
 def paid(batch, actions):

@@ -42,7 +42,7 @@ def test_random_tunings_use_every_key():
 def random_play(rng, level, steps=150, players=64):
     """Each player's physics, and its record and lives after each frame: (steps, players)."""
     tunings = [Tuning(random_tuning(rng)) for _ in range(16)]
-    settings = Settings.check(tuning=tunings)
+    settings = Settings.check(tuning=tunings, reward="sparse")
     batch = Batch(players, LevelList([level], False), settings)
     batch.action_count = len(ACTIONS)
     batch.start(batch.everyone)

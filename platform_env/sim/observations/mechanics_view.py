@@ -1,4 +1,4 @@
-"""What version 1 appends to `state`. Its length, order and scales never change."""
+"""What `state` shows of ladders, keys, the dash and the like. Its layout never changes."""
 
 import math
 

@@ -23,11 +23,11 @@ _observe_pixels = by_size(pixel_view.observe_pixels, pixel_view.observe_pixels_i
 
 
 class Observer:
-    """A vector is version 0's state, sensors and tuning, and then what version 1 adds to each."""
+    """A vector is the state, sensors and tuning, and then what each shows of further mechanics."""
 
     def __init__(self, settings: Settings) -> None:
         sensors, tuning = settings.observation == "sensors", settings.observe_tuning
-        self._version, is_new = settings.version, settings.version >= 1
+        self._shows_mechanics = added = settings.shows_mechanics
         self.is_pixels = settings.observation == "pixels"
         self._has_varied_palette = settings.palette == "varied"
         self.is_state_alone = not (sensors or tuning or self.is_pixels)
@@ -37,10 +37,10 @@ class Observer:
         self._sensors_first = self._append(sensor_view.SLOTS, wanted=sensors)
         self._tuning_first = self._append(tuning_view.SLOTS, wanted=tuning)
         self.mechanics_first = self._append(
-            mechanics_view.SLOTS, wanted=is_new and not self.is_pixels
+            mechanics_view.SLOTS, wanted=added and not self.is_pixels
         )
-        self._added_sensors_first = self._append(sensor_view.ADDED_SLOTS, wanted=sensors and is_new)
-        self._added_tuning_first = self._append(tuning_view.ADDED_SLOTS, wanted=tuning and is_new)
+        self._added_sensors_first = self._append(sensor_view.ADDED_SLOTS, wanted=sensors and added)
+        self._added_tuning_first = self._append(tuning_view.ADDED_SLOTS, wanted=tuning and added)
 
         self.vector_size = len(self._slots)
         self.names = tuple(slot.name for slot in self._slots)
@@ -63,7 +63,7 @@ class Observer:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels(len(envs))(world, arrays, envs, rows, self._version)
+            _observe_pixels(len(envs))(world, arrays, envs, rows, self._shows_mechanics)
             if self._has_varied_palette:
                 pixel_view.recolour(world, arrays, envs, rows)
         else:

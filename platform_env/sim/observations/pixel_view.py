@@ -64,9 +64,9 @@ _PLAIN_ORDER = np.array([SOLID, ONE_WAY, HAZARD, GOAL])
 
 @kernel
 def observe_pixels(
-    world: World, arrays: EnvArrays, envs: Array, pictures: Array, version: int
+    world: World, arrays: EnvArrays, envs: Array, pictures: Array, mechanics: bool
 ) -> None:
-    """`pictures` is (environments, side, side × 3)."""
+    """`pictures` is (environments, side, side × 3). `mechanics` gives each kind its own look."""
     for env in envs:
         prefetch_after(world, arrays, env, VIEW_TILES / 2)
         player, physics, picture = arrays.players[env], arrays.physics[env], pictures[env]
@@ -83,18 +83,20 @@ def observe_pixels(
             for entry in nearby(world, level, left, top, view[2], view[3]):
                 box = world.boxes[world.entries[entry]]
                 if box.kind == kind:
-                    _paint_box(picture, view, box, player, physics, world, version)
-        _paint(picture, view, me, _player_colour(player) if version else _PLAYER)
-        if version:
+                    _paint_box(picture, view, box, player, physics, world, mechanics)
+        _paint(picture, view, me, _player_colour(player) if mechanics else _PLAYER)
+        if mechanics:
             _paint_inventory(picture, player, level)
 
 
 @parallel_kernel
 def observe_pixels_in_parallel(
-    world: World, arrays: EnvArrays, envs: Array, pictures: Array, version: int
+    world: World, arrays: EnvArrays, envs: Array, pictures: Array, mechanics: bool
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        observe_pixels(world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures, version)
+        observe_pixels(
+            world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures, mechanics
+        )
 
 
 @kernel
@@ -123,14 +125,14 @@ def _paint_box(
     player: Player,
     physics: Physics,
     world: World,
-    version: int,
+    mechanics: bool,
 ) -> None:
-    colour = _colour(box, player, physics) if version else _plain_colour(box.kind)
+    colour = _colour(box, player, physics) if mechanics else _plain_colour(box.kind)
     if colour == _HIDDEN or is_gone(player, box):
         return
     if box.slope:
         _paint_slope(picture, view, box, colour)
-    elif box.kind == LADDER and not version:  # its top alone, as a one-way floor
+    elif box.kind == LADDER and not mechanics:  # its top alone, as a one-way floor
         pixel = (view[3] - view[1]) / len(picture)
         _paint(picture, view, (box.left, box.top, box.right, box.top + pixel), colour)
     else:
@@ -139,7 +141,7 @@ def _paint_box(
 
 @inlined
 def _plain_colour(kind: int) -> int:
-    """Version 0's, which shows each box as the one of its four kinds that it acts like."""
+    """That of a solid, a one-way floor, a hazard or a goal, whichever the box acts like."""
     if kind in (SOLID, DOOR):
         return _SOLID
     if kind in (ONE_WAY, LADDER):

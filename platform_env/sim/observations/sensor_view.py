@@ -48,7 +48,7 @@ FLOOR, OVERHEAD, CEILING, DANGER = (state_view.SIZE + COLUMNS * n for n in range
 # Then pairs of left and right.
 LEDGE, WALL, SPIKE, NEXT_GAP, NEXT_DROP, NEXT_WIDTH = (DANGER + COLUMNS + 2 * n for n in range(6))
 GOAL_DX, GOAL_DY, WIDTH, HEIGHT = (NEXT_WIDTH + 2 + n for n in range(4))
-# Version 1 adds three profiles and two values. These count from the first of them.
+# ADDED_SLOTS are three profiles and two values. These count from the first of them.
 SPRINGS, LADDERS, STOMPABLE, SLOPE = (COLUMNS * n for n in range(4))
 ONE_WAY_BELOW = SLOPE + 1
 

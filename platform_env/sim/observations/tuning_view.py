@@ -19,7 +19,7 @@ _NAMES = """
 """
 _ADDED_NAMES = "climb_speed drop_through stomp_speed dash_speed dash_time dashes dash_aims"
 SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _NAMES.split()]
-ADDED_SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _ADDED_NAMES.split()]  # by version 1
+ADDED_SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _ADDED_NAMES.split()]
 
 
 @kernel
