@@ -13,10 +13,13 @@ from platform_env.envs.v0 import Version0
 from platform_env.envs.v1 import Version
 from platform_env.errors import InputError, unknown
 from platform_env.generator import ProceduralLevels
+from platform_env.generator.packing import generate
 from platform_env.generator.settings import PROCEDURAL_KEYS, ProceduralSettings, are_seeds
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import game_notes
-from platform_env.sim.batch import Batch
+from platform_env.sim import needed_kernels
+from platform_env.sim.batch import MAX_SIZE, Batch
+from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.reset import at_range_end
 from platform_env.sim.reward import shaping_notes
@@ -124,6 +127,13 @@ class EnvConfig:
     def make_batch(self, size: int, *, with_progress: bool = False) -> Batch:
         """`with_progress` measures progress even for the sparse reward."""
         with_distances = with_progress or self.settings.shaped
+        size = whole_number("num_envs", size, 1, MAX_SIZE)
+        compile_ahead(
+            *needed_kernels.to_start(with_distances=with_distances),
+            *needed_kernels.to_observe(size, self.settings),
+            needed_kernels.to_step(size),
+            *([generate] if self.procedural else []),
+        )
         if self.procedural is None:
             levels: LevelSet = LevelList(self.levels, with_distances)
         else:

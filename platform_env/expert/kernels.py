@@ -21,13 +21,30 @@ from platform_env.expert.records import (
     SINCE_SENT,
     STUMBLED,
     Cloud,
+    Follower,
+    Ledge,
     Pace,
+    Step,
 )
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.jit.compiling import inlined, kernel, outlined
-from platform_env.sim.records import RUNNING, WON, Array, Physics, World
+from platform_env.sim.records import (
+    RUNNING,
+    WON,
+    Array,
+    Array1,
+    Array2,
+    Byte,
+    Flag,
+    Float,
+    Long,
+    Physics,
+    Player,
+    ReadOnly,
+    World,
+)
+from platform_env.sim.rules.frame import advance_frame
 from platform_env.sim.timing_error import delay_of, receive, schedule
-from platform_env.solver.search.kernels import play_frame
 
 RETRY_SHARE = 0.6  # of stumbles, trusted to give another try: some are traps
 CRAMPED_LOSS = 0.004  # for arriving with no room at all, which only settles ties
@@ -36,7 +53,7 @@ SMALLEST_RISE = 1e-6  # of a cue, in px or frames, that a threshold can tell
 
 
 @kernel
-def fill_delays(timing_error: float, deviations: Array, delays: Array) -> None:
+def fill_delays(timing_error: float, deviations: Array1[Float], delays: Array1[Long]) -> None:
     for index in range(len(delays)):
         delays[index] = delay_of(timing_error, deviations[index])
 
@@ -48,12 +65,12 @@ def rehearse(
     pace: Pace,
     cloud: Cloud,
     kept: Cloud,
-    steps: Array,
-    ledges: Array,
-    delays: Array,
-    weights: Array,
-    order: Array,
-    ends: Array,
+    steps: Array1[Step],
+    ledges: Array1[Ledge],
+    delays: Array2[Long],
+    weights: Array1[Float],
+    order: Array1[Long],
+    ends: Array1[Byte],
     calibrate_until: int,
     bound: float,
 ) -> tuple[float, int]:
@@ -146,7 +163,7 @@ def _attempt(
             note_sent(follower, step.action, player.frame)
         for _ in range(pace.frame_skip):
             action = receive(episode, pending, player.frame)
-            outcome = play_frame(player, physics, world, level, action)
+            outcome = advance_frame(player, physics, world, level, action)
             if outcome == WON and room < 0:
                 if calibrate_until:
                     step = steps[follower.step]
@@ -172,7 +189,7 @@ def _let_go(world: World, physics: Physics, pace: Pace, kept: Cloud) -> int:
     schedule(episode, pending, player.frame + pace.lag, NOTHING)
     for _ in range(int(LETTING_GO_SECONDS * physics.fps)):
         action = receive(episode, pending, player.frame)
-        outcome = play_frame(player, physics, world, world.levels[0], action)
+        outcome = advance_frame(player, physics, world, world.levels[0], action)
         if outcome != RUNNING:
             return STUMBLED if outcome == WON else DIED
         if action == NOTHING and player.grounded and not player.vx:
@@ -206,7 +223,13 @@ def _copy(source: Cloud, row: int, target: Cloud, to: int) -> None:
 
 
 @kernel
-def fly(world: World, physics: Physics, players: Array, actions: Array, ends: Array) -> None:
+def fly(
+    world: World,
+    physics: Physics,
+    players: Array1[Player],
+    actions: Array2[Byte],
+    ends: Array1[Byte],
+) -> None:
     """Play each row of `actions` on its player, to a touchdown, a key or the end of the life.
 
     `ends` receives the outcome, which is RUNNING for the first two and if the actions run out.
@@ -215,7 +238,7 @@ def fly(world: World, physics: Physics, players: Array, actions: Array, ends: Ar
         player, outcome = players[row], RUNNING
         start, keys = player.frame, player.keys
         for action in actions[row]:
-            outcome = play_frame(player, physics, world, world.levels[0], int(action))
+            outcome = advance_frame(player, physics, world, world.levels[0], int(action))
             has_arrived = player.landed_frame > start or player.keys != keys
             never_left = player.frame - start > physics.fps / 2
             if outcome != RUNNING or (player.grounded and (has_arrived or never_left)):
@@ -225,7 +248,12 @@ def fly(world: World, physics: Physics, players: Array, actions: Array, ends: Ar
 
 @kernel
 def find_ledges(
-    world: World, physics: Physics, ledges: Array, first: int, players: Array, found: Array
+    world: World,
+    physics: Physics,
+    ledges: Array1[Ledge],
+    first: int,
+    players: ReadOnly[Player],
+    found: Array1[Long],
 ) -> None:
     """Where `found` is negative, put the player's row of `ledges`, looking from `first` on."""
     for row in range(len(players)):
@@ -241,13 +269,13 @@ def decide(
     world: World,
     physics: Physics,
     pace: Pace,
-    steps: Array,
-    ledges: Array,
-    followers: Array,
-    players: Array,
-    landed_actions: Array,
-    envs: Array,
-    is_lost: Array,
+    steps: Array1[Step],
+    ledges: Array1[Ledge],
+    followers: Array1[Follower],
+    players: ReadOnly[Player],
+    landed_actions: ReadOnly[Byte],
+    envs: Array1[Long],
+    is_lost: Array1[Flag],
 ) -> int:
     """One decision in each of these real episodes. Returns how many have just stumbled."""
     stumbles = 0

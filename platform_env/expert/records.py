@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.sim.records import Array, Byte, Flag, Float, Int, dtype_of
+from platform_env.sim.jit.references import by_reference
+from platform_env.sim.records import (
+    Array1,
+    Array2,
+    Byte,
+    Episode,
+    Flag,
+    Float,
+    Int,
+    Player,
+    dtype_of,
+)
 
 # Cues: what the expert watches in order to time a change.
 AHEAD_X, AHEAD_Y, SINCE_SENT, SINCE_LANDED, SINCE_TOUCHDOWN, CLOCK, NEVER = range(7)
@@ -69,10 +80,11 @@ LEDGE, STEP, FOLLOWER, PACE = map(dtype_of, (Ledge, Step, Follower, Pace))
 AT_GOAL = np.array([(0, 0, 0, 0, GOAL, 0, False, 0)], LEDGE)  # no player is ever on it
 
 
+@by_reference
 class Cloud(NamedTuple):
     """Copies of the player, which differ by their delays. Those of row 0 are all the mean."""
 
-    players: Array  # PLAYER
-    followers: Array  # FOLLOWER
-    episodes: Array  # EPISODE, for the changes that are still on their way
-    pending: Array
+    players: Array1[Player]
+    followers: Array1[Follower]
+    episodes: Array1[Episode]  # for the changes that are still on their way
+    pending: Array2[Byte]

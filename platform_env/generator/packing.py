@@ -10,7 +10,7 @@ from platform_env.generator.layout import SPAWN_X, draw_level
 from platform_env.generator.motions import ARCS_PER_MOTION, set_firing, set_launch, set_patrolling
 from platform_env.sim.jit.compiling import kernel, outlined
 from platform_env.sim.jit.rng import below, uniform
-from platform_env.sim.records import Array, Int, Layout, World
+from platform_env.sim.records import Array, Array1, Episode, Int, Layout, Long, World
 from platform_env.sim.world import grid
 from platform_env.sim.world.distance_field import FIELD_CELL_TILES
 from platform_env.sim.world.kinds import ENEMY, FLOORS, KEY, LADDER, SPRING, is_among
@@ -33,11 +33,11 @@ class Capacity:
 @kernel
 def generate(
     world: World,
-    episodes: Array,
-    envs: Array,
-    all_limits: Array,
-    difficulties: Array,
-    cursors: Array,
+    episodes: Array1[Episode],
+    envs: Array1[Long],
+    all_limits: Array1[JumpLimits],
+    difficulties: Array1[Long],
+    cursors: Array1[Cursor],
     capacity: Capacity,
 ) -> None:
     """Build the level of each environment's `level_id`.

@@ -9,9 +9,10 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.levels.model import KINDS
-from platform_env.sim import kernels, reset
+from platform_env.sim import kernels, needed_kernels, reset
 from platform_env.sim.actions import ACTION_COUNT, ACTIONS
 from platform_env.sim.catalog import Catalog
+from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.jit.threads import by_size
 from platform_env.sim.observations.observer import Observer
@@ -94,6 +95,7 @@ class Batch:
     def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":
         """Players on one level, seeded with 0 to size − 1 and reset. The reward is sparse."""
         settings = Settings.check(tuning=tuning, **{"reward": "sparse"} | more)
+        compile_ahead(*needed_kernels.to_start(with_distances=settings.shaped))
         batch = cls(size, LevelList([level], settings.shaped), settings)
         batch.action_count = len(ACTIONS)
         batch.start(batch.everyone)

@@ -3,12 +3,23 @@
 from numba import prange
 
 from platform_env.sim.episode import step
-from platform_env.sim.jit.compiling import inlined, kernel, parallel_kernel
+from platform_env.sim.jit.compiling import kernel, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.jit.threads import CHUNK
 from platform_env.sim.observations.mechanics_view import observe_mechanics
 from platform_env.sim.observations.state_view import observe_state
-from platform_env.sim.records import Array, Edges, EnvArrays, World
+from platform_env.sim.records import (
+    Array1,
+    Array2,
+    Byte,
+    Edges,
+    EnvArrays,
+    Float,
+    Float32,
+    Long,
+    ReadOnly,
+    World,
+)
 from platform_env.sim.world.geometry import moving_edges, travel
 
 
@@ -16,13 +27,13 @@ from platform_env.sim.world.geometry import moving_edges, travel
 def step_range(
     world: World,
     arrays: EnvArrays,
-    actions: Array,
+    actions: ReadOnly[Long],
     frames: int,
     shaped: bool,
-    states: Array,
+    states: Array2[Float32],
     mechanics_first: int,
-    rewards: Array,
-    outcomes: Array,
+    rewards: Array1[Float],
+    outcomes: Array1[Byte],
     first: int,
     stop: int,
 ) -> None:
@@ -38,13 +49,13 @@ def step_range(
 def step_in_parallel(
     world: World,
     arrays: EnvArrays,
-    actions: Array,
+    actions: ReadOnly[Long],
     frames: int,
     shaped: bool,
-    states: Array,
+    states: Array2[Float32],
     mechanics_first: int,
-    rewards: Array,
-    outcomes: Array,
+    rewards: Array1[Float],
+    outcomes: Array1[Byte],
     first: int,
     stop: int,
 ) -> None:
@@ -73,7 +84,7 @@ def step_alone(
     action: int,
     frames: int,
     shaped: bool,
-    state: Array,
+    state: Array1[Float32],
     mechanics_first: int,
 ) -> tuple[float, int]:
     reward = step(world, arrays, 0, action, frames, shaped)
@@ -83,14 +94,20 @@ def step_alone(
 
 @kernel
 def observe_states(
-    world: World, arrays: EnvArrays, envs: Array, states: Array, mechanics_first: int
+    world: World,
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    states: Array2[Float32],
+    mechanics_first: int,
 ) -> None:
     for env in envs:
         _observe(world, arrays, env, states[env], mechanics_first)
 
 
-@inlined
-def _observe(world: World, arrays: EnvArrays, env: int, out: Array, mechanics_first: int) -> None:
+@kernel
+def _observe(
+    world: World, arrays: EnvArrays, env: int, out: Array1[Float32], mechanics_first: int
+) -> None:
     """The `state` slots. Those of the mechanics begin at `mechanics_first`, unless that is 0."""
     enemies = observe_state(world, arrays, env, out)
     if mechanics_first:
@@ -105,7 +122,7 @@ def starting_edges(world: World, row: int) -> Edges:
 
 
 @kernel
-def locate_moving_things(world: World, arrays: EnvArrays, env: int, places: Array) -> None:
+def locate_moving_things(world: World, arrays: EnvArrays, env: int, places: Array2[Float]) -> None:
     """`places` receives the edges of each of the level's moving things, (things, 4)."""
     first = world.levels[arrays.episodes[env].level].motion_first
     for index in range(len(places)):

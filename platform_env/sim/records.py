@@ -4,16 +4,29 @@ Each class names the fields of a NumPy structured dtype, and is never instantiat
 Lengths are pixels, speeds are per frame unless said, and y grows downward.
 """
 
-from typing import Annotated, Any, NamedTuple, TypeAlias, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import TypeAliasType
 
+from platform_env.sim.jit.references import by_reference
+
+T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]
+# What a kernel takes: contiguous arrays of 1 to 3 dimensions, such as Array1[Player].
+Array1 = TypeAliasType("Array1", Array, type_params=(T,))
+Array2 = TypeAliasType("Array2", Array, type_params=(T,))
+Array3 = TypeAliasType("Array3", Array, type_params=(T,))
+ReadOnly = TypeAliasType("ReadOnly", Array, type_params=(T,))  # an Array1 that may be a view
+
 Float: TypeAlias = Annotated[float, np.float64]
+Float32: TypeAlias = Annotated[float, np.float32]
 Int: TypeAlias = Annotated[int, np.int32]
+Index: TypeAlias = Annotated[int, np.uint32]
 Short: TypeAlias = Annotated[int, np.int16]
 Byte: TypeAlias = Annotated[int, np.int8]
+Channel: TypeAlias = Annotated[int, np.uint8]  # of a colour
 Long: TypeAlias = Annotated[int, np.int64]
 Flag: TypeAlias = Annotated[bool, np.bool_]
 Edges: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
@@ -233,22 +246,24 @@ PLAYER, PHYSICS, EPISODE, RESET_OVERRIDES, BOX, MOTION, ARC, LAYOUT = map(
 )
 
 
+@by_reference
 class World(NamedTuple):
     """Any number of levels, in shared tables."""
 
-    levels: Array  # LAYOUT
-    boxes: Array  # BOX
-    motions: Array  # MOTION
-    arcs: Array  # ARC
-    cells: Array  # uint32: where each grid cell's entries begin
-    entries: Array  # uint32: rows of `boxes`
-    distance_field: Array  # float32: cells to the goal, for the shaped reward
+    levels: Array1[Layout]
+    boxes: Array1[Box]
+    motions: Array1[Motion]
+    arcs: Array1[Arc]
+    cells: Array1[Index]  # where each grid cell's entries begin
+    entries: Array1[Index]  # rows of `boxes`
+    distance_field: Array1[Float32]  # cells to the goal, for the shaped reward
 
 
+@by_reference
 class EnvArrays(NamedTuple):
     """One row for each environment."""
 
-    players: Array  # PLAYER
-    episodes: Array  # EPISODE
-    physics: Array  # PHYSICS
-    pending: Array  # (environments, timing.QUEUE_FRAMES) int8
+    players: Array1[Player]
+    episodes: Array1[Episode]
+    physics: Array1[Physics]
+    pending: Array2[Byte]  # QUEUE_FRAMES of actions that are on their way

@@ -9,16 +9,22 @@ import numpy as np
 from platform_env.sim import timing_error
 from platform_env.sim.actions import BY_BUTTONS
 from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.jit.references import by_reference
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import (
     RUNNING,
     Array,
+    Array1,
+    Array2,
+    Array3,
     EnvArrays,
     Episode,
     Flag,
     Float,
     Int,
+    Long,
     Player,
+    ResetOverrides,
     World,
     dtype_of,
 )
@@ -45,15 +51,16 @@ class Span:
     whole: Flag
 
 
+@by_reference
 class ResetTable(NamedTuple):
     """What episodes are drawn from."""
 
-    rows: Array  # (tunings, Physics fields)
-    completed: Array  # the same rows as last completed, since fitting a jump can be slow
-    spans: Array  # (tunings, ranges) of Span
-    own_rows: Array  # the row of each of the levels' own tunings
-    drawn_rows: Array  # the rows to draw from; empty for the level's own
-    timing_errors_ms: Array
+    rows: Array2[Float]  # (tunings, Physics fields)
+    completed: Array2[Float]  # the same rows as last completed, since fitting a jump can be slow
+    spans: Array2[Span]  # (tunings, ranges)
+    own_rows: Array1[Long]  # the row of each of the levels' own tunings
+    drawn_rows: Array1[Long]  # the rows to draw from; empty for the level's own
+    timing_errors_ms: Array1[Float]
     frame_limit: int
 
 
@@ -87,14 +94,19 @@ def make_reset_table(
         spans,
         np.array([row_of.get(tuning, -1) for tuning in own], np.int64),
         np.array([row_of[tuning] for tuning in settings.tunings], np.int64),
-        np.array(settings.timing_errors_ms),
+        np.array(settings.timing_errors_ms, float),
         min((settings.max_episode_steps or NO_FRAME_LIMIT) * settings.frame_skip, NO_FRAME_LIMIT),
     )
 
 
 @kernel
 def draw_levels(
-    episodes: Array, overrides: Array, envs: Array, first: int, count: int, listed: Array
+    episodes: Array1[Episode],
+    overrides: Array1[ResetOverrides],
+    envs: Array1[Long],
+    first: int,
+    count: int,
+    listed: Array1[Long],
 ) -> None:
     """Each draws one of `count` ids: those `listed`, or without any, those from `first` on."""
     for env in envs:
@@ -111,11 +123,11 @@ def begin_episodes(
     world: World,
     arrays: EnvArrays,
     table: ResetTable,
-    overrides: Array,
-    envs: Array,
-    fields: Array,
-    range_ends: Array,
-    drawn: Array,
+    overrides: Array1[ResetOverrides],
+    envs: Array1[Long],
+    fields: Array2[Float],
+    range_ends: Array3[Float],
+    drawn: Array2[Float],
 ) -> None:
     """`fields` views `arrays.physics` as floats. `drawn` receives the values from the ranges.
 
@@ -158,7 +170,7 @@ def begin_episodes(
 
 
 @kernel
-def resume_episodes(world: World, arrays: EnvArrays, envs: Array) -> None:
+def resume_episodes(world: World, arrays: EnvArrays, envs: Array1[Long]) -> None:
     """After players were put somewhere else, with their buttons and clocks."""
     for env in envs:
         _start_from_player(world, arrays, env)

@@ -6,6 +6,7 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,50 +28,48 @@ def cache_folder() -> Path:
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    """One kernel's files. Where the folder can't be written, each process compiles for itself."""
+    """One kernel's file. Where the folder can't be written, each process compiles for itself."""
 
-    def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher = dispatcher
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
 
-    def path(self, signature: tuple[Any, ...]) -> Path:
-        function = self._dispatcher.py_func
+    @cached_property
+    def path(self) -> Path:
+        kernel = self._kernel
         key = (
-            digest_of(function),
+            digest_of(kernel.py_func),
             digest_of_compiler(),
-            sorted(self._dispatcher.targetoptions.items()),
-            [_described(argument) for argument in signature],
-            self._dispatcher.targetctx.codegen().magic_tuple(),  # the processor
+            sorted(kernel.targetoptions.items()),
+            str(kernel.signature),
+            kernel.targetctx.codegen().magic_tuple(),  # the processor
             (numba.__version__, sys.implementation.cache_tag, numba.config.BOUNDSCHECK),
         )
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:20]
-        return cache_folder() / f"{function.__name__}-{digest}.nbc"
+        return cache_folder() / f"{kernel.__name__}-{digest}.nbc"
+
+    @cached_property
+    def lock(self) -> FileLock:
+        """Held by the process that is compiling the kernel."""
+        return FileLock(self.path.with_suffix(".lock"))
 
     @contextmanager
-    def locked(self, signature: tuple[Any, ...]) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """A process that needs what another is compiling waits for it."""
-        path = self.path(signature)
         with ExitStack() as stack:
-            if not path.exists():
+            if not self.path.exists():
                 with suppress(OSError):
-                    stack.enter_context(FileLock(path.with_suffix(".lock")))
+                    stack.enter_context(self.lock)
             yield
 
-    def load_overload(self, signature: tuple[Any, ...], context: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:
-            state = pickle.loads(self.path(signature).read_bytes())
+            state = pickle.loads(self.path.read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):  # absent, or cut short
             return None
         return CompileResult._rebuild(context, *state)
 
-    def save_overload(self, signature: tuple[Any, ...], result: Any) -> None:
+    def save_overload(self, signature: Any, result: Any) -> None:
         assert not result.library.has_dynamic_globals, "it holds this process's addresses"
-        with suppress(OSError), replacing(self.path(signature)) as draft:
+        with suppress(OSError), replacing(self.path) as draft:
             draft.write_bytes(dumps(result._reduce()))
-
-
-def _described(argument: Any) -> Any:
-    """A named tuple's type prints without its fields' names."""
-    if isinstance(argument, numba.types.BaseNamedTuple):
-        return argument.fields, [_described(member) for member in argument.types]
-    return str(argument)

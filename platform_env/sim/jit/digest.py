@@ -1,11 +1,11 @@
-"""A digest of all that a compiled function is made from, so that only a real change recompiles."""
+"""All that a compiled function is made from, so that only a real change recompiles it."""
 
 import hashlib
 import inspect
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ import numpy as np
 def digest_of(function: FunctionType) -> str:
     """Of its code, and of the constants and functions that it names, however deep."""
     parts = [function.__module__, function.__qualname__, function.__defaults__]
-    parts += _code_parts(function.__code__, function.__globals__)
+    parts += [_described(function.__code__), *map(_described, _named_by(function))]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
@@ -26,22 +26,42 @@ def digest_of_compiler() -> str:
     return hashlib.sha256(repr(sources).encode()).hexdigest()
 
 
-def _code_parts(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
-    yield code.co_code, code.co_names
-    for constant in code.co_consts:
-        yield list(_code_parts(constant, scope)) if isinstance(constant, CodeType) else constant
-    # A name may be a global, or an attribute of a module that is one.
-    modules = [scope[name] for name in code.co_names if _is_our_module(scope.get(name))]
-    for names in (scope, *map(vars, modules)):
-        yield [_described(names[name]) for name in code.co_names if name in names]
+@cache
+def compiled_into(function: FunctionType) -> frozenset[FunctionType]:
+    """Itself, and the functions of which it gets a copy."""
+    callees = [value for value in _named_by(function) if hasattr(value, "py_func")]
+    copied = (compiled_into(each.py_func) for each in callees if not _is_kernel(each))
+    return frozenset({function}).union(*copied)
+
+
+def kernels_called_by(function: FunctionType) -> set[Any]:
+    named = (value for each in compiled_into(function) for value in _named_by(each))
+    return set(filter(_is_kernel, named))
+
+
+def _named_by(function: FunctionType) -> Iterator[Any]:
+    """A name may be a global, an attribute of a module that is one, or of an enclosing function."""
+    scope, names = function.__globals__, function.__code__.co_names
+    modules = [scope[name] for name in names if _is_our_module(scope.get(name))]
+    for values in (scope, *map(vars, modules)):
+        yield from (values[name] for name in names if name in values)
+    yield from (cell.cell_contents for cell in function.__closure__ or ())
 
 
 def _is_our_module(value: Any) -> bool:
     return isinstance(value, ModuleType) and value.__name__.startswith("platform_env.")
 
 
+def _is_kernel(value: Any) -> bool:
+    return hasattr(type(value), "function_type")
+
+
 def _described(value: Any) -> Any:
     """Something whose `repr` says all of the value, and is the same in every process."""
+    if _is_kernel(value):
+        return value.name, str(value.signature)
+    if inspect.iscode(value):
+        return value.co_code, value.co_names, _described(value.co_consts)
     if isinstance(value, ModuleType):
         return value.__name__
     if isinstance(value, np.ndarray):

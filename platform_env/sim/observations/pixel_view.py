@@ -10,7 +10,20 @@ from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.jit.compiling import inlined, kernel, outlined, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.jit.threads import CHUNK
-from platform_env.sim.records import Array, Box, Edges, EnvArrays, Layout, Physics, Player, World
+from platform_env.sim.records import (
+    Array,
+    Array1,
+    Array3,
+    Box,
+    Channel,
+    Edges,
+    EnvArrays,
+    Layout,
+    Long,
+    Physics,
+    Player,
+    World,
+)
 from platform_env.sim.world.geometry import body, edges, is_gone, surface
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import (
@@ -64,7 +77,7 @@ _PLAIN_ORDER = np.array([SOLID, ONE_WAY, HAZARD, GOAL])
 
 @kernel
 def observe_pixels(
-    world: World, arrays: EnvArrays, envs: Array, pictures: Array, mechanics: bool
+    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel], mechanics: bool
 ) -> None:
     """`pictures` is (environments, side, side × 3). `mechanics` gives each kind its own look."""
     for env in envs:
@@ -91,7 +104,7 @@ def observe_pixels(
 
 @parallel_kernel
 def observe_pixels_in_parallel(
-    world: World, arrays: EnvArrays, envs: Array, pictures: Array, mechanics: bool
+    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel], mechanics: bool
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
         observe_pixels(
@@ -100,7 +113,9 @@ def observe_pixels_in_parallel(
 
 
 @kernel
-def recolour(world: World, arrays: EnvArrays, envs: Array, pictures: Array) -> None:
+def recolour(
+    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel]
+) -> None:
     """Give each level colours of its own. Those that differed still do."""
     for env in envs:
         level, picture = world.levels[arrays.episodes[env].level], pictures[env]

@@ -17,10 +17,14 @@ from platform_env.sim.observations.state_view import DISTANCE_UNIT, within
 from platform_env.sim.records import (
     EPSILON,
     Array,
+    Array1,
+    Array2,
     Box,
     Edges,
     EnvArrays,
+    Float32,
     Layout,
+    Long,
     Physics,
     Player,
     World,
@@ -79,7 +83,11 @@ ADDED_SLOTS = [
 
 @kernel
 def observe_sensors(
-    world: World, arrays: EnvArrays, envs: Array, observations: Array, added_first: int
+    world: World,
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    observations: Array2[Float32],
+    added_first: int,
 ) -> None:
     """Fills SLOTS, and ADDED_SLOTS from the index `added_first` unless that is 0."""
     for env in envs:
@@ -96,7 +104,11 @@ def observe_sensors(
 
 @parallel_kernel
 def observe_sensors_in_parallel(
-    world: World, arrays: EnvArrays, envs: Array, observations: Array, added_first: int
+    world: World,
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    observations: Array2[Float32],
+    added_first: int,
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
         some = envs[chunk * CHUNK : (chunk + 1) * CHUNK]

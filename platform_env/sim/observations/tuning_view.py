@@ -5,7 +5,7 @@ import numpy as np
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.observations.slots import Slot
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, SPEED_UNIT, TIMER_UNIT
-from platform_env.sim.records import Array, EnvArrays
+from platform_env.sim.records import Array1, Array2, EnvArrays, Float32, Long
 
 GRAVITY_UNIT = 50.0  # tiles per second²
 TIMING_ERROR_UNIT = 0.05  # seconds
@@ -24,7 +24,11 @@ ADDED_SLOTS = [Slot(f"tuning_{name}", 0, LIMIT) for name in _ADDED_NAMES.split()
 
 @kernel
 def observe_tuning(
-    arrays: EnvArrays, envs: Array, observations: Array, first: int, added_first: int
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    observations: Array2[Float32],
+    first: int,
+    added_first: int,
 ) -> None:
     """Fills SLOTS from the index `first`, and ADDED_SLOTS from `added_first` unless that is 0."""
     for env in envs:

@@ -5,7 +5,7 @@ The frame is written once, and compiled with and without those parts, so that ot
 for them.
 """
 
-from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
 from platform_env.sim.records import FELL, KILLED, RUNNING, WON, Layout, Physics, Player, World
 from platform_env.sim.rules.collision import feel_for_walls, land_if_on_floor, move_x, move_y
 from platform_env.sim.rules.dash import dash, restore_dashes
@@ -20,7 +20,7 @@ from platform_env.sim.world.kinds import DEADLY
 LONG_AGO = -(2**20)  # a frame
 
 
-@inlined
+@kernel
 def advance_frame(
     player: Player, physics: Physics, world: World, level: Layout, action: int
 ) -> int:
@@ -77,7 +77,7 @@ def _frame(
     return FELL if player.y > level.height else RUNNING
 
 
-@outlined
+@kernel
 def spawn(
     player: Player, physics: Physics, world: World, level: Layout, x: float, y: float
 ) -> None:

@@ -12,7 +12,17 @@ import numpy as np
 from platform_env.levels import Level
 from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.jit.compiling import allocating_kernel, inlined, kernel, outlined
-from platform_env.sim.records import Array, Layout, Physics, Player, World
+from platform_env.sim.records import (
+    Array,
+    Array1,
+    Array2,
+    Float,
+    Layout,
+    Long,
+    Physics,
+    Player,
+    World,
+)
 from platform_env.sim.world.flood_fill import (
     UNREACHED,
     clear_marks,
@@ -77,7 +87,7 @@ def _first_cell(level: Layout, keys: int, drops: bool) -> int:
 
 
 @kernel
-def layer_start(levels: Array, row: int, keys: int, drops: bool) -> int:
+def layer_start(levels: Array1[Layout], row: int, keys: int, drops: bool) -> int:
     """For Python: the index in World.distance_field at which a layer begins."""
     return _first_cell(levels[row], keys, drops)
 
@@ -120,7 +130,7 @@ def _blend(field: Array, first: int, level: Layout, x: float, y: float) -> float
 
 
 @allocating_kernel
-def fill_distance_fields(world: World, rows: Array, route: Array) -> None:
+def fill_distance_fields(world: World, rows: Array1[Long], route: Array2[Float]) -> None:
     """Fill in `world.distance_field` and the distances from the spawn, for these levels.
 
     A `route` has the x and y of the body's centre, and the keys held, on each frame. Given one, the

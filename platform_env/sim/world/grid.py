@@ -5,7 +5,7 @@ a cell is answered by one list. There is a fine grid, a coarse one, and a list o
 """
 
 from platform_env.sim.jit.compiling import inlined, kernel
-from platform_env.sim.records import Array, Box, Layout, World
+from platform_env.sim.records import Array1, Box, Layout, World
 
 CELL_TILES = 3
 COARSENESS = 8  # fine cells along a coarse one
@@ -70,7 +70,7 @@ def _listing_cells(level: Layout, tier: int, box: Box) -> tuple[range, range]:
 
 
 @kernel
-def index_size(levels: Array, row: int, boxes: Array) -> tuple[int, int]:
+def index_size(levels: Array1[Layout], row: int, boxes: Array1[Box]) -> tuple[int, int]:
     """How many rows of `cells` and of `entries` a level's index takes."""
     level = levels[row]
     entries = 0

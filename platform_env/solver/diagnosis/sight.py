@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from platform_env.sim.jit.compiling import inlined, kernel
-from platform_env.sim.records import Array
+from platform_env.sim.records import Array, Array1, Array2, Float
 from platform_env.sim.world.kinds import HAZARD, ONE_WAY
 from platform_env.solver.game import Game
 from platform_env.solver.proof import terrain
@@ -48,7 +48,14 @@ def compile_sight() -> None:
 
 
 @kernel
-def _nearest_clear(obstacles: Array, x: Array, y: Array, dx: Array, dy: Array, floor: float) -> int:
+def _nearest_clear(
+    obstacles: Array2[Float],
+    x: Array1[Float],
+    y: Array1[Float],
+    dx: Array1[Float],
+    dy: Array1[Float],
+    floor: float,
+) -> int:
     """In a scattered order few rows improve on the best so far, and only those are tested."""
     best, least, blocker = -1, math.inf, 0
     for turn in range(len(x)):

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from platform_env.sim.jit.compiling import kernel
-from platform_env.sim.records import Array, Physics, Player
+from platform_env.sim.records import Array, Array1, Float, Physics, Player
 from platform_env.sim.rules.collision import destination
 from platform_env.sim.rules.movement import STILL, fall, take_off
 from platform_env.solver.game import Game
@@ -92,7 +92,7 @@ def _chained(first: Array, second: Array) -> Array:
 
 @kernel
 def _highest_flight(
-    physics: Physics, player: Player, speed: float, sustained: bool, heights: Array
+    physics: Physics, player: Player, speed: float, sustained: bool, heights: Array1[Float]
 ) -> None:
     """Each frame takes the least downward speed open to a player who is no faster upward.
 

@@ -1,8 +1,20 @@
 """Best-first search over the simulation's own frames."""
 
 from platform_env.sim.actions import ACTION_COUNT, DIRECTION, HOLDS_JUMP, WITH_JUMP, WITHOUT_JUMP
-from platform_env.sim.jit.compiling import inlined, kernel, outlined
-from platform_env.sim.records import RUNNING, WON, Array, Layout, Physics, Player, World
+from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.records import (
+    RUNNING,
+    WON,
+    Array,
+    Array1,
+    Array2,
+    Byte,
+    Float,
+    Int,
+    Physics,
+    Player,
+    World,
+)
 from platform_env.sim.rules.frame import advance_frame
 from platform_env.solver.search.choices import jump_matters, nearest_to, worth_trying
 from platform_env.solver.search.frontier import pop, push, slot_of
@@ -36,11 +48,11 @@ _DEAD, _LATE, _ALIVE, _DONE = range(4)
 def explore(
     world: World,
     physics: Physics,
-    actions: Array,
+    actions: Array1[Byte],
     tree: Tree,
     resolution: Resolution,
-    waypoints: Array,
-    no_jump_zones: Array,
+    waypoints: Array1[Waypoint],
+    no_jump_zones: Array2[Float],
     node_limit: int,
     expansions: int,
 ) -> int:
@@ -87,27 +99,24 @@ def explore(
 
 
 @kernel
-def fill_table(table: Array, nodes: Array, count: int) -> None:
+def fill_table(table: Array1[Int], nodes: Array1[Node], count: int) -> None:
     for row in range(1, count):
         table[slot_of(table, nodes, nodes[row].state_hash)] = row + 1
 
 
 @kernel
-def play(world: World, physics: Physics, players: Array, actions: Array) -> tuple[int, int]:
+def play(
+    world: World, physics: Physics, players: Array1[Player], actions: Array1[Byte]
+) -> tuple[int, int]:
     """Fill `players` on from its first row, to the first ending. Returns the frames and outcome."""
     for frame in range(len(actions)):
         players[frame + 1] = players[frame]
-        outcome = play_frame(
+        outcome = advance_frame(
             players[frame + 1], physics, world, world.levels[0], int(actions[frame])
         )
         if outcome != RUNNING:
             return frame + 1, outcome
     return len(actions), RUNNING
-
-
-@outlined
-def play_frame(player: Player, physics: Physics, world: World, level: Layout, action: int) -> int:
-    return advance_frame(player, physics, world, level, action)
 
 
 @inlined
@@ -194,7 +203,7 @@ def _advance(
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
     heading, dash_left = player.direction * had_footing, player.dash_left
-    outcome = play_frame(player, physics, world, world.levels[0], int(node.action))
+    outcome = advance_frame(player, physics, world, world.levels[0], int(node.action))
     node.frames += 1
     node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
     if player.dash_left > dash_left:

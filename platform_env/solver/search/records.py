@@ -1,10 +1,20 @@
 """The records that the compiled search works on, in the manner of `sim.records`."""
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from platform_env.sim.records import Array, Byte, Flag, Float, Int, Long, Short, dtype_of
+from platform_env.sim.jit.references import by_reference
+from platform_env.sim.records import (
+    Array1,
+    Byte,
+    Flag,
+    Float,
+    Float32,
+    Int,
+    Long,
+    Player,
+    Short,
+    dtype_of,
+)
 
 # How a call of `explore` ends.
 FOUND, EXHAUSTED, PAUSED = range(3)
@@ -21,7 +31,7 @@ class Node:
 
     state_hash: Long
     parent: Int  # -1 at the root
-    cost: Annotated[float, np.float32]  # frames, plus a price for each jump and change of action
+    cost: Float32  # frames, plus a price for each jump and change of action
     frames: Short  # for which `action` was held
     action: Byte
     waypoint: Byte  # the row of the waypoints that it is heading for
@@ -65,7 +75,7 @@ class Counts:
 
 
 class Entry:
-    priority: Annotated[float, np.float32]
+    priority: Float32
     node: Int
 
 
@@ -74,11 +84,12 @@ NODE, RESOLUTION, WAYPOINT, COUNTS, ENTRY = map(
 )
 
 
+@by_reference
 class Tree(NamedTuple):
     """A search in progress. The row after the last node is where the next is tried out."""
 
-    players: Array  # PLAYER
-    nodes: Array  # NODE
-    waiting: Array  # ENTRY: a heap of the nodes not yet expanded
-    table: Array  # int32: a hash table of node + 1, by state_hash; 0 is empty
-    counts: Array  # one COUNTS
+    players: Array1[Player]
+    nodes: Array1[Node]
+    waiting: Array1[Entry]  # a heap of the nodes not yet expanded
+    table: Array1[Int]  # a hash table of node + 1, by state_hash; 0 is empty
+    counts: Array1[Counts]  # of one row
