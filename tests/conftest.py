@@ -10,13 +10,14 @@ import json
 from typing import NamedTuple
 
 import pytest
-from support.precompiling import precompile
 
 
 def pytest_configure(config):
     """Runs before pytest-xdist starts its workers, in which `numprocesses` is None."""
     is_whole_suite = config.args_source != pytest.Config.ArgsSource.ARGS
     if is_whole_suite and config.getoption("numprocesses", None) and not config.option.collectonly:
+        from support.precompiling import precompile
+
         precompile()
 
 

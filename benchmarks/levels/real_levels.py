@@ -20,7 +20,7 @@ from platform_env import InputError, Level, Tuning, files, load_level, solve
 from platform_env.levels.model import Box
 from platform_env.levels.spawning import body_size, free_spawn
 from platform_env.sim.actions import UP, action_of
-from platform_env.sim.scene import PlayerView
+from platform_env.sim.player_state import PlayerView
 from platform_env.solver.solution import Solution
 
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes"

@@ -121,7 +121,7 @@ FILES: dict[str, Callable[[], str]] = {
         BARE + "".join(f'{BOX}name = "{n}"\n' for n in range(17)).replace("solid", "key")
     ),
     "stomped enemies.toml": lambda: (
-        f'tuning = "smb-stomp"\n{BARE}' + BOX.replace("solid", "enemy") * 65
+        f'tuning = "smb-stomp"\n{BARE}' + BOX.replace("solid", "enemy") * 1025
     ),
     "selectors.toml": lambda: f'map = "S"\nsolid = {list(range(10_001))}',
     "path.toml": lambda: f"{BARE}{BOX}path = {[[9, 0]] * 257}",

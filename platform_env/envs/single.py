@@ -10,8 +10,8 @@ from gymnasium import spaces
 from platform_env.envs.adapter import RENDER_MODES, Adapter, stream_from
 from platform_env.sim.actions import ACTIONS, DOWN, UP, Buttons
 from platform_env.sim.batch import Snapshot, action_error
+from platform_env.sim.player_state import PlayerView
 from platform_env.sim.records import RUNNING, TIMED_OUT, Array
-from platform_env.sim.scene import PlayerView
 
 
 class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):

@@ -4,14 +4,19 @@ from dataclasses import replace
 from functools import cached_property
 
 from platform_env.errors import InputError
+from platform_env.expert import kernels
 from platform_env.expert.rehearsal import Rehearser
 from platform_env.expert.strategy import Strategy, compile_planning
 from platform_env.expert.windows import windows_of
 from platform_env.levels import Level, LevelLike, load_level, notes
 from platform_env.levels.model import Ignored
+from platform_env.sim import needed_kernels
+from platform_env.sim.jit.ahead import compile_ahead
+from platform_env.sim.kernels import step_range
 from platform_env.solver.finding import find_route
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
+from platform_env.solver.search import kernels as search
 from platform_env.solver.search.best_first import Budget, OutOfBudgetError
 from platform_env.solver.solution import Solution
 from platform_env.tuning import TuningLike, load_tuning
@@ -24,6 +29,14 @@ HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 
 class NoPlanError(Exception):
     """Says why the expert has nothing to play."""
+
+
+def compile_analysis() -> None:
+    """All that solving, planning and playing the plans call, at once."""
+    compile_ahead(
+        *needed_kernels.to_start(with_distances=True),
+        *(search.explore, search.play, kernels.rehearse, kernels.fly, kernels.decide, step_range),
+    )
 
 
 class Analysis:
@@ -47,6 +60,7 @@ class Analysis:
                 f"{level.name}: there is no goal to find a route to. Put a 'G' in the map, "
                 'or give goal = [x, y] or "right" (--goal on the command line).'
             )
+        compile_analysis()
         self.game = Game(level, None if tuning is None else load_tuning(tuning))
         self._strategies: dict[tuple[float, int, float], Strategy] = {}
 

@@ -7,11 +7,12 @@ import numpy as np
 from platform_env.expert import kernels
 from platform_env.expert.plan import Plan, mean_actions
 from platform_env.expert.planning.flights import sample_flights
-from platform_env.expert.planning.ledges import NO_LEDGE, Guide, Ledges, at_rest
+from platform_env.expert.planning.ledges import NO_LEDGE, Guide, Ledges
 from platform_env.expert.planning.planner import Effort, Node, Planner, cost_of
 from platform_env.expert.records import AT_GOAL, STATIC, Cloud
 from platform_env.expert.rehearsal import Rehearser
 from platform_env.sim.actions import LEFT, NOTHING, RIGHT, useful_actions
+from platform_env.sim.player_state import at_rest
 from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.expert.planning.ledges import Ledges, at_rest
+from platform_env.expert.planning.ledges import Ledges
 from platform_env.sim.actions import DIRECTION, RUNNING_TOWARDS, WITHOUT_JUMP
+from platform_env.sim.player_state import at_rest
 from platform_env.sim.records import RUNNING, Array
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions

@@ -14,7 +14,7 @@ DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
 # Each is one bit of the player's state.
 MAX_KEY_NAMES = 16
-MAX_STOMPABLE_ENEMIES = 64
+MAX_STOMPABLE_ENEMIES = 1_024
 
 Kind: TypeAlias = Literal[
     "solid", "one_way", "hazard", "goal", "spring", "ladder", "key", "door", "checkpoint", "enemy"
@@ -173,7 +173,7 @@ class Level:
         count = sum(box.kind == "enemy" for box in self.boxes)
         if count > MAX_STOMPABLE_ENEMIES:
             raise InputError(
-                f"the level has {count:,} enemies, and at most {MAX_STOMPABLE_ENEMIES} can be "
+                f"the level has {count:,} enemies, and at most {MAX_STOMPABLE_ENEMIES:,} can be "
                 "stomped. Split it up, make some of them hazards, or take stomp_speed out of the "
                 "tuning."
             )

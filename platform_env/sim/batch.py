@@ -17,6 +17,7 @@ from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.jit.threads import by_size
 from platform_env.sim.observations.observer import Observer
 from platform_env.sim.options import NO_OVERRIDES, Options
+from platform_env.sim.player_state import PlayerView
 from platform_env.sim.records import (
     EPISODE,
     OUTCOMES,
@@ -28,7 +29,7 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.reward import FULL_PROGRESS
-from platform_env.sim.scene import MovingBox, PlayerView, Scene
+from platform_env.sim.scene import MovingBox, Scene
 from platform_env.sim.settings import Settings
 from platform_env.sim.timing_error import QUEUE_FRAMES
 from platform_env.sim.world.geometry import ABSENT
@@ -94,7 +95,8 @@ class Batch:
     @classmethod
     def of(cls, level: Level, tuning: Tuning | None = None, size: int = 1, **more: Any) -> "Batch":
         """Players on one level, seeded with 0 to size − 1 and reset. The reward is sparse."""
-        settings = Settings.check(tuning=tuning, **{"reward": "sparse"} | more)
+        more.setdefault("reward", "sparse")
+        settings = Settings.check(tuning=tuning, **more)
         compile_ahead(*needed_kernels.to_start(with_distances=settings.shaped))
         batch = cls(size, LevelList([level], settings.shaped), settings)
         batch.action_count = len(ACTIONS)
@@ -374,8 +376,8 @@ class Batch:
         places = np.empty((len(motions), 4))
         kernels.locate_moving_things(world, self.arrays, env, places)
         vanishes = world.arcs["x"][motions["arc_stop"] - 1] == ABSENT
-        stomped = self.arrays.players[env]["stomped"] >> motions["number"].astype(np.int64) & 1
-        places[(motions["kind"] == ENEMY) & (stomped == 1), 0] = ABSENT
+        stomped = np.unpackbits(self.arrays.players[env]["stomped"], bitorder="little").nonzero()
+        places[(motions["kind"] == ENEMY) & np.isin(motions["number"], stomped), 0] = ABSENT
         return tuple(
             MovingBox(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
             for kind, (left, top, right, bottom), is_projectile in zip(

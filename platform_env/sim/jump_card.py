@@ -11,7 +11,7 @@ from platform_env.levels import Box, Level
 from platform_env.levels.model import DEFAULT_TILE_SIZE, MAX_SIDE, Point
 from platform_env.sim.actions import NOTHING, RIGHT_JUMP, UP, action_of
 from platform_env.sim.batch import Batch
-from platform_env.sim.scene import PlayerView
+from platform_env.sim.player_state import PlayerView
 from platform_env.tuning import Tuning
 
 MAX_AIR_FRAMES = 5_000

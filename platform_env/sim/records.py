@@ -4,12 +4,14 @@ Each class names the fields of a NumPy structured dtype, and is never instantiat
 Lengths are pixels, speeds are per frame unless said, and y grows downward.
 """
 
-from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar, get_type_hints
+import math
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypeVar, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypeAliasType
 
+from platform_env.levels.model import MAX_STOMPABLE_ENEMIES
 from platform_env.sim.jit.references import by_reference
 
 T = TypeVar("T")
@@ -29,6 +31,7 @@ Byte: TypeAlias = Annotated[int, np.int8]
 Channel: TypeAlias = Annotated[int, np.uint8]  # of a colour
 Long: TypeAlias = Annotated[int, np.int64]
 Flag: TypeAlias = Annotated[bool, np.bool_]
+Bits: TypeAlias = Annotated[Any, (np.uint8, MAX_STOMPABLE_ENEMIES // 8)]
 Edges: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
 EPSILON = 1e-7  # px; edges this close touch, and don't overlap
@@ -36,48 +39,80 @@ EPSILON = 1e-7  # px; edges this close touch, and don't overlap
 OUTCOMES = ("goal", "fell", "hazard", "timeout")
 WON, FELL, KILLED, TIMED_OUT = range(4)
 RUNNING = -1
+LONG_AGO = -(2**20)  # a frame
 
 
 def dtype_of(record: type) -> np.dtype[np.void]:
+    """Arrays go last, so that the other fields share as few cache lines as may be."""
     hints = get_type_hints(record, include_extras=True)
-    return np.dtype([(name, hint.__metadata__[0]) for name, hint in hints.items()], align=True)
+    fields = [(name, np.dtype(hint.__metadata__[0])) for name, hint in hints.items()]
+    return np.dtype(sorted(fields, key=lambda field: field[1].ndim), align=True)
+
+
+# How the solver tells two states apart by a field: by its value, as a timer that a coarse search
+# rounds, by a rule of its own in state_hash.py, or not at all, since no frame depends on it.
+Compared: TypeAlias = Literal["exactly", "as_timer", "specially", "never"]
+
+
+class State(NamedTuple):
+    """How a field of `Player` is treated. A field that gives none gets these defaults."""
+
+    start: float = 0
+    lasts: bool = False  # through the loss of a life; otherwise each life starts it afresh
+    rests: bool = True  # it has its starting value whenever the player stands idle
+    compared: Compared = "exactly"
+
+
+def _state(**choices: Any) -> Any:
+    return State(**choices)
 
 
 class Player:
-    """All that one frame of physics reads and writes."""
+    """All that one frame of physics reads and writes.
 
-    x: Float  # the top-left corner
-    y: Float
-    vx: Float
-    vy: Float
-    stomped: Long  # a bit for each of the level's enemies, in the order of its boxes
-    keys: Int  # a bit for each of the level's `key_names` that has been taken
-    checkpoint: Int  # the last one touched, counting from 1 in the order of the boxes; or 0
-    frame: Int  # frames since the reset; it places everything that moves
-    jumped_frame: Int  # the last take-off, landing and bounce; none affects the physics
-    landed_frame: Int
-    bounced_frame: Int  # off a spring or an enemy
-    coyote_left: Short  # frames, as are the next four
-    buffer_left: Short
-    hold_left: Short
-    lock_left: Short  # of no steering, after a wall jump or a sideways spring
-    dash_left: Short  # counting the frame just played
-    air_jumps_left: Byte
-    dashes_left: Byte
-    wall: Byte  # the side that touches a wall, -1 or 1; always 0 without wall moves
-    direction: Byte  # the button down: -1 left, 1 right
-    vertical: Byte  # -1 up, 1 down; this and `dash_down` are 0 in a game that needs neither
-    facing: Byte
-    jump_down: Flag
-    dash_down: Flag
-    can_cut: Flag  # jump has been down since take-off
-    grounded: Flag
-    climbing: Flag
-    dropping: Flag  # one-way floors let the player through on this frame
+    Users may unpack its view, so a new field goes last.
+    """
+
+    x: Float = _state(rests=False, compared="specially")  # the top-left corner
+    y: Float = _state(rests=False, compared="specially")
+    vx: Float = _state(compared="specially")
+    vy: Float = _state(rests=False, compared="specially")
+    # Frames since the reset, which place everything that moves; then the last take-off and landing.
+    frame: Int = _state(lasts=True, rests=False, compared="specially")
+    jumped_frame: Int = _state(start=LONG_AGO, rests=False, compared="never")
+    landed_frame: Int = _state(start=LONG_AGO, rests=False, compared="never")
+    coyote_left: Short = _state(rests=False, compared="as_timer")  # frames, as are all timers
+    buffer_left: Short = _state(compared="as_timer")
+    hold_left: Short = _state(compared="as_timer")
+    # No steering, after a wall jump or a sideways spring.
+    lock_left: Short = _state(compared="as_timer")
+    air_jumps_left: Byte = _state(rests=False)
+    # The side that touches a wall, -1 or 1; always 0 without wall moves.
+    wall: Byte = _state(rests=False)
+    direction: Byte = _state(lasts=True, compared="never")  # the button down: -1 left, 1 right
+    facing: Byte = _state(start=1, rests=False, compared="specially")
+    jump_down: Flag = _state(lasts=True)
+    can_cut: Flag = _state(compared="specially")  # jump has been down since take-off
+    grounded: Flag = _state(rests=False)
+    # -1 up, 1 down. This and `dash_down` are 0 in a game that needs neither.
+    vertical: Byte = _state(lasts=True, compared="never")
+    dash_down: Flag = _state(lasts=True)
+    climbing: Flag = _state(rests=False)
+    dropping: Flag = _state(compared="specially")  # one-way floors let it through on this frame
+    dash_left: Short = _state(compared="as_timer")  # counting the frame just played
+    dashes_left: Byte = _state(rests=False)
+    # The last bounce off a spring or an enemy.
+    bounced_frame: Int = _state(start=LONG_AGO, rests=False, compared="never")
+    # A bit for each of the level's `key_names` that has been taken.
+    keys: Int = _state(lasts=True, rests=False)
+    # A bit for each of the level's enemies, in the order of its boxes.
+    stomped: Bits = _state(lasts=True, rests=False, compared="specially")
+    # The last one touched, counting from 1 in the order of the boxes; or 0.
+    checkpoint: Int = _state(lasts=True, rests=False, compared="never")
 
 
-class Physics:
-    """A tuning, per frame and at its level's scale. All floats, so a range can set any field."""
+class PlainPhysics:
+    """The part of `Physics` that never calls for the extended frame by itself."""
 
     fps: Float
     width: Float
@@ -85,44 +120,52 @@ class Physics:
     gravity: Float
     jump_speed: Float
     run_speed: Float
-    acceleration: Float
-    deceleration: Float
-    acceleration_share: Float
-    deceleration_share: Float
-    air_speed: Float
-    air_acceleration: Float  # negative: as on the ground
-    max_fall_speed: Float
-    fall_gravity_scale: Float
-    release_gravity_scale: Float
-    jump_cut: Float
+    acceleration: Float = math.nan
+    deceleration: Float = math.nan
+    acceleration_share: Float = 1.0
+    deceleration_share: Float = 1.0
+    air_speed: Float = math.nan
+    air_acceleration: Float = -1.0  # negative: as on the ground
+    max_fall_speed: Float = math.inf
+    fall_gravity_scale: Float = 1.0
+    release_gravity_scale: Float = 1.0
+    jump_cut: Float = 1.0
     jump_hold_frames: Float
     apex_speed: Float
-    apex_gravity_scale: Float
+    apex_gravity_scale: Float = 1.0
     run_jump_bonus: Float
     coyote_frames: Float
     jump_buffer_frames: Float
     jump_repeats: Float
     air_jumps: Float
-    dashes: Float  # 0 without a dash
-    drop_through: Float
-    extended: Float  # not 0 with a dash, `drop_through` or `stomp_speed`
+    extended: Float  # 1 if the tuning sets any field that `Physics` adds to these
     wall_jump_speed: Float
-    wall_slide_speed: Float
+    wall_slide_speed: Float = math.inf
     whole_pixels: Float
-    gravity_on_takeoff: Float
+    gravity_on_takeoff: Float = 1.0
     corner_correction: Float
-    air_jump_speed: Float
+    air_jump_speed: Float = math.nan
     wall_jump_push: Float
-    wall_jump_lock_frames: Float
+    wall_jump_lock_frames: Float = math.nan
     ceiling_bounce: Float
-    climb_speed: Float
-    stomp_speed: Float
+    climb_speed: Float = math.nan
     dash_speed: Float
-    dash_frames: Float
-    dash_directions: Float
+    dash_frames: Float = math.nan
+    dash_directions: Float = 2.0
     jump_height: Float  # of a held jump from standing
     apex_frames: Float
     tile_size: Float
+
+
+class Physics(PlainPhysics):
+    """A tuning, per frame and at its level's scale. All floats, so a range can set any field.
+
+    A key that isn't given has the value written here, or else 0. `complete` works out each NaN.
+    """
+
+    dashes: Float = 1.0  # made 0 without a dash
+    drop_through: Float
+    stomp_speed: Float
 
 
 class Episode:
@@ -220,7 +263,7 @@ class Layout:
     has_platforms: Flag  # some solid or one-way box moves
     has_slopes: Flag
     has_ladders: Flag
-    extended: Flag  # it has slopes, springs, ladders, keys or checkpoints
+    extended: Flag  # it has slopes, or a kind of box that isn't among the PLAIN ones
     spawn_x: Float
     spawn_y: Float
     time_limit_seconds: Float

@@ -11,7 +11,9 @@ from platform_env.sim.actions import BY_BUTTONS
 from platform_env.sim.jit.compiling import inlined, kernel
 from platform_env.sim.jit.references import by_reference
 from platform_env.sim.jit.rng import below, uniform
+from platform_env.sim.player_state import start_episode
 from platform_env.sim.records import (
+    LONG_AGO,
     RUNNING,
     Array,
     Array1,
@@ -29,7 +31,7 @@ from platform_env.sim.records import (
     dtype_of,
 )
 from platform_env.sim.reward import progress_of
-from platform_env.sim.rules.frame import LONG_AGO, spawn
+from platform_env.sim.rules.frame import spawn
 from platform_env.sim.rules.physics import FIELDS, complete, per_frame_row
 from platform_env.sim.settings import Settings
 from platform_env.tuning import Tuning
@@ -162,9 +164,7 @@ def begin_episodes(
         episode.spawn_x = override.spawn_x if is_given else level.spawn_x
         episode.spawn_y = override.spawn_y if is_given else level.spawn_y
 
-        player.frame = player.direction = player.vertical = 0
-        player.keys = player.stomped = player.checkpoint = 0
-        player.jump_down = player.dash_down = False
+        start_episode(player)
         spawn(player, physics, world, level, episode.spawn_x, episode.spawn_y)
         _start_from_player(world, arrays, env)
 

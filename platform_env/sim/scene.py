@@ -2,57 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from platform_env.levels import Level
 from platform_env.levels.model import Kind, Rect
-from platform_env.sim.records import PLAYER
-
-
-class PlayerView(NamedTuple):
-    """The fields of records.Player. Speeds are pixels per frame.
-
-    Users may unpack or index this, so a new field goes last, whatever its place in the record.
-    """
-
-    x: float
-    y: float
-    vx: float
-    vy: float
-    frame: int
-    jumped_frame: int
-    landed_frame: int
-    coyote_left: int
-    buffer_left: int
-    hold_left: int
-    lock_left: int
-    air_jumps_left: int
-    wall: int
-    direction: int
-    facing: int
-    jump_down: bool
-    can_cut: bool
-    grounded: bool
-    vertical: int
-    dash_down: bool
-    climbing: bool
-    dropping: bool
-    dash_left: int
-    dashes_left: int
-    bounced_frame: int
-    keys: int
-    stomped: int
-    checkpoint: int
-
-    @classmethod
-    def of(cls, player: np.void) -> "PlayerView":
-        return cls._make(_IN_VIEW_ORDER(player.item()))
-
-
-_IN_VIEW_ORDER = itemgetter(*map((PLAYER.names or ()).index, PlayerView._fields))
+from platform_env.sim.player_state import PlayerView
 
 
 class MovingBox(NamedTuple):

@@ -49,8 +49,8 @@ def sights_of(game: Game, solution: Solution) -> Sights:
         _pixels(game.feet(player["x"], player["y"]) for player in players),
         _pixels([(0, 0), *((frame.x, frame.y) for frame in jump.frames)]),
         FullJump(jump.height, jump.distance, jump.air_frames),
-        reach and _pixels([reach.furthest])[0],
-        miss and _pixels([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]),
+        _pixels([reach.furthest])[0] if reach else None,
+        _pixels([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]) if miss else None,
         tuple(Unsimulated(thing.what, thing.rect) for thing in solution.left_out),
     )
 

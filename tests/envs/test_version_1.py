@@ -251,11 +251,11 @@ def test_version_0_says_nothing_of_enemies_that_cannot_be_stomped(caplog):
 
 
 def test_more_enemies_than_can_be_stomped_are_refused_only_with_stomping():
-    crowd = room(*(box("enemy", 20 * n, 100, 10, 10) for n in range(65)))
+    crowd = room(*(box("enemy", n, 100, 1, 10) for n in range(1025)))
     env = gym.make(V1, level=crowd)
-    with pytest.raises(InputError, match="64"):
+    with pytest.raises(InputError, match="1,024"):
         env.reset(options={"tuning": "smb-stomp"})
-    with pytest.raises(InputError, match="64"):
+    with pytest.raises(InputError, match="1,024"):
         gym.make(V1, level=crowd, tuning_ranges={"stomp_speed": [4, 5]})
 
 

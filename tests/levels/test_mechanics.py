@@ -65,9 +65,9 @@ def test_a_bad_box_is_refused_with_its_cause(boxes, cause):
 
 
 def test_the_limit_on_enemies_holds_only_for_stomping():
-    level_with(*[{"kind": "enemy"}] * 64).check_stompable()
-    crowded = level_with(*[{"kind": "enemy"}] * 65)
-    with pytest.raises(InputError, match="65 enemies, and at most 64"):
+    level_with(*[{"kind": "enemy"}] * 1024).check_stompable()
+    crowded = level_with(*[{"kind": "enemy"}] * 1025)
+    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
         crowded.check_stompable()
 
 

@@ -1,26 +1,20 @@
 """A field of the player that the hash forgot would merge states, and so prove false verdicts."""
 
-import numba
 import numpy as np
 import pytest
 from support.playing import box
 from support.solving import ledge
 
 from platform_env import Tuning, load_level
-from platform_env.sim.records import PLAYER
+from platform_env.sim.jit.compiling import kernel
+from platform_env.sim.player_state import STATES
+from platform_env.sim.records import PLAYER, Physics, Player, World
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
+from platform_env.solver.search.records import Resolution
 from platform_env.solver.search.state_hash import hash_state
 
-# No frame of one life depends on what these held before it.
-NOT_HASHED = {
-    "jumped_frame",
-    "landed_frame",
-    "bounced_frame",
-    "direction",
-    "vertical",
-    "checkpoint",
-}
+NOT_HASHED = {name for name, state in STATES.items() if state.compared == "never"}
 THINGS = [
     box("one_way", 0, 330, 80, 5, path=[[50, 0]], speed=40),
     box("enemy", 130, 380, 30, 20, path=[[20, 0]], speed=10),
@@ -33,8 +27,8 @@ THINGS = [
 EVERYTHING = {"jump_cut": 0.5, "stomp_speed": 8, "dash_speed": 9, "dash_directions": 8}
 
 
-@numba.njit
-def hashed(player, physics, world, resolution):
+@kernel
+def hashed(player: Player, physics: Physics, world: World, resolution: Resolution) -> int:
     return hash_state(player, physics, world, world.levels[0], resolution, 0)
 
 
@@ -62,4 +56,4 @@ def test_the_other_fields_change_nothing(game):
             for field in NOT_HASHED:
                 scrambled[field] = random.integers(-1, 2) + frame * field.endswith("frame")
             after = game.play(actions[frame : frame + 1], scrambled).players[1]
-            assert after[kept].item() == players[frame + 1][kept].item()
+            assert after[kept] == players[frame + 1][kept]

@@ -9,6 +9,7 @@ from platform_env.expert import kernels
 from platform_env.expert.records import LEDGE, STATIC
 from platform_env.sim.actions import LEFT, RIGHT
 from platform_env.sim.jit.compiling import without_dispatch
+from platform_env.sim.player_state import at_rest
 from platform_env.sim.records import Array
 from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.game import Game
@@ -104,15 +105,6 @@ class Ledges:
         is_near &= (boxes["top"] < bottom + rise) & (boxes["bottom"] > top - rise)
         cycles = game.world.motions["cycle"][boxes["motion"][is_near]]
         return int(np.ceil(cycles.max(initial=0) * game.fps))
-
-
-def at_rest(players: Array) -> Array:
-    """Copies that stand still, with no button down."""
-    still = players.copy()
-    for field in ("vx", "direction", "vertical", "jump_down", "dash_down", "dash_left"):
-        still[field] = 0
-    still["buffer_left"] = still["lock_left"] = 0
-    return still
 
 
 class Guide:

@@ -20,7 +20,7 @@ from platform_env.sim.actions import (
     WITHOUT_DASH,
     WITHOUT_JUMP,
 )
-from platform_env.sim.rules.frame import LONG_AGO
+from platform_env.sim.records import LONG_AGO
 
 # Prices, in the units of a loss, so that of two safe drafts the plainer wins.
 JUMP_PRICE, CHANGE_PRICE = 0.003, 0.0005

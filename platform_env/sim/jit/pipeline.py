@@ -30,6 +30,9 @@ _PASSES = (
 
 
 class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+    callees: list[Any]
+
     def add_linking_library(self, library: Any) -> None:
         super().add_linking_library(library)
         if isinstance(library, _CalleeLibrary):

@@ -6,7 +6,18 @@ for them.
 """
 
 from platform_env.sim.jit.compiling import inlined, kernel, outlined
-from platform_env.sim.records import FELL, KILLED, RUNNING, WON, Layout, Physics, Player, World
+from platform_env.sim.player_state import start_life
+from platform_env.sim.records import (
+    FELL,
+    KILLED,
+    LONG_AGO,
+    RUNNING,
+    WON,
+    Layout,
+    Physics,
+    Player,
+    World,
+)
 from platform_env.sim.rules.collision import feel_for_walls, land_if_on_floor, move_x, move_y
 from platform_env.sim.rules.dash import dash, restore_dashes
 from platform_env.sim.rules.ladders import climb, jump_off_ladder, leave_ladder
@@ -16,8 +27,6 @@ from platform_env.sim.rules.slopes import step_onto_slope
 from platform_env.sim.rules.touching import TOUCHED_GOAL, bounce, touch
 from platform_env.sim.world.geometry import around, body
 from platform_env.sim.world.kinds import DEADLY
-
-LONG_AGO = -(2**20)  # a frame
 
 
 @kernel
@@ -81,19 +90,12 @@ def _frame(
 def spawn(
     player: Player, physics: Physics, world: World, level: Layout, x: float, y: float
 ) -> None:
-    """Put the player at rest with its feet at x, y.
-
-    The clock, the buttons, the keys, the stomped enemies and the checkpoint are kept.
-    """
+    """Start a life, with the feet at x, y."""
+    start_life(player)
     player.x = max(min(x - physics.width / 2, level.width - physics.width), 0.0)
     player.y = y - physics.height
-    player.vx = player.vy = 0.0
-    player.coyote_left = player.buffer_left = player.hold_left = player.lock_left = 0
     player.air_jumps_left, player.dashes_left = int(physics.air_jumps), int(physics.dashes)
-    player.wall = player.dash_left = 0
-    player.facing = 1
-    player.can_cut = player.grounded = player.climbing = player.dropping = False
     if level.has_slopes:
         step_onto_slope(player, physics, world, level)
     land_if_on_floor(player, physics, world, level)
-    player.jumped_frame = player.landed_frame = player.bounced_frame = LONG_AGO
+    player.landed_frame = LONG_AGO

@@ -18,28 +18,10 @@ WALL_JUMP_LOCK_SECONDS = 0.15
 DASH_SECONDS = 0.15
 MAX_RISE_FRAMES = 2_000
 
-# A key that is not given is 0, but for these. `complete` works out those that are NaN.
-_NOT_GIVEN = {
-    "air_speed": math.nan,
-    "air_jump_speed": math.nan,
-    "wall_jump_lock_frames": math.nan,
-    "climb_speed": math.nan,
-    "dash_frames": math.nan,
-    "dashes": 1.0,
-    "dash_directions": 2.0,
-    "acceleration": math.nan,
-    "deceleration": math.nan,
-    "acceleration_share": 1.0,
-    "deceleration_share": 1.0,
-    "air_acceleration": -1.0,
-    "max_fall_speed": math.inf,
-    "wall_slide_speed": math.inf,
-    "fall_gravity_scale": 1.0,
-    "release_gravity_scale": 1.0,
-    "apex_gravity_scale": 1.0,
-    "jump_cut": 1.0,
-    "gravity_on_takeoff": 1.0,
-}
+_NOT_GIVEN = {name: getattr(Physics, name, 0.0) for name in FIELDS}
+_EXTENDED_FIELDS = np.array([FIELDS.index(name) for name in Physics.__annotations__])
+# With no dash, `complete` leaves no dashes.
+_SWITCHED_OFF = np.array([(_NOT_GIVEN | {"dashes": 0.0})[name] for name in FIELDS])
 
 
 def per_frame_row(tuning: Tuning) -> list[float]:
@@ -49,7 +31,7 @@ def per_frame_row(tuning: Tuning) -> list[float]:
         name: value / units.per_frame_divisor(name) if name in KEYS else value
         for name, value in tuning.items()
     }
-    return [values.get(name, 0.0) for name in FIELDS]
+    return [values[name] for name in FIELDS]
 
 
 @outlined
@@ -81,7 +63,9 @@ def complete(physics: Physics, fields: Array, tile_size: float, scratch: Player)
         physics.dash_frames = round(DASH_SECONDS * physics.fps)
     if not physics.dash_speed:
         physics.dashes = 0.0
-    physics.extended = physics.dashes or physics.drop_through or physics.stomp_speed
+    for field in _EXTENDED_FIELDS:
+        if fields[field] != _SWITCHED_OFF[field]:
+            physics.extended = 1.0
 
 
 @inlined
@@ -114,7 +98,7 @@ def _fit_jump(physics: Physics, scratch: Player) -> None:
     coasting = physics.jump_hold_frames + 1 if physics.jump_hold_frames else 0.0
     coasting = max(coasting, 1 - physics.gravity_on_takeoff)
     slowing = max(physics.apex_frames - coasting, 0.0)
-    textbook = physics.jump_height / (slowing**2 / 2 + coasting * (slowing + 0.5))
+    textbook = physics.jump_height / (slowing * slowing / 2 + coasting * (slowing + 0.5))
     best = (math.inf, textbook, 0.0)
     for stride in (1.024, 1.0006):  # widely, then closely around the nearest
         centre = best[1]

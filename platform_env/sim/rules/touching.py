@@ -109,7 +109,7 @@ def bounce(
                 continue
             top = min(top, own_top)
             if acting and box.kind == ENEMY:
-                player.stomped |= 1 << box.number
+                player.stomped[box.number >> 3] |= 1 << (box.number & 7)
                 _launch(player, physics, 0.0, -physics.stomp_speed)
             elif acting:
                 _set_off(player, physics, world, level, box, start)

@@ -108,7 +108,7 @@ def launch_of(world: World, level: Layout, spring: Box) -> tuple[float, float]:
 def is_gone(player: Player, box: Box | Motion) -> bool:
     """Whether this is a key that was taken, a door that it opened, or a stomped enemy."""
     if box.kind == ENEMY:
-        return (player.stomped >> box.number) & 1 == 1
+        return bool((player.stomped[box.number >> 3] >> (box.number & 7)) & 1)
     return is_among(box.kind, 1 << KEY | 1 << DOOR) and (player.keys >> box.number) & 1 == 1
 
 

@@ -17,6 +17,7 @@ WALLS = 1 << SOLID | 1 << DOOR  # stop the body on every side
 FLOORS = WALLS | 1 << ONE_WAY | 1 << LADDER  # their tops can be stood on
 DEADLY = 1 << HAZARD | 1 << ENEMY
 TRIGGERS = DEADLY | 1 << GOAL | 1 << SPRING | 1 << KEY | 1 << CHECKPOINT  # act when touched
+PLAIN = 1 << SOLID | 1 << ONE_WAY | 1 << GOAL | DEADLY  # any other calls for the extended frame
 
 
 @inlined

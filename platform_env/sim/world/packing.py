@@ -22,6 +22,7 @@ from platform_env.sim.world.kinds import (
     HAZARD,
     KEY,
     LADDER,
+    PLAIN,
     SOLID,
     are_among,
 )
@@ -29,7 +30,6 @@ from platform_env.sim.world.kinds import (
 MAX_CELLS = 2_000_000  # of a level's index; past this, the cells are made larger
 MAX_ENTRIES = 20_000_000
 _FIRST_KINDS = {GOAL: "goal_stop", KEY: "key_stop", CHECKPOINT: "checkpoint_stop"}  # of its rows
-_EXTENDED_KINDS = frozenset({"spring", "ladder", "key", "checkpoint"})
 _SLOPE_SIDES = {None: 0, "up": 1, "down": -1}
 
 
@@ -98,7 +98,9 @@ def _describe(layout: Any, level: Level) -> None:
     kinds = Counter(box.kind for box in level.boxes)
     layout["has_slopes"] = any(box.slope for box in level.boxes)
     layout["has_ladders"] = "ladder" in kinds
-    layout["extended"] = layout["has_slopes"] or not _EXTENDED_KINDS.isdisjoint(kinds)
+    layout["extended"] = (
+        layout["has_slopes"] or not are_among([*map(KINDS.index, kinds)], PLAIN).all()
+    )
     layout["key_names"], layout["enemies"] = len(level.key_names), kinds["enemy"]
 
 

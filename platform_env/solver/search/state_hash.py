@@ -3,6 +3,7 @@
 import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
+from platform_env.sim.player_state import fields_compared
 from platform_env.sim.records import Layout, Physics, Player, World
 from platform_env.sim.world.geometry import is_gone
 from platform_env.sim.world.grid import nearby
@@ -13,6 +14,9 @@ _MULTIPLIER = 0x5851F42D4C957F2D
 _OFF_LATTICE = 0.382  # of a cell, so that round numbers don't lie on a border
 NOTICE_TILES = 2.5  # a moving thing's timing counts from this far outside its trajectory
 MEMORY_TILES = 8  # whether an enemy was stomped counts from this far
+_FINEST = 2.0**30  # values closer than its inverse count as equal
+
+_exact_fields, _timers = fields_compared("exactly"), fields_compared("as_timer")
 
 
 @inlined
@@ -38,19 +42,15 @@ def hash_state(
         player.vy / resolution.vy,
     ):
         result = mixed(result, math.floor(cells + _OFF_LATTICE))
-    for frames in (player.coyote_left, player.buffer_left, player.hold_left, player.lock_left):
-        result = mixed(result, (frames + resolution.timer - 1) // resolution.timer)
-    can_cut = player.can_cut & (physics.jump_cut != 1)
-    flags = player.grounded + 2 * player.jump_down + 4 * can_cut + 8 * (player.wall + 1)
-    result = mixed(result, flags + 32 * player.air_jumps_left)
-    dash = (player.dash_left + resolution.timer - 1) // resolution.timer
-    flags = player.climbing + 2 * player.dash_down + 4 * (player.facing * physics.dashes > 0)
-    flags += 8 * (player.dropping & level.has_platforms)  # they move before the buttons are read
-    result = mixed(result, flags + 16 * player.dashes_left + (dash << 12) + (player.keys << 24))
-    stomped = player.stomped
-    if stomped and resolution.clock != EVERY_FRAME:
-        stomped = _stomped_nearby(player, world, level)
-    result = mixed(result, stomped)
+    for value in _exact_fields(player):
+        result = mixed(result, int(value * _FINEST))
+    for frames in _timers(player):
+        result = mixed(result, math.ceil(frames / resolution.timer))
+    # Each of these matters only in some games. Platforms move before the buttons are read.
+    can_cut, facing = player.can_cut & (physics.jump_cut != 1), player.facing * physics.dashes > 0
+    result = mixed(result, can_cut + 2 * facing + 4 * (player.dropping & level.has_platforms))
+    if level.enemies and physics.stomp_speed:
+        result = mixed(result, _stomped(player, world, level, resolution))
     if level.motion_stop == level.motion_first:
         return result
     if resolution.clock == EVERY_FRAME:
@@ -59,15 +59,19 @@ def hash_state(
 
 
 @inlined
-def _stomped_nearby(player: Player, world: World, level: Layout) -> int:
-    """With all the bits, each enemy left behind would double the states that lie ahead."""
+def _stomped(player: Player, world: World, level: Layout, resolution: Resolution) -> int:
+    """A coarse search forgets far enemies, each of which would double the states that lie ahead."""
     reach, stomped = MEMORY_TILES * level.tile_size, 0
+    if resolution.clock == EVERY_FRAME:
+        for byte in range((level.enemies + 7) // 8):
+            stomped = mixed(stomped, int(player.stomped[byte]))
+        return stomped
     x, y = player.x, player.y
     for entry in nearby(world, level, x - reach, y - reach, x + reach, y + reach):
         box = world.boxes[world.entries[entry]]
         apart = max(box.left - x, x - box.right, box.top - y, y - box.bottom)
         if box.kind == ENEMY and apart < reach and is_gone(player, box):
-            stomped |= 1 << box.number
+            stomped += mixed(1, box.number << 1)
     return stomped
 
 

@@ -108,13 +108,16 @@ def test_an_enemy_stays_gone_after_a_lost_life_and_is_back_after_a_reset():
 
 
 def crowd(count):
-    return above(*(box("enemy", 600 + 10 * n, 0, 5, 5) for n in range(count - 1)), ENEMY)
+    return above(
+        *(box("enemy", 600 + n % 100 * 5, n // 100 * 5, 5, 5) for n in range(count - 1)), ENEMY
+    )
 
 
-def test_the_64th_enemy_is_stomped_alone():
-    env = game_v1(crowd(64), stomp_speed=8)
+@pytest.mark.parametrize("count", [8, 9, 64, 65, 300, 1024])
+def test_the_last_of_many_enemies_is_stomped_alone(count):
+    env = game_v1(crowd(count), stomp_speed=8)
     assert ending(env, [NOTHING] * 60) is None
-    assert env.player.stomped % 2**64 == 2**63
+    assert env.player.stomped == 1 << count - 1
 
 
 @pytest.mark.parametrize(
@@ -126,13 +129,13 @@ def test_the_64th_enemy_is_stomped_alone():
     ],
     ids=str,
 )
-def test_a_65th_is_refused_however_the_stomp_is_given(arguments):
-    with pytest.raises(InputError, match="65 enemies, and at most 64"):
-        started(level=crowd(65), **arguments)
+def test_one_too_many_is_refused_however_the_stomp_is_given(arguments):
+    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
+        started(level=crowd(1025), **arguments)
 
 
 def test_any_number_of_enemies_kill_without_a_stomp():
-    env = game_v1(crowd(65))
+    env = game_v1(crowd(1025))
     assert ending(env, [NOTHING] * 9) == (6, "hazard")
-    with pytest.raises(InputError, match="65 enemies, and at most 64"):
+    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
         env.reset(options={"tuning": "smb-stomp"})

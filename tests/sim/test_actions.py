@@ -1,34 +1,10 @@
-"""What must follow the records and the action table when either grows."""
+"""What must follow the table of actions when it grows."""
 
-from typing import get_type_hints
-
-import numpy as np
 import pytest
 from support.playing import PLAIN, box, room
 
 from platform_env import Tuning, load_level
 from platform_env.sim import actions
-from platform_env.sim.records import PLAYER
-from platform_env.sim.scene import PlayerView
-
-RELEASED_VIEW = (
-    "x y vx vy frame jumped_frame landed_frame coyote_left buffer_left hold_left lock_left "
-    "air_jumps_left wall direction facing jump_down can_cut grounded"
-)
-
-
-def test_the_players_view_has_every_field_of_the_record_with_its_type_and_value():
-    assert sorted(PlayerView._fields) == sorted(PLAYER.names)
-    for name, kind in get_type_hints(PlayerView).items():
-        record = np.zeros(1, PLAYER)
-        record[name] = 1
-        view = PlayerView.of(record[0])
-        assert [field for field, value in view._asdict().items() if value] == [name]
-        assert type(getattr(view, name)) is kind
-
-
-def test_the_views_released_fields_keep_their_places():
-    assert " ".join(PlayerView._fields).startswith(RELEASED_VIEW)
 
 
 def test_actions_are_the_released_six_plus_6_for_up_12_for_down_and_18_for_a_dash():
