@@ -3,7 +3,8 @@
     python quickstart.py demo    or any other command of platform-env, with its flags
     python quickstart.py test    the tests, with any of pytest's flags; -n 0 uses one core
 
-The first run installs what it needs into the folder .venv, beside this file.
+Each command first installs what it needs into the folder .venv, beside this file. PyTorch, which is
+large, is installed only for the tests and for commands that train.
 """
 
 import os
@@ -18,17 +19,29 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 # Each worker loads PyTorch, and some tests start workers of their own.
 IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
+TRAINING_COMMANDS = {"demo", "train"}
+TRAINING_WORDS = {"trained", "--steps", "--retrain"}  # with which a study trains its player
+
+
+def extra_for(arguments: list) -> str:
+    """The optional dependencies that a command needs, if any."""
+    words = {word for argument in arguments for word in argument.split("=", 1)}
+    if arguments[0] == "test":
+        return "dev"
+    trains = arguments[0] in TRAINING_COMMANDS or words & TRAINING_WORDS
+    return "train" if trains and "--help" not in words else ""
 
 
 def install(extra: str) -> None:
     """Does nothing if this extra was installed from the same pyproject.toml."""
-    stamp, wanted = VENV / f"{extra}.installed", (ROOT / "pyproject.toml").read_bytes()
+    stamp, wanted = VENV / f"{extra or 'base'}.installed", (ROOT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print(f"Installing into {VENV}. This takes a few minutes, once.", file=sys.stderr)
+    print(f"Installing into {VENV}. This is done once.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", f".[{extra}]"], cwd=ROOT, stdout=sys.stderr):
+    project = f".[{extra}]" if extra else "."
+    if subprocess.call([*pip, "--editable", project], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed: see pip's message above.")
     stamp.write_bytes(wanted)
 
@@ -38,11 +51,10 @@ def main(arguments: list) -> int:
         sys.exit("platform-env needs Python {}.{} or later.".format(*OLDEST_PYTHON))
     if not arguments:
         sys.exit(__doc__)
+    install(extra_for(arguments))
     if arguments[0] == "test":
-        install("dev")
         child = subprocess.Popen([PYTHON, "-m", "pytest", *IN_PARALLEL, *arguments[1:]], cwd=ROOT)
     else:
-        install("train")
         child = subprocess.Popen([PYTHON, "-m", "platform_env", *arguments])
     while True:
         try:
