@@ -53,9 +53,11 @@ class Strategy:
         return mean_actions(self.plan.steps, self.game.start, self.rehearser.lag)
 
     def route(self) -> Route:
-        """Those actions, without the wait for the first change to land if nothing moves."""
+        """Those actions, from the first that moves the player if nothing else moves."""
         game, actions = self.game, self.actions()
-        prompt = actions[self.rehearser.lag :]
+        places, skip = game.play(actions).players[["x", "y"]], self.rehearser.frame_skip
+        still = max(int((places != places[0]).argmax()) - 1, 0) // skip * skip
+        prompt = actions[max(self.rehearser.lag, still) :]
         trace = game.play(prompt)
         is_alike = trace.won and not len(game.world.motions)
         return Route(game, prompt[: len(trace.players) - 1] if is_alike else actions)

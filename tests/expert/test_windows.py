@@ -6,7 +6,6 @@ from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
 from platform_env.expert import windows
-from platform_env.sim.actions import RIGHT
 from platform_env.solver.search.best_first import OutOfBudgetError
 
 COMMITTED = Tuning(acceleration=0.25, deceleration=0.25, air_acceleration=0, jump_repeats=False)
@@ -43,13 +42,10 @@ def test_a_jump_that_lands_before_the_spike_is_outside_the_window():
 
 @pytest.mark.parametrize("frame_skip", [1, 4])
 def test_the_press_is_in_the_middle_of_its_window(frame_skip):
-    solution = solve(gap(200), frame_skip=frame_skip)
-    (jump,) = solution.jumps
+    (jump,) = solve(gap(200), frame_skip=frame_skip).jumps
     middle = jump.window_start + (jump.window_frames - 1) / 2
     assert abs(jump.frame - middle) <= frame_skip / 2
-    # The spawn is against a wall, and the plan may push on that first to start from a known place.
-    run_up = solution.actions[: jump.frame].count(RIGHT)
-    assert (jump.x, jump.y, jump.kind) == (20 + 5 * run_up, FLOOR, "ground")
+    assert (jump.x, jump.y, jump.kind) == (20 + 5 * jump.frame, FLOOR, "ground")
 
 
 def test_a_long_gentle_way_is_preferred_to_a_short_harsh_one():
