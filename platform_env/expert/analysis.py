@@ -6,7 +6,7 @@ from functools import cached_property
 from platform_env.errors import InputError
 from platform_env.expert import kernels
 from platform_env.expert.rehearsal import Rehearser
-from platform_env.expert.strategy import Strategy, compile_planning
+from platform_env.expert.strategy import Strategy
 from platform_env.expert.windows import windows_of
 from platform_env.levels import Level, LevelLike, load_level, notes
 from platform_env.levels.model import Ignored
@@ -97,7 +97,6 @@ class Analysis:
         key = timing_error_ms, rehearser.lag, effort
         if key not in self._strategies:
             route = self._first_route if timing_error_ms else self._safest_route
-            compile_planning(self.game)
             try:
                 self._strategies[key] = Strategy(route, rehearser, self._budget(), effort)
             except OutOfBudgetError as ended:

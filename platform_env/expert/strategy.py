@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.expert import kernels
 from platform_env.expert.plan import Plan, mean_actions
 from platform_env.expert.planning.flights import sample_flights
 from platform_env.expert.planning.ledges import NO_LEDGE, Guide, Ledges
 from platform_env.expert.planning.planner import Effort, Node, Planner, cost_of
-from platform_env.expert.records import AT_GOAL, STATIC, Cloud
+from platform_env.expert.records import STATIC, Cloud
 from platform_env.expert.rehearsal import Rehearser
 from platform_env.sim.actions import LEFT, NOTHING, RIGHT, useful_actions
 from platform_env.sim.player_state import at_rest
@@ -130,15 +129,6 @@ class Strategy:
             planned = part.ledges["cost"][-1] - part.ledges["cost"][0]
             joins.append((rest, max(cost_of(risk) - planned, 0.0)))
         return min(joins, key=lambda join: join[1], default=None)
-
-
-def compile_planning(game: Game) -> None:
-    """So that compiling is not charged to a budget."""
-    rehearser, nobody = Rehearser(game, 1.0, 1, aligned=False), np.array([game.start])[:0]
-    plan = Plan.by_the_clock(game, [NOTHING])
-    rehearser.arrives(nobody, plan.steps, AT_GOAL, np.zeros((0, 1), np.int64))
-    kernels.fly(game.world, game.physics, nobody, np.zeros((0, 1), np.int8), np.zeros(0, np.int8))
-    Ledges(game).known(nobody)
 
 
 def _around_start(game: Game) -> Array:

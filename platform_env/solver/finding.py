@@ -1,20 +1,14 @@
 """From a game to a verdict, and the first route that is found."""
 
-from platform_env.solver.diagnosis.sight import compile_sight
 from platform_env.solver.game import Game
 from platform_env.solver.no_route import without_route
-from platform_env.solver.proof.envelope import compile_envelope
-from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, OutOfBudgetError, compile_search
+from platform_env.solver.search.best_first import Budget, OutOfBudgetError
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Solution
 
 
 def find_route(game: Game, frame_skip: int, seconds: float, memory_mb: float) -> Solution:
     """A way to the goal that loses no life and keeps to the time limit, or why there is none."""
-    compile_search(game, resolutions.resolution_of(resolutions.EXACT, game.physics, 1))
-    compile_sight()
-    compile_envelope(game)
     budget = Budget(seconds, memory_mb)
     searches = CoarseToFine(game, frame_skip, budget)
     try:

@@ -41,12 +41,6 @@ class Sight:
         return _nearest_clear(self._obstacles[near], x, y, dx, dy, floor)
 
 
-def compile_sight() -> None:
-    """So that compiling is not charged to a budget."""
-    none = np.zeros(0)
-    _nearest_clear(np.zeros((0, 4)), none, none, none, none, 0.0)
-
-
 @kernel
 def _nearest_clear(
     obstacles: Array2[Float],

@@ -66,11 +66,6 @@ class Envelope:
         return self._best_from[min(max(frames - 1, 0), FRAMES - 1)]
 
 
-def compile_envelope(game: Game) -> None:
-    """So that compiling is not charged to a budget."""
-    _flight(game, 0.0, sustained=False)
-
-
 def _flight(game: Game, speed: float, *, sustained: bool) -> Array:
     heights = np.zeros(FRAMES)
     _highest_flight(game.physics, game.start.copy(), float(speed), sustained, heights)

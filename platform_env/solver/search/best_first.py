@@ -132,13 +132,6 @@ def search(
             return Search(status, tree)
 
 
-def compile_search(game: Game, resolution: Any) -> None:
-    """So that compiling is not charged to a budget."""
-    tree = _grow(_new_tree(game.start, 1), 1)
-    stops = np.zeros(1, WAYPOINT)
-    kernels.explore(game.world, game.physics, game.actions, tree, resolution, stops, NOWHERE, 0, 0)
-
-
 def _empty(rows: int, counts: Array) -> Tree:
     table = np.zeros(1 << (TABLE_SLOTS * rows - 1).bit_length(), np.int32)
     return Tree(np.empty(rows, PLAYER), np.empty(rows, NODE), np.empty(rows, ENTRY), table, counts)
