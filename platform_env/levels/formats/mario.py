@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from platform_env.errors import InputError
 from platform_env.levels import limits
-from platform_env.levels.interpret import tiles
+from platform_env.levels.interpret import grids
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import SHOOTER, Ignored
@@ -102,7 +102,7 @@ def _shooters(grid: Grid) -> list[Ignored]:
     towers = _where(grid, *"T*")
     towers[:-1] |= _where(grid, "B")[:-1] & _where(grid, "b")[1:]
     towers[1:] &= ~towers[:-1]
-    return [Ignored(SHOOTER, rect) for rect in tiles.merged_rects(towers, grid.cell_size)]
+    return [Ignored(SHOOTER, rect) for rect in grids.covering(grid, towers)]
 
 
 def _where(grid: Grid, *characters: str) -> NDArray[np.bool_]:

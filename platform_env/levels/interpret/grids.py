@@ -3,19 +3,46 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from platform_env.levels import limits
-from platform_env.levels.interpret import tiles
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Rect
 from platform_env.levels.source_map import Element, Grid, row_blocks
+
+Mask = NDArray[np.bool_]  # (rows, columns)
 
 
 def merged(grid: Grid, indexes: list[int], *, stack: bool = True) -> list[Rect]:
     """Few rectangles that cover the cells of these tiles."""
     if not indexes:
         return []
-    return tiles.merged_rects(_mask(grid, indexes), grid.cell_size, grid.origin, stack=stack)
+    return covering(grid, _mask(grid, indexes), stack=stack)
+
+
+def covering(grid: Grid, mask: Mask, *, stack: bool = True) -> list[Rect]:
+    """Few rectangles that cover the mask. With `stack` false, each is one tile high.
+
+    Columns are joined first, so that the top of every rectangle is a true surface.
+    """
+    tops, bottoms = mask.copy(), mask.copy()
+    if stack:
+        tops[1:] &= ~mask[:-1]
+        bottoms[:-1] &= ~mask[1:]
+    # Each of these corners begins a rectangle, so too many are refused before any sorting.
+    limits.BOXES.check(int(np.count_nonzero(tops[:, 1:] & ~tops[:, :-1])))
+    column, top = np.nonzero(tops.T)
+    bottom = np.nonzero(bottoms.T)[1] + 1
+    order = np.lexsort((bottom, top))  # stable, so columns stay in order
+    column, top, bottom = column[order], top[order], bottom[order]
+    begins = np.ones(len(column), bool)
+    begins[1:] = (np.diff(column) != 1) | (np.diff(top) != 0) | (np.diff(bottom) != 0)
+    first = np.flatnonzero(begins)
+    limits.BOXES.check(len(first))
+    widths = np.diff(first, append=len(column))
+    in_tiles = np.stack([column[first], top[first], widths, (bottom - top)[first]])
+    in_pixels = in_tiles.T * np.tile(grid.cell_size, 2) + (*grid.origin, 0.0, 0.0)
+    return list(zip(*in_pixels.T.tolist(), strict=True))
 
 
 def stamped(grid: Grid, parts: Mapping[int, list[Rect]]) -> list[Rect]:
@@ -40,7 +67,7 @@ def placed(grid: Grid, indexes: list[int]) -> Iterator[Element]:
             yield tile._replace(shapes=outline, frame=(tile.frame or cell).moved(x, y))
 
 
-def _mask(grid: Grid, indexes: list[int]) -> tiles.Mask:
+def _mask(grid: Grid, indexes: list[int]) -> Mask:
     wanted = np.zeros(len(grid.tiles), bool)
     wanted[indexes] = True
     mask = np.empty(grid.cells.shape, bool)

@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
 
 from platform_env.errors import InputError
 from platform_env.levels.interpret import shapes
@@ -11,32 +11,13 @@ from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.interpret.shapes import DECIMALS, Piece, Shape
 from platform_env.levels.model import Box, Kind, Point, Rect, Slope
 from platform_env.levels.schema import LevelKeys, RoleKeys
-from platform_env.levels.source_map import Element, Role
+from platform_env.levels.source_map import Element, Role, SourceMap
 
 PLAIN = RoleKeys(what=[])
 FLOOR_KINDS = ("solid", "one_way")
 # Any other kind is one box around all of a thing's shapes: a ladder in steps would be many ladders.
 SHAPED_KINDS = (*FLOOR_KINDS, "hazard", "goal")
 SLACK = 1e-6  # px
-
-
-class Hitboxes(NamedTuple):
-    boxes: list[Box]
-    is_stepped: bool  # they cover a slanted edge with steps
-
-
-class Tables:
-    """A recipe's tables, by the rule that they belong to. Two for one thing both count."""
-
-    def __init__(self, keys: LevelKeys) -> None:
-        self._tables: dict[tuple[Role, str], list[RoleKeys]] = defaultdict(list)
-        for role, entries in keys.entries().items():
-            for entry in (entry for entry in entries if not entry.is_plain):
-                for selector in entry.what:
-                    self._tables[role, str(selector)].append(entry)
-
-    def of(self, rule: Rule) -> list[RoleKeys]:
-        return self._tables.get((rule.role, rule.selector), [PLAIN])
 
 
 class Frame(NamedTuple):
@@ -79,54 +60,58 @@ class Frame(NamedTuple):
         return Shape(tuple(map(self.turned, corners))).moved(*self.origin)
 
 
-def hitboxes(
-    element: Element,
-    kind: Kind,
-    rule: Rule,
-    tables: Sequence[RoleKeys],
-    *,
-    tile_size: float,
-    steepest: float,
-    steps_per_tile: int,
-    cell: Point | None = None,
-) -> Hitboxes:
-    boxes, is_stepped = [], False
-    for table in tables:
-        outline, launch = element.shapes, table.launch
-        if cell and not outline:
-            outline = (Shape.rectangle(0.0, 0.0, *cell),)
-        if table.rect or table.slope or launch:
-            frame = Frame.of(element, tile_size, cell)
-            launch = launch and frame.turned(launch)
-            if table.rect or table.slope:
-                outline = (frame.part(table.rect, table.slope, rule),)
-        limit = math.inf if table.slope else steepest if kind in FLOOR_KINDS else 0.0
-        for rect, slope, is_step in _pieces(outline, kind, tile_size, limit, steps_per_tile):
-            boxes.append(Box(kind, rect, launch=launch, slope=slope, name=table.name))
-            is_stepped |= is_step
-    return Hitboxes(boxes, is_stepped)
+class Hitboxes:
+    def __init__(self, source_map: SourceMap, keys: LevelKeys) -> None:
+        self._map = source_map
+        self._tables: dict[tuple[Role, str], list[RoleKeys]] = defaultdict(list)
+        for role, entries in keys.entries().items():
+            for entry in (entry for entry in entries if not entry.is_plain):
+                for selector in entry.what:
+                    self._tables[role, str(selector)].append(entry)
 
+    def tables(self, rule: Rule) -> list[RoleKeys]:
+        """The recipe's tables for a rule. Two for one thing both count."""
+        return self._tables.get((rule.role, rule.selector), [PLAIN])
 
-def cropped(element: Element, rect: Rect | None, rule: Rule, tile_size: float) -> Element:
-    """A placed thing, with `rect` as its only shape."""
-    if rect is None:
-        return element
-    return element._replace(shapes=(Frame.of(element, tile_size).part(rect, None, rule),))
+    def boxes(
+        self, element: Element, rule: Rule, cell: Point | None = None, *, travels: bool = False
+    ) -> tuple[list[Box], bool]:
+        """Its boxes, and whether they cover a slanted edge with steps."""
+        kind, boxes, is_stepped = cast(Kind, rule.role), [], False
+        steepest = self._map.steepest_slope if kind in FLOOR_KINDS and not travels else 0.0
+        # Each moving box costs time in every frame, so those keep to few steps.
+        steps = shapes.STEPS_PER_TILE if element.path else self._map.steps_per_tile
+        for table in self.tables(rule):
+            outline, launch = element.shapes, table.launch
+            if cell and not outline:
+                outline = (Shape.rectangle(0.0, 0.0, *cell),)
+            if table.rect or table.slope or launch:
+                frame = Frame.of(element, self._map.tile_size, cell)
+                launch = launch and frame.turned(launch)
+                if table.rect or table.slope:
+                    outline = (frame.part(table.rect, table.slope, rule),)
+            limit = math.inf if table.slope else steepest
+            for rect, slope, is_step in self._pieces(outline, kind, limit, steps):
+                boxes.append(Box(kind, rect, launch=launch, slope=slope, name=table.name))
+                is_stepped |= is_step
+        return boxes, is_stepped
 
+    def cropped(self, element: Element, rule: Rule, rect: Rect | None = None) -> Element:
+        """A placed thing, with `rect`, or else its table's, as its only shape."""
+        if not (rect := rect or self.tables(rule)[0].rect):
+            return element
+        part = Frame.of(element, self._map.tile_size).part(rect, None, rule)
+        return element._replace(shapes=(part,))
 
-def _pieces(
-    outline: Sequence[Shape], kind: Kind, tile_size: float, steepest: float, steps_per_tile: int
-) -> list[Piece]:
-    if kind not in SHAPED_KINDS:
-        return [Piece(shapes.bounds(outline, tile_size))]
-    tops_only = kind == "one_way"
-    return [
-        piece
-        for shape in outline
-        for piece in shapes.pieces(
-            shape, tile_size, steepest, tops_only=tops_only, steps_per_tile=steps_per_tile
-        )
-    ]
+    def _pieces(
+        self, outline: Sequence[Shape], kind: Kind, steepest: float, steps: int
+    ) -> Iterator[Piece]:
+        tile, tops_only = self._map.tile_size, kind == "one_way"
+        if kind not in SHAPED_KINDS:
+            yield Piece(shapes.bounds(outline, tile))
+            return
+        for shape in outline:
+            yield from shapes.pieces(shape, tile, steepest, tile / steps, tops_only=tops_only)
 
 
 def _over(vector: Point, length: float) -> Point:

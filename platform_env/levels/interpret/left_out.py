@@ -27,21 +27,6 @@ NUMBER = re.compile(r"0|-?[1-9][0-9]{0,9}")
 MAX_HINTS = 100  # kinds of thing; the rest get the plain hint of `notes.hint`
 EXAMPLE_LAUNCH_TILES = 22.5  # a second
 
-# The role to offer for what a name means.
-OFFERS: dict[str | None, Role] = {
-    "moving": "moving",
-    "leave_out": "empty",  # water and the like, which have no role of their own
-    "hazard": "hazard",
-    "spring": "spring",
-    "ladder": "ladder",
-    "key": "key",
-    "door": "door",
-    "checkpoint": "checkpoint",
-    "one_way": "one_way",
-    "platform": "one_way",
-    "collision": "solid",
-    "ground": "solid",
-}
 SENTENCES: dict[Role, str] = {
     "moving": "If it moves, give its path and speed",
     "hazard": "If it kills, say so",
@@ -54,6 +39,9 @@ SENTENCES: dict[Role, str] = {
     "solid": "If it is solid, say so",
     "empty": "If it changes nothing, say so",
 }
+# The role to offer for what a name means. Water and the like have no role of their own.
+OFFERS: dict[str | None, Role] = {role: role for role in SENTENCES}
+OFFERS |= {"leave_out": "empty", "platform": "one_way", "collision": "solid", "ground": "solid"}
 
 Changes = dict[Role, list[Marks]]
 

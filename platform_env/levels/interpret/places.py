@@ -140,13 +140,11 @@ def section(level: Level) -> Rect | None:
     apart = np.maximum(starts - level.spawn, level.spawn - ends).max(axis=0)
     margin = SECTION_MARGIN_TILES * level.tile_size
     low = np.minimum(starts.min(axis=0), level.spawn) - margin
-    (x, y), (width, height) = (
-        low.tolist(),
-        (np.maximum(ends.max(axis=0), level.spawn) + margin - low).tolist(),
-    )
-    return (
-        (x, 0.0, width, level.size[1]) if apart[0] >= apart[1] else (0.0, y, level.size[0], height)
-    )
+    high = np.maximum(ends.max(axis=0), level.spawn) + margin
+    (x, y), (width, height) = low.tolist(), (high - low).tolist()
+    if apart[0] >= apart[1]:
+        return x, 0.0, width, level.size[1]
+    return 0.0, y, level.size[0], height
 
 
 def within_reach(goal: Rect, size: Point, tile_size: float) -> Rect:

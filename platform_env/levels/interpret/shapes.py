@@ -101,18 +101,12 @@ def bounds(shapes: Iterable[Shape], point_side: float) -> Rect:
 
 
 def pieces(
-    shape: Shape,
-    tile_size: float,
-    steepest: float = 0.0,
-    *,
-    tops_only: bool = False,
-    steps_per_tile: int = STEPS_PER_TILE,
+    shape: Shape, tile_size: float, steepest: float, step: float, *, tops_only: bool
 ) -> list[Piece]:
     """Cover the shape. A top that rises by up to `steepest` of its run becomes a slope.
 
-    Any other slanted edge becomes steps, unless it is an underside and `tops_only` is true.
+    Any other slanted edge becomes steps of `step` px, but for an underside with `tops_only`.
     """
-    step = tile_size / steps_per_tile
     found: list[Piece] = []
     with located("the shape at ({:g}, {:g})".format(*shape.points[0])):
         for trapezoid in _fill(shape) if shape.closed else _trace(shape):

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from platform_env.errors import InputError
 from platform_env.levels import limits
 from platform_env.levels.interpret import grids, left_out, motion, places, shapes
-from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Tables, cropped, hitboxes
+from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Hitboxes
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.model import (
     ENEMY,
@@ -19,7 +19,6 @@ from platform_env.levels.model import (
     Box,
     Hint,
     Ignored,
-    Kind,
     Point,
     Rect,
     check_size,
@@ -71,9 +70,7 @@ def assemble(
 class _Builder:
     def __init__(self, terrain: Terrain, source_map: SourceMap, keys: LevelKeys) -> None:
         self._terrain, self._rules, self._keys = terrain, terrain.rules, keys
-        self._tile_size, self._steepest = source_map.tile_size, source_map.steepest_slope
-        self._steps_per_tile = source_map.steps_per_tile
-        self._tables = Tables(keys)
+        self._tile_size, self._hitboxes = source_map.tile_size, Hitboxes(source_map, keys)
         # These are placed last, since they stand on the ground.
         roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
         self._actors: dict[str, list[Element]] = {role: [] for role in roles}
@@ -93,7 +90,7 @@ class _Builder:
             if rule.role in self._actors:
                 actors.append(index)
             elif rule.role in KINDS:
-                boxes, is_stepped = self._hitboxes(tile, self._steepest, grid.cell_size)
+                boxes, is_stepped = self._hitboxes.boxes(tile, rule, grid.cell_size)
                 if [(box.rect, box.slope) for box in boxes] == [((0, 0, *grid.cell_size), None)]:
                     whole[boxes[0]._replace(rect=NOWHERE)].append(index)
                 else:
@@ -129,7 +126,7 @@ class _Builder:
             self._add_goal(element)
         elif rule.role in KINDS and not (is_point and rule.role in FLOOR_KINDS):
             travels = bool(element.path and element.speed) and rule.role in MOVABLE_KINDS
-            boxes, is_stepped = self._hitboxes(element, 0.0 if travels else self._steepest)
+            boxes, is_stepped = self._hitboxes.boxes(element, rule, travels=travels)
             terrain.boxes += [motion.following(box, element) for box in boxes] if travels else boxes
             if is_stepped:
                 terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
@@ -146,7 +143,7 @@ class _Builder:
             return
         ground = places.Ground(terrain.boxes, terrain.size)
         for element in actors["enemy"]:
-            table = self._tables.of(self._rules[element.marks])[0]
+            table = self._hitboxes.tables(self._rules[element.marks])[0]
             terrain.boxes.append(motion.enemy_box(self._cropped(element), table, ground, tile_size))
         if spawns := actors.get("spawn"):
             feet = _only_spawn([self._cropped(element) for element in spawns], tile_size)
@@ -155,7 +152,7 @@ class _Builder:
         for element in actors["moving"]:
             rule = self._rules[element.marks]
             entry = motions[rule.selector]
-            part = cropped(element, entry.rect, rule, tile_size)
+            part = self._hitboxes.cropped(element, rule, entry.rect)
             terrain.boxes.append(motion.moving_box(part, entry, tile_size))
 
     def _add_goal(self, element: Element) -> None:
@@ -166,27 +163,8 @@ class _Builder:
         if reachable != rect:
             terrain.notes.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
 
-    def _hitboxes(
-        self, element: Element, steepest: float, cell: Point | None = None
-    ) -> tuple[list[Box], bool]:
-        rule = self._rules[element.marks]
-        kind, tables = cast(Kind, rule.role), self._tables.of(rule)
-        # Each moving box costs time in every frame, so those keep to few steps.
-        steps = shapes.STEPS_PER_TILE if element.path else self._steps_per_tile
-        return hitboxes(
-            element,
-            kind,
-            rule,
-            tables,
-            tile_size=self._tile_size,
-            steepest=steepest,
-            steps_per_tile=steps,
-            cell=cell,
-        )
-
     def _cropped(self, element: Element) -> Element:
-        rule = self._rules[element.marks]
-        return cropped(element, self._tables.of(rule)[0].rect, rule, self._tile_size)
+        return self._hitboxes.cropped(element, self._rules[element.marks])
 
 
 def _with_whole_ladders(boxes: list[Box]) -> list[Box]:

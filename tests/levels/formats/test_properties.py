@@ -89,7 +89,8 @@ def test_pieces_cover_a_polygon_and_stay_within_a_step_of_it(seed, steepest):
     rng = np.random.default_rng(seed)
     angles = np.sort(rng.uniform(0, 2 * np.pi, rng.integers(3, 12)))
     points = np.stack([np.cos(angles), np.sin(angles)], 1) * rng.uniform(20, 90, (len(angles), 1))
-    found = pieces(Shape(tuple(map(tuple, points.tolist()))), TILE, steepest)
+    shape = Shape(tuple(map(tuple, points.tolist())))
+    found = pieces(shape, TILE, steepest, TILE / 4, tops_only=False)
     boxes = np.array([piece.rect for piece in found])
     up, down = (np.array([piece.slope == way for piece in found]) for way in ("up", "down"))
 

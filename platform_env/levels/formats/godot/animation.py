@@ -1,10 +1,11 @@
 """What AnimationPlayers move, as the paths that our moving boxes travel there and back."""
 
-import bisect
 import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
@@ -168,11 +169,7 @@ def _value_at(track: Track, time: float, clip: Clip) -> list[float]:
 
 
 def _interpolated(marks: list[float], values: list[Any], mark: float) -> list[float]:
-    after = bisect.bisect_left(marks, mark)
-    if after in (0, len(marks)):
-        return list(values[min(after, len(marks) - 1)])
-    share = (mark - marks[after - 1]) / (marks[after] - marks[after - 1])
-    return [a + (b - a) * share for a, b in zip(values[after - 1], values[after], strict=True)]
+    return [float(np.interp(mark, marks, axis)) for axis in zip(*values, strict=True)]
 
 
 def _along(curve: list[Point], track: Track, times: list[float], clip: Clip) -> Timed:
