@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib.resources import files
@@ -86,6 +86,10 @@ def read_text(path: Path) -> str:
         raise InputError(f"can't be read: {error.strerror}.") from None
 
 
+def is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(read_text(path))
 
@@ -139,6 +143,16 @@ def check_format(version: object, kind: str, newest: int) -> None:
             f"this {kind} has format {version}, and this version reads up to {newest}. "
             "Upgrade platform-env."
         )
+
+
+def check_destination(path: Path, suffixes: Sequence[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: give a file name that ends in {' or '.join(suffixes)}.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give a file's name.")
+    nearest = next(folder for folder in path.absolute().parents if folder.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{path} can't be written, since {nearest} is a file and not a folder.")
 
 
 def write_stored(path: Path, kind: str, version: int, content: Mapping[str, Any]) -> None:

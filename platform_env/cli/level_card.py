@@ -10,7 +10,7 @@ from platform_env.levels.model import ENEMY, KINDS, Box, Ignored, Kind, Level, R
 from platform_env.levels.notes import hint
 from platform_env.levels.spawning import body_size, with_room
 from platform_env.render import Overview, colours
-from platform_env.render.stills.ansi import MOVING_MARKS, TextMap
+from platform_env.render.stills.ansi import MARKS, MOVING_MARKS, TextMap
 from platform_env.render.stills.motions import starting_rect
 from platform_env.sim.jump_card import JumpArc, measure_jump, measure_moves
 from platform_env.text import table
@@ -21,24 +21,9 @@ MOST_COLUMNS, MOST_ROWS = 1000, 200  # past these, one character stands for seve
 MOST_PLACES = 40  # listed for each kind of ignored thing
 LISTED_KINDS = ("ladder", "key", "door", "checkpoint", "enemy")
 FULL_JUMP = ("held", "running")
-MEANINGS = {
-    "#": "solid",
-    "=": "one-way",
-    "/": "slope",
-    "\\": "slope",
-    "^": "hazard",
-    "E": "enemy or moving hazard",
-    "*": "spring",
-    "H": "ladder",
-    "K": "key",
-    "D": "door",
-    "C": "checkpoint",
-    "M": "moving platform",
-    "L": "launcher",
-    "?": "ignored",
-    "S": "spawn",
-    "G": "goal",
-}
+MEANINGS = {mark: kind.replace("_", "-") for kind, mark in MARKS.items()}
+MEANINGS |= {"/": "slope", "\\": "slope", "E": "enemy or moving hazard", "M": "moving platform"}
+MEANINGS |= {"L": "launcher", "?": "ignored", "S": "spawn"}
 
 
 class LevelCard:

@@ -5,6 +5,7 @@ from functools import lru_cache
 import pygame
 
 from platform_env.render.colours import INK, WHITE, Colour
+from platform_env.text import one_line, printable
 
 MAX_CHARACTERS = 400
 _ZOOM = 3  # letters are drawn large and shrunk, since small ones come out unevenly spaced
@@ -18,8 +19,7 @@ def _font(size: int) -> pygame.font.Font:
 
 @lru_cache(maxsize=512)
 def text(words: str, size: int = 22, colour: Colour = WHITE) -> pygame.Surface:
-    printable = "".join(c if c.isprintable() else " " for c in words[:MAX_CHARACTERS])
-    large = _font(size).render(printable or " ", True, colour)
+    large = _font(size).render(one_line(words[:MAX_CHARACTERS]) or " ", True, colour)
     return pygame.transform.smoothscale(large, [side // _ZOOM for side in large.get_size()])
 
 
@@ -40,7 +40,7 @@ def plaque(
 
 def wrapped(words: str, size: int, max_width: int) -> list[str]:
     font, lines, max_width = _font(size), [], max_width * _ZOOM
-    for paragraph in words.replace("\0", " ").splitlines() or [""]:
+    for paragraph in printable(words).splitlines() or [""]:
         rest = paragraph[: 4 * MAX_CHARACTERS]
         while font.size(rest)[0] > max_width:
             fitting = next(

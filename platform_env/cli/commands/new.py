@@ -17,12 +17,11 @@ def command(
 ) -> None:
     """Write a commented level and tuning, to paste your own game's numbers into."""
     from platform_env import templates
-    from platform_env.render.outputs.paths import check_file
     from platform_env.tuning import Tuning
 
     level_path, tuning_path = out / "level.toml", out / "tuning.toml"
     for path in (level_path, tuning_path):
-        check_file(path, (".toml",))
+        files.check_destination(path, (".toml",))
         if path.exists():
             raise InputError(f"{path} already exists. Give --out another folder.")
     tuning = Tuning(like)

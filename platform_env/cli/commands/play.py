@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from platform_env import files
 from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
 from platform_env.errors import InputError
@@ -19,12 +20,11 @@ def command(
 ) -> None:
     """Play with the keyboard. Saving the level or the tuning reloads it."""
     from platform_env.cli.play.keyboard import KeyboardGame
-    from platform_env.render.outputs.paths import check_file
     from platform_env.render.outputs.sound import Speaker
     from platform_env.render.outputs.window import Window, has_display
 
     if out:
-        check_file(out, (".replay",))
+        files.check_destination(out, (".replay",))
     keyboard_game = KeyboardGame(game, out, overlay)
     if not has_display():
         raise InputError(

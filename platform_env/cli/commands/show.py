@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from platform_env import files
 from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 from platform_env.errors import InputError
@@ -28,12 +29,11 @@ def command(
     """Show how a level was read, and how high and far the tuning jumps."""
     from platform_env.cli.level_card import LevelCard
     from platform_env.cli.setup import report_game_notes
-    from platform_env.render.outputs.paths import check_file
 
     if out:
-        check_file(out, (".png",))
+        files.check_destination(out, (".png",))
     if write_recipe:
-        check_file(write_recipe, (".toml",))
+        files.check_destination(write_recipe, (".toml",))
         _write_recipe(game, write_recipe)
     level, tuning, fault, has_spawn = _read(game)
     card = LevelCard(level, tuning, str(fault or ""), has_spawn=has_spawn)
@@ -68,7 +68,6 @@ def _read(game: GameFlags) -> "tuple[Level, Tuning, InputError | None, bool]":
 
 
 def _write_recipe(game: GameFlags, path: Path) -> None:
-    from platform_env import files
     from platform_env.cli.setup import level_overrides
     from platform_env.levels.recipe import recipe_text
 

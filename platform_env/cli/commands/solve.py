@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from platform_env import files
 from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 
@@ -36,11 +37,10 @@ def command(
     """
     from platform_env.cli.setup import one_game, report_game_notes
     from platform_env.expert import solve
-    from platform_env.render.outputs.paths import check_file
     from platform_env.replay import Replay
 
     if out:
-        check_file(out, (".png", ".replay"))
+        files.check_destination(out, (".png", ".replay"))
     level, tuning = one_game(game)
     solution = solve(
         level, tuning, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb, windows=windows

@@ -80,11 +80,8 @@ def _squash(scene: Scene) -> float:
     if player.grounded:
         share, seconds, since = _SQUASH, _SQUASH_SECONDS, player.landed_frame
     else:
-        share, seconds, since = (
-            _STRETCH,
-            _STRETCH_SECONDS,
-            max(player.jumped_frame, player.bounced_frame),
-        )
+        share, seconds = _STRETCH, _STRETCH_SECONDS
+        since = max(player.jumped_frame, player.bounced_frame)
     return share * max(1 - (player.frame - since) / scene.fps / seconds, 0)
 
 

@@ -1,6 +1,7 @@
 """The parts of a level that never change."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise, product
 
 import numpy as np
@@ -45,18 +46,15 @@ class TerrainPainter:
         for left, top, right, bottom in self._edges.T[self._kinds == "solid"].tolist():
             self._tops.setdefault(top, []).append((left, right))
             self._undersides.setdefault(bottom, []).append((left, right))
-        self._chunks: dict[tuple[int, int], Surface] = {}  # the last used comes last
+        self._chunk = lru_cache(_CHUNKS_KEPT)(self._draw_chunk)
 
     def draw(self, surface: Surface, camera: Camera) -> None:
         width, height = surface.get_size()
         columns = range(camera.left // _CHUNK, (camera.left + width - 1) // _CHUNK + 1)
         rows = range(camera.top // _CHUNK, (camera.top + height - 1) // _CHUNK + 1)
         for column, row in product(columns, rows):
-            chunk = self._chunks.pop((column, row), None) or self._draw_chunk(column, row)
+            chunk = self._chunk(column, row)
             surface.blit(chunk, (column * _CHUNK - camera.left, row * _CHUNK - camera.top))
-            self._chunks[column, row] = chunk
-            if len(self._chunks) > _CHUNKS_KEPT:
-                del self._chunks[next(iter(self._chunks))]
 
     def _draw_chunk(self, column: int, row: int) -> Surface:
         side = _CHUNK + 2 * _MARGIN

@@ -17,7 +17,6 @@ from platform_env.render.frames.ghosts import Ghost
 from platform_env.render.frames.painter import Painter
 from platform_env.render.outputs import video
 from platform_env.render.outputs.pacing import Pacer
-from platform_env.render.outputs.paths import check_file
 from platform_env.render.outputs.window import Window, has_display
 from platform_env.replay import Replay
 from platform_env.sim.records import OUTCOMES
@@ -46,7 +45,7 @@ def check_output(out: str | os.PathLike[str] | None) -> None:
                 "there is no display to open a window on. Record instead, with --out FILE.gif."
             )
         return
-    check_file(Path(out), (".gif", ".mp4"))
+    files.check_destination(Path(out), (".gif", ".mp4"))
     if Path(out).suffix.lower() == ".mp4" and not find_spec("imageio_ffmpeg"):
         raise InputError(
             f"{out}: MP4 needs the video extra: pip install 'platform-env[video]'. "

@@ -1,10 +1,9 @@
 """Sound effects, made from arithmetic."""
 
-import logging
-
 import numpy as np
 import pygame
 
+from platform_env.notes import LOGGER
 from platform_env.sim.records import Array
 
 SAMPLE_RATE = 22_050
@@ -39,7 +38,7 @@ class Speaker:
         try:
             pygame.mixer.init(SAMPLE_RATE, size=-16, channels=1, buffer=256, allowedchanges=0)
         except pygame.error:
-            logging.getLogger("platform_env").warning("There is no audio device, so no sound.")
+            LOGGER.warning("There is no audio device, so no sound.")
             return
         for name, shape in CHIRPS.items():
             self._sounds[name] = pygame.mixer.Sound(buffer=chirp(*shape).tobytes())

@@ -1,10 +1,9 @@
 """What an environment's `render` returns."""
 
-import logging
-
 import numpy as np
 import pygame
 
+from platform_env.notes import LOGGER
 from platform_env.render.frames.camera import HEIGHT, WIDTH
 from platform_env.render.frames.painter import Painter
 from platform_env.render.outputs.pacing import Pacer
@@ -23,7 +22,7 @@ class Viewer:
         self._text_map: TextMap | None = None
         self._window = Window() if render_mode == "human" and has_display() else None
         if render_mode == "human" and not self._window:
-            logging.getLogger("platform_env").warning(
+            LOGGER.warning(
                 'There is no display, so render_mode="human" shows nothing. Use "rgb_array".'
             )
 

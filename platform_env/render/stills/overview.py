@@ -20,7 +20,6 @@ from platform_env.render.frames.camera import Camera
 from platform_env.render.frames.items import ItemPainter
 from platform_env.render.frames.terrain import TerrainPainter, stops
 from platform_env.render.lettering import plaque, text, wrapped
-from platform_env.render.outputs.paths import check_file
 from platform_env.render.stills import panels
 from platform_env.render.stills.motions import flight_paths, starting_rect
 from platform_env.sim.scene import MovingBox
@@ -90,7 +89,7 @@ class Overview:
         return file.getvalue()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        check_file(Path(path), (".png",))
+        files.check_destination(Path(path), (".png",))
         with files.replacing(Path(path)) as draft:
             draft.write_bytes(self.png())
 
