@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 import psutil
+import tomlkit
 
 from platform_env import InputError, files, load_level, solve
 from platform_env.agents import check
@@ -27,7 +28,6 @@ from platform_env.agents.studies.check import rects
 from platform_env.agents.studies.check.stretches import Course
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Box
-from platform_env.levels.recipe_lines import toml_text
 
 MARIO_SECONDS, MARIO_MB = 30, 1000
 MOST_GROWTH = 1.25  # of the time for each level, and of the memory, from the fewest to the most
@@ -82,7 +82,7 @@ def many(counts: list[int]) -> bool:
             for seed in range(count):
                 chosen = {"difficulty": "easy", "start_level": seed, "num_levels": 1}
                 level = EnvConfig.parse(chosen).games()[0][0]
-                Path(folder, f"{seed}.toml").write_text(toml_text(level.to_dict()), "utf-8")
+                Path(folder, f"{seed}.toml").write_text(tomlkit.dumps(level.to_dict()), "utf-8")
             runs.append(run := run_check(folder, "--workers", 2))
         rated = sum(bool(level["success_rate"]) for level in run.levels)
         print(
@@ -181,7 +181,7 @@ def advice(levels: list[str], seed: int, damage: list[str]) -> bool:
                     print(f"{name}, {kind}: there is no place where this spoils it", flush=True)
                     continue
                 path, target = Path(folder, f"{name}.toml"), math.floor(100 * (rate - SLACK)) / 100
-                path.write_text(toml_text(done.level.to_dict()), "utf-8")
+                path.write_text(tomlkit.dumps(done.level.to_dict()), "utf-8")
                 run = run_check(path, "--target", target)
             verdicts.append(judge(f"{name}, {kind}", done, rate, run))
     print(

@@ -1,40 +1,29 @@
 """The commented level and tuning that `new` writes."""
 
-import json
-import re
 from string import Template
+
+import tomlkit
 
 from platform_env import files
 from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.sim.jump_card import measure_jump
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import Units
-from platform_env.tuning.model import FORMAT
 
 TEMPLATES = files.CONFIGS / "templates"
 PYGAME_WINDOW, SCRATCH_STAGE = (800, 600), (480, 360)  # px
-_SETTING = re.compile(r"^(\w+) = (\S+) *(#.*)?$", re.MULTILINE)
 
 
 def tuning_text(tuning: Tuning) -> str:
     """The template with this tuning's values. What it doesn't use is commented out."""
-    unwritten, units = {"format": FORMAT, **tuning}, Units.of(tuning)
-
-    def filled(match: re.Match[str]) -> str:
-        key, example, comment = match.groups("")
-        if key in unwritten:
-            line = _setting(key, unwritten.pop(key))
-        else:  # the examples are per frame
-            value, scale = json.loads(example), units.per_frame_divisor(key)
-            line = "# " + _setting(key, value if scale == 1 else value * scale)
-        return f"{line:29} {comment}".rstrip()
-
-    text = _SETTING.sub(filled, files.read_text(TEMPLATES / "tuning.toml"))
-    return text + "".join(_setting(key, value) + "\n" for key, value in unwritten.items())
-
-
-def _setting(key: str, value: object) -> str:
-    return f"{key} = {json.dumps(value).removesuffix('.0')}"
+    document = tomlkit.parse(files.read_text(TEMPLATES / "tuning.toml"))
+    units, unused = Units.of(tuning), document.keys() - tuning.keys() - {"format"}
+    scales = {key: units.per_frame_divisor(key) for key in unused}  # the examples are per frame
+    examples = {key: document[key] * scale for key, scale in scales.items() if scale != 1}
+    for key, value in (examples | dict(tuning)).items():
+        document[key] = int(value) if isinstance(value, float) and value.is_integer() else value
+    lines = document.as_string().splitlines(keepends=True)
+    return "".join(f"# {line}" if line.partition(" ")[0] in unused else line for line in lines)
 
 
 def level_text(tuning: Tuning, screen: tuple[int, int]) -> str:

@@ -14,6 +14,7 @@ from platform_env.errors import InputError, located
 from platform_env.levels import loading, sources
 from platform_env.levels.formats import table
 from platform_env.levels.formats.reader import SourceFile
+from platform_env.text import one_line
 
 # A line of a level file, and of no tuning. It also finds a level whose TOML has a mistake.
 TERRAIN_KEY = re.compile(r"^[ \t]*(map|source|size)[ \t]*=", re.MULTILINE)
@@ -43,17 +44,17 @@ def find_levels(inputs: Iterable[str | os.PathLike[str]]) -> list[ListedLevel]:
             listed += levels_in(path)
         except InputError:
             listed.append(ListedLevel(path.stem, path, {}))
-    return _named_apart(listed)
+    return [level._replace(name=one_line(level.name)) for level in _named_apart(listed)]
 
 
 def level_files(folder: Path) -> list[Path]:
     """The levels in a folder and below it, with 2 before 10. A recipe stands for its source."""
     found = [path for path in _walk(folder) if is_level(path)]
     covered = set[Path]()
-    for recipe in filter(loading.is_toml, found):
+    for recipe in filter(files.is_toml, found):
         with suppress(InputError):  # loading it reports that
             named = _source_files(recipe, loading.read_document(recipe).get("source"))
-            covered.update(path.resolve() for path in named.values() if not loading.is_toml(path))
+            covered.update(path.resolve() for path in named.values() if not files.is_toml(path))
     return sorted((path for path in found if path.resolve() not in covered), key=_natural_order)
 
 
@@ -61,7 +62,7 @@ def is_level(path: Path) -> bool:
     """Whether a file is meant as a level, and not as a tileset, a tuning or a licence."""
     file = SourceFile(path)
     try:
-        if loading.is_toml(path):
+        if files.is_toml(path):
             return bool(TERRAIN_KEY.search(file.text))
         return any(reader.recognises(file) for reader in table.readers_of(file.suffix))
     except InputError:  # it may be one, and loading it says why it can't be read
@@ -73,7 +74,7 @@ def levels_in(path: Path) -> list[ListedLevel]:
     with located(path):
         document = loading.read_document(path)
         source = document.get("source")
-        named = _source_files(path, source) if loading.is_toml(path) else {path.name: path}
+        named = _source_files(path, source) if files.is_toml(path) else {path.name: path}
     listed = []
     for name, file in named.items():
         is_one_of_many = name != source

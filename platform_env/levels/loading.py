@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,6 +20,7 @@ from platform_env.tuning import load_tuning
 
 PROJECTILE_SIDE_TILES = 0.5
 LARGE_TOML = 500_000  # characters
+NO_FILE = Path("level.toml")  # a dict is read as if it were this file
 
 LevelLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Level
 
@@ -33,17 +35,25 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
             return level
         changed = load_level(level.to_dict(), **keys)
         return replace(changed, hints=level.hints, fallbacks=level.fallbacks)
-    if isinstance(level, Mapping):
-        return _in_section(_build(with_keys(level, keys), Path()), keys)
-    if not isinstance(level, str | os.PathLike):
+    with opened(level, keys) as (document, path):
+        built = _build(document, path)
+    is_section = keys.keys() & {"spawn", "goal"}
+    return replace(built, section=places.section(built)) if is_section else built
+
+
+@contextmanager
+def opened(level: LevelLike, keys: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Path]]:
+    """A level's keys with `keys` laid over them, and their file, which errors inside will name."""
+    if isinstance(level, Level | Mapping):
+        yield _with_keys(level.to_dict() if isinstance(level, Level) else level, keys), NO_FILE
+    elif isinstance(level, str | os.PathLike):
+        with located(path := files.find("level", level, Path())):
+            yield _with_keys(read_document(path), keys), path
+    else:
         raise InputError(f"a level is a bundled name, a path or a dict, not {level!r}.")
-    path = files.find("level", level, Path())
-    with located(path):
-        document = with_keys({"name": path.stem, **read_document(path)}, keys)
-        return _in_section(_build(document, path.parent, is_recipe=is_toml(path)), keys)
 
 
-def with_keys(document: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
+def _with_keys(document: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any]:
     """`keys` laid over a level's own. A spawn's or goal's marks that a place replaces are empty."""
     merged = {**document, **keys}
     ends = {end: document[end] for end in ("spawn", "goal") if end in keys and end in document}
@@ -54,19 +64,9 @@ def with_keys(document: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str,
     return merged
 
 
-def _in_section(level: Level, keys: Mapping[str, Any]) -> Level:
-    if keys.keys() & {"spawn", "goal"}:
-        return replace(level, section=places.section(level))
-    return level
-
-
-def is_toml(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
-
-
 def read_document(path: Path) -> dict[str, Any]:
     """The keys of a level file. Another tool's file reads as a recipe that only names it."""
-    if not is_toml(path):
+    if not files.is_toml(path):
         return {"source": path.name}
     text = files.read_text(path)
     if len(text) > LARGE_TOML:
@@ -84,10 +84,10 @@ def _check_large(text: str) -> None:
     limits.MOVING_THINGS.check(len(re.findall(r"(?:velocity|path) *= *\[\s*[^]\s]", keys)))
 
 
-def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True) -> Level:
+def _build(document: Mapping[str, Any], path: Path) -> Level:
     files.check_format(document.get("format", FORMAT), "level", FORMAT)
     keys = LevelKeys.check(document)
-    terrain = sources.read_terrain(keys, folder, is_recipe=is_recipe)
+    terrain = sources.read_terrain(keys, path)
     size, tile_size = keys.size or terrain.size, terrain.tile_size
     check_size(size)
     boxes = terrain.boxes + [_box(box, tile_size) for box in keys.boxes]
@@ -121,9 +121,9 @@ def _build(document: Mapping[str, Any], folder: Path, *, is_recipe: bool = True)
         ceiling=keys.ceiling,
         lives=keys.lives,
         time_limit_seconds=keys.time_limit_seconds or 0.0,
-        tuning=None if tuning is None else load_tuning(tuning, folder),
+        tuning=None if tuning is None else load_tuning(tuning, path.parent),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
-        name=one_line(keys.name or "") or "level",
+        name=one_line(keys.name or path.stem) or "level",
         theme=keys.theme,
         hints=terrain.hints,
         fallbacks=terrain.fallbacks,

@@ -1,15 +1,12 @@
 """Saying where a place in a level is in the editor that made it: its layer, column and row."""
 
 import math
-import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env import files
-from platform_env.errors import located
 from platform_env.levels import loading, sources
 from platform_env.levels.interpret import shapes
 from platform_env.levels.model import Point, Rect
@@ -47,8 +44,8 @@ class _Candidate(NamedTuple):
 class EditorMap:
     """A level as its file has it. Places are given in the loaded level's pixels."""
 
-    def __init__(self, keys: LevelKeys, folder: Path, *, is_recipe: bool) -> None:
-        terrain = sources.read_terrain(keys, folder, is_recipe=is_recipe)
+    def __init__(self, keys: LevelKeys, path: Path) -> None:
+        terrain = sources.read_terrain(keys, path)
         source_map = terrain.source_map
         self._roles = {marks: rule.role for marks, rule in terrain.rules.items()}
         self._grids = source_map.grids if source_map else []
@@ -95,13 +92,8 @@ class EditorMap:
 
 def editor_map(level: loading.LevelLike, /, **keys: Any) -> EditorMap:
     """Give it what `load_level` was given. A `Level` no longer knows its file."""
-    if not isinstance(level, str | os.PathLike):
-        document = level if isinstance(level, Mapping) else level.to_dict()
-        return EditorMap(LevelKeys.check(loading.with_keys(document, keys)), Path(), is_recipe=True)
-    path = files.find("level", level, Path())
-    with located(path):
-        checked = LevelKeys.check(loading.with_keys(loading.read_document(path), keys))
-        return EditorMap(checked, path.parent, is_recipe=loading.is_toml(path))
+    with loading.opened(level, keys) as (document, path):
+        return EditorMap(LevelKeys.check(document), path)
 
 
 def _place(area: Rect, grid: Grid, layer: str, label: str = "") -> EditorPlace:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from platform_env import files
-from platform_env.errors import InputError, located
+from platform_env.errors import InputError
 from platform_env.levels import loading, sources
 from platform_env.levels.model import FORMAT
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
+from platform_env.text import well_formed
 
 COMMENTS = {
     "source": "the level's file, from this file's folder",
@@ -32,13 +33,12 @@ def recipe_text(
     level_path: str | os.PathLike[str], recipe_path: str | os.PathLike[str], /, **keys: Any
 ) -> str:
     """TOML that, saved at `recipe_path`, gives the level of `load_level(level_path, **keys)`."""
-    path, folder = files.find("level", level_path, Path()), Path(recipe_path).parent
-    with located(path):
-        document = loading.with_keys(loading.read_document(path), keys)
+    folder = Path(recipe_path).parent
+    with loading.opened(level_path, keys) as (document, path):
         checked = LevelKeys.check(document)
         if checked.source is None:
             raise InputError("this level holds its own terrain, so it needs no recipe. Edit it.")
-        terrain = sources.read_terrain(checked, path.parent, is_recipe=loading.is_toml(path))
+        terrain = sources.read_terrain(checked, path)
     source = path.parent / checked.source
     if source.resolve() == Path(recipe_path).resolve():
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
@@ -59,7 +59,10 @@ def recipe_text(
 def _relative(path: Path, folder: Path) -> str:
     path, folder = path.resolve(), folder.resolve()
     # On Windows, no relative path leads to another drive.
-    return Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
+    name = Path(os.path.relpath(path, folder) if path.anchor == folder.anchor else path).as_posix()
+    if name != well_formed(name):
+        raise InputError(f"a recipe can't name {name}, since that name isn't UTF-8. Rename it.")
+    return name
 
 
 def _rebased(tuning: Any, old_folder: Path, new_folder: Path) -> Any:

@@ -57,13 +57,10 @@ def _has_table(value: Any) -> bool:
     return isinstance(entries, list | tuple) and any(isinstance(e, Mapping) for e in entries)
 
 
+FEW_SELECTORS = Field(max_length=limits.SELECTORS.most)
 Selector = Annotated[str, Field(min_length=1)] | StrictInt
-Selectors = Annotated[
-    list[Selector], Field(max_length=limits.SELECTORS.most), BeforeValidator(_listed)
-]
-Names = Annotated[
-    list[Annotated[str, Field(min_length=1)]], Field(max_length=limits.SELECTORS.most)
-]
+Selectors = Annotated[list[Selector], FEW_SELECTORS, BeforeValidator(_listed)]
+Names = Annotated[list[Annotated[str, Field(min_length=1)]], FEW_SELECTORS]
 
 # What to say where pydantic would list every alternative that failed.
 SHAPES: dict[str, str] = {
@@ -161,9 +158,7 @@ def _role_entries(value: Any) -> Any:
     return _as_tables(entries)
 
 
-RoleEntries = Annotated[
-    list[RoleKeys], Field(max_length=limits.SELECTORS.most), BeforeValidator(_role_entries)
-]
+RoleEntries = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_role_entries)]
 
 
 def _end_tables(value: Any) -> Any:
@@ -172,9 +167,7 @@ def _end_tables(value: Any) -> Any:
     return _role_entries(value)
 
 
-EndTables = Annotated[
-    list[RoleKeys], Field(max_length=limits.SELECTORS.most), BeforeValidator(_end_tables)
-]
+EndTables = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_end_tables)]
 
 
 class MovingKeys(Keys):

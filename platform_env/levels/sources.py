@@ -14,18 +14,18 @@ from platform_env.levels.model import DEFAULT_TILE_SIZE
 from platform_env.levels.schema import LevelKeys
 
 
-def read_terrain(keys: LevelKeys, folder: Path, *, is_recipe: bool = True) -> Terrain:
-    """`is_recipe` is false where the caller already names the source in errors."""
+def read_terrain(keys: LevelKeys, path: Path) -> Terrain:
+    """`path` is the file that the keys are from: a level file, or else the source itself."""
     if keys.map is not None and keys.source is not None:
         raise InputError("map and source both give the terrain. Keep one.")
     if keys.source is None:
         terrain = _read_drawing(keys)
-    elif is_recipe:
-        path = source_path(keys.source, folder)
+    elif files.is_toml(path):
+        source = source_path(keys.source, path.parent)
         with located(keys.source):
-            terrain = _read_file(path, keys)
+            terrain = _read_file(source, keys)
     else:
-        terrain = _read_file(folder / keys.source, keys)
+        terrain = _read_file(path.parent / keys.source, keys)
     if terrain.is_foreign:
         _guess_ends(terrain, keys)
     return terrain
@@ -55,7 +55,7 @@ def matches(pattern: str, folder: Path, *, with_toml: bool = False) -> list[str]
     """The files that fit, as paths from `folder`. Only `*` and `**` are special."""
     escaped = "*".join(map(glob.escape, pattern.replace("\\", "/").split("*")))
     found = glob.glob(escaped, root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
-    paths = (path for path in map(Path, found) if with_toml or path.suffix.lower() != ".toml")
+    paths = (path for path in map(Path, found) if with_toml or not files.is_toml(path))
     if names := [path.as_posix() for path in paths if (folder / path).is_file()]:
         return names
     raise InputError(f"no file fits {pattern!r} in {folder.resolve()}. Check the pattern.")

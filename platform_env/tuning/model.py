@@ -1,10 +1,11 @@
 """The Tuning class, and reading one from a preset, a file or a dict."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import tomlkit
 
 from platform_env import files
 from platform_env.errors import InputError, located
@@ -43,8 +44,7 @@ class Tuning(Mapping[str, Any]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a tuning file that stands alone."""
-        lines = [f"{key} = {json.dumps(value)}\n" for key, value in self.items()]
-        files.write_text(Path(path), "".join([f"format = {FORMAT}\n", *lines]))
+        files.write_text(Path(path), tomlkit.dumps({"format": FORMAT, **self}))
 
 
 def load_tuning(source: TuningLike, folder: Path = Path()) -> Tuning:

@@ -12,6 +12,7 @@ from support.training import PIT, QUICK_TOML
 
 import platform_env.expert
 from platform_env.cli import COMMANDS, main
+from platform_env.levels.listing import find_levels
 from platform_env.text import table
 
 STUDY = "--agent runner --episodes 5 --workers 1"
@@ -75,6 +76,29 @@ def test_a_real_process_prints_any_name_with_cp1252_set(tmp_path):
         command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert (done.returncode, rb"\u68ee" in done.stdout) == (0, True), done.stderr
+
+
+@pytest.fixture
+def latin_1_level(tmp_path):
+    """A level in a file whose name isn't UTF-8, as an old archive unpacks it."""
+    path = tmp_path / os.fsdecode(b"caf\xe9.csv" if sys.platform == "linux" else b"")
+    if path == tmp_path:
+        pytest.skip("only Linux allows such a name")
+    path.write_text(".,.,.,.\n.,.,.,.\nS,.,.,G\n#,#,#,#\n")
+    return path
+
+
+@pytest.mark.parametrize("line", ["show --out a.png", "show --json", "solve --out a.replay"])
+def test_a_file_name_need_not_be_utf_8(cli, latin_1_level, line):
+    done = cli(*line.split(), "--level", latin_1_level)
+    assert (done.status, "caf\N{REPLACEMENT CHARACTER}" in done.err) == (0, True)
+    assert [level.name for level in find_levels(["."])] == ["caf\N{REPLACEMENT CHARACTER}"]
+
+
+def test_no_recipe_is_written_that_could_not_name_its_source(cli, latin_1_level):
+    refused = cli("show", "--level", latin_1_level, "--write-recipe", "a.toml")
+    assert (refused.status, "Rename it" in refused.err) == (2, True)
+    assert not latin_1_level.with_name("a.toml").exists()
 
 
 def test_an_error_that_quotes_control_characters_leaves_them_out(cli):

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
+from levels import editors
 from support.playing import JUMP, LEFT, LEFT_JUMP, NOTHING, RIGHT, RIGHT_JUMP
 from support.screens import use_display, virtual_display, wait_until
 
@@ -183,6 +184,22 @@ def test_saving_any_of_the_files_reloads(game):
     Path("base.toml").write_text("gravity = 0.75")
     press(game)
     assert (game.tuning["gravity"], game.tuning["run_speed"]) == (0.75, 5)
+
+
+@pytest.mark.parametrize("suffix", [".tsx", ".tsj"])
+def test_saving_a_tileset_reloads(suffix):
+    def save_tileset(kind):
+        editors.save(Path(f"set{suffix}"), editors.tileset({"id": 1, "type": kind}))
+
+    save_tileset("spikes")
+    ground = editors.tile_layer("Ground", [[0] * 8] * 3 + [[1] * 7 + [2]])
+    sets = [{"firstgid": 1, "source": f"set{suffix}"}]
+    editors.save(Path("a.tmx"), editors.tiled_map(ground, tilesets=sets))
+    game = KeyboardGame(GameFlags(level=["a.tmx"], tuning="celeste"))
+    assert editors.rects(game.scene.level, "hazard")
+    save_tileset("one_way")
+    press(game)
+    assert not editors.rects(game.scene.level, "hazard")
 
 
 @pytest.mark.parametrize(

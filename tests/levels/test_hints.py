@@ -31,12 +31,12 @@ def test_a_hint_offers_what_the_name_suggests(tmp_path):
     things = object_layer("a", *(item(8 * n, 0, 8, 8, name=name) for n, name in enumerate(names)))
     lift = object_layer("Lifts", item(112, 16, 16, 4))
     assert lines(save(tmp_path / "a.tmx", tiled_map(floor(), things, lift))) == {
-        "Trampoline": 'spring = [{ what = "Trampoline", launch = [0, -360] }]',
+        "Trampoline": 'spring = [{what = "Trampoline", launch = [0, -360]}]',
         "vine": 'ladder = ["ladder", "vine"]',
         "gate": 'key = ["lever"]\ndoor = ["gate"]',
         "lever": 'key = ["lever"]',
         "water": 'empty = ["water"]',
-        "Lifts": 'moving = [{ what = "Lifts", path = [[-16, 0]], speed = 32 }]',
+        "Lifts": 'moving = [{what = "Lifts", path = [[-16, 0]], speed = 32}]',
         "enemy": "enemies = true",
     }
 

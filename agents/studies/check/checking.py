@@ -7,6 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from platform_env import files
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.check.advice.changes import changed, merged, size_of
@@ -22,7 +24,6 @@ from platform_env.agents.studies.study import Progress
 from platform_env.agents.studies.workers import Job, Runner
 from platform_env.errors import InputError
 from platform_env.levels.notes import game_notes
-from platform_env.levels.recipe_lines import toml_text
 
 
 class Checking:
@@ -106,7 +107,7 @@ class Checking:
         level = replace(changed(loaded.level, proposal.changes), tuning=loaded.tuning)
         name = f"{folder_name(level.name)}-{task.names()[-1][:6]}-{number}.toml"
         path = self._folder / EDITS / name
-        files.write_text(path, toml_text(level.to_dict()))
+        files.write_text(path, tomlkit.dumps(level.to_dict()))
         changes = [describe(change, loaded) for change in merged(proposal.changes)]
         return Edit(
             " ".join(change["description"] for change in changes),

@@ -1,9 +1,9 @@
 """Tiled's maps, tilesets and templates. XML is turned into the shape of the JSON formats."""
 
 from typing import Annotated, Any
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from defusedxml import DefusedXmlException, ElementTree
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from platform_env.errors import InputError
@@ -171,11 +171,11 @@ def read(file: SourceFile, kind: str) -> Any:
     text = file.text
     if file.suffix not in XML_SUFFIXES:
         return parse_json(text)
-    if "<!ENTITY" in text:
-        raise InputError("XML entities can swell without limit. Save the file from Tiled.")
     limits.OBJECTS.check(text.count("<object "))  # sooner than parsing them
     try:
         root = ElementTree.fromstring(text.lstrip())
+    except DefusedXmlException:
+        raise InputError("XML entities can swell without limit. Save it from Tiled.") from None
     except ElementTree.ParseError as error:
         raise InputError(
             f"this is cut off, or is not XML: {error}. Save it again from Tiled."
