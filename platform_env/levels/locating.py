@@ -80,11 +80,11 @@ class EditorMap:
         for element in self._objects:
             if self._roles[element.marks] in roles:
                 place = _place(area, self._plain, _layer(element), element.label)
-                yield _Candidate(_gap(area, shapes.extent(element.shapes)), place)
+                yield _Candidate(shapes.gap(area, shapes.extent(element.shapes)), place)
         for number, box in enumerate(self._boxes, start=1):
             if box.kind in roles:
                 place = _place(area, self._plain, "", f"box {number}")
-                yield _Candidate(_gap(area, box.rect), place)
+                yield _Candidate(shapes.gap(area, box.rect), place)
 
     def _indexes(self, grid: Grid, roles: Collection[str]) -> list[int]:
         return [i for i, tile in enumerate(grid.tiles) if tile and self._roles[tile.marks] in roles]
@@ -120,14 +120,6 @@ def _gap_to_tiles(area: Rect, grid: Grid, indexes: list[int]) -> float:
     corners = np.add(found, (columns.start, rows.start)) * grid.cell_size + grid.origin
     gaps = np.maximum(corners - np.add(area[:2], area[2:]), area[:2] - (corners + grid.cell_size))
     return float(gaps.max(axis=1).min(initial=math.inf))
-
-
-def _gap(first: Rect, second: Rect) -> float:
-    return max(
-        one[axis] - other[axis] - other[axis + 2]
-        for axis in (0, 1)
-        for one, other in ((first, second), (second, first))
-    )
 
 
 def _layer_of(grid: Grid) -> str:

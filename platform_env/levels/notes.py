@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from platform_env.levels.interpret.shapes import gap
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import ENEMY, STEPPED_SLOPE, Hint, Ignored, Level, Rect
 from platform_env.levels.recipe_lines import toml_line, toml_value
@@ -40,7 +41,7 @@ def game_notes(level: Level, tuning: Tuning) -> list[str]:
     """One sentence for each kind of thing left out, and for each way the tuning doesn't suit."""
     places: dict[str, list[Rect]] = defaultdict(list)
     for what, rect in level.ignored:
-        if level.section is None or _overlap(rect, level.section):
+        if level.section is None or gap(rect, level.section) <= 0:
             places[what].append(rect)
     sentences = []
     if steps := places.pop(STEPPED_SLOPE, None):
@@ -89,14 +90,6 @@ def hint(level: Level, thing: Ignored) -> Hint:
     )
 
 
-def _overlap(first: Rect, second: Rect) -> bool:
-    return all(
-        first[axis] <= second[axis] + second[axis + 2]
-        and second[axis] <= first[axis] + first[axis + 2]
-        for axis in (0, 1)
-    )
-
-
 def _short(value: Any) -> str:
     if isinstance(value, list) and len(value) > MARKS_SHOWN:
         return f"{_short(value[:MARKS_SHOWN])} and {len(value) - MARKS_SHOWN:,} more"
@@ -121,7 +114,6 @@ def _spawn_note(level: Level, tuning: Tuning) -> list[str]:
 
 
 def _stomp_note(level: Level, tuning: Tuning) -> list[str]:
-    """Format 1 has no enemies of their own kind, and stores them as hazards."""
     if not tuning.get("stomp_speed") or any(box.kind == "enemy" for box in level.boxes):
         return []
     if not any(box.kind == "hazard" and box.path for box in level.boxes):

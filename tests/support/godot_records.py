@@ -17,7 +17,7 @@ XS, YS = np.meshgrid(FIRST[0] + np.arange(SIDE), FIRST[1] + np.arange(SIDE))
 
 
 def source_map(path):
-    return read_terrain(LevelKeys(source=path.name), path.parent).source_map
+    return read_terrain(LevelKeys(source=path.name), path).source_map
 
 
 def recorded_points(encoded):
@@ -27,7 +27,7 @@ def recorded_points(encoded):
 
 def outline_points(path):
     """The points inside the shapes that the reader found, before they become boxes."""
-    terrain = read_terrain(LevelKeys(source=path.name), path.parent)
+    terrain = read_terrain(LevelKeys(source=path.name), path)
     found = terrain.source_map
     placed = [(element, 0, 0) for element in found.objects]
     for grid in found.grids:

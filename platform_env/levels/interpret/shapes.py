@@ -100,6 +100,15 @@ def bounds(shapes: Iterable[Shape], point_side: float) -> Rect:
     return x, y, width, height or LINE_THICKNESS
 
 
+def gap(first: Rect, second: Rect) -> float:
+    """Px between two rectangles along the axis that parts them, and below 0 if they overlap."""
+    return max(
+        one[axis] - other[axis] - other[axis + 2]
+        for axis in (0, 1)
+        for one, other in ((first, second), (second, first))
+    )
+
+
 def pieces(
     shape: Shape, tile_size: float, steepest: float, step: float, *, tops_only: bool
 ) -> list[Piece]:
