@@ -34,7 +34,8 @@ def blocks_of(page):
 def cheaper(words):
     """With fewer episodes, and only the ends of each range."""
     flags = {flag for option in COMMANDS[words[0]].params for flag in option.opts}
-    more = [f"{flag}={value}" for flag, value in CHEAPER.items() if flag in flags - {*words}]
+    flags -= {*words, "--episodes"} if words[0] == "watch" else {*words}  # it plays only one
+    more = [f"{flag}={value}" for flag, value in CHEAPER.items() if flag in flags]
     return [re.sub(r"(=[\d.]+:[\d.]+):\d+$", r"\1:2", word) for word in words] + more
 
 
@@ -47,7 +48,7 @@ def game(cli):
     spawn, goal = editors.item(40, 120, name="spawn"), editors.item(280, 80, 40, 40, name="goal")
     size = {"tilewidth": 40, "tileheight": 40, "tilesets": [editors.tileset(side=40)]}
     cave = editors.tiled_map(ground, editors.object_layer("Things", spawn, goal), **size)
-    for name in ("world.tmx", "levels/cave.tmx", "old/levels/cave.tmx"):
+    for name in ("world.tmx", "levels/cave.tmx", "levels/mine.tmx", "old/levels/cave.tmx"):
         editors.save(Path(name), cave)
     Path("old/game.toml").write_text('source = "levels/*.tmx"')
     Path("lvl-1.txt").write_text("------------\n" * 5 + "--------E---\nXXXX--XXXXXX\n")
@@ -92,5 +93,5 @@ def test_the_commands_of_a_page_run_in_turn(page, cli):
                 COMMANDS[words[0]].make_context(words[0], words[1:])
                 continue
             done = cli(*cheaper(words))
-            is_gate = any(word.startswith("--fail-") for word in words)
-            assert done.status in ((0, 1) if is_gate else (0,)), f"{shlex.join(words)}\n{done.err}"
+            may_say_no = words[0] == "solve" or any(word.startswith("--fail-") for word in words)
+            assert done.status in {0, int(may_say_no)}, f"{shlex.join(words)}\n{done.err}"

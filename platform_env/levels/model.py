@@ -170,13 +170,9 @@ class Level:
 
     def check_stompable(self) -> None:
         """Refuse a level with more enemies than a tuning with `stomp_speed` can keep track of."""
-        count = sum(box.kind == "enemy" for box in self.boxes)
-        if count > MAX_STOMPABLE_ENEMIES:
-            raise InputError(
-                f"the level has {count:,} enemies, and at most {MAX_STOMPABLE_ENEMIES:,} can be "
-                "stomped. Split it up, make some of them hazards, or take stomp_speed out of the "
-                "tuning."
-            )
+        cure = "Make some of them hazards, or take stomp_speed out of the tuning."
+        limit = limits.Limit(MAX_STOMPABLE_ENEMIES, "enemies to stomp", cure)
+        limit.check(sum(box.kind == "enemy" for box in self.boxes))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data that stands alone, and that `load_level` reads back as an equal level."""

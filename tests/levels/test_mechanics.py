@@ -67,7 +67,7 @@ def test_a_bad_box_is_refused_with_its_cause(boxes, cause):
 def test_the_limit_on_enemies_holds_only_for_stomping():
     level_with(*[{"kind": "enemy"}] * 1024).check_stompable()
     crowded = level_with(*[{"kind": "enemy"}] * 1025)
-    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
+    with pytest.raises(InputError, match="1,025 enemies to stomp, over the limit of 1,024"):
         crowded.check_stompable()
 
 

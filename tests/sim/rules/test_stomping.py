@@ -130,12 +130,12 @@ def test_the_last_of_many_enemies_is_stomped_alone(count):
     ids=str,
 )
 def test_one_too_many_is_refused_however_the_stomp_is_given(arguments):
-    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
+    with pytest.raises(InputError, match="1,025 enemies to stomp, over the limit of 1,024"):
         started(level=crowd(1025), **arguments)
 
 
 def test_any_number_of_enemies_kill_without_a_stomp():
     env = game_v1(crowd(1025))
     assert ending(env, [NOTHING] * 9) == (6, "hazard")
-    with pytest.raises(InputError, match="1,025 enemies, and at most 1,024"):
+    with pytest.raises(InputError, match="1,025 enemies to stomp, over the limit of 1,024"):
         env.reset(options={"tuning": "smb-stomp"})
