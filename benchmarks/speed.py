@@ -7,7 +7,7 @@ python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpoo
 python benchmarks/speed.py curve    from 1 to 100,000 environments, on one thread and two
 python benchmarks/speed.py memory
 python benchmarks/speed.py new_level   giving one environment a level, in batches of 8 and 512
-python benchmarks/speed.py start    --help, the first step, and the first compilation
+python benchmarks/speed.py start PATH   the first step and the first check, beside another checkout
 """
 
 import json
@@ -107,10 +107,14 @@ def against(checkout):
         "dodge with celeste": (FIXED, {"level": "dodge", "tuning": "celeste"}),
         "ferry": (FIXED, {"level": "ferry"}),
         "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
+        "v1, steps": (V1, {}),
+        "v1, stomp": (V1, {"level": "stomp"}),
+        "v1, procedural": ("PlatformEnv-Procedural-v1", {}),
+        "v1, pixels": (V1, {"observation": "pixels"}),
     }
     print(f"{'':<36}{'here':>12}{'there':>12}{'ratio':>7}  quartiles of {PAIRS} pairs of rounds")
     for name, (env_id, arguments) in cases.items():
-        for size in (BATCH, 0):
+        for size in (256 if "pixels" in name else BATCH, 0):
             for worker in workers:
                 worker.ask([env_id, size, arguments | {"frame_skip": 1}])
             rounds = np.array([[worker.ask(None) for worker in workers] for _ in range(PAIRS)])
@@ -254,30 +258,37 @@ def new_level():
         print(f"a new level for one of {size:>3} environments: {1000 * each:.2f} ms")
 
 
-def start():
-    first_step = f"import gymnasium as g; e = g.make('platform_env:{FIXED}'); e.reset(); e.step(0)"
+def start(checkout):
+    """Seconds from the start of Python, with an empty cache of kernels and then with a full one."""
+    step = f"import gymnasium as g; e = g.make('platform_env:{V1}'); e.reset(); e.step(0)"
+    game = Path(__file__).resolve().parents[1] / "examples" / "godot"
+    checkouts = Path(__file__).parents[1], Path(checkout)
+    print(f"{'':<24}{'here':>8}{'there':>8}{'ratio':>7}")
+    for name, arguments in {
+        "step": ["-c", step],
+        "check": ["-m", "platform_env", "check", game],
+    }.items():
+        seconds = [seconds_to_run(arguments, each) for each in checkouts]
+        for when, here, there in zip(("first", "later"), *seconds, strict=True):
+            print(f"{f'{when} {name}':<24}{here:>8.1f}{there:>8.1f}{here / there:>7.2f}")
+
+
+def seconds_to_run(arguments, checkout):
+    """Twice with one cache, each time in an empty folder."""
+    seconds = []
     with tempfile.TemporaryDirectory() as cache:
-        for name, arguments, repeats in (
-            ("--help", ["-m", "platform_env", "--help"], 7),
-            ("import and first step, compiling", ["-c", first_step], 1),
-            ("import and first step, cached", ["-c", first_step], 5),
-        ):
-            times = [seconds_to_run(arguments, cache) for _ in range(repeats)]
-            print(f"{name:<34}{statistics.median(times):6.2f} s")
-
-
-def seconds_to_run(arguments, cache):
-    began, environment = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
-    subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
-    return time.perf_counter() - began
+        variables = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": str(checkout.resolve())}
+        for _ in range(2):
+            with tempfile.TemporaryDirectory() as folder:
+                began, command = time.perf_counter(), [sys.executable, *arguments]
+                subprocess.run(command, cwd=folder, env=variables, check=True, capture_output=True)
+                seconds.append(time.perf_counter() - began)
+    return seconds
 
 
 if __name__ == "__main__":
-    known = (peers, mechanics, pixels, curve, memory, new_level, start, serve)
+    known = (peers, against, mechanics, pixels, curve, memory, new_level, start, serve)
     benchmarks = {each.__name__: each for each in known}
-    names = iter(sys.argv[1:] or ("peers", "mechanics", "curve", "memory", "start"))
+    names = iter(sys.argv[1:] or ("peers", "mechanics", "curve", "memory"))
     for name in names:
-        if name == "against":
-            against(next(names))
-        else:
-            benchmarks[name]()
+        benchmarks[name](*([next(names)] if name in ("against", "start") else []))
