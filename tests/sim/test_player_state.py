@@ -70,8 +70,8 @@ def test_the_views_released_fields_keep_their_places():
     assert " ".join(PlayerView._fields).startswith(RELEASED_VIEW)
 
 
-def test_every_tuning_key_reaches_the_physics():
-    assert set(KEYS) <= set(PHYSICS.names)
+def test_the_physics_has_a_field_for_each_tuning_key_and_a_key_for_each_field():
+    assert set(KEYS) == set(PHYSICS.names) - {"extended", "fps", "tile_size"}
 
 
 @pytest.mark.parametrize("name", Physics.__annotations__)
