@@ -21,12 +21,12 @@ SETTINGS = Path(__file__).resolve().parent.parent / "examples" / "zoo"
 
 def by_zoo(algorithm: str, level: str, seed: int, folder: str):
     command = [sys.executable, "-m", "rl_zoo3.train", "--algo", algorithm]
-    command += ["--env", "PlatformEnv-v0", "--gym-packages", "platform_env"]
+    command += ["--env", "PlatformEnv-v1", "--gym-packages", "platform_env"]
     command += ["--conf-file", str(SETTINGS / f"{algorithm}.yml"), "--seed", str(seed)]
     command += ["--log-folder", folder, "--eval-freq", "-1", "--verbose", "0", "--env-kwargs"]
     command += [f"level:{level!r}", "reward:'shaped'", f"timing_error_ms:{TIMING_ERROR_MS}"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    model = ALGOS[algorithm].load(next(Path(folder).rglob("PlatformEnv-v0.zip")))
+    model = ALGOS[algorithm].load(next(Path(folder).rglob("PlatformEnv-v1.zip")))
     return model, model.num_timesteps
 
 

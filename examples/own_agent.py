@@ -20,7 +20,7 @@ def jump_at_ledges(observation: np.ndarray) -> int:
 
 def main(steps: int = 100_000) -> None:
     on_steps = ARGUMENTS | {"level": "steps"}
-    envs = make_sb3_env(num_envs=64, reward="shaped", **on_steps)
+    envs = make_sb3_env(num_envs=64, **on_steps)
     settings = {"n_steps": 32, "batch_size": 512, "n_epochs": 4, "learning_rate": 0.003}
     model = PPO("MlpPolicy", envs, gae_lambda=0.9, ent_coef=0.01, seed=0, **settings).learn(steps)
     for name, agent, arguments in (

@@ -9,8 +9,8 @@ import gymnasium as gym
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
-ENV_ID = "platform_env:PlatformEnv-v0"
-ARGUMENTS = {"level": "flat", "reward": "shaped"}
+ENV_ID = "platform_env:PlatformEnv-v1"
+ARGUMENTS = {"level": "flat"}
 
 
 class CostOfAir(gym.Wrapper):

@@ -36,7 +36,7 @@ def main(episodes: int = 3000) -> float:
             later = 0 if terminated else values[state_of(observation)].max()
             own[action] += STEP_SIZE * (reward + DISCOUNT * later - own[action])
 
-    result = evaluate(best_action, env="PlatformEnv-v1", episodes=1)
+    result = evaluate(best_action, episodes=1)
     print(f"{len(values)} states. {result}")
     return result.success_rate
 

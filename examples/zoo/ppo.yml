@@ -1,6 +1,6 @@
 # PPO for RL Baselines3 Zoo. docs/ecosystem.md has the command.
-PlatformEnv-v0:
-  env_kwargs: {reward: shaped, timing_error_ms: 36}
+PlatformEnv-v1:
+  env_kwargs: {timing_error_ms: 36}
   n_timesteps: 150_000
   policy: MlpPolicy
   n_envs: 32
