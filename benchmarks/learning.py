@@ -7,6 +7,7 @@ python benchmarks/learning.py memory [STEPS]     resident memory through the gen
 The seconds are those until `train` confirms its target, without its imports and its pictures.
 """
 
+import runpy
 import statistics
 import sys
 import tempfile
@@ -20,7 +21,6 @@ from stable_baselines3 import PPO
 
 from platform_env import files
 from platform_env.agents import evaluate, train
-from platform_env.agents.generalist import training_arguments
 
 SEEDS = (0, 1, 2)
 VGLC = Path("../shared/levels/vglc")
@@ -94,7 +94,8 @@ def memory(steps=20_000_000):
         megabytes = psutil.Process().memory_info().rss / 1e6
         print(f"{status.steps:>12,} steps: {megabytes:5.0f} MB", flush=True)
 
-    game = training_arguments() | {"settings": "generalist"}
+    script = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "train_generalist.py"))
+    game = script["training_arguments"]() | {"settings": "generalist"}
     with tempfile.TemporaryDirectory() as folder:
         train(out=folder, steps=int(steps), callback=report, **game)
 
