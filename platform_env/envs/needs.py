@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from platform_env.levels import Level
+from platform_env.levels.model import KINDS
 from platform_env.sim.actions import actions_needed
+from platform_env.sim.records import Physics
+from platform_env.sim.world.kinds import PLAIN, are_among
 from platform_env.tuning import Tuning
+from platform_env.tuning.keys import SECONDS_TWINS
 
 # Mechanics in words, by the kind of box or the tuning key that brings each in.
 BUTTONS = {"ladder": "ladders", "dash_speed": "dashing", "drop_through": "dropping through floors"}
 OBJECTS = {"spring": "springs", "key": "keys and doors", "stomp_speed": "stomping"}
-MECHANICS = BUTTONS | OBJECTS | {"slope": "slopes", "checkpoint": "checkpoints"}
+_WORDS = BUTTONS | OBJECTS | {"slope": "slopes", "checkpoint": "checkpoints"}
+_KINDS = [kind for number, kind in enumerate(KINDS) if not are_among(number, PLAIN)]
+_PARTS = ("door", "dashes")  # of a mechanic that another kind or key brings in
+# All that the plain frame lacks. One that has no words goes by its key.
+MECHANICS = {key: key for key in (*_KINDS, *Physics.__annotations__) if key not in _PARTS} | _WORDS
 _NO_LEVEL = Level((1.0, 1.0), (0.0, 0.0), ())
 
 
@@ -22,7 +30,7 @@ class Needs(NamedTuple):
     def of(cls, levels: Sequence[Level], tunings: Sequence[Tuning]) -> "Needs":
         """For any of the levels with any of the tunings."""
         used = {"slope" if box.slope else box.kind for level in levels for box in level.boxes}
-        used |= {key for tuning in tunings for key in tuning if tuning[key]}
+        used |= {SECONDS_TWINS.get(key, key) for each in tunings for key in each if each[key]}
         # A level's buttons and a tuning's are independent, so not every pair need be tried.
         pairs = [(level, tunings[0]) for level in levels] + [(_NO_LEVEL, each) for each in tunings]
         actions = max(actions_needed(*pair) for pair in pairs)
