@@ -62,9 +62,8 @@ class Run:
                 record = _Record.check(stored)
                 with located("training: settings"):
                     load_settings(record.training.settings)
-            if stored["format"] == 1:  # from when there was no other version to name
-                stored["environment"]["version"] = 0
-            config = EnvConfig.from_dict(stored["environment"])
+            # The one migration: format 1 is from when there was no other version to name.
+            config = EnvConfig.from_dict({"version": 0} | stored["environment"])
         curve = [Check(**check.model_dump()) for check in record.curve]
         return cls(Policy.load(folder / WEIGHTS), config, stored["training"], curve)
 

@@ -38,7 +38,8 @@ def hold(envs, action):
         _, rewards, dones, infos = envs.step(np.full(envs.num_envs, action))
         total += rewards[0]
         if dones[0]:
-            return total, infos[0]["episode"]["l"], infos[0]["outcome"]
+            loss = "timeout" if infos[0]["TimeLimit.truncated"] else "fell"
+            return total, infos[0]["episode"]["l"], "goal" if infos[0]["is_success"] else loss
 
 
 def test_a_death_costs_the_penalty_times_the_recent_success():
@@ -62,7 +63,7 @@ def test_patience_ends_an_episode_that_gains_nothing_but_not_a_longer_one_that_d
 @pytest.mark.parametrize(("sign", "outcome"), [(1, "goal"), (-1, "fell")])
 def test_the_learners_action_is_mirrored_whenever_its_observation_is(sign, outcome):
     goal_dx = 5  # is positive throughout, so that this heading mirrors never or always
-    heading = sign * np.eye(41, dtype=np.float32)[goal_dx]
+    heading = sign * np.eye(96, dtype=np.float32)[goal_dx]
     assert hold(training_env(WALK, {"heading": heading}), RIGHT)[2] == outcome
 
 
