@@ -32,7 +32,8 @@ def blocks_of(page):
 
 
 def cheaper(words):
-    """With fewer episodes, and only the ends of each range."""
+    """With fewer episodes, only the ends of each range, and one gap in place of `gaps`."""
+    words = ["gap.txt" if word == "gaps" else word for word in words]
     flags = {flag for option in COMMANDS[words[0]].params for flag in option.opts}
     flags -= {*words, "--episodes"} if words[0] == "watch" else {*words}  # it plays only one
     more = [f"{flag}={value}" for flag, value in CHEAPER.items() if flag in flags]
@@ -51,6 +52,7 @@ def game(cli):
     for name in ("world.tmx", "levels/cave.tmx", "levels/mine.tmx", "old/levels/cave.tmx"):
         editors.save(Path(name), cave)
     Path("old/game.toml").write_text('source = "levels/*.tmx"')
+    Path("gap.txt").write_text("......\n" * 4 + "S....G\n##..##\n")
     Path("lvl-1.txt").write_text("------------\n" * 5 + "--------E---\nXXXX--XXXXXX\n")
     for name in ("jump.toml", "released.toml"):
         Tuning("classic").save(name)
