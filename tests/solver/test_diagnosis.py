@@ -10,6 +10,7 @@ from support.playing import box
 from support.solving import FLOOR, ledge
 
 from platform_env import load_level, solve
+from platform_env.expert import Analysis
 from platform_env.solver.search import kernels
 
 FAULTS = Path(__file__).with_name("faults")
@@ -124,8 +125,9 @@ def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
         now[0] += (counts["nodes"] - counts["waiting"] - expanded) * 0.002  # 1 µs for each lift
         return status
 
+    analysis = Analysis(level, seconds=0.5)
     monkeypatch.setattr(kernels, "explore", slowly)
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
-    solution = solve(level, seconds=0.5)
+    solution = analysis.found
     assert (solution.verdict, solution.cause) == ("unknown", "budget")
     assert 0.5 < now[0] < 0.75
