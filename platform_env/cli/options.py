@@ -1,10 +1,12 @@
 """The flags that commands share."""
+# ruff: noqa: RUF009 (`_flag` gives a dataclass's field)
 
 import dataclasses
 import inspect
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 from typer import Option
@@ -12,11 +14,14 @@ from typer import Option
 from platform_env.errors import InputError
 
 
-def _flag(name: str, metavar: str | None, panel: str, text: str) -> Any:
-    return Option(name, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+def _flag(panel: str, metavar: str | None, text: str) -> Any:
+    """A field that is None unless the flag of its name is given."""
+    option = {"metavar": metavar, "help": text, "rich_help_panel": panel}
+    return dataclasses.field(default=None, metadata=option)
 
 
-_LEVEL, _TUNING, _PLAYER = "Level", "Tuning", "Environment"
+_level, _tuning, _player = (partial(_flag, panel) for panel in ("Level", "Tuning", "Environment"))
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed: TypeAlias = Annotated[int, Option(min=0, help="Seed of all random numbers.")]
@@ -38,82 +43,35 @@ AgentName: TypeAlias = Annotated[
 class GameFlags:
     """Which levels, with which tuning."""
 
-    level: Annotated[
-        list[str] | None, _flag("--level", "LEVEL", _LEVEL, "A bundled name or a file.")
-    ] = None
-    spawn: Annotated[str | None, _flag("--spawn", "X,Y", _LEVEL, "Start here, or 'left'.")] = None
-    goal: Annotated[str | None, _flag("--goal", "X,Y[,W,H]", _LEVEL, "End here, or 'right'.")] = (
-        None
-    )
-    level_set: Annotated[
-        list[str] | None, _flag("--level-set", "KEY=VALUE", _LEVEL, "Change a key of the level.")
-    ] = None
-    difficulty: Annotated[
-        str | None, _flag("--difficulty", "easy|hard", _LEVEL, "Play procedural levels.")
-    ] = None
-    start_level: Annotated[
-        int | None, _flag("--start-level", "SEED", _LEVEL, "The first procedural level.")
-    ] = None
-    num_levels: Annotated[
-        int | None, _flag("--num-levels", "N", _LEVEL, "How many procedural levels; 0 for all.")
-    ] = None
-    level_tuning: Annotated[
-        str | None,
-        _flag("--level-tuning", "TUNING", _LEVEL, "The jump that procedural levels are sized to."),
-    ] = None
-    obstacles: Annotated[
-        str | None, _flag("--obstacles", "NAME,...", _LEVEL, "What procedural levels are made of.")
-    ] = None
-    length: Annotated[
-        str | None, _flag("--length", "N[:N]", _LEVEL, "How many obstacles each has.")
-    ] = None
-    gap_size: Annotated[
-        str | None, _flag("--gap-size", "LOW[:HIGH]", _LEVEL, "As a share of the widest jump.")
-    ] = None
-    ledge_size: Annotated[
-        str | None, _flag("--ledge-size", "LOW[:HIGH]", _LEVEL, "The ground to land on, in tiles.")
-    ] = None
-    split: Annotated[
-        str | None, _flag("--split", "train|test", _LEVEL, "Play the 100 procedural test levels.")
-    ] = None
-    env: Annotated[
-        str | None, _flag("--env", "ID", _LEVEL, "Start from this id's arguments, as of a task.")
-    ] = None
-    tuning: Annotated[str | None, _flag("--tuning", "TUNING", _TUNING, "A preset or a file.")] = (
-        None
-    )
-    set: Annotated[
-        list[str] | None,
-        _flag("--set", "KEY=VALUE", _TUNING, "Change a key of the tuning, in its own units."),
-    ] = None
+    level: list[str] | None = _level("LEVEL", "A bundled name or a file.")
+    spawn: str | None = _level("X,Y", "Start here, or 'left'.")
+    goal: str | None = _level("X,Y[,W,H]", "End here, or 'right'.")
+    level_set: list[str] | None = _level("KEY=VALUE", "Change a key of the level.")
+    difficulty: str | None = _level("easy|hard", "Play procedural levels.")
+    start_level: int | None = _level("SEED", "The first procedural level.")
+    num_levels: int | None = _level("N", "How many procedural levels; 0 for all.")
+    level_tuning: str | None = _level("TUNING", "The jump that procedural levels are sized to.")
+    obstacles: str | None = _level("NAME,...", "What procedural levels are made of.")
+    length: str | None = _level("N[:N]", "How many obstacles each has.")
+    gap_size: str | None = _level("LOW[:HIGH]", "As a share of the widest jump.")
+    ledge_size: str | None = _level("LOW[:HIGH]", "The ground to land on, in tiles.")
+    split: str | None = _level("train|test", "Play the 100 procedural test levels.")
+    env: str | None = _level("ID", "Start from this id's arguments, as of a task.")
+    tuning: str | None = _tuning("TUNING", "A preset or a file.")
+    set: list[str] | None = _tuning("KEY=VALUE", "Change a key of the tuning, in its own units.")
 
 
 @dataclass
 class PlayFlags:
     """How an agent sees and acts."""
 
-    timing_error: Annotated[
-        float | None,
-        _flag("--timing-error", "MS", _PLAYER, "Spread of the timing. People have 36 to 61."),
-    ] = None
-    frame_skip: Annotated[
-        int | None, _flag("--frame-skip", "N", _PLAYER, "Frames for which an action is held.")
-    ] = None
-    observation: Annotated[
-        str | None, _flag("--observation", "KIND", _PLAYER, "state, sensors or pixels.")
-    ] = None
-    observe_tuning: Annotated[
-        bool | None, _flag("--observe-tuning", None, _PLAYER, "Show the agent the tuning.")
-    ] = None
-    reward: Annotated[str | None, _flag("--reward", "KIND", _PLAYER, "sparse or shaped.")] = None
-    env_version: Annotated[
-        int | None,
-        _flag("--env-version", "0|1", _PLAYER, "As in its id. The default is 1, or a run's own."),
-    ] = None
-    tuning_range: Annotated[
-        list[str] | None,
-        _flag("--tuning-range", "KEY=LOW:HIGH", _TUNING, "Draw a key afresh each episode."),
-    ] = None
+    timing_error: float | None = _player("MS", "Spread of the timing. People have 36 to 61.")
+    frame_skip: int | None = _player("N", "Frames for which an action is held.")
+    observation: str | None = _player("KIND", "state, sensors or pixels.")
+    observe_tuning: bool | None = _player(None, "Show the agent the tuning.")
+    reward: str | None = _player("KIND", "sparse or shaped.")
+    env_version: int | None = _player("0|1", "As in its id. The default is 1, or a run's own.")
+    tuning_range: list[str] | None = _tuning("KEY=LOW:HIGH", "Draw a key afresh each episode.")
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -124,20 +82,25 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
         group: Any = parameter.annotation
         if isinstance(group, type) and dataclasses.is_dataclass(group):
             groups[parameter.name] = group
-            flat += inspect.signature(group).parameters.values()
+            flat += map(_parameter, dataclasses.fields(group))
         else:
-            flat.append(parameter)
+            flat.append(parameter.replace(kind=_KEYWORD))
 
     def run(**given: Any) -> None:
         for name, group in groups.items():
             given[name] = group(*(given.pop(field.name) for field in dataclasses.fields(group)))
         command(**given)
 
-    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
-    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     run.__doc__ = command.__doc__
     return run
+
+
+def _parameter(field: dataclasses.Field[Any]) -> inspect.Parameter:
+    option = Option(f"--{field.name.replace('_', '-')}", show_default=False, **field.metadata)
+    kind = Annotated[field.type, option] if field.metadata else field.type
+    return inspect.Parameter(field.name, _KEYWORD, default=field.default, annotation=kind)
 
 
 def assignments(flag: str, texts: Sequence[str] | None) -> dict[str, str]:

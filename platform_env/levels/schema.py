@@ -8,8 +8,10 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    InstanceOf,
     StrictInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -17,6 +19,7 @@ from platform_env.errors import InputError, located, unknown
 from platform_env.levels import limits
 from platform_env.levels.model import (
     DEFAULT_THEME,
+    KINDS,
     MAX_SIDE,
     MOVABLE_KINDS,
     Kind,
@@ -35,26 +38,11 @@ Velocity = Annotated[float, Field(ge=-100_000, le=100_000)]
 KeyName = Annotated[str, Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0.01, le=10_000)]
 
-LEGEND_ROLES: tuple[Role, ...] = (
-    *("solid", "one_way", "hazard", "spring", "ladder", "key", "door", "checkpoint"),
-    *("enemy", "empty", "leave_out"),
-)
+LEGEND_ROLES: tuple[Role, ...] = (*(k for k in KINDS if k != "goal"), "empty", "leave_out")
 
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | dict) else value
-
-
-def _as_tables(value: Any) -> Any:
-    entries = _listed(value)
-    if not isinstance(entries, list | tuple):
-        return value
-    return [{"what": entry} if isinstance(entry, str | int) else entry for entry in entries]
-
-
-def _has_table(value: Any) -> bool:
-    entries = _listed(value)
-    return isinstance(entries, list | tuple) and any(isinstance(e, Mapping) for e in entries)
 
 
 FEW_SELECTORS = Field(max_length=limits.SELECTORS.most)
@@ -97,7 +85,7 @@ class Keys(BaseModel):
                 message = str(unknown("key", part, model.model_fields))
                 break
             place.append(part)
-            if part in SHAPES:
+            if part in SHAPES and problem["type"] != "value_error":
                 message = SHAPES[part] + "."
                 break
             model = _inner_keys(model.model_fields[part].annotation) or model
@@ -149,25 +137,17 @@ class RoleKeys(Keys):
         return self.model_fields_set == {"what"}
 
 
-def _role_entries(value: Any) -> Any:
+def _as_tables(value: Any) -> list[Any]:
     entries = _listed(value)
     if not isinstance(entries, list | tuple) or not all(
         isinstance(entry, str | int | Mapping) for entry in entries
     ):
         raise ValueError(ROLE_SHAPE)
-    return _as_tables(entries)
+    return [entry if isinstance(entry, Mapping) else {"what": entry} for entry in entries]
 
 
-RoleEntries = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_role_entries)]
-
-
-def _end_tables(value: Any) -> Any:
-    if not _has_table(value):
-        raise ValueError("a list of numbers is a place")
-    return _role_entries(value)
-
-
-EndTables = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_end_tables)]
+RoleEntries = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_as_tables)]
+EndTables = Annotated[list[InstanceOf[RoleKeys]], FEW_SELECTORS]  # as `_check_tables` gives them
 
 
 class MovingKeys(Keys):
@@ -237,15 +217,14 @@ class LevelKeys(Keys):
         list[MovingKeys], Field(max_length=limits.MOVING_THINGS.most), BeforeValidator(_as_tables)
     ] = []
 
+    @field_validator("spawn", "goal", mode="before")
     @classmethod
-    def check(cls, document: Mapping[str, Any]) -> Self:
-        # Among a spawn's or goal's many forms, a slip in a table would get no message of its own.
-        for end in ("spawn", "goal"):
-            if _has_table(document.get(end)):
-                with located(end):
-                    for entry in _listed(document[end]):
-                        RoleKeys.check(entry if isinstance(entry, Mapping) else {"what": entry})
-        return super().check(document)
+    def _check_tables(cls, value: Any) -> Any:
+        """Among a spawn's or goal's many forms, a slip in a table would get no message."""
+        entries = _listed(value)
+        if isinstance(entries, list | tuple) and any(isinstance(e, Mapping) for e in entries):
+            return [RoleKeys.check(table) for table in _as_tables(entries)]
+        return value
 
     @model_validator(mode="after")
     def _check_roles(self) -> Self:

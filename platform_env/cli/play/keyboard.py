@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from platform_env.cli.options import GameFlags
 from platform_env.cli.output import tell
@@ -28,13 +27,6 @@ HELP = (
     "R: restart    P: pause    N: next frame    Tab: overlay    H: these keys    Esc: quit\n"
     "1, 2: gravity    3, 4: jump    5, 6: run speed    T: save the tuning    V: save the replay"
 )
-
-
-class _Checkpoint(NamedTuple):
-    """The first moment on the ground after touching one."""
-
-    number: int
-    snapshot: Snapshot
 
 
 class KeyboardGame:
@@ -86,7 +78,7 @@ class KeyboardGame:
     def message(self) -> str:
         state = "Paused. N plays one frame, and P goes on." if self.paused else ""
         if self.scene.outcome:
-            back = "C goes back to the checkpoint, " * (self._checkpoint is not None)
+            back = "C goes back to the checkpoint, " * (self._snapshot is not None)
             state = f"{back}R plays again, and V saves the replay."
         lines = (self.error, self.notice, state, self.help if self.shows_help else "")
         return "\n".join(filter(None, lines))
@@ -96,14 +88,15 @@ class KeyboardGame:
         self.tuning, self.scene = tuning, self._batch.scene(0)
         self._actions, self.notice = bytearray(), ""
         self._buttons = Buttons(useful_actions(level, tuning))
-        self._checkpoint: _Checkpoint | None = None
+        self._checkpoint = 0  # the last one touched
+        self._snapshot: Snapshot | None = None  # of the first moment on the ground after that
         has_checkpoints = any(box.kind == "checkpoint" for box in level.boxes)
         self.help = self._buttons.help() + "    C: back to the checkpoint" * has_checkpoints
         self.help += f"\n{HELP}"
 
-    def _go_back(self, checkpoint: _Checkpoint) -> None:
+    def _go_back(self, snapshot: Snapshot) -> None:
         """Time goes back too, so that the replay still plays from the spawn."""
-        self._batch.restore(checkpoint.snapshot)
+        self._batch.restore(snapshot)
         self.scene = self._batch.scene(0)
         del self._actions[self.scene.player.frame :]
 
@@ -111,8 +104,8 @@ class KeyboardGame:
         match key:
             case "r":
                 self._start(self.scene.level, self.tuning)
-            case "c" if self._checkpoint:
-                self._go_back(self._checkpoint)
+            case "c" if self._snapshot is not None:
+                self._go_back(self._snapshot)
             case "p" | "n":
                 self.paused = key == "n" or not self.paused
             case "tab":
@@ -140,9 +133,8 @@ class KeyboardGame:
             tell(f"{scene.outcome} on frame {player.frame}, at x {player.x:g}, y {player.y:g}")
             if self._out and any(self._actions):
                 self._has_saved_an_ending = self._save(self.replay(), self._out)
-        is_new = player.checkpoint != (self._checkpoint.number if self._checkpoint else 0)
-        if is_new and player.grounded and not scene.outcome:
-            self._checkpoint = _Checkpoint(player.checkpoint, self._batch.snapshot())
+        if player.checkpoint != self._checkpoint and player.grounded and not scene.outcome:
+            self._checkpoint, self._snapshot = player.checkpoint, self._batch.snapshot()
         happened = {
             "jump": player.jumped_frame > before.player.jumped_frame,
             "bounce": player.bounced_frame > before.player.bounced_frame + 1,
