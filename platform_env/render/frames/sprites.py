@@ -124,13 +124,8 @@ def star(side: int) -> Surface:
     canvas, width, _ = _canvas((side, side))
     for colour, reach in ((colours.EARTH_EDGE, width * 0.52), (colours.GOLD, width * 0.52 - 13)):
         radii = [max(reach, 1) * (0.52 if corner % 2 else 1) for corner in range(10)]
-        corners = [
-            (
-                width / 2 + r * math.sin(n * math.pi / 5),
-                width * 0.54 - r * math.cos(n * math.pi / 5),
-            )
-            for n, r in enumerate(radii)
-        ]
+        middle = pygame.Vector2(width / 2, width * 0.54)
+        corners = [middle + pygame.Vector2(0, -r).rotate(36 * n) for n, r in enumerate(radii)]
         draw.polygon(canvas, colour, corners)
     for x in (0.42, 0.58):
         draw.ellipse(canvas, INK, (width * (x - 0.03), width * 0.45, width * 0.06, width * 0.14))

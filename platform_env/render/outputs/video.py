@@ -1,6 +1,6 @@
 """Writing frames to a GIF or an MP4 one at a time, so that length costs no memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from itertools import product
 from pathlib import Path
@@ -18,7 +18,6 @@ from platform_env.sim.records import Array
 
 GIF_RATE = 30  # frames per second; browsers slow down a GIF that asks for 60
 _UNCHANGED = 255  # the transparent index
-_LONGEST_DELAY = 600 * GIF_RATE  # frames; a GIF's delays are 16-bit hundredths of a second
 
 
 def write_gif(path: Path, frames: Iterable[Surface], themes: Iterable[Theme]) -> None:
@@ -27,9 +26,11 @@ def write_gif(path: Path, frames: Iterable[Surface], themes: Iterable[Theme]) ->
     with path.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(palette.copy(), info={"loop": 0})[0])
         shown = None
-        for pixels, start, stop in _stills(frames, palette):
+        for index, frame in enumerate(frames):
+            image = Image.frombytes("RGB", FRAME_SIZE, pygame.image.tobytes(frame, "RGB"))
+            pixels = np.asarray(image.quantize(palette=palette, dither=Image.Dither.NONE))
             patch, corner = (pixels, (0, 0)) if shown is None else _changes(shown, pixels)
-            delay = 10 * (round(100 * stop / GIF_RATE) - round(100 * start / GIF_RATE))  # ms
+            delay = 10 * (round(100 * (index + 1) / GIF_RATE) - round(100 * index / GIF_RATE))  # ms
             parts = GifImagePlugin.getdata(
                 Image.fromarray(patch), corner, duration=delay, transparency=_UNCHANGED, disposal=1
             )
@@ -67,20 +68,6 @@ def _palette(themes: Iterable[Theme]) -> Image.Image:
     channels = [channel for shade in shades for channel in shade]
     palette.putpalette(channels + [0] * (768 - len(channels)))
     return palette
-
-
-def _stills(frames: Iterable[Surface], palette: Image.Image) -> Iterator[tuple[Array, int, int]]:
-    """Each run of equal frames: its indices into the palette, its first frame and its stop."""
-    still, start, stop = None, 0, 0
-    for frame in frames:
-        image = Image.frombytes("RGB", FRAME_SIZE, pygame.image.tobytes(frame, "RGB"))
-        pixels = np.asarray(image.quantize(palette=palette, dither=Image.Dither.NONE))
-        if still is not None and (stop - start == _LONGEST_DELAY or (pixels != still).any()):
-            yield still, start, stop
-            start = stop
-        still, stop = pixels, stop + 1
-    if still is not None:
-        yield still, start, stop
 
 
 def _changes(before: Array, after: Array) -> tuple[Array, tuple[int, int]]:

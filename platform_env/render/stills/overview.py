@@ -19,12 +19,12 @@ from platform_env.render.frames import actors, sprites
 from platform_env.render.frames.camera import Camera
 from platform_env.render.frames.items import ItemPainter
 from platform_env.render.frames.terrain import TerrainPainter, stops
-from platform_env.render.lettering import plaque, text, wrapped
+from platform_env.render.lettering import plaque, text
 from platform_env.render.stills import panels
 from platform_env.render.stills.motions import flight_paths, starting_rect
 from platform_env.sim.scene import MovingBox
 
-_TITLE_HEIGHT, _NOTE_HEIGHT, _NARROWEST_PAGE = 46, 21, 720  # px
+_TITLE_HEIGHT, _NOTE_GAP, _NARROWEST_PAGE = 46, 6, 720  # px
 _MOST_NAMES = 400  # of ignored things; more would hide the level
 _LONGEST_NAME = 28  # characters
 _ZOOM = 2  # marks are drawn this much larger and shrunk, which smooths them
@@ -121,13 +121,11 @@ class Overview:
         layout = panels.lay_out(bounds, level.tile_size, _TITLE_HEIGHT)
         page_width = max(layout[-1].place.right + 30, _NARROWEST_PAGE)
         room = page_width - panels.LEFT_MARGIN - 50
-        notes = [
-            (line, None if row else colour, bool(colour))
-            for words, colour in self._notes
-            for row, line in enumerate(wrapped(words, 21, room))
-        ]
+        notes = [(text(words, 21, colours.INK, room), colour) for words, colour in self._notes]
         y = layout[-1].place.bottom + panels.GAP
-        page = Surface((page_width, y + _NOTE_HEIGHT * len(notes) + 8))
+        page = Surface(
+            (page_width, y + sum(note.get_height() + _NOTE_GAP for note, _ in notes) + 8)
+        )
         page.fill(colours.WHITE)
         page.blit(text(self.title, 28, colours.INK), (panels.LEFT_MARGIN, 14))
         terrain = TerrainPainter(level, layout[0].camera.scale)
@@ -135,11 +133,11 @@ class Overview:
         for panel in layout:
             page.blit(self._picture(panel, terrain, items), panel.place)
             panels.draw_axes(page, panel, level.tile_size)
-        for line, colour, is_indented in notes:
+        for note, colour in notes:
             if colour:
                 pygame.draw.rect(page, colour, (panels.LEFT_MARGIN, y + 2, 18, 11), border_radius=3)
-            page.blit(text(line, 21, colours.INK), (panels.LEFT_MARGIN + 26 * is_indented, y))
-            y += _NOTE_HEIGHT
+            page.blit(note, (panels.LEFT_MARGIN + 26 * bool(colour), y))
+            y += note.get_height() + _NOTE_GAP
         return page
 
     def _picture(self, panel: panels.Panel, terrain: TerrainPainter, items: ItemPainter) -> Surface:
