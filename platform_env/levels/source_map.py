@@ -1,6 +1,6 @@
 """What is in a map and how its author marked it, before we know what each mark means."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from platform_env.levels import limits
 from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape
-from platform_env.levels.model import Point
+from platform_env.levels.model import Point, Rect
 
 BLOCK_CELLS = 2**17
 
@@ -37,8 +37,8 @@ class Labels(NamedTuple):
     aliases: tuple[str, ...] = ()  # further selectors that fit it, which no guess goes by
 
     @classmethod
-    def of(cls, *names: str | None, properties: dict[str, str] | None = None) -> "Labels":
-        return cls(tuple(dict.fromkeys(filter(None, names))), tuple((properties or {}).items()))
+    def of(cls, *names: str | None) -> "Labels":
+        return cls(tuple(dict.fromkeys(filter(None, names))))
 
 
 class Marks(NamedTuple):
@@ -78,18 +78,19 @@ class Grid(NamedTuple):
     origin: Point = (0.0, 0.0)
     first_cell: tuple[int, int] = (0, 0)  # the editor's column and row for cells[0, 0]
 
-    def cropped(self) -> "Grid":
-        """Without the empty rows and columns around its tiles."""
-        is_used = np.array([tile is not None for tile in self.tiles], bool)[self.cells]
+    def holds(self, fits: Callable[[Marks], bool]) -> NDArray[np.bool_]:
+        """For each cell, whether it has a tile whose marks fit."""
+        return np.array([bool(tile and fits(tile.marks)) for tile in self.tiles], bool)[self.cells]
+
+    def extent(self, fits: Callable[[Marks], bool]) -> Rect | None:
+        """The smallest rectangle around such tiles, if there are any."""
+        is_used = self.holds(fits)
         rows, columns = (np.flatnonzero(is_used.any(axis)).tolist() for axis in (1, 0))
         if not rows:
-            return self._replace(cells=self.cells[:0, :0])
-        (x, y), (width, height), (column, row) = self.origin, self.cell_size, self.first_cell
-        return self._replace(
-            cells=self.cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1],
-            origin=(x + columns[0] * width, y + rows[0] * height),
-            first_cell=(column + columns[0], row + rows[0]),
-        )
+            return None
+        (x, y), (width, height) = self.origin, self.cell_size
+        size = (columns[-1] + 1 - columns[0]) * width, (rows[-1] + 1 - rows[0]) * height
+        return x + columns[0] * width, y + rows[0] * height, *size
 
     def moved(self, dx: float, dy: float, scale: float) -> "Grid":
         return self._replace(
@@ -112,13 +113,9 @@ class SourceMap:
     steepest_slope: float = 2.0  # rise over run; a steeper edge is a wall, built as steps
     steps_per_tile: int = STEPS_PER_TILE
 
-    def elements(self) -> Iterator[Element]:
-        for grid in self.grids:
-            yield from filter(None, grid.tiles)
-        yield from self.objects
-
     def marks(self) -> list[Marks]:
-        return list(dict.fromkeys(element.marks for element in self.elements()))
+        tiles = (tile for grid in self.grids for tile in grid.tiles if tile)
+        return list(dict.fromkeys(element.marks for element in (*tiles, *self.objects)))
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, scale: float = 1.0) -> "SourceMap":
         """The same map, shifted and then scaled."""

@@ -33,6 +33,7 @@ MECHANICS: dict[Role, str] = {
     "door": "D",
     "checkpoint": "C",
 }
+OWN_LEGEND = LEGEND | {role: LEGEND.get(role, "") + marks for role, marks in MECHANICS.items()}
 SLOPE_CORNERS = {"/": ((0, 1), (1, 0), (1, 1)), "\\": ((0, 0), (1, 1), (0, 1))}  # in tiles
 MAX_TITLE_LINES = 3
 TITLE_LETTERS = 3  # fewer strange characters than this are a slip in the map, not a title
@@ -50,7 +51,7 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     drawing = "".join(rows)
     is_vglc = mario.is_vglc(used := set(drawing))
     is_foreign = is_vglc or (keys.source is not None and "solid" in selectors)
-    rules = _rules(mario.VGLC if is_vglc else LEGEND if is_foreign else _own_legend(), selectors)
+    rules = _rules(mario.VGLC if is_vglc else LEGEND if is_foreign else OWN_LEGEND, selectors)
     if is_framework := mario.is_framework(drawing, used - rules.keys()):
         is_vglc, is_foreign, rules = False, True, _rules(mario.FRAMEWORK, selectors)
     if not used <= rules.keys():
@@ -80,10 +81,6 @@ def is_map(text: str) -> bool:
     marks = "".join(text[-100_000:].split())
     repeats = sum(mark == last or mark in "#=^.-X|" for last, mark in pairwise(marks))
     return "\n" in text.strip() and 2 * repeats > len(marks)
-
-
-def _own_legend() -> dict[Role, str]:
-    return LEGEND | {role: LEGEND.get(role, "") + marks for role, marks in MECHANICS.items()}
 
 
 def _shape_mechanics(
@@ -132,7 +129,7 @@ def _is_terrain(row: str, below: list[str], selectors: Selectors) -> bool:
     """A row of known characters is, and so is one that is as wide as the map and not in words."""
     if len(row) == len(below[0]) == len(below[-1]) and " " not in row:
         return True
-    known = {*"".join(_own_legend().values()), *_rules({}, selectors)}
+    known = {*"".join(OWN_LEGEND.values()), *_rules({}, selectors)}
     if set(row) <= known:
         return True
     is_mario = any("-" in other for other in below)

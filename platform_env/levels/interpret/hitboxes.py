@@ -24,26 +24,26 @@ class Frame(NamedTuple):
     """A thing's whole rectangle, as it is flipped or turned in the level."""
 
     origin: Point
-    across: Point  # where its x axis points, 1 px long
-    down: Point
+    across: complex  # where its x axis points, 1 px long, as x + yj
+    down: complex
     size: Point
 
     @classmethod
     def of(cls, element: Element, tile_size: float, cell: Point | None = None) -> "Frame":
         """`cell` is given for a tile that is not yet placed, whose shapes count from its cell."""
         if element.frame and len(element.frame.points) == 4:
-            (x, y), right, _, below = element.frame.points
-            across, down = ((end_x - x, end_y - y) for end_x, end_y in (right, below))
-            width, height = math.hypot(*across), math.hypot(*down)
+            origin, right, _, below = element.frame.points
+            across, down = (complex(*end) - complex(*origin) for end in (right, below))
+            width, height = abs(across), abs(down)
             if width and height:
-                return cls((x, y), _over(across, width), _over(down, height), (width, height))
+                return cls(origin, across / width, down / height, (width, height))
         outline = (*element.shapes, Shape.rectangle(0.0, 0.0, *cell)) if cell else element.shapes
         x, y, width, height = shapes.bounds(outline, tile_size)
-        return cls((x, y), (1.0, 0.0), (0.0, 1.0), (width, height))
+        return cls((x, y), 1, 1j, (width, height))
 
     def turned(self, vector: Point) -> Point:
-        x, y = (vector[0] * a + vector[1] * b for a, b in zip(self.across, self.down, strict=True))
-        return round(x, DECIMALS) + 0.0, round(y, DECIMALS) + 0.0
+        turned = vector[0] * self.across + vector[1] * self.down
+        return round(turned.real, DECIMALS) + 0.0, round(turned.imag, DECIMALS) + 0.0
 
     def part(self, rect: Rect | None, slope: Slope | None, rule: Rule) -> Shape:
         """The outline, in the level, of a recipe's `rect` and `slope`."""
@@ -112,7 +112,3 @@ class Hitboxes:
             return
         for shape in outline:
             yield from shapes.pieces(shape, tile, steepest, tile / steps, tops_only=tops_only)
-
-
-def _over(vector: Point, length: float) -> Point:
-    return vector[0] / length, vector[1] / length

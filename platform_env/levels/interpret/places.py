@@ -1,11 +1,12 @@
 """Finding places on a level's ground: spawns, goals, and the floor under an enemy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.errors import InputError
+from platform_env.levels.interpret.shapes import joined
 from platform_env.levels.model import Box, Level, Point, Rect
 
 HEADROOM_TILES = 2
@@ -87,8 +88,8 @@ class Ground:
         if (here & self.sloped & (self.top < top - SEAM) & (self.bottom > top - SEAM)).any():
             return None
         level = flat & (np.abs(self.top - top) < SEAM)
-        spans = _unions(zip(self.left[level].tolist(), self.right[level].tolist(), strict=True))
-        left, right = next(span for span in spans if span[0] <= x <= span[1])
+        floors = joined((a, 0, b - a, 0) for a, b in np.c_[self.left, self.right][level].tolist())
+        left, right = max((a, a + width) for a, _, width, _ in floors if a <= x)
         walls = self.solid & (self.top < top - SEAM) & (self.bottom > top - height + SEAM)
         left = self.right[walls & (self.left < x)].max(initial=max(left, 0))
         right = self.left[walls & (self.right > x)].min(initial=min(right, self.size[0]))
@@ -98,21 +99,11 @@ class Ground:
 def walls_off_right_edge(boxes: Sequence[Box], size: Point, tile_size: float) -> bool:
     strip = size[0] - GOAL_STRIP_TILES * tile_size
     wall = [
-        (top, top + height)
+        (top, 0, height, 0)  # laid on its side, for `joined`
         for left, top, width, height in (b.rect for b in boxes if b.kind == "solid" and not b.slope)
         if left <= strip < left + width
     ]
-    return any(top <= SEAM and bottom >= size[1] - SEAM for top, bottom in _unions(wall))
-
-
-def _unions(stretches: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
-    spans: list[tuple[float, float]] = []
-    for start, end in sorted(stretches):
-        if spans and start <= spans[-1][1] + SEAM:
-            spans[-1] = (spans[-1][0], max(spans[-1][1], end))
-        else:
-            spans.append((start, end))
-    return spans
+    return any(top <= SEAM and top + height >= size[1] - SEAM for top, _, height, _ in joined(wall))
 
 
 def goal_box(goal: str | Sequence[float], size: Point, tile_size: float) -> Box:

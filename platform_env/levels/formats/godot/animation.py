@@ -30,11 +30,13 @@ class Track(NamedTuple):
     values: list[list[float]]
     is_linear: bool
 
+    def varies(self) -> bool:
+        return any(value != self.values[0] for value in self.values)
+
 
 class Clip(NamedTuple):
     """What one animation does to one node."""
 
-    name: str
     tracks: list[Track]
     seconds: float
     loop_mode: int
@@ -73,18 +75,15 @@ def clips(nodes: list[Node], wanted: set[Node], project: Project) -> dict[Node, 
                 timing = (animation.number("length", 1), int(animation.number("loop_mode")))
                 playing = (abs(player.number("speed_scale", 1)), name == player.text("autoplay"))
                 for node, tracks in _tracks(animation, root, wanted).items():
-                    found.setdefault(node, []).append(Clip(name, tracks, *timing, *playing))
+                    if any(map(Track.varies, tracks)):
+                        found.setdefault(node, []).append(Clip(tracks, *timing, *playing))
     chosen = {}
     for node, candidates in found.items():
-        looping = [clip for clip in candidates if clip.loop_mode != ONCE and _varies(clip)]
-        automatic = [clip for clip in candidates if clip.autoplays and _varies(clip)]
+        looping = [clip for clip in candidates if clip.loop_mode != ONCE]
+        automatic = [clip for clip in candidates if clip.autoplays]
         if automatic or len(looping) == 1:
             chosen[node] = (automatic or looping)[0]
     return {node: clip for node, clip in chosen.items() if clip.speed_scale and clip.seconds > 0}
-
-
-def _varies(clip: Clip) -> bool:
-    return any(value != track.values[0] for track in clip.tracks for value in track.values)
 
 
 def _animations(player: Node, project: Project) -> Iterator[tuple[str, Resource]]:
@@ -119,7 +118,7 @@ def _tracks(animation: Resource, root: Node, wanted: set[Node]) -> dict[Node, li
         if kind == "bezier":  # five numbers a key: the value, then its two handles
             values = [[value] for value in keys.numbers("points")[::5].tolist()]
         else:
-            values = [_numbers(name, value) for value in _list(keys.values.get("values"))]
+            values = [_numbers(name, value) for value in keys.items("values")]
         if len(times) != len(values) or times != sorted(times):
             raise InputError("an animation's keys are damaged. Save the scene again in Godot.")
         is_linear = kind == "value" and animation.number(prefix + "interp", 1) == 1
@@ -127,10 +126,6 @@ def _tracks(animation: Resource, root: Node, wanted: set[Node]) -> dict[Node, li
         if times:
             tracks.setdefault(node, []).append(Track(name, times, values, is_linear))
     return tracks
-
-
-def _list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def _numbers(name: str, value: Any) -> list[float]:

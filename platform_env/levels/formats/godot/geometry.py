@@ -1,6 +1,7 @@
 """Where a node is, and the outlines of Godot's 2D shapes."""
 
 import math
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.resources import Project, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.interpret.shapes import Shape
-from platform_env.levels.model import Point, Rect
+from platform_env.levels.model import Point
 
 CIRCLE_CORNERS = 32  # the sides then lie within 0.5% of the radius
 DECIMALS = 4  # about what Godot's 32-bit numbers hold of a place
@@ -52,9 +53,6 @@ class HalfPlane(NamedTuple):
 
     point: Point
     normal: Point  # away from the solid side
-
-    def within(self, rect: Rect) -> Shape | None:
-        return clipped(Shape.rectangle(*rect), self)
 
 
 def local_transform(node: Node) -> Transform:
@@ -149,8 +147,12 @@ def _boundary(shape: Resource, place: Transform) -> list[Shape | HalfPlane]:
     return [HalfPlane(point, normal)] if side and any(normal) else []
 
 
-def clipped(shape: Shape, keep: HalfPlane) -> Shape | None:
-    """The part of a polygon that lies in a half-plane."""
+def clipped(shapes: Iterable[Shape], keep: HalfPlane) -> tuple[Shape, ...]:
+    """The parts of polygons that lie in a half-plane. Lines stay whole."""
+    return tuple(part for s in shapes for part in (_clipped(s, keep) if s.closed else [s]))
+
+
+def _clipped(shape: Shape, keep: HalfPlane) -> list[Shape]:
     (x0, y0), (normal_x, normal_y) = keep
     heights = [((x - x0) * normal_x + (y - y0) * normal_y, x, y) for x, y in shape.points]
     corners: list[Point] = []
@@ -160,4 +162,4 @@ def clipped(shape: Shape, keep: HalfPlane) -> Shape | None:
         if min(height, next_height) < 0 < max(height, next_height):
             share = height / (height - next_height)
             corners.append((x + (next_x - x) * share, y + (next_y - y) * share))
-    return next(iter(polygon(list(Shape(tuple(corners)).rounded(DECIMALS).points))), None)
+    return polygon(list(Shape(tuple(corners)).rounded(DECIMALS).points))

@@ -1,7 +1,7 @@
 """A scene as it stands when it starts: its nodes, its tiles, and where everything is."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,9 +35,8 @@ class LoadedScene:
         self.root = self.scenes.build(path.resolve())
         self.nodes: list[Node] = []
         self.tile_layers: list[TileLayer] = []
-        self._places: dict[Node, Transform] = {}
-        self._labels: dict[Node, Labels] = {}
-        self._motions: dict[tuple[Node, Node], Motion | None] = {}
+        self.place, self.labels = cache(self._place), cache(naming.labels_of)
+        self._motion = cache(self._trace_motion)
         tile_sets = TileSets(self.project)
         for node in self.root.walk():
             self.nodes.append(node)
@@ -47,18 +46,11 @@ class LoadedScene:
                         self.tile_layers.append(layer)
                         self._add_scene_tiles(layer)
 
-    def place(self, node: Node) -> Transform:
-        if node not in self._places:
-            above = geometry.carrier(node)
-            outer = self.place(above) if above else Transform()
-            with located(f"node {node.path!r}"):
-                self._places[node] = outer @ geometry.local_transform(node)
-        return self._places[node]
-
-    def labels(self, node: Node) -> Labels:
-        if node not in self._labels:
-            self._labels[node] = naming.labels_of(node)
-        return self._labels[node]
+    def _place(self, node: Node) -> Transform:
+        above = geometry.carrier(node)
+        outer = self.place(above) if above else Transform()
+        with located(f"node {node.path!r}"):
+            return outer @ geometry.local_transform(node)
 
     def layers(self, node: Node) -> tuple[Labels, ...]:
         """A node and those above it stand for the layers and groups of other editors."""
@@ -81,17 +73,16 @@ class LoadedScene:
 
     def movement(self, node: Node) -> Movement:
         """We follow the nearest animation that moves it to and fro, and no other."""
-        movement = Movement()
+        motion, is_whole = None, True
         for driver, anchor in self._drivers(node):
             clip = self._clips[driver]
             moves = clip.changes(animation.PLACE_PROPERTIES)
-            if not self._keeps_shape(node, driver, clip):
-                movement = movement._replace(is_whole=False)
-            if moves and (movement.motion or clip.loop_mode == animation.ONCE):
-                movement = movement._replace(is_whole=False)
+            is_whole &= self._keeps_shape(node, driver, clip)
+            if moves and (motion or clip.loop_mode == animation.ONCE):
+                is_whole = False
             elif moves:
-                movement = movement._replace(motion=self._motion(driver, anchor))
-        return movement
+                motion = self._motion(driver, anchor)
+        return Movement(motion, is_whole)
 
     def _drivers(self, node: Node) -> Iterator[tuple[Node, Node]]:
         """Each animated node that carries this one, and the node that it puts in its place."""
@@ -109,9 +100,7 @@ class LoadedScene:
     def _keeps_shape(self, node: Node, driver: Node, clip: Clip) -> bool:
         """A saw that spins about its centre is the same circle throughout."""
         changes = {
-            track.property
-            for track in clip.changes(animation.SHAPE_PROPERTIES)
-            if any(value != track.values[0] for value in track.values)
+            each.property for each in clip.changes(animation.SHAPE_PROPERTIES) if each.varies()
         }
         if not changes or not changes <= {"rotation", "rotation_degrees"}:
             return not changes
@@ -119,23 +108,21 @@ class LoadedScene:
         is_centred = self.place(node)[4:] == self.place(driver)[4:]
         return bool(shape and shape.type == "CircleShape2D" and is_centred)
 
-    def _motion(self, driver: Node, target: Node) -> Motion | None:
-        if (driver, target) not in self._motions:
-            clip, above = self._clips[driver], geometry.carrier(driver)
-            is_global = any(track.property.startswith("global") for track in clip.tracks)
-            frame = self.place(above) if above and not is_global else Transform()
-            # A RemoteTransform2D first brings its target to where it is itself.
-            remote = self._remotes.get(target, target) if target is not driver else target
-            (x, y), (to_x, to_y), (from_x, from_y) = (
-                self.place(node)[4:] for node in (driver, remote, target)
-            )
-            with located(f"node {driver.path!r}"):
-                rest = (x, y) if is_global else driver.vector("position")
-                keyed = animation.places(clip, rest, animation.curve_of(above, self.project))
-                frame = Transform(x=to_x - from_x - x, y=to_y - from_y - y) @ frame
-                timed = [(time, frame.point(place)) for time, place in keyed]
-                self._motions[driver, target] = animation.there_and_back(timed, clip)
-        return self._motions[driver, target]
+    def _trace_motion(self, driver: Node, target: Node) -> Motion | None:
+        clip, above = self._clips[driver], geometry.carrier(driver)
+        is_global = any(track.property.startswith("global") for track in clip.tracks)
+        frame = self.place(above) if above and not is_global else Transform()
+        # A RemoteTransform2D first brings its target to where it is itself.
+        remote = self._remotes.get(target, target) if target is not driver else target
+        (x, y), (to_x, to_y), (from_x, from_y) = (
+            self.place(node)[4:] for node in (driver, remote, target)
+        )
+        with located(f"node {driver.path!r}"):
+            rest = (x, y) if is_global else driver.vector("position")
+            keyed = animation.places(clip, rest, animation.curve_of(above, self.project))
+            frame = Transform(x=to_x - from_x - x, y=to_y - from_y - y) @ frame
+            timed = [(time, frame.point(place)) for time, place in keyed]
+            return animation.there_and_back(timed, clip)
 
     @cached_property
     def _remotes(self) -> dict[Node, Node]:

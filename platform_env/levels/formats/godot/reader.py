@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from platform_env.errors import InputError
 from platform_env.levels.formats.godot import geometry, naming, player
 from platform_env.levels.formats.godot.elements import MARKER_TYPES, Elements
@@ -14,10 +12,11 @@ from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
 from platform_env.levels.formats.godot.roles import BODY_TYPES
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import shapes
+from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect, check_size
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Element, SourceMap
+from platform_env.levels.source_map import Element, Marks, SourceMap
 
 MARGIN_TILES = 3  # a scene has no edges, so there is room to jump around its outermost ledges
 WIDEST_AREA_TILES = 16  # a wider one, such as a kill zone, doesn't make the level larger
@@ -77,9 +76,12 @@ def _source_map(
     rects = list(_occupied(found, tile))
     if not rects:
         raise _no_ground(hero)
-    left, top = (min(rect[axis] for rect in rects) for axis in (0, 1))
-    right, bottom = (max(rect[axis] + rect[axis + 2] for rect in rects) for axis in (0, 1))
-    left, top, right, bottom = _out_to_boundaries([left, top, right, bottom], found)
+    xs, ys = ([r[axis] + side for r in rects for side in (0, r[axis + 2])] for axis in (0, 1))
+    for element, ((x, y), (across, down)) in found.boundaries:
+        if found.roles.is_ground(element.marks):  # an endless floor or wall, however far off
+            xs += [] if down else [x]
+            ys += [] if across else [y]
+    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
     check_size((max(right - left, 1), max(bottom - top, 1)))
     margin = max(MARGIN_TILES * tile, *(hero.rect or (0, 0, 0, 0))[2:])
     left, top = (math.floor(round((side - margin) / tile, 6)) * tile for side in (left, top))
@@ -87,7 +89,7 @@ def _source_map(
 
     objects = [_cropped(element, area, tile) for element in found.objects]
     for element, plane in found.boundaries:
-        objects.append(element._replace(shapes=tuple(filter(None, [plane.within(area)]))))
+        objects.append(element._replace(shapes=geometry.clipped([Shape.rectangle(*area)], plane)))
     source_map = SourceMap(area[2:], tile, found.grids, [o for o in objects if o.shapes])
     marked = source_map.marks()
     source_map.layers = list(dict.fromkeys(m.layers[0].names[0] for m in marked))
@@ -106,8 +108,7 @@ def _source_map(
 def _tile_size(scene: LoadedScene, found: Elements, hero: player.Player) -> float:
     """That of the layer with the most ground, or else about the player's size."""
     counts = [
-        (np.isin(grid.cells, _ground_tiles(found, grid.tiles)).sum(), min(grid.cell_size))
-        for grid in found.grids
+        (grid.holds(found.roles.is_ground).sum(), min(grid.cell_size)) for grid in found.grids
     ]
     sides = [max(counts)[1]] if counts else [min(each.cell_size) for each in scene.tile_layers]
     if not sides and hero.rect:
@@ -115,57 +116,32 @@ def _tile_size(scene: LoadedScene, found: Elements, hero: player.Player) -> floa
     return min(max(next(iter(sides), DEFAULT_TILE_SIZE), 1.0), 1024.0)
 
 
-def _ground_tiles(found: Elements, tiles: list[Element | None]) -> list[int]:
-    return [index for index, tile in enumerate(tiles) if tile and found.roles.is_ground(tile.marks)]
-
-
 def _occupied(found: Elements, tile: float) -> Iterator[Rect]:
     """What the level must take in: all but scenery and very wide areas."""
 
-    def matters(tile: Element | None) -> Element | None:
-        return tile if tile and found.roles.likeliest(tile.marks) != "empty" else None
+    def matters(marks: Marks) -> bool:
+        return found.roles.likeliest(marks) != "empty"
 
-    for grid in found.grids:
-        used = grid._replace(tiles=list(map(matters, grid.tiles))).cropped()
-        if used.cells.size:
-            (rows, columns), (width, height) = used.cells.shape, used.cell_size
-            yield *used.origin, columns * width, rows * height
+    yield from filter(None, (grid.extent(matters) for grid in found.grids))
     for element in found.objects:
         x, y, width, height = shapes.extent(element.shapes)
         is_small = max(width, height) <= WIDEST_AREA_TILES * tile
-        is_art = element.marks.form == "tile" and not matters(element)
+        is_art = element.marks.form == "tile" and not matters(element.marks)
         if element.path or found.roles.is_ground(element.marks) or (is_small and not is_art):
             yield from ((x + dx, y + dy, width, height) for dx, dy in ((0, 0), *element.path))
         elif found.roles.likeliest(element.marks) == "goal":
             yield x + width / 2, y + height / 2, 0.0, 0.0
 
 
-def _out_to_boundaries(sides: list[float], found: Elements) -> list[float]:
-    """An endless floor or wall is taken in, however far off it is."""
-    for element, (point, normal) in found.boundaries:
-        for axis in (0, 1):
-            if found.roles.is_ground(element.marks) and not normal[1 - axis]:
-                sides[axis] = min(sides[axis], point[axis])
-                sides[axis + 2] = max(sides[axis + 2], point[axis])
-    return sides
-
-
 def _cropped(element: Element, area: Rect, tile: float) -> Element:
     """The part of a very wide area that lies in the level."""
     if element.path or max(shapes.extent(element.shapes)[2:]) <= WIDEST_AREA_TILES * tile:
         return element
-    x, y, width, height = area
-    edges = [
-        ((x, y), (-1, 0)),
-        ((x, y), (0, -1)),
-        ((x + width, y), (1, 0)),
-        ((x, y + height), (0, 1)),
-    ]
-    parts = list(element.shapes)
-    for edge in edges:
-        cut = (geometry.clipped(s, HalfPlane(*edge)) if s.closed else s for s in parts)
-        parts = list(filter(None, cut))
-    return element._replace(shapes=tuple(parts))
+    (x, y, width, height), parts = area, element.shapes
+    for corner, outward in (((x, y), -1), ((x + width, y + height), 1)):
+        for normal in ((outward, 0), (0, outward)):
+            parts = geometry.clipped(parts, HalfPlane(corner, normal))
+    return element._replace(shapes=parts)
 
 
 def _project_notes(scene: LoadedScene) -> Iterator[str]:

@@ -4,6 +4,7 @@ import base64
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ class TileSets:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._atlases: dict[Resource, dict[str, Resource]] = {}
+        self._atlas = cache(_atlas)
 
     def layers_of(self, node: Node) -> Iterator[TileLayer]:
         for name, cells in _stored_layers(node):
@@ -111,14 +112,13 @@ class TileSets:
         image = texture.stem if isinstance(texture, Link) else ""
         return Tile(value, image, _custom_data(tile, tile_set), polygons, None, flips)
 
-    def _atlas(self, source: Resource) -> dict[str, Resource]:
-        """The properties of each tile, by "x:y/alternative"."""
-        if source not in self._atlases:
-            grouped: dict[str, dict[str, Any]] = defaultdict(dict)
-            for found in filter(None, map(TILE_KEY.fullmatch, source.values)):
-                grouped[found[1]][found[2] or ""] = source.values[found[0]]
-            self._atlases[source] = {key: Resource("TileData", grouped[key]) for key in grouped}
-        return self._atlases[source]
+
+def _atlas(source: Resource) -> dict[str, Resource]:
+    """The properties of each tile, by "x:y/alternative"."""
+    tiles: dict[str, Resource] = defaultdict(lambda: Resource("TileData"))
+    for found in filter(None, map(TILE_KEY.fullmatch, source.values)):
+        tiles[found[1]].values[found[2] or ""] = source.values[found[0]]
+    return tiles
 
 
 def _stored_layers(node: Node) -> Iterator[tuple[str, NDArray[np.void]]]:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 from pydantic.alias_generators import to_camel
 
 from platform_env import files
@@ -111,8 +110,7 @@ def _size_of_ground(source_map: SourceMap, level: Level, keys: LevelKeys) -> flo
     layers = (item.marks.layers[0].names[0] for item in source_map.objects if item.marks in ground)
     areas = {sides[name]: 0.0 for name in layers if name in sides}
     for grid in source_map.grids:
-        is_ground = np.array([bool(tile and tile.marks in ground) for tile in grid.tiles], bool)
-        if count := int(np.count_nonzero(is_ground[grid.cells])):
+        if count := int(grid.holds(ground.__contains__).sum()):
             side = grid.cell_size[0]
             areas[side] = areas.get(side, 0.0) + count * side**2
     return max(areas, key=areas.__getitem__, default=source_map.tile_size)

@@ -1,7 +1,7 @@
 """Tiled's custom types. A map holds only what differs from a class, and its project the rest."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +9,18 @@ from platform_env import files
 from platform_env.errors import located
 from platform_env.levels import limits
 from platform_env.levels.formats.properties import Reference
-from platform_env.levels.formats.tiled.schema import CustomType, Project, Property
+from platform_env.levels.formats.tiled.schema import Project, Property
 
 PROJECT_SUFFIX = ".tiled-project"
 MAX_FOLDERS_UP = 4
 
 
 class Classes:
-    def __init__(self, types: Iterable[CustomType] = ()) -> None:
+    def __init__(self, project: Path | None) -> None:
+        with located(f"the project {project and project.name}"):
+            types = Project.check(files.read_json(project)).types if project else ()
         self._types = {custom.name: custom for custom in types}
         self.used: dict[str, None] = {}  # the types that gave a value, in order
-
-    @classmethod
-    def of_project(cls, path: Path) -> "Classes":
-        with located(f"the project {path.name}"):
-            return cls(Project.check(files.read_json(path)).types)
 
     def values(self, class_name: str, properties: Mapping[str, Property]) -> dict[str, Any]:
         """Plain values, lists and dicts: those given, over the defaults of the class."""

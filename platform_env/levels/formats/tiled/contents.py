@@ -1,7 +1,7 @@
 """The tiles and objects in a Tiled map's layers, with their tilesets and templates applied."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
@@ -43,9 +43,12 @@ class Placed(NamedTuple):
         """It scrolls at another speed than the player, so nothing in it has a place to touch."""
         return not all(math.isclose(factor, 1, abs_tol=1e-4) for factor in self.parallax)
 
-    def marks(self, marks: Marks) -> Marks:
+    def elements(self, parts: list[Part], marks: Marks) -> Iterator[Element]:
         """In a backdrop, a tile that is solid elsewhere is only a picture."""
-        return (Marks(marks.form) if self.is_backdrop else marks)._replace(layers=self.labels)
+        for labels, shapes, frame in parts:
+            own = marks._replace(layers=self.labels, own=labels, is_part=len(parts) > 1)
+            own = Marks(marks.form, self.labels) if self.is_backdrop else own
+            yield Element(own, shapes, frame=frame)
 
 
 class Contents:
@@ -58,7 +61,7 @@ class Contents:
         self._folder, self._cell, self._classes = folder, cell, classes
         self._objects: list[tuple[Element, str, str]] = []  # with its id, and that of its track
         self._lines: dict[str, tuple[Point, ...]] = {}  # by id
-        self._tileset_files: dict[Path, Tileset] = {}
+        self._tileset_file = cache(_read_tileset)
         self._templates: dict[str, tuple[Object, Tilesets]] = {}
         own = [self._tileset(entry, folder) for entry in tilesets]
         self._first_ids = {tileset.source: tileset.firstgid for tileset in own}
@@ -100,13 +103,13 @@ class Contents:
             self._cell_count += cells.size
             limits.TILES_IN_ALL.check(self._cell_count)
 
-    def _tile(self, gid: int, placed: Placed) -> list[Element]:
+    def _tile(self, gid: int, placed: Placed) -> Iterable[Element]:
         if not (value := gid & layer_data.TILE_ID_MASK):
             return []
         picture = self._tilesets[gid]
         values = self._classes.values(picture.class_name, picture.properties)
         parts = picture.in_cell(labels_of([picture.class_name], values), gid, self._cell)
-        return _elements(parts, Marks("tile", value=str(value), image=picture.image), placed)
+        return placed.elements(parts, Marks("tile", value=str(value), image=picture.image))
 
     def _add_object(self, placed: Placed, document: Any) -> None:
         item, tilesets = self._with_template(Object.check(document))
@@ -129,7 +132,7 @@ class Contents:
         references = (v for key, v in values.items() if key.lower() in PATH_NAMES)
         track = next((v for v in references if isinstance(v, Reference) and v != number), "")
         x, y = item.x + placed.offset[0], item.y + placed.offset[1]
-        for element in _elements(parts, marks, placed):
+        for element in placed.elements(parts, marks):
             drawn = tuple(shape.turned(item.rotation).moved(x, y) for shape in element.shapes)
             label = f"object {number}" if item.id else ""
             turned = element.frame and element.frame.turned(item.rotation).moved(x, y)
@@ -143,12 +146,9 @@ class Contents:
         if not entry.source:
             return _with_whole_shapes(entry, folder)
         path = companion("tileset", entry.source, folder).resolve()
-        if path not in self._tileset_files:
-            with located(f"tileset {entry.source}"):
-                document = tiled_schema.read(SourceFile(path), "tileset")
-                self._tileset_files[path] = _with_whole_shapes(Tileset.check(document), path.parent)
-        changes = {"firstgid": entry.firstgid, "source": str(path)}
-        return self._tileset_files[path].model_copy(update=changes)
+        with located(f"tileset {entry.source}"):
+            tileset = self._tileset_file(path)
+        return tileset.model_copy(update={"firstgid": entry.firstgid, "source": str(path)})
 
     def _with_template(self, item: Object) -> tuple[Object, Tilesets]:
         """The object over its template, and the tilesets that its tile id counts in."""
@@ -165,12 +165,11 @@ class Contents:
             return template.object, Tilesets([], self._cell, self._classes)
         with located(f"template {name}"):
             tileset = self._tileset(template.tileset, path.parent)
-        own = Tilesets([tileset], self._cell, self._classes)
         if tileset.source in self._first_ids:  # it gets the map's id, which recipes go by
             gid = template.object.gid + self._first_ids[tileset.source] - tileset.firstgid
             if gid > 0 and self._tilesets[gid].tileset.source == tileset.source:
                 return template.object.model_copy(update={"gid": gid}), self._tilesets
-        return template.object, own
+        return template.object, Tilesets([tileset], self._cell, self._classes)
 
 
 def _over(base: Object, item: Object) -> Object:
@@ -185,6 +184,11 @@ def _over(base: Object, item: Object) -> Object:
     if any(getattr(item, key) for key in SHAPE_KEYS):
         changes |= {key: getattr(item, key) for key in SHAPE_KEYS}
     return base.model_copy(update=changes)
+
+
+def _read_tileset(path: Path) -> Tileset:
+    document = tiled_schema.read(SourceFile(path), "tileset")
+    return _with_whole_shapes(Tileset.check(document), path.parent)
 
 
 def _read_template(name: str, folder: Path) -> tuple[Template, Path]:
@@ -220,12 +224,3 @@ def span(chunks: Sequence[Chunk]) -> tuple[int, int, int, int]:
     right = max(chunk.x + chunk.width for chunk in chunks)
     bottom = max(chunk.y + chunk.height for chunk in chunks)
     return left, top, right - left, bottom - top
-
-
-def _elements(parts: list[Part], marks: Marks, placed: Placed) -> list[Element]:
-    return [
-        Element(
-            placed.marks(marks._replace(own=labels, is_part=len(parts) > 1)), shapes, frame=frame
-        )
-        for labels, shapes, frame in parts
-    ]

@@ -18,9 +18,8 @@ from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.model import Rect
 from platform_env.levels.schema import LevelKeys
-from platform_env.levels.source_map import Element, Grid, SourceMap
+from platform_env.levels.source_map import Marks, SourceMap
 
 RULE_LAYERS = [re.compile(rf'name"?[=:] ?"{side}[^"_]*_') for side in ("input", "output")]
 
@@ -66,7 +65,7 @@ def _source_map(document: Any, folder: Path) -> SourceMap:
             "A side-on level has the orientation Orthogonal in Tiled's map properties."
         )
     project = find_project(folder)
-    classes = Classes.of_project(project) if project else Classes()
+    classes = Classes(project)
     everything = list(_walk(header.layers, Placed(Layer()), classes))
     layers = [placed for placed in everything if placed.layer.type != "imagelayer"]
     _check_limits(layers)
@@ -118,14 +117,14 @@ def _check_limits(layers: list[Placed]) -> None:
 
 def _fitted(source_map: SourceMap) -> SourceMap:
     """An infinite map's header has no true size, and its chunks are padded with empty cells."""
-    in_play = [grid for grid in source_map.grids if any(map(_is_in_play, filter(None, grid.tiles)))]
-    drawn = [shape for item in source_map.objects if _is_in_play(item) for shape in item.shapes]
-    drawn += [Shape.rectangle(*_area(grid.cropped())) for grid in in_play]
+    in_play = [(grid, area) for grid in source_map.grids if (area := grid.extent(_is_in_play))]
+    drawn = [s for item in source_map.objects if _is_in_play(item.marks) for s in item.shapes]
+    drawn += [Shape.rectangle(*area) for _, area in in_play]
     if not drawn:
         return source_map
     x, y, width, height = shapes.extent(drawn)
     # Padding at a side or below would be a pit. Above, it is the sky that the player needs.
-    left, top = min(x, 0.0), min(y, 0.0, *(grid.origin[1] for grid in in_play))
+    left, top = min(x, 0.0), min(y, 0.0, *(grid.origin[1] for grid, _ in in_play))
     source_map.size = (x + width - left, y + height - top)
     if left or top:
         source_map.notes.append(
@@ -134,10 +133,5 @@ def _fitted(source_map: SourceMap) -> SourceMap:
     return source_map.moved(-left, -top)
 
 
-def _is_in_play(element: Element) -> bool:
-    return PARALLAX not in element.marks.layers[0].properties
-
-
-def _area(grid: Grid) -> Rect:
-    rows, columns = grid.cells.shape
-    return (*grid.origin, columns * grid.cell_size[0], rows * grid.cell_size[1])
+def _is_in_play(marks: Marks) -> bool:
+    return PARALLAX not in marks.layers[0].properties

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
@@ -92,15 +93,12 @@ class Tilesets:
         self._first_ids = [tileset.firstgid for tileset in self._tilesets]
         self._tiles = [{tile.id: tile for tile in tileset.tiles} for tileset in self._tilesets]
         self._cell, self._classes = cell, classes
-        self._pictures: dict[int, Picture] = {}
+        self._picture = cache(self._read_picture)
 
     def __getitem__(self, gid: int) -> Picture:
-        gid &= layer_data.TILE_ID_MASK
-        if gid not in self._pictures:
-            self._pictures[gid] = self._picture(gid)
-        return self._pictures[gid]
+        return self._picture(gid & layer_data.TILE_ID_MASK)
 
-    def _picture(self, gid: int) -> Picture:
+    def _read_picture(self, gid: int) -> Picture:
         index = bisect_right(self._first_ids, gid) - 1
         tileset = self._tilesets[index]
         tile_id = gid - tileset.firstgid

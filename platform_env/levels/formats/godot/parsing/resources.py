@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -82,6 +82,10 @@ class Resource:
             raise _wrong_type(key, "a Vector2")
         return points[0]
 
+    def items(self, key: str) -> list[Any]:
+        value = self.values.get(key)
+        return value if isinstance(value, list) else []
+
     def table(self, key: str) -> "Resource":
         value = self.values.get(key, {})
         if not isinstance(value, dict):
@@ -120,8 +124,7 @@ class Project:
         self.has_settings = self._root is not None
         self._parser, self._bytes = Parser(), 0
         self._resources: dict[Path, Resource] = {}
-        self._texts: dict[Path, str] = {}
-        self._found: dict[Link, Path | None] = {}
+        self.text, self.find = cache(self._read_text), cache(self._find)
         self.settings = self._read_settings()
 
     def _read_settings(self) -> Resource:
@@ -133,12 +136,10 @@ class Project:
         pairs = {f"{tag}/{key}": values[key] for tag, _, values in sections for key in values}
         return Resource("ProjectSettings", pairs)
 
-    def text(self, path: Path) -> str:
-        if path not in self._texts:
-            self._bytes += (files.stamp(path) or (0, 0))[1]
-            limits.SCENE_BYTES.check(self._bytes)
-            self._texts[path] = files.read_text(path)
-        return self._texts[path]
+    def _read_text(self, path: Path) -> str:
+        self._bytes += (files.stamp(path) or (0, 0))[1]
+        limits.SCENE_BYTES.check(self._bytes)
+        return files.read_text(path)
 
     def sections(self, path: Path, kind: str) -> list[Section]:
         """A scene or a resource, with a Link or a Resource in place of each reference."""
@@ -188,14 +189,11 @@ class Project:
             cure = f"There is no {PROJECT_FILE} above the scene: leave the scene in its project."
         raise InputError(f"the {what} {link.path!r} is missing. {cure}")
 
-    def find(self, link: Link) -> Path | None:
+    def _find(self, link: Link) -> Path | None:
         """Where a file has moved, Godot finds it by its uid, and so do we."""
-        if link not in self._found:
-            uid = link.path if link.path.startswith("uid://") else link.uid
-            path = self._at_path(link)
-            can_move = uid and link.path.endswith((".tscn", ".tres", uid))
-            self._found[link] = path or (self._uids.get(uid) if can_move else None)
-        return self._found[link]
+        uid = link.path if link.path.startswith("uid://") else link.uid
+        can_move = uid and link.path.endswith((".tscn", ".tres", uid))
+        return self._at_path(link) or (self._uids.get(uid) if can_move else None)
 
     def name_of(self, path: Path) -> str:
         root = self._root or self._scene.parent

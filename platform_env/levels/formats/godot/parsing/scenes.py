@@ -1,7 +1,7 @@
 """A scene's tree of nodes, with the scenes that it instances or inherits filled in."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -124,8 +124,7 @@ class Scenes:
             node = parent and parent.children.get(name)
         if node is None:
             return None
-        groups = header.values.get("groups")
-        node.groups += tuple(map(str, groups)) if isinstance(groups, list) else ()
+        node.groups += tuple(map(str, header.items("groups")))
         node.values = node.values | entry.values  # copies share the old dictionary
         if node.parent is None:
             node.name = name
@@ -135,10 +134,7 @@ class Scenes:
 
     def _copy(self, original: Node, parent: Node | None = None) -> Node:
         self._count_nodes(1)
-        node = Node(
-            original.type, original.values, original.name, original.groups, original.scenes, parent
-        )
-        node.depth = original.depth
+        node = replace(original, parent=parent)
         node.children = {name: self._copy(each, node) for name, each in original.children.items()}
         return node
 
