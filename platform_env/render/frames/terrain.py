@@ -71,10 +71,7 @@ class TerrainPainter:
             _add_slope(solid, edges[index], self._still[seen[index]].slope)
         pixels = self._shades[self._ground(solid, x, y)]
         chunk = pygame.image.frombytes(pixels.tobytes(), (side, side), "RGBA")
-        for index in [
-            *np.flatnonzero(~is_solid & (kinds != "ladder")),
-            *np.flatnonzero(kinds == "ladder"),
-        ]:
+        for index in sorted(np.flatnonzero(~is_solid).tolist(), key=lambda i: kinds[i] == "ladder"):
             left, top, right, bottom = edges[index].tolist()
             rect = pygame.Rect(left, top, right - left, bottom - top)
             self._draw_box(chunk, rect, seen[index])

@@ -38,21 +38,16 @@ def lay_out(bounds: Rect, tile_size: float, page_top: int) -> list[Panel]:
     scale = scales[count]
     length, depth = math.ceil(long * scale / count), max(round(short * scale), 2)
     left, top = round(x * scale), round(y * scale)
-    if width >= height:
-        return [
-            Panel(
-                Camera(scale, left + n * length, top),
-                pygame.Rect(LEFT_MARGIN, page_top + n * (depth + GAP), length, depth),
-            )
-            for n in range(count)
-        ]
-    return [
-        Panel(
-            Camera(scale, left, top + n * length),
-            pygame.Rect(LEFT_MARGIN + n * (depth + LEFT_MARGIN), page_top, depth, length),
-        )
-        for n in range(count)
-    ]
+    panels = []
+    for n in range(count):
+        if width >= height:
+            camera = Camera(scale, left + n * length, top)
+            place = pygame.Rect(LEFT_MARGIN, page_top + n * (depth + GAP), length, depth)
+        else:
+            camera = Camera(scale, left, top + n * length)
+            place = pygame.Rect(LEFT_MARGIN + n * (depth + LEFT_MARGIN), page_top, depth, length)
+        panels.append(Panel(camera, place))
+    return panels
 
 
 def ticks(panel: Panel, tile_size: float) -> tuple[dict[int, str], dict[int, str]]:
