@@ -90,7 +90,8 @@ class Keys(BaseModel):
                 break
             model = _inner_keys(model.model_fields[part].annotation) or model
         else:
-            message = problem["msg"].removeprefix("Value error, ").removesuffix(".") + "."
+            message = problem["msg"].removeprefix("Value error, ")
+            message += "" if message.endswith((".", "?")) else "."
             if problem["type"] == "too_long" and problem["ctx"]["field_type"] == "List":
                 message = f"there are over {problem['ctx']['max_length']:,}, the limit."
         raise InputError(f"{', '.join(place)}: {message}" if place else message)

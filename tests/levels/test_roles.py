@@ -248,3 +248,8 @@ def test_a_written_recipe_keeps_its_tables(tmp_path):
     keys = {"spring": [{"what": 3, "launch": [0, -900], "rect": [0, 8, 16, 8]}]}
     (tmp_path / "r.toml").write_text(recipe_text(source, tmp_path / "r.toml", **keys))
     assert load_level(tmp_path / "r.toml") == load_level(source, **keys)
+
+
+def test_a_slip_in_a_spawns_table_is_named():
+    with pytest.raises(InputError, match=r"spawn: unknown key 'wat'\. Did you mean 'what'\?$"):
+        load_level({"map": "S.G\n###", "spawn": {"wat": "S"}})
