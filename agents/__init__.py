@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
 from platform_env.agents.scoring import Score, score
-from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.check import Check, CheckedLevel, Edit, Section, check
 from platform_env.agents.studies.compare import Comparison, compare
 from platform_env.agents.studies.differences.contrasts import Contrast
+from platform_env.agents.studies.measurement import Cell
 from platform_env.agents.studies.sweep import Sweep, sweep
 from platform_env.agents.studies.tune import Tuned, tune
 from platform_env.agents.training.trainer import TrainingResult, TrainingStatus, train

@@ -1,16 +1,15 @@
 """`compare`: how two tunings differ on the same levels."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from platform_env import text
-from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.conditions import read_conditions
-from platform_env.agents.studies.differences.contrasts import SIDES, Contrast, changed_keys
+from platform_env.agents.studies.differences.contrasts import Contrast, changed_keys
 from platform_env.agents.studies.differences.findings import (
     change_alone,
     differing_jump,
@@ -18,9 +17,11 @@ from platform_env.agents.studies.differences.findings import (
     tables,
 )
 from platform_env.agents.studies.differences.ledges import exclusive_ledges
+from platform_env.agents.studies.engine import Progress, open_engine
+from platform_env.agents.studies.measurement import Cell, CellSpec
+from platform_env.agents.studies.records import Result
 from platform_env.agents.studies.report.writing import Entry, Story, View, write_report
-from platform_env.agents.studies.store import PAGE, holds_released_training
-from platform_env.agents.studies.study import Progress, open_study
+from platform_env.agents.studies.study import Out, Study
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning, TuningLike, load_tuning
@@ -29,17 +30,9 @@ LARGE_ERRORS_MS = (100.0, 150.0, 200.0)  # beyond people's, to find where each r
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Result):
     names: tuple[str, str]
     levels: list[Contrast]
-    summary: list[str]
-    notes: list[str]
-    settings: dict[str, Any]
-    report: Path
-
-    def to_dict(self) -> dict[str, Any]:
-        levels = [contrast.to_dict() for contrast in self.levels]
-        return vars(self) | {"levels": levels, "report": str(self.report)}
 
     def __str__(self) -> str:
         shown = [table for contrast in self.levels for table in tables(contrast, self.names)]
@@ -51,7 +44,7 @@ def compare(
     a: TuningLike,
     b: TuningLike,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: Out = None,
     workers: int | None = None,
     ray: str | None = None,
     callback: Progress | None = None,
@@ -62,17 +55,13 @@ def compare(
     if arguments.pop("tuning", None) is not None:
         raise InputError("compare plays the tunings A and B. Leave out --tuning.")
     names, first, second = _distinct(_names or (a, b)), load_tuning(a), load_tuning(b)
-    conditions, games = read_conditions(
-        tuning=first,
-        more_errors_ms=LARGE_ERRORS_MS,
-        was_trained=holds_released_training(out),
-        **arguments,
-    )
+    conditions, games = read_conditions(tuning=first, more_errors_ms=LARGE_ERRORS_MS, **arguments)
     asked = [_specs(level, first, second) for level, _ in games]
-    with open_study(
-        "compare", dict(second), conditions, games, out, workers, ray, callback
-    ) as study:
-        answers = iter(study.run(partial(study.answer, [spec for own in asked for spec in own])))
+    study = Study("compare", Comparison, second, conditions, games, out)
+    if study.finished:
+        return study.finished
+    with open_engine(conditions, study.store, workers, ray, callback) as engine:
+        answers = iter(engine.measure(list(chain(*asked)), Purpose.EVALUATION))
     cells = [[next(answers) for _ in own] for own in asked]
     ledges = list(map(_ledges, asked, cells))
 
@@ -84,16 +73,10 @@ def compare(
         return _story(contrast(view.level, view.error_ms), names, view.error_ms)
 
     levels = [contrast(level, conditions.headline_ms) for level in range(len(games))]
-    result = Comparison(
-        names,
-        levels,
-        [line for each in levels for line in findings(each, names, conditions.headline_ms)],
-        study.notes(),
-        conditions.to_dict(),
-        study.store.folder / PAGE,
-    )
+    summary = [line for each in levels for line in findings(each, names, conditions.headline_ms)]
+    result = Comparison(names, levels, **study.ending(summary, engine.measured))
     entries = [list(_entries(each, names)) for each in levels]
-    write_report(study, result.to_dict(), "{} against {}".format(*names), tell, entries=entries)
+    write_report(study, result, "{} against {}".format(*names), tell, entries=entries)
     return result
 
 
@@ -119,8 +102,8 @@ def _ledges(specs: list[CellSpec], cells: list[Cell]) -> list[list[dict[str, flo
 
 def _story(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Story:
     """It opens on the jump that differs, with the tuning that has more trouble there."""
-    cells, row = (contrast.a, contrast.b), differing_jump(contrast) or {}
-    jumps = {n: cells[n].jumps.index(row[side]) for n, side in enumerate(SIDES) if row.get(side)}
+    row = differing_jump(contrast)
+    jumps = {n: jump.number - 1 for n, jump in enumerate((row.a, row.b) if row else ()) if jump}
     _, *own_tables = tables(contrast, names)  # the page draws the first as curves
     harder = int((contrast.difference or 0) < 0)
     return Story(list(findings(contrast, names, error_ms)), harder, own_tables, jumps)
@@ -130,4 +113,4 @@ def _entries(contrast: Contrast, names: tuple[str, str]) -> Iterator[Entry]:
     yield Entry(contrast.a, names[0], contrast.only_reached_by["a"])
     yield Entry(contrast.b, names[1], contrast.only_reached_by["b"])
     for effect in contrast.effects:
-        yield Entry(effect["cell"], f"{names[0]} with {change_alone(effect)}")
+        yield Entry(effect.cell, f"{names[0]} with {change_alone(effect)}")

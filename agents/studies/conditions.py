@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from platform_env.agents.agent import Agent
 from platform_env.agents.expert import Expert
@@ -21,6 +22,8 @@ HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3
 DEFAULT_STEPS = 6_000_000
 _VIEW = ("version", "observation", "observe_tuning", "picture_size", "frame_skip")
+
+Games: TypeAlias = list[tuple[Level, Tuning]]
 
 
 @dataclass(frozen=True)
@@ -71,12 +74,19 @@ class Conditions:
             "frame_skip": self.frame_skip,
         }
 
+    @cached_property
     def identity(self) -> dict[str, Any]:
         """Equal for two studies only if their cells may be mixed."""
-        # The release's folders name no version and mean 0, and know the trained agent as null.
-        view = {key: value for key, value in self.view.items() if (key, value) != ("version", 0)}
-        agent = self.agent.identity() if self.agent else None
-        return self.to_dict() | view | {"agent": agent, "errors_ms": self.errors_ms}
+        agent = self.agent.identity() if self.agent else TRAINED
+        return self.to_dict() | self.view | {"agent": agent, "errors_ms": self.errors_ms}
+
+    def check_can_play(self) -> None:
+        if self.trains and not all(map(find_spec, ("torch", "stable_baselines3"))):
+            raise InputError(
+                "training an agent needs torch, which is not installed. Leave out --agent trained, "
+                "--steps and --retrain to let the expert play, or install it with: "
+                'pip install "platform-env[train]"'
+            )
 
     def who_plays(self) -> str:
         if self.is_expert:
@@ -112,14 +122,10 @@ def read_conditions(
     seed: int = 0,
     timing_error_ms: float | None = None,
     more_errors_ms: Sequence[float] = (),
-    was_trained: bool = False,
     **arguments: Any,
-) -> tuple[Conditions, list[tuple[Level, Tuning]]]:
-    """Also returns each level, with the tuning that it would be played with.
-
-    `was_trained` says that the study is stored already, from when training was the default.
-    """
-    player = _player(agent, retrain, seeds, steps, was_trained)
+) -> tuple[Conditions, Games]:
+    """Also returns each level, with the tuning that it would be played with."""
+    player = _player(agent, retrain, seeds, steps)
     games, view = _games(player.defaults if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
     settings = EnvConfig.parse(view | {"timing_error_ms": [given]}).settings
@@ -142,14 +148,12 @@ def means_training(agent: AgentLike) -> bool:
     return isinstance(agent, str) and agent == TRAINED and not Path(agent, "run.json").exists()
 
 
-def _player(
-    agent: AgentLike, retrain: bool, seeds: int | None, steps: int | None, was_trained: bool
-) -> Agent | None:
+def _player(agent: AgentLike, retrain: bool, seeds: int | None, steps: int | None) -> Agent | None:
     """None for agents that the study trains."""
     if seeds is not None and not retrain:
         raise InputError("--seeds counts the agents of --retrain. Add that, or use --seed.")
     has_training_flags = retrain or steps is not None
-    if agent is None and not (has_training_flags or was_trained):
+    if agent is None and not has_training_flags:
         return Expert()
     if agent is not None and not means_training(agent):
         if has_training_flags:
@@ -157,18 +161,10 @@ def _player(
                 "that --agent plays as it is. Leave it out to use --retrain or --steps."
             )
         return load_agent(agent)
-    if not was_trained and not all(map(find_spec, ("torch", "stable_baselines3"))):
-        raise InputError(
-            "training an agent needs torch, which is not installed. Leave out --agent trained, "
-            "--steps and --retrain to let the expert play, or install it with: "
-            'pip install "platform-env[train]"'
-        )
     return None
 
 
-def _games(
-    defaults: Mapping[str, Any], given: Mapping[str, Any]
-) -> tuple[list[tuple[Level, Tuning]], dict[str, Any]]:
+def _games(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[Games, dict[str, Any]]:
     arguments = overridden(defaults, given)
     if is_procedural(arguments):
         raise InputError("this measures levels of your own, not procedural ones. Give --level.")

@@ -2,24 +2,28 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.axes import Axis, Values, distance, tidy
-from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.studies.conditions import Games
+from platform_env.agents.studies.engine import Engine
+from platform_env.agents.studies.measurement import Cell, CellSpec
 from platform_env.agents.studies.report import wording
-from platform_env.agents.studies.study import Study
 
 HALVINGS = 3  # of the step between the grid's values
 MOST_DRAWN_IN = 3  # the nearest point of the grid need not lead to the nearest tuning
 MOST_CONFIRMATIONS = 4  # or luck would confirm one in the end
 
 
+@dataclass(frozen=True)
 class Search:
-    def __init__(
-        self, study: Study, axes: list[Axis], own: Values, target: float, at_most: bool
-    ) -> None:
-        self._study, self._axes, self._own = study, axes, own
-        self._target, self._sign = target, -1 if at_most else 1
+    engine: Engine
+    games: Games
+    axes: list[Axis]
+    own: Values
+    target: float
+    sign: int  # -1 to look for the target or less
 
     def nearest(self, combinations: list[Values]) -> Cell | None:
         """The confirming cell of the nearest values that have one."""
@@ -35,6 +39,9 @@ class Search:
                 return cell
         return None
 
+    def on_each_level(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> list[Cell]:
+        return self.engine.measure([CellSpec(*game, values) for game in self.games], purpose)
+
     def best_in_words(self, combinations: list[Values]) -> Iterator[str]:
         best = max(map(self._worst, combinations), key=self._lead)
         if best.state != "measured":
@@ -46,8 +53,8 @@ class Search:
 
     def _drawn_in(self, values: Values) -> Values:
         """Each key moved toward the user's own, for as long as the target is clearly reached."""
-        for axis in self._axes:
-            own, far = self._own[axis.key], values[axis.key]
+        for axis in self.axes:
+            own, far = self.own[axis.key], values[axis.key]
             between = [
                 v for v in axis.values if axis.is_range and min(own, far) <= v <= max(own, far)
             ]
@@ -62,21 +69,20 @@ class Search:
         return values
 
     def _worst(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> Cell:
-        specs = [CellSpec(*game, values) for game in self._study.games]
-        return min(self._study.answer(specs, purpose=purpose), key=self._lead)
+        return min(self.on_each_level(values, purpose), key=self._lead)
 
     def _lead(self, cell: Cell) -> float:
         """By how much the rate passes the target."""
         if cell.state != "measured" or cell.success_rate is None:
             return -math.inf
-        return self._sign * (cell.success_rate - self._target)
+        return self.sign * (cell.success_rate - self.target)
 
     def _reaches(self, cell: Cell) -> bool:
         return self._lead(cell) >= 0
 
     def _clearly_reaches(self, cell: Cell) -> bool:
-        leads = (self._sign * (end - self._target) for end in cell.interval or ())
+        leads = (self.sign * (end - self.target) for end in cell.interval or ())
         return self._reaches(cell) and (cell.success_rate == 1 or min(leads) >= 0)
 
     def _distance(self, values: Values) -> float:
-        return distance(self._axes, values, self._own)
+        return distance(self.axes, values, self.own)

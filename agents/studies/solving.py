@@ -1,53 +1,43 @@
-"""The solver's part of a cell, which needs no agent."""
+"""The solver's part of a measurement, which needs no agent."""
 
-import dataclasses
-from typing import Any
+from dataclasses import replace
 
-from platform_env.agents.studies.cells import Cell, CellSpec, is_capped
-from platform_env.agents.studies.report import drawings
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.measurement import CellSpec, Jump, Measurement
+from platform_env.agents.studies.report import wording
 from platform_env.errors import InputError
 from platform_env.expert import Analysis, solve
+from platform_env.expert.windows import LONGEST_SECONDS
 from platform_env.levels import Level
-from platform_env.solver.solution import Jump
+from platform_env.solver.sights import sights_of
 from platform_env.tuning import Tuning
 
 SOLVER_MB = 400  # each worker may take this much
 GLANCE_MB = 3  # a budget of memory, unlike one of time, gives the same answer on any machine
 
 
-def solve_cell(spec: CellSpec, frame_skip: int) -> Cell:
-    return solve_spec(spec, frame_skip)[0]
+def by_solver(spec: CellSpec, conditions: Conditions) -> Measurement:
+    return solve_spec(spec, conditions)[0]
 
 
-def solve_spec(spec: CellSpec, frame_skip: int) -> tuple[Cell, Analysis | None]:
-    """An invalid cell has no analysis."""
-    level, _, values = spec
+def solve_spec(spec: CellSpec, conditions: Conditions) -> tuple[Measurement, Analysis | None]:
+    """The analysis is at the conditions' frame skip. There is none without a route at that."""
+    skip = conditions.frame_skip
     try:
-        tuning = spec.tuning
-        analysis = Analysis(level, tuning, memory_mb=SOLVER_MB)
-        solution = analysis.solution
-        seen = drawings.of_solution(level, tuning, solution)
+        analysis = Analysis(spec.level, spec.tuning, memory_mb=SOLVER_MB)
+        solved = _described(analysis)
     except InputError as error:
-        return Cell(level.name, values, "invalid", str(error), "invalid"), None
-    cell = Cell(
-        level.name,
-        values,
-        solution.verdict,
-        solution.reason,
-        tightest_window=solution.tightest_window,
-        jumps=[_described(jump, seen["fps"]) for jump in solution.jumps],
-        exact=solution.exact,
-        sights=seen,
-        cause=solution.cause,
-    )
-    if solution.verdict == "no_route":
-        cell = dataclasses.replace(cell, success_rate=0.0, interval=(0.0, 0.0))
-    elif solution.verdict == "beatable" and _is_too_fine(level, tuning, frame_skip):
-        why = (
-            f" It needs a finer frame skip than {frame_skip}: only luck in the timing wins at that."
-        )
-        cell = dataclasses.replace(cell, mark="finer_frame_skip", reason=cell.reason + why)
-    return cell, analysis
+        return Measurement(verdict="invalid", reason=str(error), mark="invalid"), None
+    if solved.verdict == "no_route":
+        return replace(solved, success_rate=0.0, interval=(0.0, 0.0)), None
+    if solved.verdict != "beatable":
+        return solved, None
+    if skip > 1:
+        analysis = Analysis(spec.level, spec.tuning, frame_skip=skip, memory_mb=SOLVER_MB)
+    if analysis.found.verdict == "no_route" or analysis.found.cause == "left_out":
+        why = f" It needs a finer frame skip than {skip}: only luck in the timing wins at that."
+        return replace(solved, mark="finer_frame_skip", reason=solved.reason + why), None
+    return solved, analysis
 
 
 def is_plainly_beatable(level: Level, tuning: Tuning, frame_skip: int) -> bool:
@@ -55,20 +45,20 @@ def is_plainly_beatable(level: Level, tuning: Tuning, frame_skip: int) -> bool:
     return solution.verdict == "beatable"
 
 
-def _is_too_fine(level: Level, tuning: Tuning, frame_skip: int) -> bool:
-    if frame_skip == 1:
-        return False
-    solution = solve(level, tuning, frame_skip=frame_skip, windows=False, memory_mb=SOLVER_MB)
-    return solution.verdict == "no_route" or solution.cause == "left_out"
-
-
-def _described(jump: Jump, fps: int) -> dict[str, Any]:
-    return {
-        "x": jump.x,
-        "y": jump.y,
-        "kind": jump.kind,
-        "window_frames": jump.window_frames,
-        "capped": is_capped(jump.window_frames, fps),
-        "deaths": None,
-        "deaths_by_error": {},
-    }
+def _described(analysis: Analysis) -> Measurement:
+    game, solution = analysis.game, analysis.solution
+    jumps = []
+    for number, jump in enumerate(solution.jumps, start=1):
+        place, window = wording.place(jump.x, jump.y), jump.window_frames
+        capped = (window or 0) >= round(LONGEST_SECONDS * game.fps)
+        jumps.append(Jump(number, jump.x, jump.y, place, jump.kind, window, capped))
+    return Measurement(
+        verdict=solution.verdict,
+        reason=solution.reason,
+        exact=solution.exact,
+        cause=solution.cause,
+        tuning=dict(game.tuning),
+        tightest_window=solution.tightest_window,
+        jumps=jumps,
+        sights=sights_of(game, solution),
+    )

@@ -1,201 +1,123 @@
-"""Answering a study's cells in stages (solve, train, play), each piece of which is stored."""
+"""What `sweep`, `compare` and `tune` share: their folder, and the notes beside their rates."""
 
-import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Generic, TypeAlias, TypeVar
 
-from platform_env.agents.rollouts import Purpose
-from platform_env.agents.studies import notes, training
-from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cells import Cell, CellSpec
-from platform_env.agents.studies.conditions import Conditions
-from platform_env.agents.studies.measuring.agents import by_agents
-from platform_env.agents.studies.measuring.expert import by_expert
-from platform_env.agents.studies.solving import is_plainly_beatable, solve_cell
-from platform_env.agents.studies.store import Store, as_played, digest
-from platform_env.agents.studies.training import Trained, TrainingTask
-from platform_env.agents.studies.workers import Job, Runner, Runners, open_runners
-from platform_env.errors import InputError
+from platform_env import files
+from platform_env.agents.runs import folder_name
+from platform_env.agents.studies import store
+from platform_env.agents.studies.conditions import Conditions, Games
+from platform_env.agents.studies.measurement import Cell, CellSpec
+from platform_env.agents.studies.records import Result, plain
+from platform_env.agents.studies.reopening import is_same_study, read_result
+from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.store import DATA, PAGE, Store, digest
+from platform_env.errors import located
 from platform_env.levels import Level
+from platform_env.levels.notes import game_notes
 from platform_env.tuning import Tuning
 
-T = TypeVar("T")
-Games = list[tuple[Level, Tuning]]
-# Hears a stage's name, and how much of its work is done, out of how much.
-Progress = Callable[[str, int, int], None]
-
-MAX_TRAINING_CELLS = 150  # more are thinned for training; the agent learns to fill in
-TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
+R = TypeVar("R", bound=Result)
+Out: TypeAlias = str | os.PathLike[str] | None
 
 
-class _MissingCellsError(Exception):
-    """An outdated folder lacks something, which can't be measured as its other cells were."""
+class Study(Generic[R]):
+    """Another release's folder is never written: its result is `finished`, or we go beside it."""
 
-
-class Study:
     def __init__(
         self,
+        command: str,
+        shape: type[R],
+        subject: Any,
         conditions: Conditions,
         games: Games,
-        store: Store,
-        runners: Runners,
-        progress: Progress | None,
-        digests: Sequence[str],
+        out: Out,
+        **flags: Any,
     ) -> None:
-        self.conditions, self.games, self.store = conditions, games, store
-        self._run_locally, self._run = runners
-        self._progress = progress or (lambda *_: None)
-        self._agents: dict[str, Trained] = {}  # by the level's digest
-        self._answered: dict[str, tuple[CellSpec, Cell]] = {}
-        self._digests = {id(level): own for (level, _), own in zip(games, digests, strict=True)}
-
-    def run(self, work: Callable[[], T]) -> T:
-        """Do all of a study's asking. If an outdated folder can't answer it all, start afresh."""
-        try:
-            return work()
-        except _MissingCellsError:
-            self.store.move_on(
-                "is from an earlier version, and lacks cells that can't join its own"
+        """`subject` is what is varied or compared. `flags` change the answer, but no cell."""
+        self.conditions, self.games = conditions, games
+        self.finished: R | None = None
+        self._flags, self._notes = flags, list[str]()
+        self._level_notes: list[list[str]] = []
+        levels, tunings = zip(*games, strict=True)
+        own = {"command": command, "levels": digest(levels), "tuning": tunings, "values": subject}
+        settings = plain(own | conditions.identity | {"release": store.release()})
+        name = f"{folder_name(f'{command}-{levels[0].name}')}-{digest(settings)[:8]}"
+        folder = Path("runs", name) if out is None else Path(out)
+        held = store.settings_in(folder)
+        if held and held.get("release") != settings["release"]:
+            if (folder / DATA).exists() and is_same_study(folder, held, settings, levels):
+                self.finished = _reopened(shape, folder, held, flags)
+            old, folder = folder, store.beside(folder, settings)
+            self._notes.append(f"{old} is another version's, and is kept. This is in {folder}.")
+        if not conditions.headline_ms:
+            self._notes.append(
+                "Without timing error every episode is alike, so a rate is all or nothing."
             )
-            self._answered.clear()
-            return work()
+        self.store = Store(folder, settings)
 
-    def answer(
-        self,
-        specs: Sequence[CellSpec],
-        nearby: Sequence[Values] = (),
-        purpose: Purpose = Purpose.EVALUATION,
-    ) -> list[Cell]:
-        """A level's first questions, and these values near them, are what its agent trains on."""
-        names = [self._name(spec) for spec in specs]
-        asked = dict(zip(names, specs, strict=True))
-        cells = self._solve_and_play(asked, nearby, purpose)
-        self._answered |= {name: (asked[name], cells[name]) for name in asked}
-        return [cells[name] for name in names]
-
-    def notes(self) -> list[str]:
-        """Who played, and what to bear in mind beside the rates."""
-        by_level = [f"{game[0].name}: {note}" for game in self.games for note in self._on(*game)]
-        general = notes.of_study(self.conditions, self.store)
-        return [self.conditions.who_plays(), *general, *by_level]
+    def ending(self, summary: list[str], measured: Sequence[tuple[CellSpec, Cell]]) -> Any:
+        """The fields that every result has."""
+        self._level_notes = [list(self._on(game, measured)) for game in self.games]
+        notes = [self.conditions.who_plays(), *self._notes]
+        for (level, _), own in zip(self.games, self._level_notes, strict=True):
+            notes += [f"{level.name}: {note}" for note in own]
+        settings = self.conditions.to_dict() | self._flags
+        report = self.store.folder / PAGE
+        return {"summary": summary, "notes": notes, "settings": settings, "report": report}
 
     def notes_on(self, game: int) -> list[str]:
-        """What to bear in mind beside the rates of one of `games`."""
-        return [*notes.of_study(self.conditions, self.store), *self._on(*self.games[game])]
+        return [*self._notes, *self._level_notes[game]]
 
-    def _on(self, level: Level, tuning: Tuning) -> Iterator[str]:
-        own = self._digests[id(level)]  # a level that is given twice is answered once
-        answered = [it for it in self._answered.values() if self._digests[id(it[0].level)] == own]
-        return notes.of_level(self.conditions, level, tuning, answered)
-
-    def _solve_and_play(
-        self, asked: Mapping[str, CellSpec], nearby: Sequence[Values], purpose: Purpose
-    ) -> dict[str, Cell]:
-        conditions, use = self.conditions, purpose.name.lower()
-        if conditions.is_expert:
-            jobs = {name: partial(by_expert, asked[name], conditions, purpose) for name in asked}
-            return self._cells("Playing", use, jobs)
-        solving = {name: partial(solve_cell, asked[name], conditions.frame_skip) for name in asked}
-        cells = self._cells("Solving", "solved", solving)
-        playable = {name: asked[name] for name in asked if cells[name].is_playable}
-        if conditions.shares_agent:
-            self._train([(asked[name], cells[name]) for name in playable], nearby)
-        playing = {}
-        for name, spec in playable.items():
-            agent = self._agents.get(self._digests[id(spec.level)])
-            playing[name] = partial(by_agents, spec, cells[name], conditions, agent, purpose)
-        return cells | self._cells("Playing", use, playing)
-
-    def _name(self, spec: CellSpec) -> str:
-        return digest([self._digests[id(spec.level)], dict(spec.base), spec.values])
-
-    def _cells(self, stage: str, suffix: str, jobs: Mapping[str, Job]) -> dict[str, Cell]:
-        by_file = {f"{name}-{suffix}": job for name, job in jobs.items()}
-        cells = self._stored(stage, by_file, self._run, self.store.cell, self.store.keep_cell)
-        return dict(zip(jobs, cells, strict=True))
-
-    def _train(self, solved: list[tuple[CellSpec, Cell]], nearby: Sequence[Values]) -> None:
-        by_level: dict[str, list[tuple[CellSpec, int]]] = {}
-        for spec, cell in solved:
-            if (level := self._digests[id(spec.level)]) not in self._agents:
-                is_tight = (cell.tightest_window or math.inf) < TIGHT_SECONDS * cell.sights["fps"]
-                by_level.setdefault(level, []).append((spec, TIGHT_WEIGHT if is_tight else 1))
-        jobs = {
-            f"{level}-agent": partial(_train_for, own, nearby, self.conditions)
-            for level, own in by_level.items()
-        }
-        # Always on this machine, since another kind of processor would train another agent.
-        run = self._run_locally if len(jobs) > 1 else self._train_in_view
-        agents = self._stored("Training", jobs, run, self.store.agent, self.store.keep_agent)
-        self._agents |= zip(by_level, agents, strict=True)
-
-    def _train_in_view(self, jobs: Iterable[Any]) -> Iterator[tuple[int, Trained]]:
-        for job in jobs:
-            yield 0, job(lambda steps: self._progress("Training", steps, self.conditions.steps))
-
-    def _stored(
-        self,
-        stage: str,
-        jobs: Mapping[str, Job],
-        run: Runner,
-        load: Callable[[str], T | None],
-        keep: Callable[[str, T], None],
-    ) -> list[T]:
-        """Each job's result, from the store if it is there."""
-        results = {name: result for name in jobs if (result := load(name)) is not None}
-        missing = [name for name in jobs if name not in results]
-        if missing and self.store.is_outdated:
-            raise _MissingCellsError
-        if missing:
-            self._progress(stage, len(results), len(jobs))
-            for index, new in run([jobs[name] for name in missing]):
-                keep(missing[index], new)
-                results[missing[index]] = new
-                self._progress(stage, len(results), len(jobs))
-        return [results[name] for name in jobs]
+    def _on(
+        self, game: tuple[Level, Tuning], measured: Sequence[tuple[CellSpec, Cell]]
+    ) -> Iterator[str]:
+        conditions, level = self.conditions, game[0]
+        own = {digest(spec): (spec, cell) for spec, cell in measured if spec.level is level}
+        yield from game_notes(*game)
+        yield from _of_cells([cell for _, cell in own.values()], conditions.steps)
+        tunings = [spec.tuning for spec, cell in own.values() if cell.rates]
+        if conditions.agent and tunings:
+            config = conditions.config(level, tunings, conditions.errors_ms)
+            yield from conditions.agent.notes(config)
 
 
-@contextmanager
-def open_study(
-    kind: str,
-    subject: Any,
-    conditions: Conditions,
-    games: Games,
-    out: str | os.PathLike[str] | None,
-    workers: int | None,
-    ray: str | None,
-    progress: Progress | None,
-) -> Iterator[Study]:
-    """`subject` is plain data that, with the conditions and games, settles what is measured."""
-    if conditions.agent and not conditions.agent.is_portable:
-        workers = 1
-    tunings = [dict(tuning) for _, tuning in games]
-    levels = [as_played(level) for level, _ in games]
-    settings = {"command": kind, "levels": digest(levels), "tuning": tunings, "values": subject}
-    names = [level.name for level, _ in games]
-    with open_runners(workers, ray) as runners:
-        store = Store(out, f"{kind}-{names[0]}", settings | conditions.identity(), names)
-        yield Study(conditions, games, store, runners, progress, list(map(digest, levels)))
-
-
-def _train_for(
-    weighted: list[tuple[CellSpec, int]],
-    nearby: Sequence[Values],
-    conditions: Conditions,
-    on_steps: Callable[[int], None] = lambda _: None,
-) -> Trained:
-    level, base, _ = weighted[0][0]
-    stride = max(len(weighted) / MAX_TRAINING_CELLS, 1)
-    kept = (
-        weighted[int(index * stride)] for index in range(min(len(weighted), MAX_TRAINING_CELLS))
+def _reopened(
+    shape: type[R], folder: Path, study: dict[str, Any], flags: dict[str, Any]
+) -> R | None:
+    with located(folder / DATA):
+        document = files.read_stored(folder / DATA, "result", store.FORMATS["result"])
+        result = read_result(shape, document, study)
+    if not flags.items() <= result.settings.items():
+        return None
+    note = (
+        f"{folder} is from another version, and is shown as it was measured then. Give a new --out "
+        "to measure it again."
     )
-    tunings = [spec.tuning for spec, weight in kept for _ in range(weight)]
-    for values in nearby:
-        with suppress(InputError):  # the margin may pass a key's limit
-            tuning = Tuning(base, **values)
-            if tuning not in tunings and is_plainly_beatable(level, tuning, conditions.frame_skip):
-                tunings.append(tuning)
-    return training.train(TrainingTask(level, tunings, conditions), on_steps)
+    return replace(result, notes=[*result.notes, note], report=folder / PAGE)
+
+
+def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
+    if invalid := [cell for cell in cells if cell.verdict == "invalid"]:
+        first = wording.setting(invalid[0].values)
+        yield f"{first or 'A tuning'} is invalid: {invalid[0].reason}"
+    if unproved := sum(cell.verdict == "no_route" and not cell.exact for cell in cells):
+        yield (
+            f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved. Each "
+            "cell's reason says why."
+        )
+    for state in ("left_out", "unknown", "no_plan"):
+        if unrated := [cell for cell in cells if cell.state == state]:
+            count = wording.counted(len(unrated), "cell")
+            if state == "left_out":  # its reason names the thing, and what would settle it
+                yield f"There is no rate in {count}. {unrated[0].reason}"
+            else:
+                yield f"There is no rate in {count}: {wording.STATES[state].meaning}."
+    if unsettled := sum(cell.still_learning for cell in cells):
+        yield (
+            f"An agent was still learning after {steps:,} steps, so the rate of "
+            f"{wording.counted(unsettled, 'cell')} may be low. --steps allows more."
+        )

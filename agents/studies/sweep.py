@@ -1,38 +1,25 @@
 """`sweep`: how every combination of some values plays."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from platform_env import text
-from platform_env.agents.studies.axes import Vary, grid, read_axes, scattered, value_in
-from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.studies.axes import Vary, read_axes, value_in
 from platform_env.agents.studies.conditions import read_conditions
+from platform_env.agents.studies.engine import Progress, open_engine
+from platform_env.agents.studies.measurement import Cell
+from platform_env.agents.studies.records import Result
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.report.findings import most_telling, sweep_findings
 from platform_env.agents.studies.report.writing import Story, View, split, write_report
-from platform_env.agents.studies.store import PAGE, holds_released_training
-from platform_env.agents.studies.study import Progress, open_study
-
-NEARBY_TUNINGS = 40
-MARGIN = 0.15  # of each range, beyond both ends: an agent is worst at the edge of what it knows
+from platform_env.agents.studies.study import Out, Study
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Result):
     cells: list[Cell]  # level by level; the last key changes fastest
     vary: dict[str, list[Any]]
-    summary: list[str]  # the answer, in sentences
-    notes: list[str]
-    settings: dict[str, Any]
-    report: Path
-
-    def to_dict(self) -> dict[str, Any]:
-        cells = [cell.to_dict() for cell in self.cells]
-        return vars(self) | {"cells": cells, "report": str(self.report)}
 
     def __str__(self) -> str:
         return "\n\n".join([*self._tables(), "\n".join(self.summary)])
@@ -61,7 +48,7 @@ class Sweep:
 def sweep(
     vary: Vary,
     *,
-    out: str | os.PathLike[str] | None = None,
+    out: Out = None,
     workers: int | None = None,
     ray: str | None = None,
     callback: Progress | None = None,
@@ -75,11 +62,12 @@ def sweep(
     was cut short. `callback` hears a stage's name, and how much of it is done out of how much.
     """
     axes = read_axes(vary)
-    conditions, games = read_conditions(was_trained=holds_released_training(out), **arguments)
-    combinations = list(grid(axes, len(games)))
-    specs = [CellSpec(*game, values) for game in games for values in combinations]
-    with open_study("sweep", axes, conditions, games, out, workers, ray, callback) as study:
-        cells = study.run(partial(study.answer, specs, scattered(axes, NEARBY_TUNINGS, MARGIN)))
+    conditions, games = read_conditions(**arguments)
+    study = Study("sweep", Sweep, axes, conditions, games, out)
+    if study.finished:
+        return study.finished
+    with open_engine(conditions, study.store, workers, ray, callback) as engine:
+        cells = engine.measure_grid(games, axes)
     own = [
         {axis.key: value_in(tuning, axis.key, level.tile_size) for axis in axes}
         for level, tuning in games
@@ -93,16 +81,11 @@ def sweep(
         View(level, conditions.headline_ms, own_cells, axes)
         for level, own_cells in enumerate(split(cells, len(games)))
     ]
-    result = Sweep(
-        cells,
-        {axis.key: axis.values for axis in axes},
-        [sentence for view in wholes for sentence in tell(view).sentences],
-        study.notes(),
-        conditions.to_dict(),
-        study.store.folder / PAGE,
-    )
+    summary = [sentence for view in wholes for sentence in tell(view).sentences]
+    values = {axis.key: axis.values for axis in axes}
+    result = Sweep(cells, values, **study.ending(summary, engine.measured))
     title = f"How {wording.listed(list(result.vary))} change{'s' * (len(axes) == 1)} the game"
-    write_report(study, result.to_dict(), title, tell, axes, cells)
+    write_report(study, result, title, tell, axes, cells)
     return result
 
 
@@ -111,6 +94,6 @@ def _line(cell: Cell) -> tuple[str, ...]:
         cell.level,
         *map(wording.value, cell.values.values()),
         wording.rate_and_interval(cell),
-        wording.frames(cell.tightest_window, cell),
+        wording.window(wording.tightest(cell)),
         wording.or_dash(cell.seconds_to_goal, "{:.1f}"),
     )

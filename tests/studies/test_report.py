@@ -167,7 +167,7 @@ def test_a_section_is_shown_without_the_rest_of_the_level(browser):
 
 @pytest.mark.parametrize("name", ["ferry", "dodge"])
 def test_moving_things_are_drawn_where_the_simulation_has_them(browser, name):
-    report = sweep({"run_speed": [0.01]}, **QUICK | {"level": name}).report
+    report = sweep(UNPLAYED, **QUICK | {"level": name}).report
     level = load_level(name)
     standing = Replay(level, Tuning(level.tuning or DEFAULT_TUNING), bytes(200))
     scene = standing.last_scene()

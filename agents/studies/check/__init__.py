@@ -8,17 +8,19 @@ from typing import Any, TypeAlias
 
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.check import findings
-from platform_env.agents.studies.check.against import set_against, stored_levels
+from platform_env.agents.studies.check.against import set_against, stored_check, stored_levels
 from platform_env.agents.studies.check.checking import Checking
 from platform_env.agents.studies.check.inputs import Overrides, Source, find_sources
-from platform_env.agents.studies.check.report import Pictures, write_report
+from platform_env.agents.studies.check.report import write_report
 from platform_env.agents.studies.check.results import CheckedLevel, Edit, Section
 from platform_env.agents.studies.conditions import read_conditions
-from platform_env.agents.studies.store import PAGE
-from platform_env.agents.studies.study import Progress
-from platform_env.agents.studies.workers import open_runners
+from platform_env.agents.studies.engine import Progress, open_engine
+from platform_env.agents.studies.records import Result, plain
+from platform_env.agents.studies.store import DATA, PAGE, Store, beside
+from platform_env.agents.studies.study import Out
 from platform_env.errors import InputError, located
 from platform_env.levels import LevelLike
+from platform_env.text import one_line
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within
 
@@ -28,21 +30,13 @@ Levels: TypeAlias = LevelLike | Iterable[LevelLike]
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
     levels: list[CheckedLevel]
-    summary: list[str]  # the answer, in sentences
-    notes: list[str]
     gone: list[str] | None  # the levels that only `against` has; None without it
-    settings: dict[str, Any]
-    report: Path
 
     def under(self, rate: float) -> list[CheckedLevel]:
         """The levels that fall short of a success rate. Those without a route or a rate all do."""
         return [level for level in self.levels if level.is_under(rate)]
-
-    def to_dict(self) -> dict[str, Any]:
-        levels = [level.to_dict() for level in self.levels]
-        return vars(self) | {"levels": levels, "report": str(self.report)}
 
     def __str__(self) -> str:
         table = findings.as_text(self.levels, is_against=self.gone is not None)
@@ -60,7 +54,7 @@ def check(
     timing_error_ms: float = 36,
     episodes: int = 1000,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
+    out: Out = None,
     workers: int | None = None,
     ray: str | None = None,
     callback: Progress | None = None,
@@ -82,25 +76,36 @@ def check(
     base = None if tuning is None else load_tuning(tuning)
     overrides = Overrides(level_keys or {}, base, tuning_keys or {})
     sources = find_sources(level)
-    name, pictures, gone = _name_of(sources), Pictures(), None
-    folder = Path("runs", f"check-{folder_name(name)}") if out is None else Path(out)
-    with open_runners(workers, ray) as runners:
-        checking = Checking(conditions, overrides, folder, runners.anywhere, callback)
-        with located("against"):
-            old = stored_levels(against, conditions.headline_ms)
-            if against is not None and not old:
-                old = checking.levels(find_sources(against), "Checking the old levels")
-        levels = checking.levels(sources, "Checking", target, pictures)
-    if old:
-        levels, gone = set_against(levels, old)
-    settings = {
-        key: conditions.to_dict()[key] for key in ("agent", "episodes", "seed", "timing_error_ms")
-    }
+    with located("against"):
+        baseline = stored_check(against)
+        old = stored_levels(baseline, conditions.headline_ms) if baseline else []
+    name = _name_of(sources)
+    store = _store(Path(out or f"runs/check-{folder_name(name)}"), baseline)
+    with open_engine(conditions, store, workers, ray, callback) as engine:
+        if against is not None and not baseline:
+            with located("against"):
+                old_sources = find_sources(against)
+                old = Checking(engine, overrides).measure(old_sources, "Checking the old levels")
+        checking = Checking(engine, overrides, target)
+        checking.measure(sources, "Checking")
+        checking.advise()
+    levels, gone = set_against(checking.levels, old) if old else (checking.levels, None)
+    settings = conditions.to_dict() | plain(overrides._asdict())
     settings["target"] = None if target is None else float(target)
-    summary = findings.summary(levels, settings, gone)
-    result = Check(levels, summary, findings.grouped_notes(levels), gone, settings, folder / PAGE)
-    write_report(folder, f"A check of {name}", result.to_dict(), levels, pictures)
+    summary, notes = findings.summary(levels, settings, gone), findings.grouped_notes(levels)
+    result = Check(
+        levels, gone, summary=summary, notes=notes, settings=settings, report=store.folder / PAGE
+    )
+    write_report(store, f"A check of {name}", result, checking.pictures)
     return result
+
+
+def _store(folder: Path, baseline: Path | None) -> Store:
+    """Beside `folder`, if that holds the check that this one is set against."""
+    settings = {"command": "check"}
+    if baseline and (folder / DATA).exists() and baseline.samefile(folder / DATA):
+        return Store(beside(folder, settings), settings, folder)
+    return Store(folder, settings)
 
 
 def _name_of(sources: Sequence[Source]) -> str:
@@ -109,6 +114,6 @@ def _name_of(sources: Sequence[Source]) -> str:
         return sources[0].name
     paths = [Path(source.file).absolute() for source in sources if source.file]
     try:
-        return Path(os.path.commonpath(paths)).stem or "the game"
+        return one_line(Path(os.path.commonpath(paths)).stem) or "the game"
     except ValueError:  # there are no files, or they are on several drives
         return "the game"

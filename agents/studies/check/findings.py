@@ -6,7 +6,8 @@ from itertools import pairwise, zip_longest
 from typing import Any
 
 from platform_env.agents.studies.check.results import CheckedLevel, Section
-from platform_env.agents.studies.report.wording import counted, listed, percent, points
+from platform_env.agents.studies.measurement import Jump
+from platform_env.agents.studies.report.wording import counted, listed, percent, points, window
 from platform_env.text import table
 
 NAMES_SHOWN = 5
@@ -74,12 +75,10 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
     return "\n\n".join(parts)
 
 
-def _jump_columns(jump: dict[str, Any] | None) -> list[str]:
+def _jump_columns(jump: Jump | None) -> list[str]:
     if jump is None:
         return ["", "", ""]
-    frames, deaths = jump["window_frames"], jump["deaths"]
-    window = "–" if frames is None else f"{frames}{'+' * jump['capped']} frame{'s' * (frames != 1)}"
-    return [jump["place"], window, "–" if deaths is None else percent(deaths)]
+    return [jump.place, window(jump), "–" if jump.deaths is None else percent(jump.deaths)]
 
 
 def _details(level: CheckedLevel) -> str:
@@ -143,10 +142,10 @@ def _wins(level: CheckedLevel, error_ms: float) -> str:
 
 def _deadliest(level: CheckedLevel) -> Iterator[str]:
     for jump in level.hardest_jumps[:1]:
-        if jump["deaths"]:
+        if jump.deaths:
             yield (
-                f"The deadliest jump in {level.name} is from {jump['place']}, and ends "
-                f"{percent(jump['deaths'])} of attempts."
+                f"The deadliest jump in {level.name} is from {jump.place}, and ends "
+                f"{percent(jump.deaths)} of attempts."
             )
 
 

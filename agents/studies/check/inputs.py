@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from platform_env.agents.studies.store.folder import SETTINGS
+from platform_env import files
+from platform_env.agents.studies.report import wording
+from platform_env.agents.studies.store import SETTINGS
 from platform_env.errors import InputError
 from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.listing import find_levels
-from platform_env.levels.locating import EditorMap, editor_map
+from platform_env.levels.locating import editor_map
 from platform_env.sim.world.level_sets import DEFAULT_TUNING
-from platform_env.text import one_line
+from platform_env.text import one_line, printable
 from platform_env.tuning import Tuning
 
 EDITS = "edits"  # the folder of edited levels, inside a check's own
@@ -27,7 +28,9 @@ class Source(NamedTuple):
 
     @property
     def file(self) -> str | None:
-        return str(self.level) if isinstance(self.level, Path) else None
+        if isinstance(self.level, Path) and not self.level.is_relative_to(files.CONFIGS):
+            return printable(str(self.level))
+        return None
 
 
 class Overrides(NamedTuple):
@@ -44,24 +47,24 @@ class Loaded:
     def __init__(self, source: Source, overrides: Overrides) -> None:
         if source.problem:
             raise InputError(source.problem)
-        self.source, self._keys = source, {**source.keys, **overrides.level_keys}
-        self.level = load_level(source.level, **self._keys)
+        self.source, keys = source, {**source.keys, **overrides.level_keys}
+        self.level = load_level(source.level, **keys)
         base = overrides.tuning or self.level.tuning or DEFAULT_TUNING
         self.tuning = Tuning(base, **overrides.tuning_keys)
+        self.editor = editor_map(source.level, **keys)
+        # A level of plain boxes has tiles too, if all its ground keeps to the grid.
+        ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.path)
+        is_on_grid = not any(side % self.level.tile_size for box in ground for side in box.rect)
+        self.has_tiles = self.editor.has_tiles or is_on_grid
 
     def rename(self, name: str) -> None:
         self.level = replace(self.level, name=name)
 
-    @cached_property
-    def editor(self) -> EditorMap:
-        return editor_map(self.source.level, **self._keys)
-
-    @cached_property
-    def has_tiles(self) -> bool:
-        """A level of plain boxes has them too, if all its ground keeps to the grid."""
-        ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.path)
-        sides = (side for box in ground for side in box.rect)
-        return self.editor.has_tiles or not any(side % self.level.tile_size for side in sides)
+    def place(self, x: float, y: float) -> str:
+        """As the level's editor counts."""
+        if not self.has_tiles:
+            return wording.place(x, y)
+        return str(self.editor.locate((x, y))._replace(layer="", object=""))
 
 
 def find_sources(given: LevelLike | Iterable[LevelLike]) -> list[Source]:

@@ -1,9 +1,10 @@
 """What `check` returns. Places are under the middle of the feet, in the level's pixels."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from platform_env.agents.studies.differences.intervals import Interval
+from platform_env.agents.studies.measurement import Jump, Measurement
 from platform_env.levels.model import Point
 
 HARDEST_JUMPS = 3
@@ -47,38 +48,23 @@ class Before:
     description: str | None  # of what changed; None if nothing clearly did
 
 
-@dataclass(frozen=True)
-class CheckedLevel:
-    """The rate is 0 where there is no route, and None where it could not be measured."""
-
+@dataclass(frozen=True, kw_only=True)
+class CheckedLevel(Measurement):
     name: str
-    file: str | None
-    verdict: str  # the solver's, or "invalid"
-    reason: str
-    exact: bool = False  # whether the verdict is proved
-    cause: str | None = None  # of an "unknown" verdict
-    success_rate: float | None = None
-    interval: Interval | None = None
-    clean_rate: float | None = None
-    seconds_to_goal: float | None = None
-    tightest_window: int | None = None
-    # In the route's order: number, x, y, place, kind, window_frames, capped and deaths
-    jumps: list[dict[str, Any]] = field(default_factory=list)
+    file: str | None  # None for a level that is bundled, or was given as data
+    tile_size: float = 0  # px; 0 if it is not known
     sections: list[Section] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     before: Before | None = None
     notes: list[str] = field(default_factory=list)  # how it was read, and what is left out
 
     @property
-    def hardest_jumps(self) -> list[dict[str, Any]]:
+    def hardest_jumps(self) -> list[Jump]:
         """The deadliest, or the tightest if none ends an attempt."""
-        ranked = sorted(self.jumps, key=lambda j: (-(j["deaths"] or 0), j["window_frames"] or 0))
-        deadly = [jump for jump in ranked if (jump["deaths"] or 0) >= NOTABLE_DEATHS]
+        ranked = sorted(self.jumps, key=lambda jump: (-(jump.deaths or 0), jump.window_frames or 0))
+        deadly = [jump for jump in ranked if (jump.deaths or 0) >= NOTABLE_DEATHS]
         return deadly[:HARDEST_JUMPS] or ranked[:1]
 
     def is_under(self, rate: float) -> bool:
         """A level that can't be beaten, or has no rate, is under any."""
         return self.verdict != "beatable" or self.success_rate is None or self.success_rate < rate
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)

@@ -1,18 +1,20 @@
 """What tells two tunings' cells apart."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cells import Cell
 from platform_env.agents.studies.differences.intervals import (
     Interval,
     difference_interval,
     is_clear,
 )
+from platform_env.agents.studies.measurement import Cell, Jump, Measurement
+from platform_env.agents.studies.records import Record
 from platform_env.errors import InputError
 from platform_env.levels import Level
 from platform_env.tuning import Tuning
@@ -24,7 +26,33 @@ SAME_JUMP_TILES = 3  # take-offs from one height that are closer than this are o
 
 
 @dataclass(frozen=True)
-class Contrast:
+class JumpPair(Record):
+    """The jumps of two routes from about one place. A route that has none there has None."""
+
+    x: float
+    y: float
+    a: Jump | None
+    b: Jump | None
+
+    @property
+    def deaths(self) -> tuple[float, float]:
+        return (self.a and self.a.deaths) or 0.0, (self.b and self.b.deaths) or 0.0
+
+
+@dataclass(frozen=True)
+class Effect(Record):
+    """Of changing one key alone, from its value in a to that in b."""
+
+    key: str
+    a: Any
+    b: Any
+    difference: float | None
+    interval: Interval | None
+    cell: Cell
+
+
+@dataclass(frozen=True)
+class Contrast(Record):
     """Two tunings on one level. Differences are b − a, and None if either has no rate."""
 
     level: str
@@ -34,8 +62,8 @@ class Contrast:
     interval: Interval | None
     halving_error_ms: dict[str, float | None]  # by side, as below
     only_reached_by: dict[str, list[dict[str, float]]]
-    jumps: list[dict[str, Any]]
-    effects: list[dict[str, Any]]  # of each changed key alone, on a
+    jumps: list[JumpPair]
+    effects: list[Effect]
 
     @property
     def is_clear(self) -> bool:
@@ -53,27 +81,23 @@ class Contrast:
         (a, b, *alone), effects = cells, []
         for cell in alone:
             ((key, value),) = cell.values.items()
-            change, interval = difference(a, cell)
-            own = {"key": key, "a": first.get(key), "b": value}
-            effects.append(own | {"difference": change, "interval": interval, "cell": cell})
+            effects.append(Effect(key, first.get(key), value, *difference_of(a, cell), cell))
         return cls(
             level.name,
             a,
             b,
-            *difference(a, b),
+            *difference_of(a, b),
             dict(zip(SIDES, map(halving_error, (a, b)), strict=True)),
             dict(zip(SIDES, ledges, strict=True)),
-            paired_jumps(a, b, level.tile_size),
+            paired_jumps(a.jumps, b.jumps, level.tile_size),
             effects,
         )
 
     def to_dict(self) -> dict[str, Any]:
-        effects = [effect | {"cell": effect["cell"].to_dict()} for effect in self.effects]
-        sides = {"a": self.a.to_dict(), "b": self.b.to_dict()}
-        return vars(self) | sides | {"effects": effects, "is_clear": self.is_clear}
+        return super().to_dict() | {"is_clear": self.is_clear}
 
 
-def difference(a: Cell, b: Cell) -> tuple[float | None, Interval | None]:
+def difference_of(a: Measurement, b: Measurement) -> tuple[float | None, Interval | None]:
     """Of the rates, b − a; None if either has none."""
     if a.success_rate is None or b.success_rate is None or not (a.interval and b.interval):
         return None, None
@@ -93,28 +117,21 @@ def halving_error(cell: Cell) -> float | None:
     return None
 
 
-def paired_jumps(a: Cell, b: Cell, tile_size: float) -> list[dict[str, Any]]:
-    """The jumps of both routes, each with `a` and `b`, or None where a route has no jump there."""
+def paired_jumps(a: Sequence[Jump], b: Sequence[Jump], tile_size: float) -> list[JumpPair]:
+    """In a's order, with each jump that only b has after the one before it."""
+    from scipy.optimize import linear_sum_assignment  # slow to import
 
-    def distance(pair: tuple[int, int]) -> float:
-        first, second = a.jumps[pair[0]], b.jumps[pair[1]]
-        return math.hypot(first["x"] - second["x"], 4 * (first["y"] - second["y"])) / tile_size
-
-    partners: dict[int, int] = {}
-    for pair in sorted(itertools.product(range(len(a.jumps)), range(len(b.jumps))), key=distance):
-        is_free = pair[0] not in partners and pair[1] not in partners.values()
-        if is_free and distance(pair) <= SAME_JUMP_TILES:
-            partners[pair[0]] = pair[1]
-    rows = [
-        {"a": jump, "b": b.jumps[partners[index]] if index in partners else None}
-        for index, jump in enumerate(a.jumps)
-    ]
+    of_a, of_b = (np.array([complex(jump.x, 4 * jump.y) for jump in own]) for own in (a, b))
+    tiles = np.minimum(abs(of_a[:, None] - of_b) / tile_size, 2 * SAME_JUMP_TILES)
+    matched = zip(*linear_sum_assignment(tiles), strict=True)
+    partners = {i: b[j] for i, j in matched if tiles[i, j] <= SAME_JUMP_TILES}
+    rows = [JumpPair(jump.x, jump.y, jump, partners.get(index)) for index, jump in enumerate(a)]
     after = -1  # the row of b's previous jump
-    for index, jump in enumerate(b.jumps):
-        if index not in partners.values():
-            rows.insert(after + 1, {"a": None, "b": jump})
-        after = next(number for number, row in enumerate(rows) if row["b"] is jump)
-    return [{axis: (row["a"] or row["b"] or {})[axis] for axis in "xy"} | row for row in rows]
+    for jump in b:
+        if jump not in partners.values():
+            rows.insert(after + 1, JumpPair(jump.x, jump.y, None, jump))
+        after = next(number for number, row in enumerate(rows) if row.b is jump)
+    return rows
 
 
 def changed_keys(a: Tuning, b: Tuning, tile_size: float) -> Values:

@@ -1,12 +1,11 @@
 """A comparison's answer, in sentences and tables."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from platform_env.agents.studies.cells import Cell
-from platform_env.agents.studies.differences.contrasts import SIDES, Contrast
+from platform_env.agents.studies.differences.contrasts import SIDES, Contrast, Effect, JumpPair
 from platform_env.agents.studies.differences.intervals import Interval, is_clear
+from platform_env.agents.studies.measurement import Cell, Jump
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.report.writing import Table
 
@@ -42,10 +41,10 @@ def findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Ite
     if a.seconds_to_goal and b.seconds_to_goal:
         first, second = (f"{cell.seconds_to_goal:.1f} s with {name}" for _, name, cell in sides)
         yield f"A win takes {first}, and {second}."
-    clear = [each for each in contrast.effects if each["interval"] and is_clear(each["interval"])]
+    clear = [each for each in contrast.effects if each.interval and is_clear(each.interval)]
     if clear and len(contrast.effects) > 1:
-        most = max(clear, key=lambda each: abs(each["difference"]))
-        rate = wording.result(most["cell"])
+        most = max(clear, key=lambda each: abs(each.difference or 0))
+        rate = wording.result(most.cell)
         yield f"The change that does most alone is {change_alone(most)}: {rate}."
     for side, name, _ in sides:
         if ledges := contrast.only_reached_by[side]:
@@ -63,13 +62,13 @@ def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
             ["success", *map(wording.rate_and_interval, cells)],
             *([f"at {ms:g} ms", *(_rate_at(cell, ms) for cell in cells)] for ms in errors),
             ["halves at", *(_halving(contrast, side) for side in SIDES)],
-            ["tightest window", *(wording.window(c.tightest_window, c) for c in cells)],
+            ["tightest window", *(wording.window(wording.tightest(c), c) for c in cells)],
             ["time to the goal", *(wording.or_dash(c.seconds_to_goal, "{:.1f} s") for c in cells)],
         ],
     )
     if contrast.jumps:
         rows = [
-            [wording.place(row["x"], row["y"]), *map(_jump, (row["a"], row["b"]), cells)]
+            [wording.place(row.x, row.y), *map(_jump, (row.a, row.b), cells)]
             for row in contrast.jumps
         ]
         yield Table("Jump by jump: window, and attempts that die", [["from", *names], *rows])
@@ -77,15 +76,15 @@ def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
         rows = [
             [
                 change_alone(each),
-                wording.result(each["cell"]),
-                _change(each["difference"], each["interval"]),
+                wording.result(each.cell),
+                _change(each.difference, each.interval),
             ]
             for each in contrast.effects
         ]
         yield Table(f"Each change alone, on {names[0]}", [["", "success", "difference"], *rows])
 
 
-def differing_jump(contrast: Contrast) -> dict[str, Any] | None:
+def differing_jump(contrast: Contrast) -> JumpPair | None:
     """The row of `jumps` that differs most: in deaths, or else in its window.
 
     Where one tuning has no route, it is the other's jump from nearest to where that one stops.
@@ -95,18 +94,18 @@ def differing_jump(contrast: Contrast) -> dict[str, Any] | None:
         return None
     for cell in cells.values():
         if cell.verdict != "beatable":
-            stop = cell.sights["furthest"] if cell.state == "impossible" else None
-            return stop and min(contrast.jumps, key=lambda r: math.dist((r["x"], r["y"]), stop))
+            if not (cell.state == "impossible" and cell.sights and (stop := cell.sights.furthest)):
+                return None
+            return min(contrast.jumps, key=lambda row: math.dist((row.x, row.y), stop))
 
-    def deaths_apart(row: Mapping[str, Any]) -> float:
-        first, second = ((row[side] or {}).get("deaths") or 0.0 for side in SIDES)
-        return abs(first - second)
+    def deaths_apart(row: JumpPair) -> float:
+        return abs(row.deaths[0] - row.deaths[1])
 
-    def windows_apart(row: Mapping[str, Any]) -> float:
+    def windows_apart(row: JumpPair) -> float:
         """As a ratio of their times: two frames matter more to a tight window."""
-        if not all(row[side] and row[side]["window_frames"] for side in SIDES):
+        if not all(row[side] and row[side].window_frames for side in SIDES):
             return 1.0
-        seconds = [row[side]["window_frames"] / cells[side].sights["fps"] for side in SIDES]
+        seconds = [row[side].window_frames / cells[side].tuning["fps"] for side in SIDES]
         return float(max(seconds) / min(seconds))
 
     if deaths_apart(row := max(contrast.jumps, key=deaths_apart)) >= NOTICEABLE_DEATHS:
@@ -114,19 +113,19 @@ def differing_jump(contrast: Contrast) -> dict[str, Any] | None:
     return row if windows_apart(row := max(contrast.jumps, key=windows_apart)) > 1 else None
 
 
-def _of_differing_jump(row: Mapping[str, Any], contrast: Contrast, names: tuple[str, str]) -> str:
+def _of_differing_jump(row: JumpPair, contrast: Contrast, names: tuple[str, str]) -> str:
     parts = []
     for side, name, cell in zip(SIDES, names, (contrast.a, contrast.b), strict=True):
         if jump := row[side]:
-            ends = f" and ends {wording.percent(jump['deaths'] or 0)} of attempts"
-            window = wording.window(jump["window_frames"], cell)
-            parts.append(f"with {name} it has {window}{ends * (jump['deaths'] is not None)}")
+            ends = f" and ends {wording.percent(jump.deaths or 0)} of attempts"
+            window = wording.window(jump, cell)
+            parts.append(f"with {name} it has {window}{ends * (jump.deaths is not None)}")
         else:
             how = (
                 "the route does without it" if cell.verdict == "beatable" else "the way ends there"
             )
             parts.append(f"with {name} {how}")
-    return f"The {wording.jump(row['a'] or row['b'])} differs most: {'; '.join(parts)}."
+    return f"The {wording.jump(row.a or row['b'])} differs most: {'; '.join(parts)}."
 
 
 def _change(difference: float | None, interval: Interval | None) -> str:
@@ -135,9 +134,9 @@ def _change(difference: float | None, interval: Interval | None) -> str:
     return "{} points ({} to {})".format(*map(wording.points, (difference, *interval)))
 
 
-def change_alone(effect: Mapping[str, Any]) -> str:
-    before = "set" if effect["a"] is None else wording.value(effect["a"])
-    return f"{effect['key']} {before} to {wording.value(effect['b'])}"
+def change_alone(effect: Effect) -> str:
+    before = "set" if effect.a is None else wording.value(effect.a)
+    return f"{effect.key} {before} to {wording.value(effect.b)}"
 
 
 def _halving(contrast: Contrast, side: str) -> str:
@@ -151,8 +150,8 @@ def _rate_at(cell: Cell, ms: float) -> str:
     return wording.percent(cell.rates[ms].success_rate) if cell.state == "measured" else "–"
 
 
-def _jump(jump: Mapping[str, Any] | None, cell: Cell) -> str:
+def _jump(jump: Jump | None, cell: Cell) -> str:
     if jump is None:
         return "–"
-    deaths = "" if jump["deaths"] is None else f", {wording.percent(jump['deaths'])}"
-    return wording.window(jump["window_frames"], cell) + deaths
+    deaths = "" if jump.deaths is None else f", {wording.percent(jump.deaths)}"
+    return wording.window(jump, cell) + deaths

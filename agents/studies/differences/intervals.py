@@ -24,8 +24,8 @@ def over_seeds(rates: Sequence[float], of_episodes: Interval) -> Interval:
     """Student's interval for the mean rate, and never narrower than the episodes' own."""
     if len(rates) < 2:
         return of_episodes
-    from scipy.special import stdtrit  # slow to import
+    from scipy import stats  # slow to import
 
-    mean, error = statistics.fmean(rates), statistics.stdev(rates) / math.sqrt(len(rates))
-    half = float(stdtrit(len(rates) - 1, 0.975)) * error
-    return max(min(mean - half, of_episodes[0]), 0.0), min(max(mean + half, of_episodes[1]), 1.0)
+    half = float(stats.t.ppf(0.975, len(rates) - 1) * stats.sem(rates))
+    low, high = statistics.fmean(rates) - half, statistics.fmean(rates) + half
+    return max(min(low, of_episodes[0]), 0.0), min(max(high, of_episodes[1]), 1.0)

@@ -1,8 +1,11 @@
-"""A cell as played by a trained or a fixed agent, which knows nothing of the route's jumps."""
+"""A measurement by a trained or a fixed agent, which knows nothing of the route's jumps."""
 
-import dataclasses
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +13,24 @@ from platform_env.agents.agent import Agent
 from platform_env.agents.policy import Policy
 from platform_env.agents.rollouts import BATCH_SIZE, Chooser, Purpose, seeded
 from platform_env.agents.studies import training
-from platform_env.agents.studies.cells import Cell, CellSpec
+from platform_env.agents.studies.axes import Axis, scattered
 from platform_env.agents.studies.conditions import TRAINED, Conditions
+from platform_env.agents.studies.measurement import CellSpec, Jump, Measurement
 from platform_env.agents.studies.measuring.tally import Played, tallied
+from platform_env.agents.studies.solving import is_plainly_beatable
 from platform_env.agents.trained import TrainedAgent
 from platform_env.envs.config import EnvConfig
-from platform_env.replay import Replay
+from platform_env.errors import InputError
+from platform_env.expert.blame import nearest_jumps
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import WON, Array
+from platform_env.tuning import Tuning
 
 PLAINLY_ABLE = 0.5  # a fixed agent that wins this often can beat the cell, whatever it does at 0 ms
+NEARBY_TUNINGS = 40
+MARGIN = 0.15  # of each range, beyond both ends: an agent is worst at the edge of what it knows
+MAX_TRAINING_CELLS = 150  # more are thinned for training; the agent learns to fill in
+TIGHT_SECONDS, TIGHT_WEIGHT = 0.125, 3  # a cell with so short a window gets more of the practice
 
 
 class _Trial(NamedTuple):
@@ -60,13 +71,33 @@ class _Followed(Agent):
         return follow
 
 
+def shared_agent(
+    solved: Sequence[tuple[CellSpec, Measurement]],
+    axes: Sequence[Axis],
+    conditions: Conditions,
+    on_steps: Callable[[int], None] = lambda _: None,
+) -> training.Trained:
+    """For one level, trained on these cells and on the values near them that have a route."""
+    (level, base, _), tunings = solved[0][0], []
+    count = min(len(solved), MAX_TRAINING_CELLS)
+    for spec, cell in (solved[index * len(solved) // count] for index in range(count)):
+        is_tight = (cell.tightest_window or math.inf) < TIGHT_SECONDS * spec.tuning["fps"]
+        tunings += [spec.tuning] * (TIGHT_WEIGHT if is_tight else 1)
+    for values in scattered(axes, NEARBY_TUNINGS if axes else 0, MARGIN):
+        with suppress(InputError):  # the margin may pass a key's limit
+            tuning = Tuning(base, **values)
+            if tuning not in tunings and is_plainly_beatable(level, tuning, conditions.frame_skip):
+                tunings.append(tuning)
+    return training.train(training.TrainingTask(level, tunings, conditions), on_steps)
+
+
 def by_agents(
     spec: CellSpec,
-    cell: Cell,
+    cell: Measurement,
     conditions: Conditions,
     shared: training.Trained | None,
-    purpose: Purpose = Purpose.EVALUATION,
-) -> Cell:
+    purpose: Purpose,
+) -> Measurement:
     """`cell` is the solver's. `shared` is the level's agent, if it has one."""
     headline = conditions.headline_ms
     if conditions.agent:
@@ -79,7 +110,7 @@ def by_agents(
         ]
         able = [each for each in tried if each.best_rate]
     counted = able or tried
-    cell = dataclasses.replace(
+    cell = replace(
         tallied(cell, spec.level, conditions, [each.played for each in counted]),
         seed_rates=[each.rate(headline) for each in tried] if conditions.seeds else [],
         still_learning=any(each.still_learning for each in tried),
@@ -88,7 +119,7 @@ def by_agents(
         return _as_failure(cell)
     left_out = len(tried) - len(counted)
     why = f" {left_out} of {len(tried)} agents never learnt it, and are left out of the rate."
-    cell = dataclasses.replace(cell, reason=cell.reason + why * bool(left_out))
+    cell = replace(cell, reason=cell.reason + why * bool(left_out))
     return cell.with_headline(headline)
 
 
@@ -96,7 +127,7 @@ def _try_after_training(
     shared: training.Trained | None,
     index: int,
     spec: CellSpec,
-    cell: Cell,
+    cell: Measurement,
     conditions: Conditions,
     purpose: Purpose,
 ) -> _Trial:
@@ -112,7 +143,7 @@ def _try_after_training(
 
 
 def _try(
-    agent: Agent, spec: CellSpec, cell: Cell, conditions: Conditions, purpose: Purpose
+    agent: Agent, spec: CellSpec, cell: Measurement, conditions: Conditions, purpose: Purpose
 ) -> _Trial:
     played = {}
     for ms in conditions.errors_ms:
@@ -127,29 +158,18 @@ def _play(
     config: EnvConfig,
     episodes: int,
     seed: np.random.SeedSequence,
-    jumps: list[dict[str, Any]],
+    jumps: list[Jump],
 ) -> Played:
-    def replays(chosen: Sequence[int]) -> list[Replay]:
-        # A random agent repeats its episodes only in a batch of the same size.
-        count = max(chosen) + 1 if agent.is_random is False else min(episodes, BATCH_SIZE)
-        recorded = agent.record(config, count, seed)
-        return [recorded[episode] for episode in chosen]
-
+    # A random agent repeats its episodes only in a batch of the same size.
+    recorded = cache(lambda: agent.record(config, min(episodes, BATCH_SIZE), seed))
     followed = _Followed(agent)
     rollouts = followed.play(config, episodes, seed)
-    return Played(rollouts, _nearest_jumps(np.vstack(followed.take_offs), jumps), replays)
+    blamed = nearest_jumps(np.vstack(followed.take_offs), jumps, math.inf)
+    return Played(rollouts, blamed, lambda episode: recorded()[episode])
 
 
-def _nearest_jumps(places: Array, jumps: list[dict[str, Any]]) -> Array:
-    if not jumps:
-        return np.full(len(places), -1)
-    take_offs = np.array([complex(jump["x"], jump["y"]) for jump in jumps])
-    distinct, which = np.unique((places @ (1, 1j)).round(), return_inverse=True)
-    return np.asarray(abs(distinct[:, None] - take_offs).argmin(axis=1)[which])
-
-
-def _as_failure(cell: Cell) -> Cell:
+def _as_failure(cell: Measurement) -> Measurement:
     if cell.verdict != "beatable" or cell.mark:
         return cell
     why = " The agent can't beat it even without timing error, so it has no rate."
-    return dataclasses.replace(cell, mark="agent_failure", reason=cell.reason + why)
+    return replace(cell, mark="agent_failure", reason=cell.reason + why)

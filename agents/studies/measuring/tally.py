@@ -1,16 +1,16 @@
-"""From played episodes to a cell's figures and drawings. One count feeds both, so they agree."""
+"""From played episodes to figures and drawings. One count feeds both, so they agree."""
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from platform_env.agents.evaluation import Evaluation, wilson_interval
 from platform_env.agents.rollouts import BATCH_SIZE, Rollouts
-from platform_env.agents.studies.cells import Cell, error_key
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.differences.intervals import over_seeds
+from platform_env.agents.studies.measurement import Endings, Film, Measurement, error_key
 from platform_env.agents.studies.report import drawings
 from platform_env.levels import Level
 from platform_env.replay import Replay
@@ -24,36 +24,39 @@ class Played(NamedTuple):
 
     rollouts: Rollouts
     blamed: Array  # for each episode, the index of the jump behind its death, or -1
-    replays: Callable[[Sequence[int]], Sequence[Replay]]  # of these episodes
+    replay: Callable[[int], Replay]  # of one of the first batch's episodes
 
 
 def tallied(
-    cell: Cell, level: Level, conditions: Conditions, players: Sequence[Mapping[float, Played]]
-) -> Cell:
+    solved: Measurement,
+    level: Level,
+    conditions: Conditions,
+    players: Sequence[Mapping[float, Played]],
+) -> Measurement:
     """With `rates`, deaths and films, pooled over the players. It has no headline rate yet."""
-    rates, shares, drawn = {}, {}, {}
+    rates, shares, endings = {}, {}, {}
     for ms in conditions.errors_ms:
         played = [player[ms] for player in players]
         rates[ms] = _pooled([each.rollouts for each in played])
         outcomes = np.concatenate([each.rollouts.outcomes for each in played])
         died = (outcomes != WON) & (outcomes != TIMED_OUT)
         blamed = np.concatenate([each.blamed for each in played])[died]
-        deaths = np.bincount(blamed[blamed >= 0], minlength=len(cell.jumps))
+        deaths = np.bincount(blamed[blamed >= 0], minlength=len(solved.jumps))
         shares[error_key(ms)] = (deaths / len(outcomes)).tolist()
         if ms in conditions.shown_errors_ms:
             ends = np.vstack([each.rollouts.ends for each in played])
-            drawn[error_key(ms)] = {
-                "episodes": len(outcomes),
-                "deaths": drawings.spots(level, ends[died], blamed),
-                "stalls": drawings.spots(level, ends[outcomes == TIMED_OUT]),
-                "films": _films(played[0], deaths),
-            }
+            stalled = outcomes == TIMED_OUT
+            endings[error_key(ms)] = Endings(
+                len(outcomes),
+                drawings.spots(level, ends[died], blamed),
+                drawings.spots(level, ends[stalled], np.full(stalled.sum(), -1)),
+                _films(played[0], deaths),
+            )
     jumps = [
-        jump | {"deaths_by_error": {key: own[index] for key, own in shares.items()}}
-        for index, jump in enumerate(cell.jumps)
+        replace(jump, deaths_by_error={key: own[index] for key, own in shares.items()})
+        for index, jump in enumerate(solved.jumps)
     ]
-    sights = cell.sights | {"attempts": drawn}
-    return dataclasses.replace(cell, rates=rates, jumps=jumps, sights=sights)
+    return replace(solved, rates=rates, jumps=jumps, endings=endings)
 
 
 def _pooled(by_seed: list[Rollouts]) -> Evaluation:
@@ -67,10 +70,10 @@ def _pooled(by_seed: list[Rollouts]) -> Evaluation:
     rates = [float(np.mean(each.outcomes == WON)) for each in by_seed]
     # The agents play the same random numbers, so their episodes count once.
     interval = over_seeds(rates, wilson_interval(whole.success_rate, by_seed[0].distinct))
-    return dataclasses.replace(whole, interval=interval)
+    return replace(whole, interval=interval)
 
 
-def _films(played: Played, deaths: Array) -> list[dict[str, Any]]:
+def _films(played: Played, deaths: Array) -> list[Film]:
     """A death at each of the deadliest jumps, and then each other way that an episode ended."""
     outcomes = played.rollouts.outcomes[:BATCH_SIZE]
     blamed = np.where((outcomes != WON) & (outcomes != TIMED_OUT), played.blamed[:BATCH_SIZE], -1)
@@ -83,10 +86,7 @@ def _films(played: Played, deaths: Array) -> list[dict[str, Any]]:
         _typical(np.flatnonzero(outcomes == outcome), played.rollouts.seconds)
         for outcome in np.setdiff1d(outcomes, outcomes[chosen])
     ]
-    return [
-        drawings.film(replay, int(outcomes[episode]), int(blamed[episode]))
-        for episode, replay in zip(chosen, played.replays(chosen), strict=True)
-    ]
+    return [drawings.film(played.replay(n), int(outcomes[n]), int(blamed[n])) for n in chosen]
 
 
 def _typical(episodes: Array, measures: Array) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from platform_env.agents.studies.axes import Axis, Values, distance
-from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.measurement import Cell
 from platform_env.agents.studies.report import wording
 
 DEADLY = 0.01  # a share of attempts
@@ -32,7 +32,7 @@ def most_telling(cells: Sequence[Cell]) -> int:
 
     def interest(index: int) -> tuple[bool, float, float]:
         cell = cells[index]
-        deaths = max((jump["deaths"] or 0 for jump in cell.jumps), default=0)
+        deaths = max((jump.deaths or 0 for jump in cell.jumps), default=0)
         return cell.state == "measured", deaths, -(cell.success_rate or 0)
 
     return max(range(len(cells)), key=interest)
@@ -85,7 +85,7 @@ def _extremes(cells: Sequence[Cell]) -> Iterator[str]:
 
 def _deadliest(cells: Sequence[Cell]) -> Iterator[str]:
     cell = cells[most_telling(cells)]
-    deaths = [jump["deaths"] or 0 for jump in cell.jumps]
+    deaths = [jump.deaths or 0 for jump in cell.jumps]
     if deaths and max(deaths) >= DEADLY:
         index = deaths.index(max(deaths))
         yield (

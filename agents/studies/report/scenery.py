@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.measurement import Measurement
 from platform_env.levels import Level
 from platform_env.levels.model import Point, Rect
 from platform_env.sim.records import Edges
@@ -15,7 +15,9 @@ MARGIN_TILES = 3
 REMOVABLE = ("key", "door", "enemy")
 
 
-def of_level(level: Level, cells: Sequence[Cell], also: Iterable[Point] = ()) -> dict[str, Any]:
+def of_level(
+    level: Level, cells: Sequence[Measurement], also: Iterable[Point] = ()
+) -> dict[str, Any]:
     """What `picture` in the page takes. It covers all that the cells draw, and those points."""
     bounds = _bounds(level, [*_places(level, cells), *also])
     boxes = [box for box, edges in _boxes(level) if _overlap(edges, bounds)]
@@ -28,16 +30,17 @@ def of_level(level: Level, cells: Sequence[Cell], also: Iterable[Point] = ()) ->
     }
 
 
-def _places(level: Level, cells: Sequence[Cell]) -> Iterator[Sequence[float]]:
+def _places(level: Level, cells: Sequence[Measurement]) -> Iterator[Sequence[float]]:
     yield level.spawn
     rects = [box.rect for box in level.boxes if box.kind == "goal"]
-    for sights in (cell.sights for cell in cells if cell.sights):
-        rects += [thing["rect"] for thing in sights.get("left_out", ())]
-        feet = [*sights["route"], *(sights["miss"] or ()), sights["furthest"] or level.spawn]
-        yield from feet
-        yield from ((x, y - sights["body"][1]) for x, y in feet)
-        for attempts in sights.get("attempts", {}).values():
-            yield from (spot[:2] for spot in (*attempts["deaths"], *attempts["stalls"]))
+    for cell in cells:
+        if sights := cell.sights:
+            rects += [thing.rect for thing in sights.left_out]
+            feet = [*sights.route, *(sights.miss or ()), sights.furthest or level.spawn]
+            yield from feet
+            yield from ((x, y - sights.body[1]) for x, y in feet)
+        for endings in cell.endings.values():
+            yield from ((spot.x, spot.y) for spot in (*endings.deaths, *endings.stalls))
     for left, top, right, bottom in map(_edges, rects):
         yield from ((left, top), (right, bottom))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from platform_env import files
-from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.measurement import Cell
 from platform_env.sim.records import OUTCOMES
 from platform_env.text import printable
 
@@ -16,28 +16,16 @@ FIELDS = ("verdict", "exact", "mark", "still_learning", "tightest_window", "succ
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
-def write_csv(
-    path: Path, labelled: Sequence[tuple[dict[str, Any], Cell]], errors_ms: Sequence[float]
-) -> None:
-    """Each cell comes with the columns that tell it from the others."""
-    write_rows(
-        path,
-        [{"level": cell.level} | label | _columns(cell, errors_ms) for label, cell in labelled],
-    )
-
-
 def write_rows(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
-    """The first row's keys are the columns."""
+    """The first row's keys are the columns. Excel reads UTF-8 only after a byte order mark."""
     rows = [{key: _inert(value) for key, value in row.items()} for row in rows]
-    # Excel reads UTF-8 only after a byte order mark, which plain ASCII is better without.
-    encoding = "utf-8" if str(rows).isascii() else "utf-8-sig"
-    with files.replacing(path) as draft, draft.open("w", -1, encoding, "replace", "") as file:
+    with files.replacing(path) as draft, draft.open("w", -1, "utf-8-sig", "replace", "") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
 
 
-def _columns(cell: Cell, errors_ms: Sequence[float]) -> dict[str, Any]:
+def cell_columns(cell: Cell, errors_ms: Sequence[float]) -> dict[str, Any]:
     columns = {name: getattr(cell, name) for name in FIELDS}
     columns["interval_low"], columns["interval_high"] = cell.interval or (None, None)
     clean_rates = {"clean_rate": cell.clean_rate}

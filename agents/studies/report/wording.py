@@ -1,11 +1,11 @@
 """Numbers and cells in words, for the terminal and the report."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from platform_env.agents.studies.axes import Values
-from platform_env.agents.studies.cells import Cell, is_capped
+from platform_env.agents.studies.measurement import Jump, Measurement
 
 
 class State(NamedTuple):
@@ -56,7 +56,7 @@ GRADES = [
 ]
 
 
-def grade(cell: Cell) -> str:
+def grade(cell: Measurement) -> str:
     """How a cell plays, to follow "it is"."""
     if cell.state != "measured" or cell.mark or cell.success_rate is None:
         return STATES[cell.mark or cell.state].adjective
@@ -96,14 +96,14 @@ def points(difference: float) -> str:
     return f"{100 * difference + 0.0:+.1f}"
 
 
-def result(cell: Cell) -> str:
+def result(cell: Measurement) -> str:
     """A cell's rate, or why it has none. A star marks a rate that only luck can win."""
     if cell.state == "measured" and cell.success_rate is not None:
         return percent(cell.success_rate) + "*" * bool(cell.mark)
     return STATES[cell.state].word
 
 
-def rate_and_interval(cell: Cell) -> str:
+def rate_and_interval(cell: Measurement) -> str:
     if cell.state != "measured" or cell.interval is None:
         return result(cell)
     return "{} ({} to {})".format(result(cell), *map(percent, cell.interval))
@@ -114,29 +114,26 @@ def place(x: float, y: float) -> str:
     return f"({x + math.copysign(1e-7, x):.0f}, {y + math.copysign(1e-7, y):.0f})"
 
 
-def jump(described: Mapping[str, Any]) -> str:
-    kind = {"air": "air ", "wall": "wall ", "ladder": "ladder "}.get(
-        described.get("kind") or "", ""
-    )
-    return f"{kind}jump from {place(described['x'], described['y'])}"
+def jump(own: Jump) -> str:
+    return f"{'' if own.kind in (None, 'ground') else f'{own.kind} '}jump from {own.place}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def frames(count: int | None, cell: Cell) -> str:
-    """A window, with a plus if counting stopped there."""
-    return "–" if count is None else f"{count}{'+' * is_capped(count, cell.sights['fps'])}"
+def tightest(cell: Measurement) -> Jump | None:
+    is_counted = cell.tightest_window is not None
+    return min(cell.jumps, key=lambda jump: jump.window_frames or 0) if is_counted else None
 
 
-def window(count: int | None, cell: Cell) -> str:
-    """With its time, since two tunings may have different frame rates."""
-    if count is None:
+def window(jump: Jump | None, cell: Measurement | None = None) -> str:
+    """With a plus if counting stopped there. A cell adds the time, since frame rates differ."""
+    if jump is None or jump.window_frames is None:
         return "–"
-    fps = cell.sights["fps"]
-    plus = "+" * is_capped(count, fps)
-    return f"{count}{plus} frame{'s' * (count != 1)} ({1000 * count / fps:.0f}{plus} ms)"
+    count, plus = jump.window_frames, "+" * jump.capped
+    time = f" ({1000 * count / float(cell.tuning['fps']):.0f}{plus} ms)" if cell else ""
+    return f"{count}{plus} frame{'s' * (count != 1)}{time}"
 
 
 def or_dash(number: float | None, form: str = "{}") -> str:

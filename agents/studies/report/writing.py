@@ -2,18 +2,17 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from platform_env import files
 from platform_env.agents.studies.axes import Axis
-from platform_env.agents.studies.cells import Cell
+from platform_env.agents.studies.measurement import Cell, Measurement
+from platform_env.agents.studies.records import Result, plain
 from platform_env.agents.studies.report import scenery, wording
-from platform_env.agents.studies.report.spreadsheet import write_csv
-from platform_env.agents.studies.store import DATA, PAGE, SHEET
+from platform_env.agents.studies.report.spreadsheet import cell_columns, write_rows
+from platform_env.agents.studies.store import PAGE, SHEET, Store
 from platform_env.agents.studies.study import Study
 
-FORMAT = 1
 MAP_AXES = 2  # the last ones. Each of the others gets a menu
 
 
@@ -49,8 +48,8 @@ class Story(NamedTuple):
 
 
 def write_report(
-    study: Study,
-    result: Mapping[str, Any],
+    study: Study[Any],
+    result: Result,
     title: str,
     tell: Callable[[View], Story],
     axes: Sequence[Axis] = (),
@@ -58,12 +57,14 @@ def write_report(
     entries: Sequence[Sequence[Entry]] = (),
 ) -> None:
     """`grid` and `entries` go level by level. The CSV holds the grid, or else the entries."""
-    folder, conditions = study.store.folder, study.conditions
-    files.write_stored(folder / DATA, "result", FORMAT, result)
+    conditions = study.conditions
     labelled = [(cell.values, cell) for cell in grid] or [
         ({"tuning": entry.label}, entry.cell) for own in entries for entry in own
     ]
-    write_csv(folder / SHEET, labelled, conditions.errors_ms)
+    rows = [
+        {"level": cell.level} | label | cell_columns(cell, conditions.errors_ms)
+        for label, cell in labelled
+    ]
     levels = [
         _level(study, number, tell, axes, own, entries[number] if entries else [])
         for number, own in enumerate(split(grid, len(study.games)))
@@ -75,36 +76,37 @@ def write_report(
         "axes": list(map(_axis, axes)),
         "levels": levels,
     }
-    words = {"summary": result["summary"], "who_plays": conditions.who_plays()}
-    write_page(folder / PAGE, "study.html", title, conditions.episodes, data, **words)
+    who_plays = conditions.who_plays()
+    write_files(study.store, "result", result, rows, "study.html", title, data, who_plays=who_plays)
 
 
-def write_page(
-    path: Path,
+def write_files(
+    store: Store,
+    kind: str,
+    result: Result,
+    rows: Sequence[Mapping[str, Any]],
     template: str,
     title: str,
-    episodes: int,
     data: Mapping[str, Any],
-    package: str | None = None,
     **context: Any,
 ) -> None:
-    """`template` extends frame.html, and is in the folder `page` of this package or `package`."""
+    """The JSON, the CSV of `rows`, and a page that extends frame.html and draws `data`."""
     import jinja2
 
-    loaders = [jinja2.PackageLoader(name, "page") for name in (package, __package__) if name]
-    pages = jinja2.Environment(loader=jinja2.ChoiceLoader(loaders), autoescape=True)
+    store.publish(kind, result)
+    write_rows(store.folder / SHEET, rows)
+    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "page"), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     states = {name: state._asdict() for name, state in wording.STATES.items()}
     data = {"states": states, "grades": wording.GRADES, **data}
-    page = pages.get_template(template).render(title=title, episodes=episodes, data=data, **context)
-    files.write_text(path, page)
+    page = pages.get_template(template).render(title=title, data=data, **vars(result), **context)
+    files.write_text(store.folder / PAGE, page)
 
 
-def drawn_cell(entry: Entry) -> dict[str, Any]:
+def drawn_cell(cell: Measurement, label: str = "", ledges: Sequence[Any] = ()) -> dict[str, Any]:
     """What `details` and `picture` in the page take."""
-    cell = entry.cell
-    own = {"label": entry.label, "state": cell.state, "ledges": entry.own_ledges}
-    return cell.to_dict() | cell.sights | own
+    own = {"label": label, "state": cell.state, "ledges": ledges, "attempts": plain(cell.endings)}
+    return {**cell.to_dict(), **plain(cell.sights or {}), **own}
 
 
 def split(cells: Sequence[Cell], parts: int) -> list[list[Cell]]:
@@ -113,7 +115,7 @@ def split(cells: Sequence[Cell], parts: int) -> list[list[Cell]]:
 
 
 def _level(
-    study: Study,
+    study: Study[Any],
     number: int,
     tell: Callable[[View], Story],
     axes: Sequence[Axis],
@@ -127,8 +129,8 @@ def _level(
         for ms in study.conditions.shown_errors_ms
     ]
     return scenery.of_level(level, [*grid, *(entry.cell for entry in entries)], ledges) | {
-        "grid": [drawn_cell(Entry(cell, wording.setting(cell.values))) for cell in grid],
-        "featured": list(map(drawn_cell, entries)),
+        "grid": [drawn_cell(cell, wording.setting(cell.values)) for cell in grid],
+        "featured": [drawn_cell(*entry) for entry in entries],
         "stories": stories,
         "notes": study.notes_on(number),
     }

@@ -5,16 +5,15 @@ import socket
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
 from platform_env.agents.extras import needing_extra
-from platform_env.agents.studies.workers.local import Job, Runner
+from platform_env.agents.studies.workers.local import Job, Runner, as_finished
 from platform_env.errors import InputError, located
 
 RETRIES = 5  # of a job whose worker died
-JOBS_IN_FLIGHT = 1000  # enough to fill a large cluster, and to make an autoscaling one grow
+IN_FLIGHT = 1000  # enough to fill a large cluster, and to make an autoscaling one grow
 KNOCK_SECONDS = 10
 RESUME = "Run the same command again to resume."
 
@@ -61,15 +60,8 @@ def _knock(address: str) -> None:
 
 def _run(ray: Any, jobs: Iterable[Job]) -> Iterator[tuple[int, Any]]:
     remote = ray.remote(num_cpus=1, max_retries=RETRIES)(_call)
-    numbered, running = enumerate(jobs), dict[Any, int]()
     with _explaining(ray.exceptions):
-        while True:
-            for index, job in islice(numbered, JOBS_IN_FLIGHT - len(running)):
-                running[remote.remote(job)] = index
-            if not running:
-                return
-            (finished,), _ = ray.wait(list(running))
-            yield running.pop(finished), ray.get(finished)
+        yield from as_finished(lambda job: remote.remote(job).future(), jobs, IN_FLIGHT, RESUME)
 
 
 def _call(job: Job) -> Any:

@@ -9,7 +9,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeAlias
@@ -22,6 +22,7 @@ WORKER_ENVIRONMENT = {
 }
 JOBS_PER_WORKER = 2  # in flight, so that no worker idles and memory stays flat
 POLL_SECONDS = 0.1
+FEWER_WORKERS = "Run the same command again to resume, with fewer --workers."
 
 Job: TypeAlias = Callable[[], Any]
 # Takes jobs only as it has room for them, and yields each one's index and result as it finishes.
@@ -42,7 +43,7 @@ def on_cores(count: int) -> Iterator[Runner]:
             stack.callback(pool.shutdown, kill_workers=True)
         if pool is None:
             return ((index, job()) for index, job in enumerate(chain(first, rest)))
-        return _run_in(pool, chain(first, rest), JOBS_PER_WORKER * count)
+        return as_finished(pool.submit, chain(first, rest), JOBS_PER_WORKER * count, FEWER_WORKERS)
 
     with ExitStack() as stack:
         yield run
@@ -53,15 +54,8 @@ def in_background(job: Job) -> Iterator[Callable[[], Any]]:
     """Starts the job in a worker, and gives the function that waits for its result."""
     pool = _start_pool(1)
     try:
-        future = pool.submit(job)
-
-        def result() -> Any:
-            while not wait([future], POLL_SECONDS).done:
-                pass
-            with _naming_a_killed_worker("Close other programs, and run it again."):
-                return future.result()
-
-        yield result
+        future, advice = pool.submit(job), "Close other programs, and run it again."
+        yield lambda: next(as_finished(lambda _: future, [job], 1, advice))[1]
     finally:
         pool.shutdown(kill_workers=True)
 
@@ -86,23 +80,20 @@ def _start_pool(count: int) -> Any:
     return ProcessPoolExecutor(count, initializer=prepare, env=WORKER_ENVIRONMENT)
 
 
-def _run_in(pool: Any, jobs: Iterable[Job], in_flight: int) -> Iterator[tuple[int, Any]]:
-    numbered, running = enumerate(jobs), dict[Any, int]()
-    with _naming_a_killed_worker("Run the same command again to resume, with fewer --workers."):
+def as_finished(
+    submit: Callable[[Job], Future[Any]], jobs: Iterable[Job], in_flight: int, advice: str
+) -> Iterator[tuple[int, Any]]:
+    """`advice` is for the user, if a worker is killed."""
+    numbered, running = enumerate(jobs), dict[Future[Any], int]()
+    try:
         while True:
             for index, job in islice(numbered, in_flight - len(running)):
-                running[pool.submit(job)] = index
+                running[submit(job)] = index
             if not running:
                 return
             # On Windows, Ctrl-C can't interrupt a wait without a timeout.
             for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
-
-
-@contextmanager
-def _naming_a_killed_worker(advice: str) -> Iterator[None]:
-    try:
-        yield
     except BrokenExecutor:
         message = f"a worker was killed, perhaps for lack of memory. {advice}"
         raise ChildProcessError(message) from None

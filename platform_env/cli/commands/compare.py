@@ -10,7 +10,7 @@ from platform_env.cli.study_options import Measuring
 from platform_env.errors import InputError
 
 if TYPE_CHECKING:
-    from platform_env.agents.studies.cells import Cell
+    from platform_env.agents.studies.measurement import Cell
 
 
 def command(

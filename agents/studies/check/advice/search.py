@@ -1,19 +1,38 @@
 """Choosing changes, one place at a time, until the level reaches the target."""
 
+from typing import NamedTuple
+
 from platform_env.agents.studies.check.advice.changes import Change, changed, size_of
 from platform_env.agents.studies.check.advice.easing import easings
 from platform_env.agents.studies.check.advice.opening import openings
 from platform_env.agents.studies.check.advice.trials import Question, Trial, Trials
+from platform_env.agents.studies.differences.intervals import Interval
+from platform_env.solver.sights import Pixel, sights_of
 
 MOST_CHANGES = 12
 MOST_OFFERED = 3
 
 
-def advise(question: Question) -> list[Trial]:
+class Proposal(NamedTuple):
+    changes: tuple[Change, ...]
+    success_rate: float
+    interval: Interval
+    route: tuple[Pixel, ...]
+
+
+def advise(question: Question) -> list[Proposal]:
     """Edits that each reach the target, the smallest first, or else the one that came nearest.
 
     Their rates are from random numbers that played no part in choosing them.
     """
+    return [
+        Proposal(changes, rate.success_rate, rate.interval, sights_of(own.game, own.solution).route)
+        for changes, _, own, rate, *_ in _searched(question)
+        if rate
+    ]
+
+
+def _searched(question: Question) -> list[Trial]:
     trials = Trials(question)
     trial = trials.play(())
     for _ in range(MOST_CHANGES):

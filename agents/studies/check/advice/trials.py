@@ -8,6 +8,7 @@ from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.expert import play_expert
 from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.studies.check.advice.changes import Change, changed
+from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.solving import SOLVER_MB
 from platform_env.errors import InputError
 from platform_env.expert import Analysis, NoPlanError
@@ -25,9 +26,7 @@ class Question(NamedTuple):
     level: Level
     tuning: Tuning
     target: float
-    timing_error_ms: float
-    episodes: int
-    seed: int
+    conditions: Conditions
     has_tiles: bool
 
 
@@ -53,13 +52,13 @@ class Trials:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self._confirmations = seeded(question.seed, Purpose.CONFIRMATION)
+        self._confirmations = seeded(question.conditions.seed, Purpose.CONFIRMATION)
 
     def play(self, changes: tuple[Change, ...]) -> Trial:
         level = changed(self.question.level, changes)
         analysis = Analysis(level, self.question.tuning, memory_mb=SOLVER_MB)
         return self._play(
-            Trial(changes, level, analysis), seeded(self.question.seed, Purpose.CHECK)
+            Trial(changes, level, analysis), seeded(self.question.conditions.seed, Purpose.CHECK)
         )
 
     def confirm(self, trial: Trial) -> Trial:
@@ -71,7 +70,7 @@ class Trials:
     def rate_of(self, stretch: Level) -> float:
         if not (analysis := self._glance(stretch)):
             return 0.0
-        seed = seeded(self.question.seed, Purpose.CHECK)
+        seed = seeded(self.question.conditions.seed, Purpose.CHECK)
         return self._play(Trial((), stretch, analysis), seed, roughly=True).rate
 
     def _glance(self, level: Level) -> Analysis | None:
@@ -83,12 +82,12 @@ class Trials:
         return analysis if analysis.found.verdict == "beatable" else None
 
     def _play(self, trial: Trial, seed: np.random.SeedSequence, *, roughly: bool = False) -> Trial:
-        question = self.question
+        conditions = self.question.conditions
         try:
             attempts = play_expert(
                 trial.analysis,
-                question.timing_error_ms,
-                episodes=STRETCH_EPISODES if roughly else question.episodes,
+                conditions.headline_ms,
+                episodes=STRETCH_EPISODES if roughly else conditions.episodes,
                 seed=seed,
                 effort=STRETCH_EFFORT if roughly else 1.0,
             )

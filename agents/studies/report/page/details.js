@@ -22,7 +22,7 @@ function figures(rate) {
 // A click on a jump turns the picture to it.
 function jumpsTable(cell, ms, drawn) {
   const rows = cell.jumps.map((jump, index) => [
-    button(`${index + 1}, from (${jump.x.toFixed(0)}, ${jump.y.toFixed(0)})${JUMP_KINDS[jump.kind] ?? ""}`,
+    button(`${jump.number}, from ${jump.place}${JUMP_KINDS[jump.kind] ?? ""}`,
       () => { drawn.showJump(index); highlight(); drawn.scrollIntoView({ block: "nearest" }); }, { class: "link" }),
     windowOf(jump, cell.fps),
     deathsOf(jump, ms) === null ? "–" : percent(deathsOf(jump, ms)),
@@ -45,7 +45,6 @@ function details(level, cell, ms, opening) {
     html("h2", { class: "selected" }, cell.label ? `${level.name}: ${cell.label}` : level.name),
     drawn,
     html("p", { class: "reason" }, cell.reason),
-    rate && !cell.attempts?.[ms] && html("p", { class: "caution" }, `This folder keeps deaths and films at ${data.headline} ms only.`),
     rate && figures(rate),
     seeds && html("p", {}, `Each training seed: ${seeds}.`),
     cell.jumps.length > 0 && jumpsTable(cell, ms, drawn),

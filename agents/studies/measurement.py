@@ -1,0 +1,158 @@
+"""How one player does on one level with one tuning. Every study is made of these.
+
+Places are under the middle of the feet, in the level's pixels.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
+
+from pydantic import Field
+
+from platform_env.agents.evaluation import Evaluation
+from platform_env.agents.studies.axes import Values
+from platform_env.agents.studies.records import Record, plain
+from platform_env.levels import Level
+from platform_env.solver.sights import Pixel, Sights
+from platform_env.solver.solution import Cause, Verdict
+from platform_env.tuning import Tuning
+
+Mark: TypeAlias = Literal["invalid", "finer_frame_skip", "agent_failure", "no_plan"]
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+
+
+@dataclass(frozen=True)
+class Jump(Record):
+    number: int  # from 1, in the route's order
+    x: float  # where it takes off
+    y: float
+    place: str  # the same, in words
+    kind: str | None
+    window_frames: int | None
+    capped: bool  # counting stopped there, so the window may be wider
+    deaths: Share | None = None  # of all attempts
+    deaths_by_error: dict[str, Share] = field(default_factory=dict)  # by `error_key`
+
+
+class Spot(NamedTuple):
+    """Where some episodes ended."""
+
+    x: int
+    y: int
+    episodes: int
+    jump: int  # the index of the jump behind them, or -1
+
+
+@dataclass(frozen=True)
+class Film:
+    """The player's places in one episode. The page works out moving things from the time."""
+
+    outcome: str
+    jump: int  # as for a Spot
+    rate: int  # pictures for each second
+    start: float  # s
+    end: float
+    feet: Annotated[list[Pixel], Field(min_length=1)]
+    gone: list[tuple[int, list[int]]]  # from which picture on, the boxes that are gone
+
+
+@dataclass(frozen=True)
+class Endings:
+    """Of the episodes at one timing error."""
+
+    episodes: int
+    deaths: list[Spot]
+    stalls: list[Spot]
+    films: list[Film]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement(Record):
+    """`success_rate` to `outcomes`, and each jump's `deaths`, are at the headline timing error.
+
+    The rate is 0 where there is no route, and None where it would not measure the game.
+    """
+
+    verdict: Verdict | Literal["invalid"]
+    reason: str
+    exact: bool = False  # whether the verdict is proved
+    cause: Cause | None = None
+    mark: Mark | None = None
+    tuning: dict[str, bool | int | float | str] = field(default_factory=dict)  # as it was played
+    tightest_window: int | None = None  # frames
+    jumps: list[Jump] = field(default_factory=list)
+    success_rate: Share | None = None
+    interval: tuple[Share, Share] | None = None
+    clean_rate: Share | None = None  # of wins without a stumble; only the expert has one
+    seconds_to_goal: float | None = None
+    outcomes: dict[str, int] | None = None
+    rates: dict[float, Evaluation] = field(default_factory=dict)  # by timing error in ms
+    seed_rates: list[Share] = field(default_factory=list)  # of each retrained agent
+    still_learning: bool = False  # an agent's training ended on its limit of steps
+    # Only for the report to draw.
+    sights: Sights | None = field(default=None, repr=False)
+    endings: dict[str, Endings] = field(default_factory=dict, repr=False)  # by `error_key`
+
+    @property
+    def is_playable(self) -> bool:
+        return self.verdict in ("beatable", "unknown") and self.cause != "left_out"
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it is worth storing: it is valid, and no budget ended before it was whole."""
+        is_uncounted = bool(self.jumps) and self.tightest_window is None
+        return not (self.cause == "budget" or self.mark in ("no_plan", "invalid") or is_uncounted)
+
+    @property
+    def state(self) -> str:
+        """What to show in place of a rate, or "measured"."""
+        if self.verdict == "no_route":
+            return "impossible"
+        if self.success_rate is not None:
+            return "measured"
+        return self.mark or ("left_out" if self.cause == "left_out" else "unknown")
+
+    def at(self, error_ms: float) -> Self:
+        """With one of the timing errors in `rates` as its headline."""
+        return self.with_headline(error_ms) if self.state == "measured" else self
+
+    def with_headline(self, error_ms: float) -> Self:
+        rate, key = self.rates[error_ms], error_key(error_ms)
+        return replace(
+            self,
+            jumps=[replace(jump, deaths=jump.deaths_by_error.get(key)) for jump in self.jumps],
+            success_rate=rate.success_rate,
+            clean_rate=rate.clean_rate,
+            interval=rate.interval,
+            seconds_to_goal=rate.seconds_to_goal,
+            outcomes=rate.outcomes,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        rates = [{"timing_error_ms": ms, **plain(rate)} for ms, rate in self.rates.items()]
+        return super().to_dict() | {"rates": rates}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cell(Measurement):
+    """One combination of a study's values, on one of its levels."""
+
+    level: str
+    values: Values
+
+
+class CellSpec(NamedTuple):
+    """What a cell answers."""
+
+    level: Level
+    base: Tuning
+    values: Values
+
+    @property
+    def tuning(self) -> Tuning:
+        """Raises InputError if the values make none."""
+        return Tuning(self.base, **self.values)
+
+
+def error_key(error_ms: float) -> str:
+    """A timing error as a key of JSON, spelt as JavaScript spells the number."""
+    return str(float(error_ms)).removesuffix(".0")
