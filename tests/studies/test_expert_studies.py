@@ -56,7 +56,9 @@ def test_a_cell_has_the_rate_that_evaluate_gives_and_a_clean_rate():
     alone = evaluate("expert", level=LEAP, timing_error_ms=36, episodes=400)
     assert tight.rates[36] == alone
     assert 0 < tight.clean_rate <= tight.success_rate
-    rows = list(csv.DictReader(result.report.with_name("cells.csv").read_text().splitlines()))
+    rows = list(
+        csv.DictReader(result.report.with_name("cells.csv").read_text("utf-8-sig").splitlines())
+    )
     assert float(rows[1]["clean_rate_61ms"]) == tight.rates[61].clean_rate
     assert sweep({"jump_speed": [11, 12, 13]}, **BY_EXPERT).cells == result.cells  # resumed
 
@@ -78,6 +80,7 @@ def test_a_budget_that_ends_before_a_route_gives_no_rate(monkeypatch, cli):
     assert "it is unknown" in done.out
     assert "0%" not in done.out
     assert "There is no rate in 1 cell: the budget ended" in done.err
+    assert not Path("out/work").exists()
 
 
 def test_a_budget_that_ends_before_a_plan_gives_no_rate(monkeypatch):
@@ -90,7 +93,10 @@ def test_a_budget_that_ends_before_a_plan_gives_no_rate(monkeypatch):
     assert (cell.verdict, cell.mark, cell.success_rate) == ("beatable", "no_plan", None)
     assert "budget ended before a plan" in cell.reason
     assert "no plan" in str(result)
-    (row,) = csv.DictReader(result.report.with_name("cells.csv").read_text().splitlines())
+    assert not result.report.with_name("work").exists()
+    (row,) = csv.DictReader(
+        result.report.with_name("cells.csv").read_text("utf-8-sig").splitlines()
+    )
     assert row["success_rate"] == row["success_rate_36ms"] == ""
 
 

@@ -13,7 +13,7 @@ VARY = {"jump_speed": "12:14:6"}
 
 
 def sheet(folder):
-    return Path(folder, "cells.csv").read_text()
+    return Path(folder, "cells.csv").read_bytes()
 
 
 @pytest.fixture
@@ -26,7 +26,9 @@ def command(cli, leap):
 
 def test_a_killed_sweep_resumes_to_the_same_cells(cli, command):
     def finished():
-        return {path: path.stat().st_mtime_ns for path in Path("cut/work").glob("[!.]*tion.json")}
+        return {
+            path: path.stat().st_mtime_ns for path in Path("cut/work").glob("[!.]*by_agents.json")
+        }
 
     arguments = [sys.executable, "-m", "platform_env", *command, "--workers=2", "--out=cut"]
     with subprocess.Popen(arguments) as process:

@@ -1,82 +1,25 @@
-"""Folders of the first release, damaged work files, and the CSV."""
+"""Stored and damaged work files, and the CSV."""
 
+import codecs
 import csv
 import json
+import os
 import random
-import shutil
+import sys
 from pathlib import Path
 
 import pytest
-from support.browser import chromium, opened, rows
+from support.checking import FLAGS, HARSH, pits, write
 from support.studies import LEAP, QUICK
 
-from platform_env import InputError, load_level
-from platform_env.agents import sweep
-from platform_env.agents.studies import conditions, training
-
-RELEASED = Path(__file__).parents[1] / "released/files"
-BY_SOLVER = {"level": "gaps", "agent": "solver", "episodes": 50, "workers": 1}
-BY_TRAINED = {"level": "flat", "steps": 20000, "episodes": 50, "workers": 1}
+from platform_env import InputError, Tuning
+from platform_env.agents import check, sweep
+from platform_env.agents.studies import store
+from platform_env.files import CONFIGS
 
 
 def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
-
-
-def released(name):
-    return Path(shutil.copytree(RELEASED / name, "old"))
-
-
-def test_a_released_folder_is_shown_whole_and_said_to_be_old():
-    result = sweep({"jump_speed": [10, 12]}, out=released("sweep-solver"), **BY_SOLVER)
-    assert "old is from an earlier version" in result.notes[1]
-    with chromium() as browser, opened(browser, result.report) as page:
-        assert [row[2] for row in rows(page, ".jumps")] == ["0%", "0%", "0%", "26%", "2%"]
-        assert page.locator(".view .death").count()
-        assert page.locator(".films option").all_inner_texts() == ["a win", "a fall"]
-        page.select_option("[name=error]", "61 ms")
-        assert rows(page, ".figures")[0][0].startswith("46%")
-        assert not page.locator(".view .death").count()
-        assert "at 36 ms only" in page.inner_text("#details")
-
-
-def test_a_released_folder_with_no_agent_named_is_the_trained_agents(monkeypatch):
-    settings = json.loads((released("sweep-trained") / "settings.json").read_text())
-    settings["settings"]["steps"] = conditions.DEFAULT_STEPS  # as if no flag had been given
-    Path("old/settings.json").write_text(json.dumps(settings))
-    monkeypatch.setattr(conditions, "find_spec", lambda _: None)
-    before = contents("old/work")
-    result = sweep({"run_speed": [4, 5]}, out="old", **BY_TRAINED | {"steps": None})
-    assert (result.settings["agent"], result.settings["frame_skip"]) == ("trained", 4)
-    assert contents("old/work") == before
-
-
-def test_an_unfinished_released_folder_is_kept_and_lends_only_its_agent(monkeypatch):
-    next(released("sweep-trained").glob("work/*-evaluation.json")).unlink()
-    before = contents("old")
-    monkeypatch.delattr(training, "train")
-    for _ in range(2):  # the second time resumes
-        result = sweep({"run_speed": [4, 5]}, out="old", **BY_TRAINED)
-        assert result.report == Path("old-2/report.html")
-        assert "It is kept as it is, and this study is in old-2." in result.notes[1]
-    assert contents("old") == before
-    formats = [json.loads(path.read_text())["format"] for path in Path("old-2/work").iterdir()]
-    assert formats == [2] * 4
-
-
-@pytest.mark.parametrize("out", ["runs/sweep-gaps-0123abcd", None])
-def test_a_level_that_reads_differently_gets_a_new_folder(out):
-    old = Path(shutil.copytree(RELEASED / "sweep-solver", "runs/sweep-gaps-0123abcd"))
-    before, level = contents(old), load_level("gaps", spawn=[70, 320])
-    result = sweep({"jump_speed": [10, 12]}, out=out, **BY_SOLVER | {"level": level})
-    assert result.notes[1].startswith(f"{old} is from an earlier version, and the level has since")
-    assert result.report.parent != old
-    assert contents(old) == before
-
-
-def test_a_released_folder_refuses_another_level():
-    with pytest.raises(InputError, match=r"other settings \(levels\)"):
-        sweep({"jump_speed": [10, 12]}, out=released("sweep-solver"), **BY_SOLVER | {"level": LEAP})
 
 
 def leaves(value, path=()):
@@ -86,15 +29,14 @@ def leaves(value, path=()):
             yield from leaves(value[key], (*path, key))
 
 
-@pytest.mark.parametrize("is_released", [False, True])
-def test_a_wrong_type_anywhere_in_a_cell_names_the_file(is_released):
+def test_a_wrong_type_anywhere_in_a_cell_names_the_file():
     def resume():
-        return sweep({"jump_speed": [10, 12]}, out="old", **BY_SOLVER)
+        return sweep({"jump_speed": [12]}, out="out", **QUICK)
 
-    released("sweep-solver") if is_released else resume()
-    (path,) = Path("old/work").glob("*-evaluation.json")
+    resume()
+    (path,) = Path("out/work").glob("*-by_agents.json")
     text = path.read_text()
-    places = [place for place in leaves(json.loads(text)) if place[:2] != ("cell", "values")]
+    places = [place for place in leaves(json.loads(text)) if place[:2] != ("result", "tuning")]
     for *parents, last in random.Random(0).sample(places, 40):
         part = document = json.loads(text)
         for key in parents:
@@ -106,28 +48,51 @@ def test_a_wrong_type_anywhere_in_a_cell_names_the_file(is_released):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "change"),
-    [
-        ("settings.json", {"settings": [1]}),
-        ("work/*-agent.json", {"steps": "many"}),
-        ("work/*-agent.json", {"settled": None}),
-    ],
+    ("pattern", "key", "damage"),
+    [("settings.json", "settings", [1]), ("work/*-by_agents.json", "result", {"success_rate": 7})],
 )
-def test_damaged_settings_and_agents_are_named(pattern, change):
-    path = next(released("sweep-trained").glob(pattern))
-    path.write_text(json.dumps(json.loads(path.read_text()) | change))
-    with pytest.raises(InputError, match=f"{path.name}.* is damaged"):
-        sweep({"run_speed": [4, 5]}, out="old", **BY_TRAINED)
-
-
-@pytest.mark.parametrize("change", [{"success_rate": 7}, {"rates": []}, {"sights": {}}])
-def test_a_cell_that_makes_no_sense_is_named(change):
+def test_a_file_that_makes_no_sense_is_named(pattern, key, damage):
     sweep({"jump_speed": [12]}, out="out", **QUICK)
-    (path,) = Path("out/work").glob("*-evaluation.json")
+    (path,) = Path("out").glob(pattern)
     document = json.loads(path.read_text())
-    path.write_text(json.dumps(document | {"cell": document["cell"] | change}))
+    content = document[key] | damage if isinstance(damage, dict) else damage
+    path.write_text(json.dumps(document | {key: content}))
     with pytest.raises(InputError, match=f"{path.name}.* is damaged"):
         sweep({"jump_speed": [12]}, out="out", **QUICK)
+
+
+def test_another_release_reuses_no_work_and_opens_a_finished_study_as_it_is(monkeypatch):
+    def checked():
+        check(LEAP, out="check", episodes=10, workers=1)
+        return len(list(Path("check/work").iterdir()))
+
+    first, once = sweep({"jump_speed": [12]}, out="out", **QUICK), checked()
+    before = contents("out")
+    monkeypatch.setattr(store, "release", lambda: "a later one")
+    assert checked() == 2 * once
+    again = sweep({"jump_speed": [12]}, out="out", **QUICK)
+    assert again.to_dict() | {"notes": first.notes} == first.to_dict()
+    assert contents("out") == before
+
+
+def test_a_result_names_its_tuning_and_flags_and_no_path_of_the_install():
+    result = check("flat", "floaty", tuning_keys={"run_speed": 6}, level_keys={"lives": 2}, seed=3)
+    assert result.levels[0].tuning == dict(Tuning("floaty", run_speed=6))
+    named = {"tuning_keys": {"run_speed": 6}, "level_keys": {"lives": 2}, "seed": 3}
+    assert named.items() <= result.settings.items()
+    assert not any(CONFIGS.name.encode() in text for text in contents("runs").values())
+    assert result.report.with_name("cells.csv").read_bytes().startswith(codecs.BOM_UTF8)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_name_that_is_not_utf_8_is_reported_like_any_other(cli):
+    folder = Path(os.fsdecode(b"jeu-\xe9"))
+    write(folder, {os.fsdecode(b"caf\xe9.txt"): pits(HARSH), os.fsdecode(b"\xe9.txt"): "?"})
+    level = next(folder.glob("caf*"))
+    done = cli("check", folder, *FLAGS, "--target=0.8", "--out=out", "--json")
+    assert done.json["levels"][0]["name"] == "caf\N{REPLACEMENT CHARACTER}"
+    assert cli("check", folder, *FLAGS, "--against=out", "--out=out").status == 0
+    assert cli("sweep", "--level", level, "--vary=gravity=5", "--workers=1").status == 0
 
 
 def test_names_reach_the_spreadsheet_and_the_page_as_plain_text():

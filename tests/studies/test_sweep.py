@@ -29,7 +29,7 @@ def test_cells_give_the_verdict_the_window_and_both_rates(cli, leap):
     assert "it is impossible with jump_speed 11, harsh with 12" in done.json["summary"][0]
     assert "habits" in done.err
     assert json.loads(Path("out/result.json").read_text())["cells"] == done.json["cells"]
-    rows = list(csv.DictReader(Path("out/cells.csv").read_text().splitlines()))
+    rows = list(csv.DictReader(Path("out/cells.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["success_rate"]) for row in rows[1:]] == [c["success_rate"] for c in cells]
 
 
@@ -105,7 +105,7 @@ def test_one_agent_learns_every_cell_and_is_kept_for_a_resume(monkeypatch):
     assert min(slow.success_rate, fast.success_rate) > 0.9
     assert slow.seconds_to_goal > fast.seconds_to_goal
     monkeypatch.delattr(training, "train")
-    for path in Path("out/work").glob("*-evaluation.json"):
+    for path in Path("out/work").glob("*-by_agents.json"):
         path.unlink()
     assert sweep({"run_speed": [3, 6]}, **arguments).cells == cells
 
@@ -128,8 +128,8 @@ def test_a_training_ends_when_its_patience_does_or_says_that_it_was_cut_short(
     monkeypatch.setattr(training, "PERFECT", 2)  # so that no rate ends it
     monkeypatch.setattr(training, "PATIENCE_STEPS", patience)
     result = sweep({"run_speed": [5]}, level=WALK, episodes=50, steps=250_000, workers=1)
-    (agent,) = result.report.parent.glob("work/*-agent.json")
-    assert (json.loads(agent.read_text())["steps"] >= 250_000) == runs_out
+    (agent,) = result.report.parent.glob("work/*-shared_agent.json")
+    assert (json.loads(agent.read_text())["result"][0] >= 250_000) == runs_out
     assert result.cells[0].still_learning == runs_out
 
 

@@ -17,9 +17,8 @@ WALL = ["......##..."] * 5
 CASES = {
     "harsh pit": (pits(EASY, HARSH, EASY), "lengthen", 1),
     "wide pit": (pits(TOO_WIDE), "lengthen", TOO_WIDE - HARSH + 1),
-    # With 2 tiles off each, the rate is within chance of the target.
-    "two wide pits": (pits(HARSH + 1, HARSH + 1), "lengthen", 5),
-    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 3),
+    "two wide pits": (pits(HARSH + 1, HARSH + 1), "lengthen", 4),
+    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 1),
     "high wall": (drawn(*WALL[1:], ".S....##..G", "#" * 11), "lower", 2),
     "low ceiling": ("\n".join(["#" * 13, "." * 13, ".S....^.....G", "#" * 13]), "remove", 1),
     "sealed": ("\n".join(["#" * 9, "....#....", ".S..#...G", "#" * 9]), "open_wall", 2),
@@ -44,7 +43,7 @@ def test_a_designer_who_follows_the_advice_reaches_the_target(case):
     edit = level.edits[0]
     assert level.success_rate < TARGET <= edit.success_rate
     assert {change["kind"] for change in edit.changes} == {kind}
-    assert edit.reaches_target and edit.tiles <= tiles
+    assert edit.reaches_target and edit.tiles == tiles
     assert Path("level.txt").read_text() == text
     for edited in ({"map": follow(text, edit.changes)}, edit.level):
         rate = evaluate("expert", level=edited, timing_error_ms=61, episodes=300, seed=99)
@@ -68,7 +67,7 @@ def test_a_level_without_tiles_is_told_in_pixels():
     level = {"size": [695, 360], "spawn": [30, 310], "goal": [660, 310], "boxes": floors}
     edit = check(level, target=TARGET, **QUICK).levels[0].edits[0]
     assert edit.reaches_target and edit.tiles < 1
-    assert all(f"by {each['tiles'] * 40:g} px" in each["description"] for each in edit.changes)
+    assert f"by {edit.tiles * 40:g} px" in edit.description
 
 
 def test_the_rate_shown_is_from_episodes_that_chose_nothing(monkeypatch):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from support.checking import EASY, FLAGS, HARSH, QUICK, TOO_WIDE, drawn, pits, w
 
 from platform_env import InputError, load_level
 from platform_env.agents import check
-from platform_env.agents.studies.check import measuring, report
+from platform_env.agents.studies.check import checking, jobs
 
 GAME = {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "10.txt": pits(TOO_WIDE)}
 
@@ -21,13 +22,13 @@ GAME = {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "10.txt": pits(TOO_WIDE
 @pytest.fixture
 def played(monkeypatch):
     """The names of the levels that the expert is given."""
-    names, play = [], measuring.by_expert
+    names, play = [], jobs.by_expert
 
     def noted(spec, *rest):
         names.append(spec.level.name)
         return play(spec, *rest)
 
-    monkeypatch.setattr(measuring, "by_expert", noted)
+    monkeypatch.setattr(jobs, "by_expert", noted)
     return names
 
 
@@ -188,7 +189,7 @@ def test_a_damaged_work_file_is_named():
 
 
 def test_of_many_levels_only_the_hardest_are_drawn(monkeypatch):
-    monkeypatch.setattr(report, "MOST_PICTURES", 2)
+    monkeypatch.setattr(checking, "MOST_PICTURES", 2)
     write("game", GAME)
     page = check("game", **QUICK).report.read_text("utf-8")
     data = json.loads(page.split('id="data">')[1].split("</script>")[0])
@@ -229,16 +230,32 @@ def test_against_shows_what_an_edit_did(cli, old):
     assert (same.difference, same.description, fresh, result.gone) == (0, None, None, ["gone"])
     assert 0.1 < eased.interval[0] < eased.difference < eased.interval[1]
     assert eased.description.startswith("2 got easier")
-    assert "The jump from column 1" in eased.description  # the second, at 13 or 14
+    assert re.search(r"The jump from column 1[34], row 6 ends 0", eased.description)  # the second
     assert opened.description.startswith("3 was without a route, and is now beatable")
     assert "New since the earlier check: fresh." in result.summary
 
 
-def test_a_check_can_be_set_against_its_own_folder_but_not_at_another_error():
-    check({"map": pits(EASY)}, out="out", **QUICK)
+def test_a_check_is_set_against_its_own_folder_from_beside_it_but_not_at_another_error(played):
+    write("game", {"1.txt": pits(EASY), "2.txt": pits(EASY, EASY)})
+    baseline = check("game", **QUICK).report.with_name("result.json")
+    kept, against = baseline.read_bytes(), baseline.parent
+    write("game", {"1.txt": pits(HARSH)})
     with pytest.raises(InputError, match="--timing-error 61"):
-        check({"map": pits(HARSH)}, out="out", against="out", **QUICK | {"timing_error_ms": 36})
-    (level,) = check({"map": pits(HARSH)}, out="out", against="out", **QUICK).levels
+        check("game", against=against, **QUICK | {"timing_error_ms": 36})
+    for _ in range(2):
+        result = check("game", against=against, **QUICK)
+        assert "got harder" in result.levels[0].before.description
+        assert result.report == Path("runs/check-game-2/report.html")
+    assert baseline.read_bytes() == kept
+    assert played == ["1", "2", "1"]
+
+
+def test_a_result_that_a_different_one_replaces_is_kept():
+    first = check({"map": pits(EASY)}, out="out", **QUICK).report.read_bytes()
+    for _ in range(2):
+        check({"map": pits(HARSH)}, out="out", **QUICK)
+    assert [path.read_bytes() for path in Path("out/earlier").glob("*/report.html")] == [first]
+    (level,) = check({"map": pits(HARSH)}, against="out/earlier/1", **QUICK).levels
     assert "got harder" in level.before.description
 
 
