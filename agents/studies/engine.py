@@ -16,6 +16,7 @@ from platform_env.agents.studies.solving import by_solver
 from platform_env.agents.studies.store import Store
 from platform_env.agents.studies.training import Trained
 from platform_env.agents.studies.workers import Runner, Runners, open_runners
+from platform_env.expert.analysis import compile_analysis
 from platform_env.levels import Level
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Engine:
         def unstored() -> Iterator[partial[Any]]:
             for job, take in orders:
                 if (stored := self.store.load(job)) is None:
+                    compile_analysis()  # here, or each worker would
                     running[next(numbers)] = job, take
                     yield job
                 else:

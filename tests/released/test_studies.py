@@ -21,7 +21,7 @@ STUDIES = {
 
 @pytest.fixture(autouse=True)
 def among_the_released_folders(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(FILES / "studies-2", tmp_path / "copy"))
+    monkeypatch.chdir(shutil.copytree(FILES / "studies-2", tmp_path, dirs_exist_ok=True))
     for name in ("sweep-solver", "sweep-trained"):
         shutil.copytree(FILES / name, name)
 

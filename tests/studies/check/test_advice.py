@@ -18,7 +18,7 @@ CASES = {
     "harsh pit": (pits(EASY, HARSH, EASY), "lengthen", 1),
     "wide pit": (pits(TOO_WIDE), "lengthen", TOO_WIDE - HARSH + 1),
     "two wide pits": (pits(HARSH + 1, HARSH + 1), "lengthen", 4),
-    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 1),
+    "spikes": (drawn(".S...^^^^^^^....G", "#" * 17), "remove", 3),
     "high wall": (drawn(*WALL[1:], ".S....##..G", "#" * 11), "lower", 2),
     "low ceiling": ("\n".join(["#" * 13, "." * 13, ".S....^.....G", "#" * 13]), "remove", 1),
     "sealed": ("\n".join(["#" * 9, "....#....", ".S..#...G", "#" * 9]), "open_wall", 2),
@@ -48,6 +48,12 @@ def test_a_designer_who_follows_the_advice_reaches_the_target(case):
     for edited in ({"map": follow(text, edit.changes)}, edit.level):
         rate = evaluate("expert", level=edited, timing_error_ms=61, episodes=300, seed=99)
         assert rate.success_rate == pytest.approx(edit.success_rate, abs=0.07)
+
+
+def test_no_two_spikes_would_have_done():
+    for first in range(6):
+        row = ".S..." + "^" * first + ".." + "^" * (5 - first) + "....G"
+        assert check({"map": drawn(row, "#" * 17)}, **QUICK).under(TARGET)
 
 
 def test_advice_for_tiled_names_the_layer_and_counts_from_0():

@@ -157,7 +157,7 @@ def test_only_what_changed_is_played_again(played):
     first = check("game", **QUICK)
     assert check("game", **QUICK) == first
     assert played == ["1", "2", "10"]
-    write("game", {"10.txt": pits(EASY)})
+    write("game", {"10.txt": pits(EASY + 1)})
     assert check("game", **QUICK).levels[2].success_rate > 0.9
     assert check("game/2.txt", out="runs/check-game", seed=1, **QUICK).levels != first.levels[1:2]
     assert played[3:] == ["10", "2"]
@@ -230,7 +230,8 @@ def test_against_shows_what_an_edit_did(cli, old):
     assert (same.difference, same.description, fresh, result.gone) == (0, None, None, ["gone"])
     assert 0.1 < eased.interval[0] < eased.difference < eased.interval[1]
     assert eased.description.startswith("2 got easier")
-    assert re.search(r"The jump from column 1[34], row 6 ends 0", eased.description)  # the second
+    column = re.search(r"The jump from column (\d+), row 7 ends 0", eased.description)[1]
+    assert 5 + EASY < int(column) <= 5 + EASY + 5  # on the second ledge
     assert opened.description.startswith("3 was without a route, and is now beatable")
     assert "New since the earlier check: fresh." in result.summary
 

@@ -24,7 +24,7 @@ def easings(trial: Trial, trials: Trials) -> Iterator[list[Change]]:
     course = Course(trial.level, trials.question.tuning, trial.solution.actions)
     legs = _legs_blamed(trial, course)
     deaths = np.bincount(legs, minlength=1)
-    arrivals = trials.question.conditions.episodes - np.cumsum(deaths) + deaths
+    arrivals = (trial.evaluation.episodes if trial.evaluation else 0) - np.cumsum(deaths) + deaths
     losses = deaths / np.maximum(arrivals, 1)
     for leg in np.argsort(-losses, kind="stable")[: min(MOST_PLACES, np.count_nonzero(losses))]:
         place = _Place(trial, trials, course, int(leg), float(losses[leg]))

@@ -20,6 +20,7 @@ from platform_env.tuning import Tuning
 # A budget of memory, unlike one of time, gives the same answer on any machine.
 GLANCE_MB = 8
 STRETCH_EPISODES, STRETCH_EFFORT = 400, 0.125  # a rough rate is enough to rank changes by
+CLOSE_CALL_EPISODES = 4000
 
 
 class Question(NamedTuple):
@@ -71,7 +72,7 @@ class Trials:
         if not (analysis := self._glance(stretch)):
             return 0.0
         seed = seeded(self.question.conditions.seed, Purpose.CHECK)
-        return self._play(Trial((), stretch, analysis), seed, roughly=True).rate
+        return self._tried(Trial((), stretch, analysis), seed, STRETCH_EPISODES, STRETCH_EFFORT).rate
 
     def _glance(self, level: Level) -> Analysis | None:
         """A route from a short search, which misses those that are very tight."""
@@ -81,21 +82,25 @@ class Trials:
             return None
         return analysis if analysis.found.verdict == "beatable" else None
 
-    def _play(self, trial: Trial, seed: np.random.SeedSequence, *, roughly: bool = False) -> Trial:
-        conditions = self.question.conditions
+    def _play(self, trial: Trial, seed: np.random.SeedSequence) -> Trial:
+        """A close call gets more episodes, so that chance doesn't make an edit larger."""
+        episodes = self.question.conditions.episodes
+        trial = self._tried(trial, seed, episodes)
+        low, high = trial.evaluation.interval if trial.evaluation else (0, 0)
+        is_close = low < self.question.target < high and episodes < CLOSE_CALL_EPISODES
+        return self._tried(trial, seed, CLOSE_CALL_EPISODES) if is_close else trial
+
+    def _tried(
+        self, trial: Trial, seed: np.random.SeedSequence, episodes: int, effort: float = 1
+    ) -> Trial:
+        ms = self.question.conditions.headline_ms
         try:
-            attempts = play_expert(
-                trial.analysis,
-                conditions.headline_ms,
-                episodes=STRETCH_EPISODES if roughly else conditions.episodes,
-                seed=seed,
-                effort=STRETCH_EFFORT if roughly else 1.0,
-            )
+            attempts = play_expert(trial.analysis, ms, episodes=episodes, seed=seed, effort=effort)
         except NoPlanError:
             return trial
         lost = attempts.rollouts.outcomes != WON
         return trial._replace(
             evaluation=Evaluation.of(attempts.rollouts),
-            blamed=trial.blamed if roughly else attempts.blamed[lost],
+            blamed=attempts.blamed[lost] if effort == 1 else trial.blamed,
             ends=attempts.rollouts.ends[lost],
         )
