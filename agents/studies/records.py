@@ -1,7 +1,7 @@
 """Results as plain data for JSON, and back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from platform_env.errors import InputError
 
 T = TypeVar("T")
-adapter = cache(TypeAdapter[Any])
+adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter[Any])
 
 
 @dataclass(frozen=True)
