@@ -11,7 +11,7 @@ from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser, Rollouts, play_out, started_batches
 from platform_env.envs.config import EnvConfig
 from platform_env.expert import Analysis, NoPlanError
-from platform_env.expert.blame import blamed_take_off, nearest_jumps
+from platform_env.expert.blame import Placed, blamed_take_off, nearest_jumps
 from platform_env.expert.following import Following
 from platform_env.expert.strategy import Strategy
 from platform_env.levels import Level
@@ -19,7 +19,6 @@ from platform_env.replay import Replay
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import FELL, KILLED, Array
-from platform_env.solver.solution import Jump
 from platform_env.tuning import Tuning
 
 
@@ -95,7 +94,7 @@ class Attempts:
     def blamed(self) -> Array:
         return self.blamed_on(self.analysis.solution.jumps)
 
-    def blamed_on(self, jumps: Sequence[Jump]) -> Array:
+    def blamed_on(self, jumps: Sequence[Placed]) -> Array:
         """For each episode, the index of the jump that it is charged to, or -1."""
         return nearest_jumps(self._take_offs, jumps, self.analysis.game.level.tile_size)
 

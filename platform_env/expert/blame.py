@@ -1,6 +1,7 @@
 """Which jump a failed attempt is charged to."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -8,9 +9,15 @@ from platform_env.expert.following import Stint
 from platform_env.expert.rehearsal import Rehearser
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.records import Array
-from platform_env.solver.solution import Jump
 
 SAME_JUMP_TILES = 4  # another plan's take-off counts as the nearest jump within this
+
+
+class Placed(Protocol):
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
 
 
 def blamed_take_off(rehearser: Rehearser, stint: Stint, sent: Array, landed: Array) -> Array | None:
@@ -35,7 +42,7 @@ def blamed_take_off(rehearser: Rehearser, stint: Stint, sent: Array, landed: Arr
     return np.asarray(plan.take_offs[firsts[np.flatnonzero(saved).max(initial=0)]])
 
 
-def nearest_jumps(places: Array, jumps: Sequence[Jump], tile_size: float) -> Array:
+def nearest_jumps(places: Array, jumps: Sequence[Placed], tile_size: float) -> Array:
     """For each (x, y), an index of `jumps`, or -1 if it is NaN or far from them all."""
     if not jumps:
         return np.full(len(places), -1)
