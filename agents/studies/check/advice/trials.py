@@ -72,7 +72,9 @@ class Trials:
         if not (analysis := self._glance(stretch)):
             return 0.0
         seed = seeded(self.question.conditions.seed, Purpose.CHECK)
-        return self._tried(Trial((), stretch, analysis), seed, STRETCH_EPISODES, STRETCH_EFFORT).rate
+        return self._tried(
+            Trial((), stretch, analysis), seed, STRETCH_EPISODES, STRETCH_EFFORT
+        ).rate
 
     def _glance(self, level: Level) -> Analysis | None:
         """A route from a short search, which misses those that are very tight."""
