@@ -1,4 +1,4 @@
-"""The flags that sweep, compare and tune share."""
+"""The flags that check, sweep, compare and tune share."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,10 +16,25 @@ def _flag(metavar: str | None, text: str, *names: str) -> Any:
 
 @dataclass
 class Measuring:
-    timing_error: Annotated[
-        float, _flag("MS", "For the headline rate. 36 and 61 are always measured too.")
-    ] = 36
-    episodes: Annotated[int, _flag("N", "For each cell and timing error.")] = 1000
+    """Of every study."""
+
+    timing_error: Annotated[float, _flag("MS", "Spread of the timing. People have 36 to 61.")] = 36
+    episodes: Annotated[int, _flag("N", "Attempts for each rate.")] = 1000
+    workers: Annotated[int | None, _flag("N", "Processes; by default one for each core.")] = None
+    ray: Annotated[str | None, _flag("ADDRESS", "Spread the work over this Ray cluster.")] = None
+    seed: Seed = 0
+    out: Annotated[Path | None, _flag("FOLDER", "For the report; by default one in runs/.")] = None
+
+    def keywords(self) -> dict[str, Any]:
+        flags = dict(vars(self))
+        flags["timing_error_ms"] = flags.pop("timing_error")
+        return flags
+
+
+@dataclass
+class Playing(Measuring):
+    """Of sweep, compare and tune, where others than the expert may play."""
+
     agent: Annotated[
         str | None,
         _flag("AGENT", "expert (the default), trained, a run folder, generalist or solver."),
@@ -28,12 +43,6 @@ class Measuring:
     seeds: Annotated[int | None, _flag("N", "How many for each cell; 3 by default.")] = None
     steps: Annotated[int | None, _flag("N", "Train an agent, for at most this many steps.")] = None
     frame_skip: Annotated[int | None, _flag("N", "Frames for which an action is held.")] = None
-    workers: Annotated[int | None, _flag("N", "Processes; by default one for each core.")] = None
-    ray: Annotated[str | None, _flag("ADDRESS", "Spread the cells over this Ray cluster.")] = None
-    seed: Seed = 0
-    out: Annotated[
-        Path | None, Option(help="The report's folder.", show_default="a new one in runs/")
-    ] = None
 
     def arguments(self, game: GameFlags) -> dict[str, Any]:
         """For the Python function of the same name as the command."""
@@ -44,8 +53,7 @@ class Measuring:
         is_fixed = self.agent is not None and not means_training(self.agent)
         agent = load_agent(self.agent) if is_fixed else None
         arguments = environment_arguments(game, None, agent.defaults if agent else None)
-        flags = vars(self) | {"agent": agent or self.agent, "timing_error_ms": self.timing_error}
-        del flags["timing_error"]
+        flags = self.keywords() | {"agent": agent or self.agent}
         return flags | {key: arguments[key] for key in arguments.keys() & vars(game).keys()}
 
 

@@ -13,6 +13,8 @@ from platform_env.cli.output import report, tell
 from platform_env.cli.training_progress import LOG_EVERY_SECONDS
 from platform_env.notes import report_notes
 
+MOST_LINES = 20  # of notes, and of failures; the report has them all
+
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
@@ -46,6 +48,11 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
 
 
 def report_study(result: Any, as_json: bool) -> None:
-    report_notes(result.notes)
+    report_notes(shortened(result.notes))
     report(result.to_dict(), str(result), as_json)
     tell(f"The report is {result.report}.")
+
+
+def shortened(lines: list[str]) -> list[str]:
+    more = len(lines) - MOST_LINES
+    return lines if more < 2 else [*lines[:MOST_LINES], f"and {more:,} more, in the report."]

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from platform_env.cli.options import GameFlags, Json, assignments, value_of
 from platform_env.cli.output import tell
-from platform_env.cli.study_options import Measuring
+from platform_env.cli.study_options import Playing
 from platform_env.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def command(
     a: Annotated[str, Argument(metavar="A", help="A preset or a tuning file.")],
     b: Annotated[str, Argument(metavar="B", help="Another.")],
     game: GameFlags,
-    measuring: Measuring,
+    playing: Playing,
     fail_under: Annotated[
         float | None, Option(metavar="RATE", help="Exit with 1 if B's rate is below this, 0 to 1.")
     ] = None,
@@ -38,7 +38,7 @@ def command(
         raise InputError("--fail-under is above --fail-over, so every rate would fail. Swap them.")
     changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
     first, second = (Tuning(source, **changes) for source in (a, b))
-    arguments = measuring.arguments(dataclasses.replace(game, set=None))
+    arguments = playing.arguments(dataclasses.replace(game, set=None))
     arguments["tuning"] = game.tuning  # so that it is refused
     with showing_progress() as progress:
         result = compare(first, second, callback=progress, _names=(a, b), **arguments)

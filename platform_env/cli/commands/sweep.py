@@ -3,12 +3,12 @@ from typing import Annotated
 from typer import Option
 
 from platform_env.cli.options import GameFlags, Json
-from platform_env.cli.study_options import Measuring, varied
+from platform_env.cli.study_options import Playing, varied
 
 
 def command(
     game: GameFlags,
-    measuring: Measuring,
+    playing: Playing,
     vary: Annotated[
         list[str] | None,
         Option(metavar="KEY=LOW:HIGH:COUNT", help="A key and its values, or KEY=A,B,C."),
@@ -22,7 +22,7 @@ def command(
     from platform_env.agents import sweep
     from platform_env.cli.study_progress import report_study, showing_progress
 
-    arguments = measuring.arguments(game)
+    arguments = playing.arguments(game)
     with showing_progress() as progress:
         result = sweep(varied(vary), callback=progress, **arguments)
     report_study(result, as_json)

@@ -4,12 +4,12 @@ import typer
 from typer import Option
 
 from platform_env.cli.options import GameFlags, Json
-from platform_env.cli.study_options import Measuring, varied
+from platform_env.cli.study_options import Playing, varied
 
 
 def command(
     game: GameFlags,
-    measuring: Measuring,
+    playing: Playing,
     target: Annotated[float, Option(metavar="RATE", help="The success rate to reach, 0 to 1.")],
     vary: Annotated[
         list[str] | None,
@@ -27,7 +27,7 @@ def command(
     from platform_env.agents import tune
     from platform_env.cli.study_progress import report_study, showing_progress
 
-    arguments = measuring.arguments(game)
+    arguments = playing.arguments(game)
     with showing_progress() as progress:
         result = tune(varied(vary), target, at_most=at_most, callback=progress, **arguments)
     report_study(result, as_json)
