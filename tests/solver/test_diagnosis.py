@@ -126,6 +126,7 @@ def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
         return status
 
     analysis = Analysis(level, seconds=0.5)
+    slowly.needs = explore.needs
     monkeypatch.setattr(kernels, "explore", slowly)
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
     solution = analysis.found

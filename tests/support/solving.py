@@ -50,7 +50,7 @@ def can_be_won(level, tuning, frame_skip=1):
     first = Batch.of(level, tuning)
     states, actions, seen = first.arrays.players, useful_actions(level, tuning), set()
     count = len(actions)
-    unread = ["direction", "vertical", *["facing"] * (not tuning.get("dash_speed"))]
+    unread = ["direction", "vertical", "stomped", *["facing"] * (not tuning.get("dash_speed"))]
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
     fields = [name for name in fields if name not in unread]
     fields += ["frame"] * any(box.path for box in level.boxes)
@@ -61,8 +61,9 @@ def can_be_won(level, tuning, frame_skip=1):
         if (outcomes == WON).any():
             return True
         alive = batch.arrays.players[outcomes == RUNNING]
-        table = np.column_stack([alive[name] for name in fields]).round(9) + 0.0
-        keys = table.view(f"V{table.itemsize * len(fields)}").ravel().tolist()
+        columns = [alive["stomped"].view(np.uint32)[:, 0], *(alive[name] for name in fields)]
+        table = np.column_stack(columns).round(9) + 0.0
+        keys = table.view(f"V{table.itemsize * len(columns)}").ravel().tolist()
         rows = {key: row for row, key in enumerate(keys) if key not in seen}
         seen |= rows.keys()
         states = alive[list(rows.values())]
