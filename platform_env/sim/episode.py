@@ -1,10 +1,12 @@
 """One step of one environment: frames, lives, the clock and the reward."""
 
+from collections.abc import Callable
+
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import RUNNING, TIMED_OUT, WON, EnvArrays, World
 from platform_env.sim.reward import progress_gained
 from platform_env.sim.rules.checkpoints import restart_point
-from platform_env.sim.rules.frame import advance_frame, spawn
+from platform_env.sim.rules.frame import spawn
 from platform_env.sim.timing_error import receive, send
 
 GOAL_REWARD = 1.0
@@ -12,7 +14,13 @@ GOAL_REWARD = 1.0
 
 @inlined
 def step(
-    world: World, arrays: EnvArrays, env: int, action: int, frames: int, shaped: bool
+    advance: Callable[..., int],
+    world: World,
+    arrays: EnvArrays,
+    env: int,
+    action: int,
+    frames: int,
+    shaped: bool,
 ) -> float:
     """Hold an action for some frames, or until the episode ends. Returns the reward."""
     player, episode, physics = arrays.players[env], arrays.episodes[env], arrays.physics[env]
@@ -24,7 +32,7 @@ def step(
     send(episode, pending, player.frame, action)
     for frames_left in range(frames - 1, -1, -1):
         landed = receive(episode, pending, player.frame)
-        outcome = advance_frame(player, physics, world, level, landed)
+        outcome = advance(player, physics, world, level, landed)
         out_of_time = player.frame >= episode.frame_limit
         if len(world.distance_field) and (outcome != RUNNING or out_of_time or not frames_left):
             gained = progress_gained(episode, player, physics, world, level)

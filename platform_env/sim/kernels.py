@@ -3,7 +3,7 @@
 from numba import prange
 
 from platform_env.sim.episode import step
-from platform_env.sim.jit.compiling import kernel, parallel_kernel
+from platform_env.sim.jit.compiling import inlined, kernel, parallel_kernel
 from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.jit.threads import CHUNK
 from platform_env.sim.observations.mechanics_view import observe_mechanics
@@ -20,6 +20,7 @@ from platform_env.sim.records import (
     ReadOnly,
     World,
 )
+from platform_env.sim.rules.frame import advance_frame, advance_frame_inlined
 from platform_env.sim.world.geometry import moving_edges, travel
 
 
@@ -39,7 +40,7 @@ def step_range(
 ) -> None:
     for env in range(first, stop):
         prefetch_after(world, arrays, env, 1.0)
-        rewards[env] = step(world, arrays, env, actions[env], frames, shaped)
+        rewards[env] = step(advance_frame_inlined, world, arrays, env, actions[env], frames, shaped)
         outcomes[env] = arrays.episodes[env].outcome
         if states.size:
             _observe(world, arrays, env, states[env], mechanics_first)
@@ -87,8 +88,8 @@ def step_alone(
     state: Array1[Float32],
     mechanics_first: int,
 ) -> tuple[float, int]:
-    reward = step(world, arrays, 0, action, frames, shaped)
-    _observe(world, arrays, 0, state, mechanics_first)
+    reward = step(advance_frame, world, arrays, 0, action, frames, shaped)
+    _observe_one(world, arrays, 0, state, mechanics_first)
     return reward, arrays.episodes[0].outcome
 
 
@@ -101,10 +102,17 @@ def observe_states(
     mechanics_first: int,
 ) -> None:
     for env in envs:
-        _observe(world, arrays, env, states[env], mechanics_first)
+        _observe_one(world, arrays, env, states[env], mechanics_first)
 
 
 @kernel
+def _observe_one(
+    world: World, arrays: EnvArrays, env: int, out: Array1[Float32], mechanics_first: int
+) -> None:
+    _observe(world, arrays, env, out, mechanics_first)
+
+
+@inlined
 def _observe(
     world: World, arrays: EnvArrays, env: int, out: Array1[Float32], mechanics_first: int
 ) -> None:

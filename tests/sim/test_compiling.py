@@ -64,6 +64,9 @@ def test_a_kernel_is_compiled_once_and_again_only_when_its_own_code_changes(star
     assert start(MODULE.replace("STEP = 1", "STEP = 2")).communicate()[0] == "30\n"
     assert cached(tmp_path) == ["inner", "inner", "outer"]
 
+    # Its callee is on the disk, and must be loaded all the same.
+    assert start(MODULE.replace("10 *", "100 *")).communicate()[0] == "200\n"
+
     for path in tmp_path.rglob("*.nbc"):
         path.write_bytes(path.read_bytes()[:100])
     assert start().communicate()[0] == "20\n"
@@ -85,7 +88,7 @@ def test_without_the_compiler_a_command_says_why_it_cannot_run(start):
 
 @kernel
 def third(values: Array1[Float]) -> float:
-    return values[2]
+    return values[1:][1]
 
 
 @kernel

@@ -72,9 +72,14 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
             result = self.overloads[self.signature.args]
             self._address.value = result.library.get_pointer_to_function(result.fndesc.mangled_name)
 
+    def add_overload(self, result: Any) -> None:
+        """Python must not reach it yet, since the kernels that it calls may have no address."""
+        self.overloads[self.signature.args] = result
+
     def _compile_for_args(self, *arguments: Any) -> "Kernel":
         """Numba calls this when nothing compiled suits a call, and then calls what it returns."""
         self.load()
+        super().add_overload(self.overloads[self.signature.args])
         self.disable_compile()
         return self
 

@@ -73,7 +73,7 @@ def _remembering(typing_context: Any) -> Any:
     resolve = cache(lambda function, args: typing_context.resolve_function_type(function, args, {}))
 
     def resolve_function_type(function: Any, args: Any, kws: Any) -> Any:
-        if kws:
+        if kws or any(isinstance(each, slice) for each in args):  # a constant slice has no hash
             return typing_context.resolve_function_type(function, args, kws)
         return resolve(function, tuple(args))
 

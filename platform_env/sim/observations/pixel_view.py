@@ -88,7 +88,7 @@ def observe_pixels(
         left, top = (me[0] + me[2] - span) / 2, (me[1] + me[3] - span) / 2
         view = (left, top, left + span, top + span)
 
-        _clear(picture)
+        picture[:] = 0
         _paint(picture, view, (left, top, 0.0, view[3]), _SOLID)
         _paint(picture, view, (level.width, top, view[2], view[3]), _SOLID)
         _paint(picture, view, (left, top, view[2], level.top), _SOLID)
@@ -196,13 +196,6 @@ def _paint_inventory(picture: Array, player: Player, level: Layout) -> None:
 
 
 @inlined
-def _clear(picture: Array) -> None:
-    for row in range(picture.shape[0]):
-        for index in range(picture.shape[1]):
-            picture[row, index] = 0
-
-
-@inlined
 def _paint(picture: Array, view: Edges, area: Edges, colour: int) -> None:
     side = len(picture)
     top, bottom = _span(area[1], area[3], view[1], view[3], side)
@@ -225,9 +218,9 @@ def _paint_slope(picture: Array, view: Edges, slope: Box, colour: int) -> None:
 @inlined
 def _fill(picture: Array, rows: range, left: int, right: int, colour: int) -> None:
     for row in rows:
-        line = picture[row, 3 * left : 3 * right]
+        line, source = picture[row, 3 * left : 3 * right], _LINES[colour]
         for index in range(len(line)):
-            line[index] = _LINES[colour, index]
+            line[np.uint64(index)] = source[np.uint64(index)]  # unsigned needs no wrapping
 
 
 @inlined

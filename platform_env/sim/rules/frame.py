@@ -39,6 +39,16 @@ def advance_frame(
     return _frame(player, physics, world, level, action, False)
 
 
+@inlined
+def advance_frame_inlined(
+    player: Player, physics: Physics, world: World, level: Layout, action: int
+) -> int:
+    """For a batch's loop, in which a call would add a twentieth to the step of a plain game."""
+    if level.extended or physics.extended:
+        return advance_frame(player, physics, world, level, action)
+    return _frame(player, physics, world, level, action, False)
+
+
 @outlined
 def _extended_frame(
     player: Player, physics: Physics, world: World, level: Layout, action: int
