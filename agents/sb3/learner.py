@@ -19,6 +19,7 @@ from platform_env.agents.training.plan import Plan
 
 REFERENCE_STEP_SECONDS = 4 / 60
 IMITATION_BATCH, IMITATION_RATE = 512, 0.003
+AVERAGED_SHARE = 0.1  # of the training so far, at most; a longer mean lags behind early gains
 
 
 class Learner:
@@ -81,10 +82,11 @@ class Learner:
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
         self._model.learn(1, self._callback, reset_num_timesteps=False)
-        self._average = _blended(
-            self._average, _arrays(self._networks()[0]), self._settings.averaging
-        )
-        return self._settings.num_envs * self._settings.rollout_steps
+        steps = self._settings.num_envs * self._settings.rollout_steps
+        least = min(steps / (AVERAGED_SHARE * self._model.num_timesteps), 1)
+        share = max(self._settings.averaging, least)
+        self._average = _blended(self._average, _arrays(self._networks()[0]), share)
+        return steps
 
     def log_success(self, rate: float) -> None:
         self._model.logger.record("eval/success_rate", rate)

@@ -14,12 +14,13 @@ from platform_env.agents.training.settings import TrainingSettings
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import MIRRORED
 from platform_env.sim.records import Array
+from platform_env.sim.reward import FULL_PROGRESS
 
 SUCCESS_SMOOTHING = 0.002
 
 
 class TrainingEnv(PlatformVecEnv):
-    """Gives features in place of observations, guides the starts, and charges for deaths."""
+    """Gives features in place of observations, guides the starts, and adjusts the reward."""
 
     def __init__(
         self,
@@ -32,6 +33,7 @@ class TrainingEnv(PlatformVecEnv):
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
         self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
         self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
+        self._fading = settings.fading if self._batch.settings.shaped else 0
         self._best_returns = np.zeros(self.num_envs)
         if guide and self._batch.settings.shaped:
             guide.shape_reward(self._batch)
@@ -52,6 +54,9 @@ class TrainingEnv(PlatformVecEnv):
         lives = self._batch.lives
         before, self._lives_left = lives.copy(), lives
         observations, rewards, dones, infos = super().step_wait()
+        # Progress shows the way, but pays for a near miss almost as for a win.
+        won = np.array([info.get("is_success", False) for info in infos])
+        rewards += self._fading * self._success * (won * (FULL_PROGRESS + 1) - rewards)
         # Caution is for an agent that can win: before that, it would learn to stand still.
         rewards -= self._death_penalty * self._success * (before - self._lives_left)
         for env in np.flatnonzero(dones):

@@ -17,7 +17,9 @@ PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
 SHORTEST_WAVE_TILES = 2
 
 
-def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
+def choose_features(
+    config: EnvConfig, random: np.random.Generator, tuning_spread: float = 0.0
+) -> Features:
     batch = config.make_batch(256)
     batch.start(random.integers(2**63, size=batch.size))
     seen = [batch.step(random.integers(config.actions, size=batch.size))[0] for _ in range(30)]
@@ -30,6 +32,10 @@ def choose_features(config: EnvConfig, random: np.random.Generator) -> Features:
         scale[sensor_view.FLOOR : sensor_view.LEDGE] = PROFILE_SCALE
         edges = np.eye(len(shift), dtype=np.float32)[:, sensor_view.LEDGE : sensor_view.NEXT_DROP]
         ramps = np.hstack([edges * DISTANCE_UNIT / tiles for tiles in RAMP_TILES])
+    if tuning_spread:  # or a network would hardly notice a small range of one number
+        slots = batch.observer.tuning_slots
+        spread = seen[0][:, slots].std(axis=0, dtype=np.float64)
+        scale[slots] = (spread > 0) * tuning_spread / np.maximum(spread, 1e-3)
     heading, mirror = np.zeros_like(shift), batch.observer.mirror()
     if config.procedural:
         heading[_slots("direction_sent", "vx", "goal_dx")] = 1, 0.1, 1e-4

@@ -1,8 +1,8 @@
 """Deciding how to train: the environment, the settings, the first weights and the guide."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,27 @@ class Plan:
     learner_seed: int
     start: Policy | Features  # weights to go on from, or only what a new network is fed
     guide: Guide | None
-    curve: list[Check]  # of the run that is resumed
+    curve: Sequence[Check] = ()  # of the run that is resumed
+
+    @classmethod
+    def of(
+        cls,
+        config: EnvConfig,
+        settings: TrainingSettings,
+        routes: Demonstrations,
+        seed: int,
+        number: int = 0,
+        parent: Policy | None = None,
+    ) -> "Plan":
+        """Each `number` draws other random numbers from the seed."""
+        random = np.random.default_rng(seeded(seed, Purpose.TRAINING).spawn(number + 1)[-1])
+        learner_seed = int(random.integers(2**31))
+        if parent:
+            start: Policy | Features = widened(parent, config, random)
+        else:
+            start = choose_features(config, random, settings.tuning_spread)
+        guide = Guide(routes, settings.guided_share, random) if routes else None
+        return cls(config, settings, seed, learner_seed, start, guide)
 
     @property
     def imitates(self) -> bool:
@@ -84,16 +104,8 @@ def make_plan(
     config, routes = _with_routes(config, solver_seconds) if guide else (config, {})
 
     curve = resumed.curve if resumed else []
-    random = np.random.default_rng(seeded(seed, Purpose.TRAINING).spawn(len(curve) + 1)[-1])
-    return Plan(
-        config,
-        chosen,
-        seed,
-        int(random.integers(2**31)),
-        widened(parent.policy, config, random) if parent else choose_features(config, random),
-        Guide(routes, chosen.guided_share, random) if routes else None,
-        curve,
-    )
+    plan = Plan.of(config, chosen, routes, seed, len(curve), parent.policy if parent else None)
+    return replace(plan, curve=curve)
 
 
 def inherited_arguments(parent: TrainedAgent) -> dict[str, Any]:

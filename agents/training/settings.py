@@ -31,6 +31,8 @@ class TrainingSettings(Keys):
     gae_lambda: Share
     clip_range: Share
     death_penalty: Amount
+    fading: Share
+    tuning_spread: Amount
     patience_seconds: Amount
     guided_share: Share
     imitation_after: Annotated[int, Field(ge=0)]

@@ -52,6 +52,15 @@ def test_a_death_costs_the_penalty_times_the_recent_success():
     assert unpaid - paid == pytest.approx(5 * success, rel=1e-3)
 
 
+def test_fading_moves_the_pay_for_progress_to_the_goal_as_wins_rise():
+    plain, fading = (training_env(WALK, death_penalty=0, fading=share) for share in (0, 1))
+    assert hold(fading, LEFT) == hold(plain, LEFT)  # it has never won
+    for _ in range(10):  # a win is worth about the same throughout
+        assert hold(fading, RIGHT)[0] == pytest.approx(11, abs=0.5)
+    success = 1 - (1 - 0.002) ** (10 * QUICK["num_envs"])
+    assert hold(fading, LEFT)[0] == pytest.approx((1 - success) * hold(plain, LEFT)[0], rel=1e-3)
+
+
 def test_patience_ends_an_episode_that_gains_nothing_but_not_a_longer_one_that_does():
     envs = training_env(WALK, patience_seconds=1)
     _, steps, outcome = hold(envs, RIGHT)
@@ -81,12 +90,15 @@ def test_a_plateau_is_a_stretch_with_wins_but_no_gain(rates, stops_at):
     assert stops[:1] == ([] if stops_at is None else [stops_at])
 
 
-def test_a_study_trains_an_agent_for_a_level_that_holding_right_loses():
+def test_a_studys_agent_settles_and_is_no_worse_for_training_further():
     level = load_level(PIT | {"time_limit_seconds": 4})
     conditions, _ = read_conditions(level=level, retrain=True, steps=400_000)
-    trained = training.train(training.TrainingTask(level, [Tuning("classic")], conditions))
+    task = training.TrainingTask(level, [Tuning("classic")], conditions)
+    trained = training.train(task)
     arguments = {"level": level, "timing_error_ms": 36, "episodes": 200, "seed": 9}
-    agent = TrainedAgent("trained", trained.policy, {"observe_tuning": True})
     assert evaluate(lambda _: RIGHT, **arguments).success_rate == 0
-    assert evaluate(agent, **arguments).success_rate > 0.95
     assert trained.settled
+    briefly = task._replace(conditions=dataclasses.replace(conditions, steps=1))
+    for policy in (trained.policy, training.train_further(briefly, trained.policy)):
+        agent = TrainedAgent("trained", policy, {"observe_tuning": True})
+        assert evaluate(agent, **arguments).success_rate > 0.95
