@@ -89,5 +89,5 @@ def test_a_model_on_pixels_is_evaluated_and_another_observation_is_refused():
     model = PPO("CnnPolicy", make_sb3_env(num_envs=4, observation="pixels"), **SMALL)
     result = evaluate(model, episodes=3, level="flat", observation="pixels", max_episode_steps=5)
     assert result.outcomes["timeout"] == 3
-    with pytest.raises(InputError, match=r"\(3, 64, 64\).*\(41,\)"):
+    with pytest.raises(InputError, match=r"\(3, 64, 64\).*\(96,\)"):
         evaluate(model, episodes=1)
