@@ -19,7 +19,7 @@ import gymnasium as gym
 import psutil
 from stable_baselines3 import PPO
 
-from platform_env import files
+from platform_env import files, load_level
 from platform_env.agents import evaluate, train
 
 SEEDS = (0, 1, 2)
@@ -60,7 +60,8 @@ def baseline(env_id="PlatformEnv-v1"):
 
 
 def games():
-    mario = {path.stem: {"level": path, "tuning": "smb"} for path in sorted(VGLC.glob("*.txt"))}
+    levels = (load_level(path, enemies=False) for path in sorted(VGLC.glob("*.txt")))
+    mario = {level.name: {"level": level, "tuning": "smb"} for level in levels}
     return {name: {"level": name} for name in files.bundled("level")} | mario
 
 

@@ -66,7 +66,8 @@ def generalist(folder=None):
                 level_tuning=tuning,
             )
     for path in sorted(Path(folder).glob("*.txt")) if folder else ():
-        row(f"{path.stem}, smb", agents[:4], level=path, tuning="smb", episodes=200)
+        level = load_level(path, enemies=False)
+        row(f"{path.stem}, smb", agents[:4], level=level, tuning="smb", episodes=200)
     for name in files.bundled("level"):
         row(name, agents[:4], level=name, episodes=200)
 

@@ -52,12 +52,12 @@ def main():
         measure(name, None, "its own")
     measure("double-jump", "ball", "no air jump")
     measure("wall-jump", "classic", "no wall jump")
-    if paths := sorted(VGLC.glob("*.txt")):
-        slowest = max(measure(path, Tuning("smb"), "smb") for path in paths)
+    if levels := [load_level(path, enemies=False) for path in sorted(VGLC.glob("*.txt"))]:
+        slowest = max(measure(level, Tuning("smb"), "smb") for level in levels)
         print(f"slowest with smb: {slowest:.2f} s (target {TARGET_SECONDS:g})")
         print(f"peak memory of the process: {peak_mb():.0f} MB (target {TARGET_MB})")
-        for path in paths:
-            measure(path, "classic", "classic")
+        for level in levels:
+            measure(level, "classic", "classic")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from platform_env.levels.model import Ignored
 from platform_env.sim import needed_kernels
 from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.kernels import step_range
+from platform_env.solver.enemies import doubting_enemies
 from platform_env.solver.finding import find_route
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
@@ -67,7 +68,10 @@ class Analysis:
     @cached_property
     def found(self) -> Solution:
         """The solver's verdict, with the first route that it found."""
-        found = find_route(self.game, self.frame_skip, self._seconds, self._memory_mb)
+        found = doubting_enemies(
+            self.game,
+            lambda game: find_route(game, self.frame_skip, self._seconds, self._memory_mb),
+        )
         return replace(found, reason=found.reason + _advice(self.game.level, found))
 
     @cached_property

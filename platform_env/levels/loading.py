@@ -21,6 +21,7 @@ from platform_env.tuning import load_tuning
 PROJECTILE_SIDE_TILES = 0.5
 LARGE_TOML = 500_000  # characters
 NO_FILE = Path("level.toml")  # a dict is read as if it were this file
+FROM_THE_SOURCE = ("hints", "fallbacks", "assumed_enemies", "ruler")  # and not in `to_dict`
 
 LevelLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Level
 
@@ -34,7 +35,7 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
         if not keys:
             return level
         changed = load_level(level.to_dict(), **keys)
-        return replace(changed, hints=level.hints, fallbacks=level.fallbacks)
+        return replace(changed, **{name: getattr(level, name) for name in FROM_THE_SOURCE})
     with opened(level, keys) as (document, path):
         built = _build(document, path)
     is_section = keys.keys() & {"spawn", "goal"}
@@ -128,6 +129,8 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
         hints=terrain.hints,
         fallbacks=terrain.fallbacks,
         guesses=notes.guesses(terrain),
+        assumed_enemies=frozenset(terrain.enemies if "enemies" in terrain.guessed else ()),
+        ruler=terrain.ruler,
     )
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from platform_env.levels import loading, sources
 from platform_env.levels.interpret import shapes
 from platform_env.levels.model import Point, Rect
+from platform_env.levels.ruler import SEAM
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid
 
-SEAM = 1e-6  # of a cell; a rectangle that ends on a cell's edge is not in the next cell
 NEAR_CELLS = 8  # how far around a place its layer is looked for
 
 Span = tuple[int, int]  # the first and the last

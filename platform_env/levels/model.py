@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
+from platform_env.levels.ruler import Ruler
 from platform_env.tuning import Tuning
 
 FORMAT = 2  # format 1 has fewer kinds and keys, and reads as it is
@@ -131,6 +132,9 @@ class Level:
     section: Rect | None = field(default=None, compare=False)
     # The tuning's values that stand in for numbers that the game's files didn't give.
     fallbacks: Mapping[str, float] = field(default_factory=dict, compare=False)
+    # The boxes of an imported level's enemies, unless its keys say that those are right.
+    assumed_enemies: frozenset[Box] = field(default=frozenset(), compare=False)
+    ruler: Ruler = field(default=Ruler(), compare=False)  # a stored level counts its own pixels
 
     def __post_init__(self) -> None:
         check_size(self.size)
@@ -150,8 +154,6 @@ class Level:
                 with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
                     check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
         self._check_keys()
-        if self.tuning is not None and self.tuning.get("stomp_speed"):
-            self.check_stompable()
         if not self.time_limit_seconds:
             object.__setattr__(self, "time_limit_seconds", self._generous_seconds())
 
@@ -167,6 +169,10 @@ class Level:
     def key_names(self) -> tuple[str, ...]:
         """The different names of the keys, in the order of the boxes."""
         return tuple(dict.fromkeys(box.name for box in self.boxes if box.kind == "key"))
+
+    def place_name(self, point: Point) -> str:
+        """A point as the level's editor gives it: by column and row, or else in pixels."""
+        return self.ruler.name(point)
 
     def check_stompable(self) -> None:
         """Refuse a level with more enemies than a tuning with `stomp_speed` can keep track of."""

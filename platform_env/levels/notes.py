@@ -19,6 +19,7 @@ JUMP_TILES = (1.0, 12.0)
 GLOSSES = {
     ("spawn", "left"): ", the first standing place",
     ("goal", "right"): ", the right edge",
+    ("enemies", "True"): ": they follow the file's paths, or else walk their floors",
 }
 SUFFIXES = {"empty": ", as scenery or pickups", "leave_out": ", as things that we don't simulate"}
 
@@ -47,12 +48,14 @@ def game_notes(level: Level, tuning: Tuning) -> list[str]:
     if steps := places.pop(STEPPED_SLOPE, None):
         sentences.append(
             "Slanted walls, ceilings and hazards are built as steps, which cover up to a quarter "
-            f"of a tile more: {_where(steps)}."
+            f"of a tile more: {_where(level, steps)}."
         )
     if enemies := places.pop(ENEMY, None):
-        sentences.append(f"Enemies are left out (enemies = true adds them): {_where(enemies)}.")
+        where = _where(level, enemies)
+        sentences.append(f"Enemies are left out (enemies = true adds them): {where}.")
     kinds = list(places)
-    sentences += [f"Not simulated: {what} {_where(places[what])}." for what in kinds[:KINDS_SHOWN]]
+    for what in kinds[:KINDS_SHOWN]:
+        sentences.append(f"Not simulated: {what} {_where(level, places[what])}.")
     if rest := kinds[KINDS_SHOWN:]:
         sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
     sentences += _spawn_note(level, tuning) + _stomp_note(level, tuning)
@@ -96,8 +99,8 @@ def _short(value: Any) -> str:
     return toml_value(value)
 
 
-def _where(rects: list[Rect]) -> str:
-    corners = ", ".join(f"({x:.0f}, {y:.0f})" for x, y, _, _ in sorted(rects)[:PLACES_SHOWN])
+def _where(level: Level, rects: list[Rect]) -> str:
+    corners = ", ".join(level.ruler.in_pixels(rect[:2]) for rect in sorted(rects)[:PLACES_SHOWN])
     more = len(rects) - PLACES_SHOWN
     return f"at {corners} and {more:,} more" if more > 0 else f"at {corners}"
 

@@ -21,7 +21,7 @@ COMMENTS = {
     "hazard": "deadly to touch",
     "ladder": "can be climbed",
     "checkpoint": "the next life starts here",
-    "enemy": "left out, unless enemies = true",
+    "enemy": "follows its path, or else walks its floor; enemies = false leaves them out",
     "spawn": 'a mark, [x, y] or "left"',
     "goal": 'a mark, [x, y], [x, y, width, height] or "right"',
     "empty": "scenery and pickups",
@@ -44,7 +44,8 @@ def recipe_text(
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
 
     document = {"format": FORMAT, **document, "source": _relative(source, folder)}
-    document |= terrain.guessed
+    # Writing `enemies` would accept them, and so turn a verdict of unknown into no_route.
+    document |= {key: value for key, value in terrain.guessed.items() if key != "enemies"}
     for role in checked.selectors().keys() & terrain.guessed.keys():
         document[role] = [*checked.spelling(role), *terrain.guessed[role]]
     if "tuning" in document:

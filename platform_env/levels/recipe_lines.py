@@ -28,4 +28,5 @@ def _inline(value: Any) -> Item:
         array = tomlkit.array()
         array.extend(map(_inline, value))
         return array
-    return tomlkit.item(value)
+    item: Item = tomlkit.item(value)
+    return item

@@ -187,7 +187,7 @@ class LevelKeys(Keys):
     name: str | None = None
     map: str | None = None
     source: str | None = None
-    enemies: bool | None = None
+    enemies: bool = True
     tile_size: Annotated[float, Field(ge=1, le=1024)] | None = None
     size: tuple[Length, Length] | None = None
     spawn: Names | PointKey | Selector | EndTables | None = None

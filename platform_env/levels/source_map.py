@@ -110,6 +110,7 @@ class SourceMap:
     spare_names: list[str] = field(default_factory=list)  # defined, if not used in this level
     notes: list[str] = field(default_factory=list)  # choices that the reader made
     origin: Point = (0.0, 0.0)  # where the editor's (0, 0) lies
+    scale: float = 1.0  # px here for each px of the editor
     steepest_slope: float = 2.0  # rise over run; a steeper edge is a wall, built as steps
     steps_per_tile: int = STEPS_PER_TILE
 
@@ -126,6 +127,7 @@ class SourceMap:
             grids=[grid.moved(dx, dy, scale) for grid in self.grids],
             objects=[element.moved(dx, dy, scale) for element in self.objects],
             origin=((self.origin[0] + dx) * scale, (self.origin[1] + dy) * scale),
+            scale=self.scale * scale,
         )
 
 

@@ -10,8 +10,13 @@ from platform_env.levels.formats import table, text
 from platform_env.levels.formats.reader import SourceFile
 from platform_env.levels.interpret import places, selection
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.model import DEFAULT_TILE_SIZE
+from platform_env.levels.model import DEFAULT_TILE_SIZE, ENEMY, Hint
 from platform_env.levels.schema import LevelKeys
+
+ENEMIES_HINT = Hint(
+    "enemies = false",
+    "If the player can get rid of them, say so: enemies = false. If not: enemies = true",
+)
 
 
 def read_terrain(keys: LevelKeys, path: Path) -> Terrain:
@@ -28,6 +33,8 @@ def read_terrain(keys: LevelKeys, path: Path) -> Terrain:
         terrain = _read_file(path.parent / keys.source, keys)
     if terrain.is_foreign:
         _guess_ends(terrain, keys)
+    if terrain.is_foreign and terrain.enemies and "enemies" not in keys.model_fields_set:
+        terrain.guessed["enemies"], terrain.hints[ENEMY] = True, ENEMIES_HINT
     return terrain
 
 

@@ -61,7 +61,7 @@ def test_the_trace_lists_every_frame(cli):
 
 def test_ignored_things_are_marked_listed_and_noted(cli):
     Path("mario.txt").write_text(VGLC)
-    shown = cli("show", "--level", "mario.txt")
+    shown = cli("show", "--level", "mario.txt", "--level-set", "enemies=false")
     assert "S....?.G" in shown.out
     assert "enemy at (200, 80)" in shown.out
     assert "note:" in shown.err
@@ -155,6 +155,6 @@ def test_what_is_left_out_comes_with_its_hint(cli):
 
 def test_what_no_recipe_can_settle_has_no_hint(cli):
     Path("a.txt").write_text("------\nM-*-gF\nXXXXXX")
-    shown = cli("show", "--level", "a.txt", "--json").json
+    shown = cli("show", "--level", "a.txt", "--level-set", "enemies=false", "--json").json
     assert len(shown["ignored"]) == 2
     assert [hint["recipe_line"] for hint in shown["hints"]] == ["enemies = true"]

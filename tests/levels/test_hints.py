@@ -30,7 +30,7 @@ def test_a_hint_offers_what_the_name_suggests(tmp_path):
     names = ["Trampoline", "vine", "gate", "lever", "water", "slime", "ladder"]
     things = object_layer("a", *(item(8 * n, 0, 8, 8, name=name) for n, name in enumerate(names)))
     lift = object_layer("Lifts", item(112, 16, 16, 4))
-    assert lines(save(tmp_path / "a.tmx", tiled_map(floor(), things, lift))) == {
+    assert lines(save(tmp_path / "a.tmx", tiled_map(floor(), things, lift)), enemies=False) == {
         "Trampoline": 'spring = [{what = "Trampoline", launch = [0, -360]}]',
         "vine": 'ladder = ["ladder", "vine"]',
         "gate": 'key = ["lever"]\ndoor = ["gate"]',

@@ -29,6 +29,9 @@ def test_an_infinite_map_keeps_its_numbers_when_shifted_scaled_or_played_in_part
     level, found = load_level(path, **keys), editor_map(path, **keys)
     assert found.locate(*rects(level, "solid")) == ("Ground", (-15, -14), (-14, -14), "")
     assert found.locate(*rects(level, "hazard"), "hazard") == ("Lava", (-2, -2), (1, 2), "object 2")
+    corner = rects(level, "solid")[0][:2]
+    assert level.place_name(corner) == "column -15, row -14"
+    assert level.ruler.in_pixels(corner) == "(-240, -224) in the editor"
 
 
 def test_an_ldtk_level(tmp_path):
@@ -36,6 +39,7 @@ def test_an_ldtk_level(tmp_path):
     path = save(tmp_path / "a.ldtk", editors.ldtk_project(editors.ldtk_level(), second))
     place = editor_map(path, level="B").locate((32, 16, 16, 16), "hazard")
     assert str(place) == "layer 'Collisions', column 2, row 1"
+    assert load_level(path, level="B").place_name((39.5, 16)) == "column 2, row 1"
 
 
 @pytest.mark.parametrize(
@@ -46,6 +50,14 @@ def test_text_and_tables_count_their_lines_from_one(tmp_path, name, text):
     (tmp_path / name).write_text(text)
     gap = (80, load_level(tmp_path / name).size[1] - 40, 40, 40)
     assert str(editor_map(tmp_path / name).locate(gap)) == "column 3, row 4"
+    assert load_level(load_level(tmp_path / name), lives=2).place_name(gap[:2]) == "column 3, row 4"
+
+
+def test_a_level_without_tiles_names_places_in_pixels(tmp_path):
+    path = save(tmp_path / "a.tmx", tiled_map(object_layer("Ground", item(0, 48, 128, 16))))
+    assert load_level(path).place_name((40.2, 48)) == "(40, 48)"
+    assert load_level(path, tile_size=32).place_name((80, 96)) == "(40, 48) in the editor"
+    assert load_level(load_level("gaps").to_dict()).place_name((-0.2, 48)) == "(0, 48)"
 
 
 def test_a_level_of_boxes_names_the_box():

@@ -107,8 +107,23 @@ def test_a_moving_platform_needs_a_path(source):
 )
 def test_objects_as_enemies(source, crab, box):
     path = source(object_layer("a", crab | {"name": "crab"}))
-    assert [item.what for item in load_level(path, enemy="crab").ignored] == ["enemy"]
-    assert box in load_level(path, enemy="crab", enemies=True).boxes
+    assert [item.what for item in load_level(path, enemy="crab", enemies=False).ignored] == [
+        "enemy"
+    ]
+    assert box in load_level(path, enemy="crab").boxes
+
+
+@pytest.mark.parametrize(
+    ("x", "box"),
+    [
+        (96, Box("enemy", (96, 32, 16, 16), ((16, 0),), 24)),
+        (-32, Box("enemy", (0, 32, 16, 16), ((16, 0),), 24)),
+        (-200, Box("enemy", (-200, 32, 16, 16))),
+    ],
+    ids=["over the right edge", "over the left edge", "outside"],
+)
+def test_an_enemy_that_strays_from_the_map_is_not_refused(source, x, box):
+    assert box in load_level(source(object_layer("Enemies", item(x, 32, 64, 16)))).boxes
 
 
 def written(path, recipe, **keys):

@@ -115,7 +115,7 @@ def test_any_role_takes_a_table(load_table):
 
 def test_an_enemys_table_gives_its_size_and_speed(load_table):
     enemy = {"what": 6, "rect": [10, 20, 20, 20], "speed": 0, "stompable": False}
-    assert Box("hazard", (130, 60, 20, 20)) in load_table(enemy=enemy, enemies=True).boxes
+    assert Box("hazard", (130, 60, 20, 20)) in load_table(enemy=enemy).boxes
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ FRAMEWORK: dict[Role, str] = {
 CHARACTERS = set("".join(FRAMEWORK.values()))
 SIGNS = set("XMF%")  # a map with dashes and none of these is likelier in a legend of its own
 WINGED, SPIKY = "GKRY", "yY"
+TUNING = "smb-stomp"
 
 
 def is_vglc(used: Set[str]) -> bool:
@@ -48,8 +49,8 @@ def is_framework(text: str, strangers: Set[str]) -> bool:
     return True
 
 
-def apply_rules(source_map: SourceMap, rules: Mapping[str, Rule]) -> list[Ignored]:
-    """Read the map as the framework's engine does. Returns what is there and has no character."""
+def apply_rules(source_map: SourceMap, rules: Mapping[str, Rule]) -> None:
+    """Read the map as the framework's engine does."""
     grid = source_map.grids[0]
     used = {tile.marks.value for tile in grid.tiles if tile}
     enemies = {character for character in used if rules[character].role == "enemy"}
@@ -60,14 +61,29 @@ def apply_rules(source_map: SourceMap, rules: Mapping[str, Rule]) -> list[Ignore
         if tile and tile.marks.value in SPIKY:
             marks = tile.marks._replace(own=Labels(properties=(("stompable", "false"),)))
             grid.tiles[index] = tile._replace(marks=marks)
-    _drop(grid, enemies, {c for c in used if rules[c].role in ("solid", "one_way")})
+    lost = _drop(grid, enemies, {c for c in used if rules[c].role in ("solid", "one_way")})
 
     source_map.notes.append("The map is read as text of the Mario AI Framework.")
+    if lost:
+        source_map.notes.append(
+            f"Enemies fall to the ground, which loses {lost:,} in a pit or on top of another."
+        )
     if enemies & set(WINGED):
         source_map.notes.append("Enemies with wings walk here, and don't hop.")
     if any(rules[character].role == "leave_out" for character in used & set("12")):
         source_map.notes.append("Tiles 1 and 2 are hidden blocks, which appear when hit.")
-    return _shooters(grid)
+
+
+def shooters(grid: Grid, rules: Mapping[str, Rule]) -> list[Ignored]:
+    """The top of each cannon, and of each pipe with a piranha plant."""
+    solid = {character for character, rule in rules.items() if rule.role == "solid"}
+    heads, cannons, plants, pipes = (_where(grid, *solid & set(c)) for c in ("B", "*", "T", "tT"))
+    cannons[1:] &= ~cannons[:-1]
+    plants[1:] &= ~pipes[:-1]
+    # A pipe one tile wide has no plant. The engine takes one at the level's edge to be wider.
+    beside = np.pad(pipes, ((0, 0), (1, 1)), constant_values=True)
+    plants &= beside[:, :-2] | beside[:, 2:]
+    return [Ignored(SHOOTER, rect) for rect in grids.covering(grid, heads | cannons | plants)]
 
 
 def _last_marker(source_map: SourceMap, character: str) -> Element:
@@ -83,9 +99,10 @@ def _last_marker(source_map: SourceMap, character: str) -> Element:
     return Element(Marks("tile", value=character), (shape,))
 
 
-def _drop(grid: Grid, enemies: Set[str], ground: Set[str]) -> None:
-    """An enemy drawn in the air falls to the ground under it, or out of the level."""
+def _drop(grid: Grid, enemies: Set[str], ground: Set[str]) -> int:
+    """An enemy drawn in the air falls to the ground under it. Returns how many that loses."""
     is_ground, falling = _where(grid, *ground), _where(grid, *enemies)
+    drawn = np.count_nonzero(falling)
     falling[:-1] &= ~is_ground[1:]
     limits.BOXES.check(int(np.count_nonzero(falling)))
     for column in np.flatnonzero(falling.any(axis=0)).tolist():
@@ -95,14 +112,7 @@ def _drop(grid: Grid, enemies: Set[str], ground: Set[str]) -> None:
         cells[rows] = _index(grid, "-")
         lands = below < len(floors)
         cells[floors[below[lands]] - 1] = kinds[lands]
-
-
-def _shooters(grid: Grid) -> list[Ignored]:
-    """The top of each cannon, and of each pipe with a piranha plant."""
-    towers = _where(grid, *"T*")
-    towers[:-1] |= _where(grid, "B")[:-1] & _where(grid, "b")[1:]
-    towers[1:] &= ~towers[:-1]
-    return [Ignored(SHOOTER, rect) for rect in grids.covering(grid, towers)]
+    return int(drawn - np.count_nonzero(_where(grid, *enemies)))
 
 
 def _where(grid: Grid, *characters: str) -> NDArray[np.bool_]:

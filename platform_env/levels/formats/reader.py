@@ -44,7 +44,7 @@ def interpret(
         source_map = source_map.moved(scale=keys.tile_size / source_map.tile_size)
         source_map.tile_size = keys.tile_size  # exactly
     rules, guessed = assign_roles(source_map, keys, guess_roles)
-    terrain = assemble(source_map, rules, keys, enemies=bool(keys.enemies))
+    terrain = assemble(source_map, rules, keys)
     placed = {"spawn": keys.spawn_place, "goal": keys.goal_place}
     order = reversed(selection.ROLES)
     terrain.guessed = {r: guessed[r] for r in order if r in guessed and not placed.get(r)}

@@ -62,16 +62,17 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     source_map.notes += [f"{title!r} is read as a title, not as a row." for title in titles]
     if not is_foreign:
         _shape_mechanics(source_map, rules, selectors)
-    shooters = mario.apply_rules(source_map, rules) if is_framework else []
-    terrain = assemble(
-        source_map,
-        {marks: rules[marks.value] for marks in source_map.marks()},
-        keys,
-        enemies=not is_foreign if keys.enemies is None else keys.enemies,
-    )
-    terrain.ignored += shooters
+    if is_framework:
+        mario.apply_rules(source_map, rules)
+    terrain = assemble(source_map, {mark: rules[mark.value] for mark in source_map.marks()}, keys)
     if is_vglc:
         terrain.notes.append("The map is read as VGLC text, as it has 'X' and '-' and no '#'.")
+    # With its own ground and characters, a map is another game's, though it has 'X' and '-'.
+    if is_framework or (is_vglc and ("solid" not in selectors or used <= mario.CHARACTERS)):
+        terrain.ignored += mario.shooters(source_map.grids[0], rules)
+        terrain.tuning = {"base": mario.TUNING}
+        if keys.tuning is None:
+            terrain.notes.append(f"Its tuning is {mario.TUNING}, unless you give another.")
     terrain.is_foreign = is_foreign
     return terrain
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from platform_env.errors import InputError
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.places import Ground
@@ -89,6 +91,20 @@ def enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float
         return Box(kind, (x, top - height, width, height))
     phase = min(max((x - start) / length, 0), 1) / 2
     return Box(kind, (start, top - height, width, height), ((length, 0.0),), speed, phase)
+
+
+def kept_inside(box: Box, size: Point) -> Box:
+    """Games let enemies stray over the edge. Here they turn there, or wait if they never enter."""
+    stops = np.add(box.rect[:2], [(0.0, 0.0), *box.path])
+    inside = stops.clip(0, np.subtract(size, box.rect[2:]))
+    if not box.path or (inside == stops).all():
+        return box
+    never_enters = (stops.min(axis=0) >= size) | (stops.max(axis=0) + box.rect[2:] <= 0)
+    if never_enters.any() or (inside < 0).any():  # the second is larger than the level
+        return Box(box.kind, box.rect)
+    (x, y), path = inside[0].tolist(), map(tuple, (inside[1:] - inside[0]).tolist())
+    kept = travelling(box.kind, (x, y, *box.rect[2:]), list(path), box.speed)
+    return kept._replace(phase=box.phase) if kept.path else kept
 
 
 def _along(track: Rect, size: Point, kind: Kind, speed: float) -> Box:

@@ -1,6 +1,6 @@
 """From a map and the role of each thing in it to boxes, before the level's own keys apply."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +23,7 @@ from platform_env.levels.model import (
     Rect,
     check_size,
 )
+from platform_env.levels.ruler import Cells, Ruler
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, Marks, SourceMap
 
@@ -44,14 +45,14 @@ class Terrain:
     is_tuning_guessed: bool = False  # so a recipe's `tuning` table corrects it, key by key
     fallbacks: dict[str, float] = field(default_factory=dict)  # as Level.fallbacks
     has_edges: bool = True  # a Godot scene has none, so its right edge is no goal
+    ruler: Ruler = field(default_factory=Ruler)
+    enemies: list[Box] = field(default_factory=list)  # the map's, which are in `boxes` too
     is_foreign: bool = False  # made for another game, so a missing spawn or goal is guessed
     source_map: SourceMap | None = None  # with `rules`, for finding a box in the editor
     rules: Mapping[Marks, Rule] = field(default_factory=dict)
 
 
-def assemble(
-    source_map: SourceMap, rules: Mapping[Marks, Rule], keys: LevelKeys, *, enemies: bool
-) -> Terrain:
+def assemble(source_map: SourceMap, rules: Mapping[Marks, Rule], keys: LevelKeys) -> Terrain:
     check_size(source_map.size)
     terrain = Terrain(source_map.size, source_map.tile_size, notes=list(source_map.notes))
     terrain.source_map, terrain.rules = source_map, rules
@@ -60,9 +61,10 @@ def assemble(
         builder.add_grid(grid)
     for element in source_map.objects:
         builder.add_object(element)
-    builder.add_actors(enemies=enemies)
+    builder.add_actors()
     terrain.boxes = _with_whole_ladders(terrain.boxes)
     _check_range(terrain.boxes)
+    terrain.ruler = Ruler(source_map.origin, source_map.scale, builder.ground_cells())
     terrain.hints = left_out.hints(source_map, rules, keys, terrain.ignored)
     return terrain
 
@@ -74,6 +76,11 @@ class _Builder:
         # These are placed last, since they stand on the ground.
         roles = ["enemy", "moving"] if keys.spawn_place else ["enemy", "moving", "spawn"]
         self._actors: dict[str, list[Element]] = {role: [] for role in roles}
+        self._ground: Counter[Cells] = Counter()  # boxes to stand on, by their layer's cells
+
+    def ground_cells(self) -> Cells | None:
+        """Those of the layer with the most ground, if any is drawn in tiles."""
+        return max(self._ground, key=self._ground.__getitem__, default=None)
 
     def add_grid(self, grid: Grid) -> None:
         # Boxes that differ only in their place are merged. Each of these is by a box at NOWHERE.
@@ -107,6 +114,8 @@ class _Builder:
             rects += stamped if box.slope else shapes.joined(stamped)
             terrain.boxes += [Box(box.kind, rect, *box[2:]) for rect in rects]
             limits.BOXES.check(len(terrain.boxes))
+            if box.kind in FLOOR_KINDS:
+                self._ground[Cells(grid.origin, grid.cell_size, grid.first_cell)] += len(rects)
         for what, indexes in listed.items():
             terrain.ignored += [Ignored(what, rect) for rect in grids.merged(grid, indexes)]
             limits.BOXES.check(len(terrain.ignored))
@@ -132,9 +141,9 @@ class _Builder:
                 terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
             limits.BOXES.check(len(terrain.boxes))
 
-    def add_actors(self, *, enemies: bool) -> None:
+    def add_actors(self) -> None:
         terrain, actors, tile_size = self._terrain, self._actors, self._tile_size
-        if not enemies:
+        if not self._keys.enemies:
             rects = (shapes.bounds(element.shapes, tile_size) for element in actors["enemy"])
             terrain.ignored += [Ignored(ENEMY, rect) for rect in rects]
             actors["enemy"] = []
@@ -144,7 +153,9 @@ class _Builder:
         ground = places.Ground(terrain.boxes, terrain.size)
         for element in actors["enemy"]:
             table = self._hitboxes.tables(self._rules[element.marks])[0]
-            terrain.boxes.append(motion.enemy_box(self._cropped(element), table, ground, tile_size))
+            box = motion.enemy_box(self._cropped(element), table, ground, tile_size)
+            terrain.enemies.append(motion.kept_inside(box, terrain.size))
+        terrain.boxes += terrain.enemies
         if spawns := actors.get("spawn"):
             feet = _only_spawn([self._cropped(element) for element in spawns], tile_size)
             terrain.spawn = ground.lifted(feet, tile_size)

@@ -99,7 +99,7 @@ def test_damaged_files(tmp_path, name):
     for _ in range(ROUNDS):
         path.write_text(damaged(whole, rng), encoding="utf-8")
         try:
-            level = load_level(path, enemies=True)
+            level = load_level(path)
         except InputError as error:
             assert str(error).startswith(str(path))
             str(error).encode()

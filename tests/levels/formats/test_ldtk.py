@@ -57,8 +57,8 @@ def test_an_enemy_follows_its_field_of_points(load):
     patrol = {"__identifier": "patrol", "__type": "Array<Point>", "__value": [{"cx": 6, "cy": 2}]}
     crab = entity("Crab", 40, 48, fieldInstances=[patrol], **{"__tags": ["enemy"]})
     project = ldtk_project(ldtk_level(entities(crab), int_grid(FLOOR)))
-    assert ignored(load(project)) == [("enemy", (32, 32, 16, 16))]
-    assert Box("enemy", (32, 32, 16, 16), ((64, 0),), 24) in load(project, enemies=True).boxes
+    assert ignored(load(project, enemies=False)) == [("enemy", (32, 32, 16, 16))]
+    assert Box("enemy", (32, 32, 16, 16), ((64, 0),), 24) in load(project).boxes
 
 
 def test_a_tiles_layer_goes_by_its_tiles_tags(load):

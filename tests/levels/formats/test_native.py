@@ -95,15 +95,15 @@ def test_an_enemy_patrols_its_floor(drawing, enemy):
     assert load_level({"map": drawing}).boxes[-1] == enemy
 
 
-def test_vglc_starts_on_the_floor_and_lists_its_enemies():
+def test_vglc_starts_on_the_floor_and_has_its_enemies():
     drawing = "------\nS-----\nS-----\nS-?o--\nS-----\nS--E--\nXXXX-X"
     level = load_level({"map": drawing, "tile_size": 16})
     assert level.spawn == (24, 96)
     assert rects(level, "goal") == [(88, 0, 8, 112)]
     assert (32, 48, 16, 16) in rects(level, "solid")
-    assert (ignored(level), rects(level, "enemy")) == ([("enemy", (48, 80, 16, 16))], [])
+    assert (ignored(level), len(rects(level, "enemy"))) == ([], 1)
     assert "VGLC" in level.guesses[0]
-    assert len(rects(load_level({"map": drawing, "enemies": True}), "enemy")) == 1
+    assert ignored(load_level({"map": drawing}, enemies=False)) == [("enemy", (120, 200, 40, 40))]
 
 
 def test_a_map_with_a_legend_of_its_own():

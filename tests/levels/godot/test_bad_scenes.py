@@ -190,12 +190,12 @@ func _physics_process(delta):
 def test_damaged_files(tmp_path, name):
     """For a longer run: FUZZ_ROUNDS=20000 pytest tests/levels/godot/test_bad_scenes.py"""
     texts, rng, path = game_files(), random.Random(name), tmp_path / "a.tscn"
-    whole = load_level(write_project(tmp_path, files=texts) / "a.tscn", enemies=True)
+    whole = load_level(write_project(tmp_path, files=texts) / "a.tscn")
     changed = 0
     for _ in range(ROUNDS):
         (tmp_path / name).write_text(damaged(texts[name], rng), encoding="utf-8")
         try:
-            level = load_level(path, enemies=True)
+            level = load_level(path)
         except InputError as error:
             assert str(error).startswith(str(path))
             str(error).encode()

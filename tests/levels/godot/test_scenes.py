@@ -6,7 +6,7 @@ from support.godot import RAMP, SHELF, SQUARE, Raw, Scene, packed, write_project
 from platform_env.levels import load_level
 from platform_env.levels.listing import level_files
 from platform_env.levels.locating import editor_map
-from platform_env.levels.notes import hint
+from platform_env.levels.notes import game_notes, hint
 from platform_env.levels.recipe import recipe_text
 
 
@@ -119,8 +119,8 @@ def test_an_enemy_is_one_thing_whatever_its_areas(project):
     project.files["slime.tscn"] = slime
     project.scene.player()
     project.scene.node("Bob", "slime.tscn", position=(80, 0))
-    assert [thing.what for thing in project.load().ignored] == ["enemy"]
-    (enemy,) = (box for box in project.load(enemies=True).boxes if box.path)
+    assert [thing.what for thing in project.load(enemies=False).ignored] == ["enemy"]
+    (enemy,) = (box for box in project.load().boxes if box.path)
     assert enemy.rect[2:] == (10, 10)
 
 
@@ -299,3 +299,13 @@ def test_a_folder_lists_its_levels_and_not_their_parts(project):
     scenes = {"level": project.scene, "player": player, "ledge": bare, "menu": menu, "boxes": boxes}
     write_project(project.folder, files={f"{name}.tscn": scenes[name] for name in scenes})
     assert [path.stem for path in level_files(project.folder)] == ["boxes", "level"]
+
+
+@pytest.mark.parametrize("keys", [{}, {"tile_size": 40}])
+def test_a_place_is_named_by_the_scenes_own_coordinates(project, keys):
+    project.scene.player()
+    project.scene.area("Mystery", (100, -30), (20, 20))
+    level = project.load(**keys)
+    (floor,) = (box for box in level.boxes if box.kind == "solid")
+    assert level.place_name(floor.rect[:2]) == "(0, 0) in the editor"
+    assert "Not simulated: Mystery at (90, -40) in the editor." in game_notes(level, level.tuning)

@@ -30,7 +30,7 @@ def test_a_game_needs_no_recipe_but_for_a_goal_and_its_scripts_numbers(game):
     recipe = RECIPES / f"{game}.toml"
     keys = tomllib.loads(recipe.read_text())
     scene = (RECIPES / keys["source"]).resolve()
-    level = load_level(scene)
+    level = load_level(scene, enemies=False)
     tuning = level.tuning
     assert {box.kind for box in level.boxes} == {"solid", *kinds}
     assert sum(bool(box.path) for box in level.boxes) == movers
@@ -38,6 +38,9 @@ def test_a_game_needs_no_recipe_but_for_a_goal_and_its_scripts_numbers(game):
     assert (tuning["gravity"], tuning["fps"]) == (gravity, fps)
     assert fallback_warning(level, tuning)
     assert scene in [path.resolve() for path in level_files(SHARED / f"godot-{game}")]
+
+    walkers = len(load_level(scene).boxes) - len(level.boxes)
+    assert walkers == sum(thing.what == "enemy" for thing in level.ignored)
 
     assert keys.keys() == {"source", "tuning"} | ({"goal"} - kinds)
     told = load_level(recipe)

@@ -54,6 +54,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         given = keys.tuning or {}
         terrain.notes += guessed.sentences(given)
         terrain.fallbacks = {k: v for k, v in guessed.fallbacks.items() if k not in given}
+    terrain.ruler = terrain.ruler._replace(cells=None)  # its rulers and Inspector count pixels
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain
 
