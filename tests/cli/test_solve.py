@@ -65,7 +65,7 @@ def test_the_route_saves_as_a_replay(cli, tmp_path):
 
 def test_ignored_things_are_a_caveat(cli, tmp_path):
     (tmp_path / "a.txt").write_text("------\n------\n---E--\nXXXXXX\n")
-    finished = cli("solve", "--level", "a.txt", "--json")
+    finished = cli("solve", "--level", "a.txt", "--level-set", "enemies=false", "--json")
     assert "enem" in finished.json["caveats"][0]
     assert finished.json["caveats"][0] in finished.err
 
