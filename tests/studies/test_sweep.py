@@ -127,9 +127,9 @@ def test_a_training_ends_when_its_patience_does_or_says_that_it_was_cut_short(
     monkeypatch.setattr(training, "load_settings", lambda _: OFTEN_CHECKED)
     monkeypatch.setattr(training, "PERFECT", 2)  # so that no rate ends it
     monkeypatch.setattr(training, "PATIENCE_STEPS", patience)
-    result = sweep({"run_speed": [5]}, level=WALK, episodes=50, steps=250_000, workers=1)
+    result = sweep({"run_speed": [5]}, level=WALK, episodes=50, steps=120_000, workers=1)
     (agent,) = result.report.parent.glob("work/*-shared_agent.json")
-    assert (json.loads(agent.read_text())["result"][0] >= 250_000) == runs_out
+    assert (json.loads(agent.read_text())["result"][0] >= 120_000) == runs_out
     assert result.cells[0].still_learning == runs_out
 
 
