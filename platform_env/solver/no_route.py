@@ -4,15 +4,16 @@ from dataclasses import replace
 from itertools import compress
 
 from platform_env.sim.records import KILLED
-from platform_env.solver.diagnosis import gaps, left_out
+from platform_env.solver.diagnosis import barriers, gaps, left_out
 from platform_env.solver.diagnosis.reachability import Reachability
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
 from platform_env.solver.search.best_first import OutOfBudgetError
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
-from platform_env.solver.solution import LeftOut, Miss, Solution
+from platform_env.solver.solution import Barrier, LeftOut, Miss, Solution
 
 KINDS_NAMED = 4  # of the things left out, after the first
+LEAST_MISS = 0.01  # px that a sentence gives as a number
 
 
 def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None) -> Solution:
@@ -29,30 +30,34 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
         states=searches.budget.nodes_searched,
     )
     if ended and not searches.proof:
-        reason = f"The {ended} ended before a route was found or ruled out.{_how_far(solution)}"
+        reason = f"The {ended} ended before a route was found or ruled out."
+        reason += _how_far(game, solution)
         return replace(solution, verdict="unknown", reason=reason, cause="budget")
     assert reach and searches.reachability
     if all(game.play([action]).outcome == KILLED for action in game.actions):
+        spawn = barriers.named(game, "spawn", game.level.spawn)
         reason = (
-            "There is no route: the spawn at ({:g}, {:g}) touches a hazard, so the player dies on "
-            "the first frame. Move the spawn.".format(*game.level.spawn)
+            f"There is no route: {spawn.name} touches a hazard, so the player dies on the first "
+            "frame. Move the spawn."
         )
-        return replace(solution, reason=reason, nearest_miss=None)
+        barrier = barriers.named(game, "hazard", game.level.spawn)
+        return replace(solution, reason=reason, nearest_miss=None, barrier=barrier)
 
-    details = _how_far(solution)
+    barrier, why = _first_barrier(searches, solution), ""
     if gap := gaps.gap_at(game, searches.reachability.nearest):
-        details = (
-            f" The body is {gap.body:g} px {gap.direction}, and doesn't fit the {gap.size:g} px "
-            f"gap at ({gap.x:.0f}, {gap.y:.0f}), which is on the shortest way to the goal.{details}"
-        )
+        barrier = barriers.named(game, f"{gap.size:g} px gap", (gap.x, gap.y))
+        why = f": the body is {gap.body:g} px {gap.direction}, and doesn't fit"
         too_large = Miss(round(gap.body - gap.size, 4), "gap", gap.x, gap.y, 0.0, 0.0)
         solution = replace(solution, nearest_miss=solution.nearest_miss or too_large)
-    shut = _shut_door(game, searches.reachability)
-    details = shut + details
+    elif shut := _shut_door(game, searches.reachability):
+        barrier, key = shut
+        why = f", which stays shut: the player doesn't get to {key.name}"
+    solution = replace(solution, barrier=barrier)
+    details = f" The first thing in the way is {barrier.name}{why}.{_how_far(game, solution)}"
     miss = solution.nearest_miss
     stuck_at = (miss.x, miss.y) if miss else reach.furthest
     if things := left_out.within_reach(game, searches.reachability, stuck_at):
-        reason = _left_out_in_words(things) + details
+        reason = _left_out_in_words(game, things) + details
         return replace(
             solution,
             verdict="unknown",
@@ -61,7 +66,22 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
             cause="left_out",
             left_out=things,
         )
-    return replace(solution, reason=_grounds(searches, blames_jump=not (gap or shut)) + details)
+    return replace(solution, reason=_grounds(searches, blames_jump=not why) + details)
+
+
+def _first_barrier(searches: CoarseToFine, solution: Solution) -> Barrier:
+    game, miss = searches.game, solution.nearest_miss
+    assert solution.reach
+    if miss and miss.what != "goal":
+        return barriers.missed(game, miss)
+    feet = solution.reach.furthest
+    if ahead := barriers.ahead_of(game, feet):
+        return ahead
+    if searches.ran_late and searches.proof != "bound" and miss and abs(miss.dx) > abs(miss.dy):
+        return Barrier(f"the time limit of {game.level.time_limit_seconds:g} s", *feet)
+    goal = barriers.goal_from(game, feet)
+    is_above = miss and -miss.dy > abs(miss.dx)
+    return replace(goal, name=f"the {'height of' if is_above else 'way to'} {goal.name}")
 
 
 def _grounds(searches: CoarseToFine, *, blames_jump: bool) -> str:
@@ -82,47 +102,44 @@ def _grounds(searches: CoarseToFine, *, blames_jump: bool) -> str:
     )
 
 
-def _shut_door(game: Game, reachability: Reachability) -> str:
-    """A sentence on a door that the player gets to, and never opens; or nothing."""
+def _shut_door(game: Game, reachability: Reachability) -> tuple[Barrier, Barrier] | None:
+    """A door that the player gets to and never opens, and its key."""
     level = game.level
     missing = [name for bit, name in enumerate(level.key_names) if not reachability.keys >> bit & 1]
     doors = [box for box in level.boxes if box.kind == "door" and box.name in missing]
     for door in compress(doors, reachability.gets_to([door.rect for door in doors])):
         key = next(box for box in level.boxes if box.kind == "key" and box.name == door.name)
-        name = f"{door.name!r} " if door.name else ""
+        name = f" {door.name!r}" if door.name else ""
         return (
-            f" The door {name}at ({door.rect[0]:.0f}, {door.rect[1]:.0f}) stays shut: "
-            f"the player doesn't get to its key at ({key.rect[0]:.0f}, {key.rect[1]:.0f})."
+            barriers.named(game, f"door{name}", (door.rect[0], door.rect[1])),
+            barriers.named(game, "key", (key.rect[0], key.rect[1])),
         )
-    return ""
+    return None
 
 
-def _left_out_in_words(things: tuple[LeftOut, ...]) -> str:
-    first, *others = things
+def _left_out_in_words(game: Game, things: tuple[LeftOut, ...]) -> str:
+    first, *others = (f"{t.what} at {game.level.place_name((t.x, t.y))}" for t in things)
     words = (
         "No route was found, but the player can get to something that is not simulated and might "
-        f"lead on: {_with_place(first)}."
+        f"lead on: {first}."
     )
     if others:
         more = len(others) - KINDS_NAMED
-        named = ", ".join(map(_with_place, others[:KINDS_NAMED]))
+        named = ", ".join(others[:KINDS_NAMED])
         words += f" It also gets to {named}{f' and {more:,} more' * (more > 0)}."
     return words
 
 
-def _with_place(thing: LeftOut) -> str:
-    return f"{thing.what} at ({thing.x:.0f}, {thing.y:.0f})"
-
-
-def _how_far(solution: Solution) -> str:
+def _how_far(game: Game, solution: Solution) -> str:
     reach, miss = solution.reach, solution.nearest_miss
-    words = " The player gets as far as ({:.0f}, {:.0f}).".format(*reach.furthest) if reach else ""
-    if miss is None:
-        return words
-    pixels = f"{round(miss.pixels, 2):g} px"
-    how = {
-        "goal": f"misses the goal by {pixels}",
-        "ledge": f"misses a ledge on the way by {pixels}",
-        "hazard": f"is {pixels} too low to clear a hazard",
-    }.get(miss.what, f"misses a {miss.what} by {pixels}")
-    return f"{words} At ({miss.x:.0f}, {miss.y:.0f}) it {how}."
+    if reach is None:
+        return ""
+    words = f" The player gets as far as {game.level.place_name(reach.furthest)}"
+    if miss is None or miss.what == "gap" or not barriers.is_near(game, miss):
+        return f"{words}."
+    thing = barriers.missed(game, miss).name
+    thing = "it" if solution.barrier and solution.barrier.name.endswith(thing) else thing
+    pixels = f"{round(miss.pixels, 2):g}" if miss.pixels >= LEAST_MISS else f"under {LEAST_MISS}"
+    if miss.what == "hazard":
+        return f"{words}, and is {pixels} px too low to clear {thing}."
+    return f"{words}, and misses {thing} by {pixels} px."

@@ -1,6 +1,8 @@
 """A winning list of actions, replayed, and the jumps along it."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import starmap, zip_longest
 
@@ -11,7 +13,7 @@ from platform_env.sim.records import WON, Array
 from platform_env.solver.game import Game
 from platform_env.solver.search.best_first import Waypoint
 from platform_env.solver.search.records import PLACE_WAYPOINT
-from platform_env.solver.solution import Jump, Solution
+from platform_env.solver.solution import Jump, Solution, jump_name
 
 FAR_SECONDS = 1.0  # along a long way with no jump, this far past a landing shows that it worked
 DAWDLE_SECONDS = 2.0  # by which another way may fall behind this one
@@ -35,20 +37,28 @@ class Route:
 
     def solution(self, frame_skip: int, states: int, windows: Sequence[range] = ()) -> Solution:
         """`windows` are those of its jumps, if they were counted."""
-        fps, jumps = self.game.fps, tuple(starmap(self._jump, zip_longest(self.take_offs, windows)))
+        fps, jumps = self.game.fps, tuple(self._jumps(windows))
         count = {0: "no jumps", 1: "1 jump"}.get(len(jumps), f"{len(jumps)} jumps")
         reason = f"A route wins in {len(self.actions) / fps:.1f} s, with {count}."
         if windows:
             frames = min(map(len, windows))
             tightest = next(jump for jump in jumps if jump.window_frames == frames)
+            name = jump_name(tightest.kind, tightest.place)
             reason += (
                 f" The tightest window is {frames} frame{'s' * (frames != 1)} "
-                f"({1000 * frames / fps:.0f} ms), at ({tightest.x:.0f}, {tightest.y:.0f})."
+                f"({1000 * frames / fps:.0f} ms), at the {name}."
             )
         actions = tuple(self.actions.tolist())
         return Solution(
             "beatable", True, reason, actions, jumps, frame_skip=frame_skip, states=states
         )
+
+    def _jumps(self, windows: Sequence[range]) -> Iterator[Jump]:
+        passes = Counter[str]()
+        for jump in starmap(self._jump, zip_longest(self.take_offs, windows)):
+            place = self.game.level.place_name((jump.x, jump.y))
+            passes[place] += 1
+            yield replace(jump, place=place + f" (pass {passes[place]})" * (passes[place] > 1))
 
     def _jump(self, frame: int, window: range | None) -> Jump:
         before, after = self.players[frame], self.players[frame + 1]

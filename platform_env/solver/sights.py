@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from platform_env.levels.model import Point, Rect
 from platform_env.sim.jump_card import measure_jump
+from platform_env.solver.diagnosis.barriers import is_near
 from platform_env.solver.game import Game
 from platform_env.solver.solution import Solution
 
@@ -35,13 +36,13 @@ class Sights:
     arc: tuple[Pixel, ...]  # of the full jump, from its take-off
     jump: FullJump
     furthest: Pixel | None  # without a route, the standing place that is nearest the goal
-    miss: tuple[Pixel, ...] | None  # where the player was, and where it had to be
+    miss: tuple[Pixel, ...] | None  # where the player was; where it had to be, or what stops it
     left_out: tuple[Unsimulated, ...]
 
 
 def sights_of(game: Game, solution: Solution) -> Sights:
     jump = measure_jump(game.tuning, game.level.tile_size)
-    miss, reach = solution.nearest_miss, solution.reach
+    reach = solution.reach
     players = game.play(solution.actions).players[::2] if solution.actions else ()
     return Sights(
         game.body,
@@ -50,9 +51,18 @@ def sights_of(game: Game, solution: Solution) -> Sights:
         _pixels([(0, 0), *((frame.x, frame.y) for frame in jump.frames)]),
         FullJump(jump.height, jump.distance, jump.air_frames),
         _pixels([reach.furthest])[0] if reach else None,
-        _pixels([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)]) if miss else None,
+        _shortfall(game, solution),
         tuple(Unsimulated(thing.what, thing.rect) for thing in solution.left_out),
     )
+
+
+def _shortfall(game: Game, solution: Solution) -> tuple[Pixel, ...] | None:
+    miss, barrier = solution.nearest_miss, solution.barrier
+    if miss and is_near(game, miss):
+        return _pixels([(miss.x, miss.y), (miss.x + miss.dx, miss.y + miss.dy)])
+    if barrier and solution.reach:
+        return _pixels([solution.reach.furthest, (barrier.x, barrier.y)])
+    return None
 
 
 def _pixels(places: Iterable[Point]) -> tuple[Pixel, ...]:

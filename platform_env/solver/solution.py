@@ -17,6 +17,21 @@ class Jump:
     kind: Literal["ground", "wall", "air", "ladder"]
     window_frames: int | None = None  # None if not counted
     window_start: int | None = None  # the first of those frames
+    place: str = ""  # where it takes off, as the editor counts; no other jump of its route has it
+
+
+def jump_name(kind: str | None, place: str) -> str:
+    """What every sentence, table and picture calls a jump."""
+    return f"{kind} jump from {place}" if kind not in (None, "ground") else f"jump from {place}"
+
+
+@dataclass(frozen=True)
+class Barrier:
+    """The first thing that bars the way to the goal."""
+
+    name: str  # such as "the ledge at column 16, row 7"
+    x: float
+    y: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +81,7 @@ class Solution:
     actions: tuple[int, ...] = field(default=(), repr=False)  # one for each frame
     jumps: tuple[Jump, ...] = ()
     nearest_miss: Miss | None = None
+    barrier: Barrier | None = None
     reach: Reach | None = None
     frame_skip: int = 1
     states: int = 0  # how many were searched
@@ -95,6 +111,7 @@ class Solution:
             "jumps": [asdict(jump) for jump in self.jumps],
             "tightest_window": self.tightest_window,
             "nearest_miss": self.nearest_miss and asdict(self.nearest_miss),
+            "barrier": self.barrier and asdict(self.barrier),
             "reach": reach,
             "left_out": [asdict(thing) for thing in self.left_out],
         }

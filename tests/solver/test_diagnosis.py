@@ -11,7 +11,11 @@ from support.solving import FLOOR, ledge
 
 from platform_env import load_level, solve
 from platform_env.expert import Analysis
+from platform_env.sim.actions import JUMP, NOTHING, RIGHT
+from platform_env.solver.game import Game
+from platform_env.solver.route import Route
 from platform_env.solver.search import kernels
+from platform_env.tuning import Tuning
 
 FAULTS = Path(__file__).with_name("faults")
 
@@ -23,7 +27,8 @@ def test_a_miss_is_not_measured_through_a_wall():
     # From the floor at 512 the feet rise 152 px, and the spikes' top is at 320.
     assert 768 - 25 / 2 - 32 <= miss.x <= 768 - 25 / 2
     assert miss.pixels == pytest.approx(512 - 152.1 - 320, abs=0.1)
-    assert "too low to clear a hazard" in solution.reason
+    assert "px too low to clear it." in solution.reason
+    assert solution.barrier.name.startswith("the hazard at ")
 
 
 def test_a_goal_behind_a_wall_is_no_near_miss():
@@ -46,10 +51,48 @@ def test_a_bed_of_spikes_is_missed_where_the_jump_comes_down():
     assert 35 <= miss.pixels <= 50
 
 
+def over(things, floor, *above, **keys):
+    """The spawn is at column 2, and the floor is the last row of eight."""
+    sky = ["." * len(floor)] * (6 - len(above))
+    row = f".S{things}".ljust(len(floor) - 1, ".") + "G"
+    return {
+        "map": "\n".join([*sky, *(each.ljust(len(floor), ".") for each in above), row, floor])
+    } | keys
+
+
+@pytest.mark.parametrize(
+    ("level", "name"),
+    [
+        (over("", "#####..........#####........###"), "the ledge at column 16, row 8"),
+        (over("", "#####" + "." * 25 + "###"), "the gap at column 6, row 8"),
+        (over("...." + "^" * 14, "#" * 34), "the hazard at column 7, row 7"),
+        (over("..#", "######.........##", *["....#"] * 5), "the ledge at column 5, row 2"),
+        (over("..#", "#" * 9, *["....#"] * 6, ceiling=True), "the wall at column 5, row 7"),
+        (over("", "#" * 40, time_limit_seconds=1), "the time limit of 1 s"),
+        (
+            {"map": "...G\n" + "....\n" * 6 + "S...\n####"},
+            "the height of the goal at column 4, row 1",
+        ),
+    ],
+)
+def test_the_first_thing_in_the_way_is_named_as_the_editor_counts(level, name):
+    solution = solve(level)
+    assert solution.barrier.name == solution.to_dict()["barrier"]["name"] == name
+    assert f"The first thing in the way is {name}." in solution.reason
+    assert "misses the goal" not in solution.reason  # by the length of the level
+
+
+@pytest.mark.parametrize(("over_by", "words"), [(0.001, "under 0.01"), (0.25, "0.25")])
+def test_no_miss_is_by_nothing(over_by, words):
+    assert f"misses it by {words} px." in solve(ledge(138 + over_by)).reason
+
+
 def test_a_body_too_wide_for_a_shaft():
     solution = solve(FAULTS / "body-too-wide.toml")
     assert (solution.verdict, solution.exact) == ("no_route", True)
-    assert "44 px wide, and doesn't fit the 40 px gap at (220, 140)" in solution.reason
+    assert (
+        "the 40 px gap at column 6, row 4: the body is 44 px wide, and doesn't" in solution.reason
+    )
     assert "jump" not in solution.reason
     assert (solution.nearest_miss.what, solution.nearest_miss.pixels) == ("gap", 4)
     assert solve(FAULTS / "body-too-wide.toml", {"width": 39, "height": 39}).verdict == "beatable"
@@ -57,7 +100,7 @@ def test_a_body_too_wide_for_a_shaft():
 
 def test_a_body_too_high_for_a_tunnel():
     level = {"map": "....##...\n" * 6 + ".S......G\n#########"}
-    assert "60 px high, and doesn't fit the 40 px gap" in solve(level).reason
+    assert "the 40 px gap at column 5, row 7: the body is 60 px high" in solve(level).reason
     assert solve(level, {"height": 40}).verdict == "beatable"
 
 
@@ -71,7 +114,7 @@ def test_a_gap_that_leads_nowhere_is_not_blamed():
 def test_a_spawn_that_touches_a_hazard():
     solution = solve(load_level(FAULTS / "spawn-on-spikes.toml", spawn=[140.5, 120]))
     assert (solution.verdict, solution.exact, solution.nearest_miss) == ("no_route", True, None)
-    assert "the spawn at (140.5, 120) touches a hazard" in solution.reason
+    assert "the spawn at column 4, row 4 touches a hazard" in solution.reason
     assert solve(load_level(FAULTS / "spawn-on-spikes.toml", spawn=[140, 120])).actions
 
 
@@ -132,3 +175,11 @@ def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
     solution = analysis.found
     assert (solution.verdict, solution.cause) == ("unknown", "budget")
     assert 0.5 < now[0] < 0.75
+
+
+def test_two_jumps_from_one_place_have_two_names():
+    game = Game(load_level({"map": "......\n" * 5 + ".S...G\n######"}), Tuning("classic"))
+    hops = [*[JUMP, *[NOTHING] * 60] * 2, *[RIGHT] * 60]
+    actions = hops[: len(game.play(hops).players) - 1]
+    jumps = Route(game, actions).solution(1, 0).jumps
+    assert [jump.place for jump in jumps] == ["column 2, row 7", "column 2, row 7 (pass 2)"]

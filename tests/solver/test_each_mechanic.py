@@ -127,7 +127,8 @@ def test_the_miss_may_be_of_something_that_leads_on(what, details):
     solution = solve(level)
     assert (solution.verdict, solution.exact) == ("no_route", True)
     assert (solution.nearest_miss.what, solution.nearest_miss.pixels) == (what, 7)
-    assert f"misses a {what} by 7 px" in solution.reason
+    assert solution.barrier.name.startswith(f"the {what} at ")
+    assert "misses it by 7 px" in solution.reason
 
 
 def test_a_slope_that_was_walked_is_no_near_miss():
@@ -145,7 +146,7 @@ def test_a_door_whose_key_is_out_of_reach_is_named():
     assert verdict(locked(197)) == ("beatable", True)
     solution = solve(locked(203))
     assert (solution.verdict, solution.exact) == ("no_route", True)
-    assert "The door 'red' at (400, 0) stays shut" in solution.reason
+    assert "the door 'red' at (400, 0), which stays shut" in solution.reason
     assert (solution.nearest_miss.what, solution.nearest_miss.pixels) == ("key", 5)
 
 

@@ -105,7 +105,7 @@ def test_the_picture_opens_on_the_miss_and_zooms(browser, two_levels):
 
     with opened(browser, two_levels) as page:
         page.click(".cell[title='gravity 0.5, jump_speed 10']")
-        miss = re.search(r"At \((\d+), (\d+)\)", page.inner_text(".reason"))
+        miss = re.search(r"the ledge at \((\d+), (\d+)\)", page.inner_text(".reason"))
         assert is_in_view(page, *map(int, miss.groups()))
         assert not is_in_view(page, *load_level("gaps").spawn)
         before = width()

@@ -63,8 +63,9 @@ def command(
 def _in_words(name: str, solution: "Solution") -> str:
     lines = [f"{name}: {solution.verdict}", solution.reason]
     if solution.jumps:
-        lines += ["", "jump  from    frame       x       y  window (frames)"]
+        lines += ["", "jump  from    frame       x       y  window (frames)  place"]
     for number, jump in enumerate(solution.jumps, start=1):
         place = f"{jump.frame:>6} {jump.x:>7.0f} {jump.y:>7.0f}"
-        lines.append(f"{number:>4}  {jump.kind:<6} {place}  {jump.window_frames or '-':>6}")
+        window = jump.window_frames or "-"
+        lines.append(f"{number:>4}  {jump.kind:<6} {place}  {window:>15}  {jump.place}")
     return "\n".join(lines)
