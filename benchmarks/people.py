@@ -1,9 +1,10 @@
 """Fit `first_try_rate` to people's plays of half the levels, and test it on the other half.
 
-python benchmarks/people.py FOLDER [--routes FILE] [--fit-only]
+python benchmarks/people.py FOLDER [--sample N] [--routes FILE]
 
-FOLDER holds PCG Arena's data, as docs/first-try.md describes. The expert plays every level, which
-is slow, so --routes keeps its routes and rates for the next run.
+FOLDER holds PCG Arena's data, as docs/first-try.md describes. The expert takes seconds for each
+of its 561 levels, so --routes keeps the routes and rates for the next run. With --sample, the expert
+plays only N held-out levels, and the others get the solver's route and the sample's mean rate.
 """
 
 import argparse
@@ -19,16 +20,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, stats
 
-from platform_env import Tuning, load_level
 from platform_env.agents.expert import play_expert
 from platform_env.expert import Analysis, NoPlanError
 from platform_env.expert.first_try import LAPSES, FirstTry, exposures, first_try
 from platform_env.expert.passing import STEP_TILES, passage
 from platform_env.sim.records import WON
-from platform_env.solver.game import Game
 
 TILE, STRETCH = 16, 32  # px of the plays; deaths are placed to the nearest stretch
 TIMING_ERROR_MS, EPISODES = 36, 200
+SOLVER_SECONDS = 2  # for a level outside the sample
 PLACES_SHOWN, NEAR_TILES = 3, 3
 BLUR_TILES = 1  # a death counts for the route this far around it, since its x is where it ended
 FLOOR_RATE = 1e-3  # per tile, so that one death that nothing explains doesn't decide the fit
@@ -73,8 +73,9 @@ def count_gaps(path: Path) -> int:
     return len(re.findall("o+", pits))
 
 
-def expert_run(level, tuning) -> dict:
-    analysis, seed = Analysis(level, tuning), np.random.SeedSequence(0)
+def expert_run(analysis: Analysis) -> dict:
+    """Its rate and its route, or nothing if it has no plan."""
+    seed = np.random.SeedSequence(0)
     try:
         attempts = play_expert(analysis, TIMING_ERROR_MS, episodes=EPISODES, seed=seed)
     except NoPlanError:
@@ -83,24 +84,36 @@ def expert_run(level, tuning) -> dict:
     return {"rate": float(np.mean(attempts.rollouts.outcomes == WON)), "actions": actions}
 
 
-def measure(folder: Path, plays: dict, routes: Path | None) -> list[Played]:
-    tuning, levels = Tuning(folder / "mario-ai.toml"), []
-    known = json.loads(routes.read_text("utf-8")) if routes and routes.exists() else {}
+def analysis_of(folder: Path, name: str, **budget: float) -> Analysis:
+    return Analysis(folder / "levels" / f"{name}.txt", folder / "mario-ai.toml", **budget)
+
+
+def expert_runs(folder: Path, names: list[str], routes: Path | None) -> dict[str, dict]:
+    runs = json.loads(routes.read_text("utf-8")) if routes and routes.exists() else {}
+    for name in (name for name in names if name not in runs):
+        runs[name] = expert_run(analysis_of(folder, name))
+        if routes:
+            routes.write_text(json.dumps(runs), "utf-8")
+    return {name: runs[name] for name in names}
+
+
+def measure(folder: Path, plays: dict, runs: dict[str, dict]) -> dict[str, Played]:
+    """The levels that have a rate."""
+    levels, mean_rate = {}, np.mean([run["rate"] for run in runs.values() if run])
     for name, deaths in plays.items():
-        path = folder / "levels" / f"{name}.txt"
-        level = load_level(path)
-        if name not in known:
-            known[name] = expert_run(level, tuning)
-            if routes:
-                routes.write_text(json.dumps(known), "utf-8")
-        if run := known[name]:
-            game = Game(level, tuning)
-            route, estimate = passage(game, run["actions"]), first_try(game, run["actions"])
-            scale = TILE / level.tile_size
-            places = tuple(place._replace(x=place.x * scale) for place in estimate.places)
-            estimate = estimate._replace(places=places)
-            rest = (estimate, route.x * scale, exposures(route))
-            levels.append(Played(deaths, count_gaps(path), run["rate"], *rest))
+        analysis = analysis_of(folder, name, seconds=SOLVER_SECONDS)
+        run = runs[name] if name in runs else {"rate": mean_rate, "actions": analysis.found.actions}
+        if actions := run.get("actions"):
+            game, scale = analysis.game, TILE / analysis.game.level.tile_size
+            route, (survival, places) = passage(game, actions), first_try(game, actions)
+            levels[name] = Played(
+                deaths,
+                count_gaps(folder / "levels" / f"{name}.txt"),
+                run["rate"],
+                FirstTry(survival, tuple(place._replace(x=place.x * scale) for place in places)),
+                route.x * scale,
+                exposures(route),
+            )
     return levels
 
 
@@ -185,23 +198,28 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--routes", type=Path)
-    parser.add_argument("--fit-only", action="store_true", help="leave the other half unseen")
+    parser.add_argument("--sample", type=int)
     arguments = parser.parse_args()
-    plays = read_plays(arguments.folder)
-    for held_out in (False,) if arguments.fit_only else (False, True):
-        half = {name: each for name, each in plays.items() if is_held_out(name) == held_out}
-        levels = measure(arguments.folder, half, arguments.routes)
-        rated = [death for level in levels for death in level.deaths]
-        every = [death for deaths in half.values() for death in deaths]
+    folder, plays = arguments.folder, read_plays(arguments.folder)
+    held_out = sorted(filter(is_held_out, plays), key=lambda name: zlib.crc32(name.encode()))
+    sample = held_out[: arguments.sample] if arguments.sample else list(plays)
+    levels = measure(folder, plays, expert_runs(folder, sample, arguments.routes))
+
+    def rated(title: str, names: list[str]) -> list[Played]:
+        others = [death for name in names if name not in levels for death in plays[name]]
+        found = [levels[name] for name in names if name in levels]
         print(
-            f"{'Held out' if held_out else 'Fitted'}: {len(levels)} of {len(half)} levels have a "
-            f"rate, with {len(rated)} plays. People won {every.count(None) - rated.count(None)} "
-            f"of the other {len(every) - len(rated)}."
+            f"{title}: {len(found)} of {len(names)} levels have a rate, with "
+            f"{sum(len(level.deaths) for level in found)} plays. People won "
+            f"{others.count(None)} of the other {len(others)}."
         )
-        if not held_out:
-            in_use = [lapse.per_tile for lapse in LAPSES]
-            print(f"  rates per tile: fitted {fit(levels).round(4).tolist()}, in use {in_use}")
-        is_met = report(levels)
+        return found
+
+    rates = fit(rated("Fitted", [name for name in plays if not is_held_out(name)]))
+    print(f"  rates per tile: {rates.round(4).tolist()}; in use: {[it.per_tile for it in LAPSES]}")
+    if arguments.sample:
+        report(rated("Held out, and played by the expert", sample))
+    is_met = report(rated("Held out", held_out))
     print("The targets are met." if is_met else "A target is missed.")
     return not is_met
 
