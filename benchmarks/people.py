@@ -3,7 +3,7 @@
 python benchmarks/people.py FOLDER [--sample N] [--routes FILE]
 
 FOLDER holds PCG Arena's data, as docs/first-try.md describes. The expert takes seconds for each
-of its 561 levels, so --routes keeps the routes and rates for the next run. With --sample, the expert
+of its 561 levels, so --routes keeps the routes and rates for the next run. With --sample, it
 plays only N held-out levels, and the others get the solver's route and the sample's mean rate.
 """
 
@@ -102,7 +102,8 @@ def measure(folder: Path, plays: dict, runs: dict[str, dict]) -> dict[str, Playe
     levels, mean_rate = {}, np.mean([run["rate"] for run in runs.values() if run])
     for name, deaths in plays.items():
         analysis = analysis_of(folder, name, seconds=SOLVER_SECONDS)
-        run = runs[name] if name in runs else {"rate": mean_rate, "actions": analysis.found.actions}
+        if (run := runs.get(name)) is None:
+            run = {"rate": mean_rate, "actions": analysis.found.actions}
         if actions := run.get("actions"):
             game, scale = analysis.game, TILE / analysis.game.level.tile_size
             route, (survival, places) = passage(game, actions), first_try(game, actions)

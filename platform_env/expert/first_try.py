@@ -20,9 +20,9 @@ class Lapse(NamedTuple):
 
 # benchmarks/people.py fits the rates to people's plays.
 LAPSES = (
-    Lapse(("gap", "hazard"), 1, 0.0255),
-    Lapse(("enemy",), 3, 0.0136),
-    Lapse(("gap", "hazard", "enemy"), 10, 0.0036),
+    Lapse(("gap", "hazard"), 1, 0.0257),
+    Lapse(("enemy",), 3, 0.0133),
+    Lapse(("gap", "hazard", "enemy"), 10, 0.0027),
 )
 
 
