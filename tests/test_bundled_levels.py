@@ -6,6 +6,7 @@ import sys
 from itertools import groupby
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from support.solving import wins
@@ -30,6 +31,14 @@ MINDLESS = {
 def test_the_stored_route_wins(name):
     actions, frames = np.transpose(json.loads(ROUTES.read_text())[name])
     assert wins(name, None, actions.repeat(frames))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_shaped_reward_never_charges_much_for_the_stored_route(name):
+    actions, frames = np.transpose(json.loads(ROUTES.read_text())[name])
+    env = gym.make("PlatformEnv-v1", level=name, frame_skip=1)
+    env.reset(seed=0)
+    assert np.cumsum([env.step(action)[1] for action in actions.repeat(frames)]).min() > -1.5
 
 
 @pytest.mark.parametrize("name", NAMES)

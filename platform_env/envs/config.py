@@ -24,6 +24,8 @@ from platform_env.sim.observations.observer import Observer
 from platform_env.sim.reset import at_range_end
 from platform_env.sim.reward import shaping_notes
 from platform_env.sim.settings import Settings, one_or_more
+from platform_env.sim.weakest_jump import weakest_jump
+from platform_env.sim.world.field_jump import FieldJump
 from platform_env.sim.world.level_sets import DEFAULT_TUNING, LevelList, LevelSet
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning, load_tuning
@@ -128,19 +130,24 @@ class EnvConfig:
         """`with_progress` measures progress even for the sparse reward."""
         with_distances = with_progress or self.settings.shaped
         size = whole_number("num_envs", size, 1, MAX_SIZE)
+        knows_jump = with_distances and bool(self.levels) and VERSIONS[self.version].knows_jump
         compile_ahead(
             *needed_kernels.to_start(with_distances=with_distances),
             *needed_kernels.to_observe(size, self.settings),
-            needed_kernels.to_step(size),
+            *map(needed_kernels.to_step, {size, 1} if knows_jump else {size}),
             *([generate] if self.procedural else []),
         )
         if self.procedural is None:
-            levels: LevelSet = LevelList(self.levels, with_distances)
+            jump_on = self._weakest_jump if knows_jump else None
+            levels: LevelSet = LevelList(self.levels, with_distances, jump_on)
         else:
             levels = ProceduralLevels(size, with_distances, self.procedural)
         batch = Batch(size, levels, self.settings)
         batch.action_count = self.actions
         return batch
+
+    def _weakest_jump(self, level: Level) -> FieldJump:
+        return weakest_jump(level, self.tunings_of(level), self.settings)
 
     def tunings_of(self, level: Level) -> tuple[Tuning, ...]:
         """The tunings that a level is played with, before any ranges."""

@@ -21,6 +21,7 @@ class Version0(Version):
     default_reward = "sparse"
     most_actions = ACTION_COUNT
     measures_progress = False
+    knows_jump = False
 
     def settings(self, settings: Settings) -> Settings:
         return dataclasses.replace(settings, shows_mechanics=False, keeps_levels=True)

@@ -17,6 +17,7 @@ class Version:
     default_reward = "shaped"
     most_actions = ACTION_COUNTS[-1]
     measures_progress = True  # for `info`, even when the reward is sparse
+    knows_jump = True  # the way to a given level's goal rises and crosses only as the tuning can
 
     def settings(self, settings: Settings) -> Settings:
         return dataclasses.replace(settings, shows_mechanics=True, keeps_levels=False)

@@ -277,6 +277,12 @@ class Layout:
     spawn_distance_dropping: Float  # the same, with `drop_through`
     field_drops: Flag  # it has layers for `drop_through`
     field_limits_jumps: Flag
+    # The jump that the way keeps to, as a FieldJump has it. All are 0 for a generous jump.
+    field_jump_height: Float32
+    field_jump_reach: Float32
+    field_body_height: Float32
+    field_off_walls: Flag
+    field_off_enemies: Flag
     key_stop: Int
     checkpoint_stop: Int
     launch_first: Int

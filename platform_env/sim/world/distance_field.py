@@ -13,6 +13,7 @@ from platform_env.levels import Level
 from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.jit.compiling import allocating_kernel, inlined, kernel, outlined
 from platform_env.sim.records import (
+    EPSILON,
     Array,
     Array1,
     Array2,
@@ -28,9 +29,12 @@ from platform_env.sim.world.flood_fill import (
     clear_marks,
     columns_of,
     flood,
+    limit_crossing,
     limit_rising,
     mark_boxes,
+    mark_take_offs,
     rows_between,
+    rows_touching,
 )
 
 FIELD_CELL_TILES = 0.5
@@ -38,7 +42,7 @@ MAX_LAYER_CELLS = 2_000_000  # past this, the cells are made larger
 # Past either of these, the doors of further keys count as open.
 MAX_FIELD_KEYS = 8
 MAX_CELLS_FOR_KEYS = 8_000_000
-# The heights of jump that the way is tried with, on a level with springs, ladders or doors.
+# The heights of generous jump that are tried, on a level with springs, ladders or doors.
 JUMP_TILES = (4.0, 8.0)
 NO_ROUTE = np.empty((0, 3))
 
@@ -102,10 +106,12 @@ def cells_from_spawn(physics: Physics, level: Layout) -> float:
 def cells_from_player(player: Player, physics: Physics, field: Array, level: Layout) -> float:
     """NaN where there is no way."""
     first = _first_cell(level, player.keys, physics.drop_through > 0)
-    x, y = player.x + physics.width / 2, player.y + physics.height / 2
-    cells, half = _blend(field, first, level, x, y), level.field_cell_size / 2
-    if math.isnan(cells) and physics.height < level.field_cell_size:
-        # A box blocks every cell that it reaches into, and a small body fits in what is left.
+    x, half = player.x + physics.width / 2, level.field_cell_size / 2
+    # It is the feet that a jump must bring above a ledge.
+    y = player.y + (physics.height - half if level.field_jump_height else physics.height / 2)
+    cells = _blend(field, first, level, x, y)
+    if math.isnan(cells) and (level.field_jump_height or physics.height < level.field_cell_size):
+        # A box blocks every cell that it reaches into, and feet or a small body fit in the rest.
         for across, down in ((0, -1), (-1, 0), (1, 0), (-1, -1), (1, -1), (0, 1)):
             if math.isnan(cells):
                 cells = _blend(field, first, level, x + across * half, y + down * half)
@@ -138,12 +144,15 @@ def fill_distance_fields(world: World, rows: Array1[Long], route: Array2[Float])
     """
     for row in rows:
         level = world.levels[row]
+        if len(route):
+            level.field_jump_height = level.field_body_height = 0.0
         count = level.field_columns * level.field_rows
         marks, queue = np.empty(count, np.uint8), np.empty(count, np.int32)
         key_cells = 0
         for index in range(level.goal_stop, level.key_stop if level.field_keys else 0):
             key = world.boxes[index]
-            key_cells += len(columns_of(level, key)) * len(rows_between(level, key.top, key.bottom))
+            touching = rows_between(level, key.top, key.bottom + level.field_body_height)
+            key_cells += len(columns_of(level, key)) * len(touching)
         late = np.empty((key_cells, 2))
         for dropping in range(1 + level.field_drops):
             length = _fill_likeliest(world, level, dropping > 0, route, marks, queue, late)
@@ -159,18 +168,27 @@ def _fill_likeliest(
 ) -> float:
     """Fill the layers by the strictest rules that leave a way. Returns its length from the spawn.
 
-    The field knows no tuning, so it supposes an ordinary jump, then a high one, then any. Where the
-    walls still leave no way, as with passages narrower than a cell, it goes through them.
+    It tries the tuning's jump, if it has one, and then an ordinary jump, a high one and any. Where
+    the walls still leave no way, as with passages narrower than a cell, it goes through them.
     """
-    any_jump = len(JUMP_TILES)
-    strictest = 0 if level.field_limits_jumps and not len(route) else any_jump
-    for attempt in range(strictest, any_jump + 2):
+    own_jump, any_jump = -1, len(JUMP_TILES)
+    generous = 0 if level.field_limits_jumps and not len(route) else any_jump
+    for attempt in range(own_jump if level.field_jump_height else generous, any_jump + 2):
+        if own_jump < attempt < generous:
+            continue
         keys: int = np.int64(level.field_keys)  # type: ignore[assignment]
         while True:  # each subset of the keys, after those that include it
             clear_marks(level, marks)
             if attempt <= any_jump:
                 mark_boxes(world, level, marks, keys | ~level.field_keys, drops)
-            if attempt < any_jump:
+            if attempt == own_jump:
+                mark_take_offs(world, level, marks)
+                # A cell less, since the cell on top of a ledge can always be entered.
+                jump = max(int(level.field_jump_height / level.field_cell_size + EPSILON) - 1, 0)
+                limit_rising(level, marks, jump, queue)
+                limit_crossing(level, marks, -1, queue)
+                limit_crossing(level, marks, 1, queue)
+            elif attempt < any_jump:
                 jump = math.ceil(JUMP_TILES[attempt] * level.tile_size / level.field_cell_size)
                 limit_rising(level, marks, jump, queue)
             _fill_layer(world, level, keys, drops, route, marks, queue, late)
@@ -201,20 +219,20 @@ def _fill_layer(
     for cell in range(len(layer)):
         layer[cell] = UNREACHED
     leg = _leg_of_route(level, route, keys)
-    queued = _seed_goals(world, level, layer, queue) if leg.stop == len(route) else 0
+    queued = _seed_goals(world, level, marks, layer, queue) if leg.stop == len(route) else 0
     queued = _seed_route(level, layer, queue, queued, route, leg)
-    key_cells = 0 if len(route) else _seed_keys(world, level, keys, drops, late)
+    key_cells = 0 if len(route) else _seed_keys(world, level, marks, keys, drops, late)
     flood(level, marks, layer, queue, queued, late[:key_cells])
 
 
 @outlined
-def _seed_goals(world: World, level: Layout, layer: Array, queue: Array) -> int:
+def _seed_goals(world: World, level: Layout, marks: Array, layer: Array, queue: Array) -> int:
     """Queue the goals' cells. Returns how many those are."""
     queued = 0
     for index in range(level.box_first, level.goal_stop):
         goal = world.boxes[index]
-        for row in rows_between(level, goal.top, goal.bottom):
-            for column in columns_of(level, goal):
+        for column in columns_of(level, goal):
+            for row in rows_touching(level, marks, goal, column):
                 cell = row * level.field_columns + column
                 if layer[cell] == UNREACHED:
                     layer[cell], queue[queued] = 0, cell
@@ -223,7 +241,9 @@ def _seed_goals(world: World, level: Layout, layer: Array, queue: Array) -> int:
 
 
 @outlined
-def _seed_keys(world: World, level: Layout, keys: int, drops: bool, late: Array) -> int:
+def _seed_keys(
+    world: World, level: Layout, marks: Array, keys: int, drops: bool, late: Array
+) -> int:
     """List the cells of the keys that aren't held, each at its distance once that key is."""
     count, missing = 0, level.field_keys & ~keys
     for index in range(level.goal_stop, level.key_stop if missing else 0):
@@ -231,8 +251,8 @@ def _seed_keys(world: World, level: Layout, keys: int, drops: bool, late: Array)
         if not (missing >> key.number) & 1:
             continue
         with_key = _first_cell(level, keys | 1 << key.number, drops)
-        for row in rows_between(level, key.top, key.bottom):
-            for column in columns_of(level, key):
+        for column in columns_of(level, key):
+            for row in rows_touching(level, marks, key, column):
                 cell = row * level.field_columns + column
                 late[count, 0], late[count, 1] = cell, world.distance_field[with_key + cell]
                 count += late[count, 1] != UNREACHED

@@ -11,6 +11,7 @@ from platform_env.sim.world.geometry import launch_of, surface
 from platform_env.sim.world.kinds import (
     DEADLY,
     DOOR,
+    ENEMY,
     FLOORS,
     LADDER,
     ONE_WAY,
@@ -26,6 +27,7 @@ BLOCKED, NO_FALLING_IN, NO_RISING_IN, NO_RIGHTWARD_IN, NO_LEFTWARD_IN = (1 << n 
 FLOOR = 1 << 5  # a jump can start from the cell above
 FOOTHOLD = 1 << 6  # a jump can start from this cell: it is on a ladder, or a lift passes it
 THROWS_UP = 1 << 7
+_PARTS = 16  # of a cell, in which `limit_crossing` counts
 _ONE_WAY_MARKS = NO_FALLING_IN | NO_RIGHTWARD_IN | NO_LEFTWARD_IN
 
 
@@ -41,6 +43,19 @@ def rows_between(level: Layout, top: float, bottom: float) -> range:
     side = level.field_cell_size
     first, stop = math.floor(top / side + EPSILON) + 1, math.ceil(bottom / side - EPSILON) + 1
     return range(max(first, 0), min(stop, level.field_rows))
+
+
+@inlined
+def rows_touching(level: Layout, marks: Array, box: Box, column: int) -> range:
+    """The rows of this column in which the way touches a box. The head is above the feet."""
+    rows = rows_between(level, box.top, box.bottom)
+    stop, lowest = (
+        rows.stop,
+        rows_between(level, box.top, box.bottom + level.field_body_height).stop,
+    )
+    while stop < lowest and not marks[stop * level.field_columns + column] & BLOCKED:
+        stop += 1
+    return range(rows.start, stop)
 
 
 @outlined
@@ -99,6 +114,53 @@ def _mark_one_way(level: Layout, marks: Array, box: Box, drops: bool) -> None:
         stop = max(math.ceil(lowest / side - EPSILON) + 1, first + 1)
         for row in range(max(first, 0), min(stop, level.field_rows)):
             marks[row * level.field_columns + column] |= mark
+
+
+@outlined
+def mark_take_offs(world: World, level: Layout, marks: Array) -> None:
+    """A body stands a cell beyond a floor's end, and some jump off walls or enemies."""
+    columns = level.field_columns
+    for cell in range(len(marks) - columns):
+        stands = marks[cell + columns] & FLOOR and not marks[cell] & BLOCKED
+        is_wall = marks[cell] & FLOOR and marks[cell] & BLOCKED
+        if stands or (is_wall and level.field_off_walls):
+            marks[cell - (cell % columns > 0)] |= FOOTHOLD
+            marks[cell + (cell % columns < columns - 1)] |= FOOTHOLD
+    for index in range(level.goal_stop, level.box_stop if level.field_off_enemies else 0):
+        enemy = world.boxes[index]
+        if enemy.kind == ENEMY:
+            for row in rows_between(level, enemy.top - level.field_cell_size, enemy.bottom):
+                for column in columns_of(level, enemy):
+                    marks[row * columns + column] |= FOOTHOLD
+
+
+@outlined
+def limit_crossing(level: Layout, marks: Array, heading: int, spare: Array) -> None:
+    """Let the way move left (-1) or right (1) only within a jump of a take-off behind it.
+
+    `spare` is scratch, for how much farther a jump could go from each cell. The arc is taken as the
+    line that touches it where it lands, so each cell of height costs the same distance.
+    """
+    columns, rows = level.field_columns, level.field_rows
+    full = int(level.field_jump_reach / level.field_cell_size * _PARTS)
+    per_row = int(level.field_jump_reach / (4 * level.field_jump_height) * _PARTS)
+    for sweep in range(2 * rows):  # up the level, and then down it
+        rises = sweep < rows
+        row = rows - 1 - sweep if rises else sweep - rows
+        behind = -1
+        for step in range(columns):
+            cell = row * columns + (step if heading > 0 else columns - 1 - step)
+            mark, below = marks[cell], marks[cell + columns] if row < rows - 1 else 0
+            best = max(behind - _PARTS, -1 if rises else spare[cell])
+            if below & FLOOR or mark & (FOOTHOLD | THROWS_UP):
+                best = max(best, full)
+            elif rises and row < rows - 1 and not mark & NO_RISING_IN:
+                best = max(best, spare[cell + columns] - per_row)
+            if not rises and row and spare[cell - columns] >= 0 and not mark & NO_FALLING_IN:
+                best = max(best, spare[cell - columns] + per_row)
+            behind = spare[cell] = -1 if mark & BLOCKED else best
+            if not rises and behind < 0:
+                marks[cell] |= NO_RIGHTWARD_IN if heading > 0 else NO_LEFTWARD_IN
 
 
 @outlined

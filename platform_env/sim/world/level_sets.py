@@ -12,6 +12,7 @@ from platform_env.levels import Level, LevelLike, load_level
 from platform_env.levels.model import Point
 from platform_env.sim.kernels import starting_edges
 from platform_env.sim.records import EPSILON, Array, World
+from platform_env.sim.world.field_jump import JumpOn, keep_to_jump
 from platform_env.sim.world.growing import GrowingWorld
 from platform_env.sim.world.kinds import SOLID, WALLS, are_among
 from platform_env.sim.world.packing import pack
@@ -46,11 +47,13 @@ class LevelList:
 
     listed = np.zeros(0, np.int64)
 
-    def __init__(self, levels: Sequence[Level], with_distances: bool) -> None:
+    def __init__(
+        self, levels: Sequence[Level], with_distances: bool, jump_on: JumpOn | None = None
+    ) -> None:
         self.levels, self.ids = list(levels), range(len(levels))
         self.identity: object = (list(levels), with_distances)
-        self._with_distances, self._first = with_distances, self
-        self._growing = GrowingWorld(pack(levels, with_distances=with_distances))
+        self._with_distances, self._jump_on, self._first = with_distances, jump_on, self
+        self._growing = GrowingWorld(self._packed(levels))
         self._added: list[World] = []  # each level after the drawn ones, packed alone
         self._rows: dict[Level, int] = {}  # filled when first needed, as hashing a level is slow
         self.world = self._growing.world
@@ -76,7 +79,7 @@ class LevelList:
                 self._rows.update({self.levels[row]: row for row in reversed(self.ids)})
             if (row := grown._rows.get(level)) is None:
                 grown = self._copy() if grown is self else grown
-                row = grown._add(level, pack([level], with_distances=self._with_distances))
+                row = grown._add(level, self._packed([level]))
             ids.append(row)
         return grown, ids
 
@@ -92,11 +95,18 @@ class LevelList:
         """With `change` made to each level. It returns those that need none as they are."""
         levels = list(map(change, self.levels))
         is_same = all(new is old for new, old in zip(levels, self.levels, strict=True))
-        return self if is_same else LevelList(levels, self._with_distances)
+        return self if is_same else LevelList(levels, self._with_distances, self._jump_on)
 
     def starts(self, level_id: int = -1, difficulty: int = -1) -> list[tuple[str, World, int]]:
         rows = self.ids if level_id < 0 else [level_id]
         return [(self.levels[row].name, self.world, row) for row in rows]
+
+    def _packed(self, levels: Sequence[Level]) -> World:
+        world = pack(levels, with_distances=self._with_distances)
+        if self._jump_on:
+            for row, level in enumerate(levels):
+                keep_to_jump(world, row, self._jump_on(level))
+        return world
 
     def _copy(self) -> "LevelList":
         other = copy.copy(self)
