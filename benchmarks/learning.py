@@ -2,6 +2,7 @@
 
 python benchmarks/learning.py baseline [ID]      untouched SB3 PPO beside `train`, on `steps`
 python benchmarks/learning.py levels [NAME...]   the bundled and Mario levels, at 36 ms
+python benchmarks/learning.py unguided NAME...   by the shaped reward alone, for a million steps
 python benchmarks/learning.py memory [STEPS]     resident memory through the generalist's training
 
 The seconds are those until `train` confirms its target, without its imports and its pictures.
@@ -27,9 +28,9 @@ VGLC = Path("../shared/levels/vglc")
 MINUTES = 1.5
 
 
-def measure(name, seed, target, **arguments):
+def measure(name, seed, target, minutes=MINUTES, **arguments):
     with tempfile.TemporaryDirectory() as folder:
-        result = train(out=folder, seed=seed, target=target, minutes=MINUTES, **arguments)
+        result = train(out=folder, seed=seed, target=target, minutes=minutes, **arguments)
     print(
         f"{name:<14} seed {seed}: {result.success_rate:6.1%} of {target:.1%} after "
         f"{result.steps:>10,} steps, {result.seconds:5.1f} s, stopped by {result.stopped_by}",
@@ -90,6 +91,12 @@ def levels(*names):
     )
 
 
+def unguided(*names):
+    for name in names:
+        for seed in SEEDS:
+            measure(name, seed, 0.9, level=name, guide=False, steps=1_000_000, minutes=60)
+
+
 def memory(steps=20_000_000):
     def report(status):
         megabytes = psutil.Process().memory_info().rss / 1e6
@@ -105,5 +112,5 @@ if __name__ == "__main__":
     with patch("platform_env.agents.training.trainer.film_learning"):
         with tempfile.TemporaryDirectory() as scratch:
             train(out=scratch, steps=1)  # so that imports and compiling are not timed
-        parts = {part.__name__: part for part in (baseline, levels, memory)}
+        parts = {part.__name__: part for part in (baseline, levels, unguided, memory)}
         parts[sys.argv[1]](*sys.argv[2:])
