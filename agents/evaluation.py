@@ -19,7 +19,7 @@ class Evaluation:
     episodes: int
     distinct_episodes: int  # fewer than `episodes` when nothing was random
     success_rate: float
-    interval: tuple[float, float]  # 95%, from the distinct episodes
+    interval: tuple[float, float]  # 95%, from the distinct episodes and the expert's headroom
     outcomes: dict[str, int]
     seconds_to_goal: float | None  # the median, in game time
     clean_rate: float | None = None  # of wins without a stumble; only the expert has one
@@ -28,11 +28,12 @@ class Evaluation:
     def of(cls, rollouts: Rollouts) -> "Evaluation":
         won = rollouts.outcomes == WON
         counts = np.bincount(rollouts.outcomes, minlength=len(OUTCOMES)).tolist()
+        low, high = wilson_interval(float(won.mean()), rollouts.distinct)
         return cls(
             len(won),
             rollouts.distinct,
             float(won.mean()),
-            wilson_interval(float(won.mean()), rollouts.distinct),
+            (low, min(high + rollouts.headroom, 1.0)),
             dict(zip(OUTCOMES, counts, strict=True)),
             float(np.median(rollouts.seconds[won])) if won.any() else None,
             None if rollouts.stumbled is None else float((won & ~rollouts.stumbled).mean()),

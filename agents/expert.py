@@ -11,14 +11,14 @@ from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser, Rollouts, play_out, started_batches
 from platform_env.envs.config import EnvConfig
 from platform_env.expert import Analysis, NoPlanError
-from platform_env.expert.blame import Placed, blamed_take_off, nearest_jumps
+from platform_env.expert.blame import Cause, Fault, Placed, blame, nearest_jumps
 from platform_env.expert.following import Following
 from platform_env.expert.strategy import Strategy
 from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import FELL, KILLED, Array
+from platform_env.sim.records import FELL, KILLED, TIMED_OUT, WON, Array
 from platform_env.tuning import Tuning
 
 
@@ -87,7 +87,8 @@ class Attempts:
     rollouts: Rollouts
     stumbled: Array  # for each episode, whether it missed and lived
     analysis: Analysis
-    _take_offs: Array  # of the jump behind each episode's death, or else its first stumble; or NaN
+    causes: list[Cause | None]  # of each episode that was lost
+    _take_offs: Array  # of the jump behind each episode's loss, or else its last stumble; or NaN
     _changes: _Changes
 
     @cached_property
@@ -117,25 +118,38 @@ def play_expert(
     effort: float = 1.0,
 ) -> Attempts:
     """`Expert.play` for one game, with each failure charged to a jump. Raises NoPlanError."""
-    game, strategy = analysis.game, analysis.strategy(timing_error_ms, effort)
-    arguments = {"level": game.level, "tuning": game.tuning, "timing_error_ms": timing_error_ms}
+    strategy = analysis.strategy(timing_error_ms, effort)
+    return play_strategy(analysis, strategy, episodes=episodes, seed=seed)
+
+
+def play_strategy(
+    analysis: Analysis, strategy: Strategy, *, episodes: int, seed: np.random.SeedSequence
+) -> Attempts:
+    """As `play_expert`, with any strategy for the analysis's game."""
+    game, error_ms = analysis.game, 1000 * strategy.timing.error / analysis.game.fps
+    arguments = {"level": game.level, "tuning": game.tuning, "timing_error_ms": round(error_ms, 9)}
     config = Expert().configure(arguments | {"frame_skip": analysis.frame_skip})
-    parts, places, changes, first = [], [], [], 0
+    parts, faults, changes = [], list[Fault | None](), []
     for batch in started_batches(config, episodes, seed):
         following = Following(batch, [strategy] * batch.size)
-        frames = _frames(batch, following)
-        sent, landed = np.array(
-            [np.array([following.actions, batch.landed_actions], np.int8) for _ in frames]
-        ).transpose(1, 2, 0)
-        parts.append(_rollouts(batch, following))
-        places.append(_blamed_places(batch, following, strategy, sent, landed))
+        landed = np.stack([batch.landed_actions.copy() for _ in _frames(batch, following)], axis=1)
         envs, on = np.nonzero(np.diff(landed, prepend=np.int8(NOTHING)))
-        changes.append((first + envs, on, landed[envs, on]))
-        first += batch.size
+        changes.append((len(faults) + envs, on, landed[envs, on]))
+        parts.append(_rollouts(batch, following))
+        faults += _faults(batch, following, strategy, landed)
     rollouts = _joined(parts, config, 1)
-    every_change = _Changes(*map(np.concatenate, zip(*changes, strict=True)))
     assert rollouts.stumbled is not None
-    return Attempts(rollouts, rollouts.stumbled, analysis, np.vstack(places), every_change)
+    return Attempts(
+        rollouts,
+        rollouts.stumbled,
+        analysis,
+        [
+            each.cause if each and lost else None
+            for each, lost in zip(faults, rollouts.outcomes != WON, strict=True)
+        ],
+        np.array([(fault and fault.take_off) or (np.nan, np.nan) for fault in faults]),
+        _Changes(*map(np.concatenate, zip(*changes, strict=True))),
+    )
 
 
 def _strategy(level: Level, tuning: Tuning, timing_error_ms: float, frame_skip: int) -> Strategy:
@@ -147,27 +161,29 @@ def _frames(batch: Batch, following: Following) -> Iterator[None]:
 
 
 def _rollouts(batch: Batch, following: Following) -> Rollouts:
-    stumbled = np.isin(batch.everyone, list(following.first_stumbles))
-    return Rollouts(batch.outcomes.copy(), batch.seconds(), batch.centres(), batch.size, stumbled)
+    stumbled = np.isin(batch.everyone, list(following.stumbles))
+    played = batch.outcomes.copy(), batch.seconds(), batch.centres()
+    return Rollouts(*played, batch.size, stumbled, following.headroom)
 
 
 def _joined(parts: list[Rollouts], config: EnvConfig, levels: int) -> Rollouts:
-    outcomes, seconds, ends, counts, stumbled = zip(*parts, strict=True)
+    outcomes, seconds, ends, counts, stumbled, headrooms = zip(*parts, strict=True)
     distinct = sum(counts) if config.settings.has_chance else min(sum(counts), levels)
     joined = [np.concatenate(arrays) for arrays in (outcomes, seconds, ends, stumbled)]
-    return Rollouts(joined[0], joined[1], joined[2], distinct, joined[3])
+    headroom = float(np.average(headrooms, weights=counts))
+    return Rollouts(joined[0], joined[1], joined[2], distinct, joined[3], headroom)
 
 
-def _blamed_places(
-    batch: Batch, following: Following, strategy: Strategy, sent: Array, landed: Array
-) -> Array:
-    """For each episode, the take-off that it is charged to, or NaN. The actions are by frame."""
-    places, stints = np.full((batch.size, 2), np.nan), dict(following.first_stumbles)
+def _faults(
+    batch: Batch, following: Following, strategy: Strategy, landed: Array
+) -> list[Fault | None]:
+    """For each episode, that of its death, or else of its last stumble."""
+    stints = dict(following.stumbles)
     for env in np.flatnonzero(np.isin(batch.outcomes, (FELL, KILLED))).tolist():
         if stint := following.stint(env):
             stints[env] = stint
-    for env, stint in stints.items():
-        played = slice(stint.stop)
-        place = blamed_take_off(strategy.rehearser, stint, sent[env, played], landed[env, played])
-        places[env] = np.nan if place is None else place
-    return places
+    faults = blame(strategy, stints, landed)
+    for env in np.flatnonzero(batch.outcomes == TIMED_OUT).tolist():
+        take_off = faults[env].take_off if env in faults else None
+        faults[env] = Fault(take_off, "trapped" if following.has_given_up[env] else "out_of_time")
+    return list(map(faults.get, range(batch.size)))

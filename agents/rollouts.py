@@ -34,6 +34,7 @@ class Rollouts(NamedTuple):
     ends: Array  # (episodes, 2): the body's centre when the episode ended
     distinct: int  # how many of the episodes could differ from one another
     stumbled: Array | None = None  # whether each missed and lived, for an agent that knows
+    headroom: float = 0.0  # the share of episodes that further planning might still win
 
     def repeat_after(self, count: int) -> bool:
         """Whether each episode ended as the one `count` before it did."""

@@ -1,11 +1,17 @@
 """One game's verdict, plans and windows: the solver, and then the expert."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
 from platform_env.errors import InputError
 from platform_env.expert import kernels
-from platform_env.expert.rehearsal import Rehearser
+from platform_env.expert.copies import Timing
+from platform_env.expert.plan import Plan
+from platform_env.expert.planning.flights import fly
+from platform_env.expert.planning.restarts import Planner
+from platform_env.expert.settings import FIRST_PLAN, Settings
+from platform_env.expert.stored import StoredPlan
 from platform_env.expert.strategy import Strategy
 from platform_env.expert.windows import windows_of
 from platform_env.levels import Level, LevelLike, load_level, notes
@@ -13,12 +19,12 @@ from platform_env.levels.model import Ignored
 from platform_env.sim import needed_kernels
 from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.kernels import step_range
+from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.enemies import doubting_enemies
 from platform_env.solver.finding import find_route
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 from platform_env.solver.search import kernels as search
-from platform_env.solver.search.best_first import Budget, OutOfBudgetError
 from platform_env.solver.solution import Solution
 from platform_env.tuning import TuningLike, load_tuning
 from platform_env.validation import number_within, whole_number
@@ -36,7 +42,8 @@ def compile_analysis() -> None:
     """All that solving, planning and playing the plans call, at once."""
     compile_ahead(
         *needed_kernels.to_start(with_distances=True),
-        *(search.explore, search.play, kernels.rehearse, kernels.fly, kernels.decide, step_range),
+        *(search.explore, search.play, step_range),
+        *(kernels.calibrate, kernels.rehearse, kernels.coast, kernels.decide, fly),
     )
 
 
@@ -51,7 +58,10 @@ class Analysis:
         frame_skip: int = 1,
         seconds: float = DEFAULT_SECONDS,
         memory_mb: float = DEFAULT_MEMORY_MB,
+        route_error_ms: float = REFERENCE_ERROR_MS,
     ) -> None:
+        """`solution` follows the plan for `route_error_ms`, or the usual one if that is 0."""
+        self._route_error_ms = route_error_ms or REFERENCE_ERROR_MS
         self.frame_skip = whole_number("frame_skip", frame_skip, 1, 60)
         self._seconds = number_within("seconds", seconds, 0.001, 1e6)
         self._memory_mb = number_within("memory_mb", memory_mb, 1, 1e6)
@@ -63,29 +73,35 @@ class Analysis:
             )
         compile_analysis()
         self.game = Game(level, None if tuning is None else load_tuning(tuning))
-        self._strategies: dict[tuple[float, int, float], Strategy] = {}
+        self._strategies: dict[tuple[Timing, float], Strategy | str] = {}  # by effort too
+        self._budgets: list[Budget] = []
+
+    @property
+    def seconds_spent(self) -> float:
+        """The work so far, in the unit of `seconds`."""
+        return sum(budget.seconds_spent for budget in self._budgets)
 
     @cached_property
     def found(self) -> Solution:
         """The solver's verdict, with the first route that it found."""
         found = doubting_enemies(
-            self.game,
-            lambda game: find_route(game, self.frame_skip, self._seconds, self._memory_mb),
+            self.game, lambda game: find_route(game, self.frame_skip, self._budget())
         )
         return replace(found, reason=found.reason + _advice(self.game.level, found))
 
     @cached_property
     def solution(self) -> Solution:
-        """The same verdict, with the safest route and its windows."""
+        """The same verdict, with the route that the expert plays and its windows."""
         if not self.found.actions:
             return self.found
+        route = self._played_route()
         try:
-            windows = windows_of(self._safest_route, self._budget())
+            windows = windows_of(route, self._budget(len(route.actions)))
         except OutOfBudgetError:
-            solution = self._safest_route.solution(self.frame_skip, self.found.states)
+            solution = route.solution(self.frame_skip, self.found.states)
             cut_short = " The budget ended before the timing windows were counted."
             return replace(solution, reason=solution.reason + cut_short)
-        return self._safest_route.solution(self.frame_skip, self.found.states, windows)
+        return route.solution(self.frame_skip, self.found.states, windows)
 
     def strategy(
         self, timing_error_ms: float, effort: float = 1.0, *, aligned: bool = False
@@ -94,37 +110,68 @@ class Analysis:
 
         Raises NoPlanError.
         """
-        if not self.found.actions:
-            raise NoPlanError(self.found.reason)
-        frames = timing_error_ms * self.game.fps / 1000
-        rehearser = Rehearser(self.game, frames, self.frame_skip, aligned=aligned)
-        key = timing_error_ms, rehearser.lag, effort
+        key = self._timing(timing_error_ms, aligned=aligned), effort
         if key not in self._strategies:
-            route = self._first_route if timing_error_ms else self._safest_route
-            try:
-                self._strategies[key] = Strategy(route, rehearser, self._budget(), effort)
-            except OutOfBudgetError as ended:
-                raise NoPlanError(f"The {ended} ended before a plan was found.") from None
-        if not self._strategies[key].plan:
-            raise NoPlanError(
-                "There is a route, but the search ended before it found a plan for a player with "
-                f"{timing_error_ms:g} ms of timing error."
+            self._strategies[key] = self._planned(*key)
+        if isinstance(strategy := self._strategies[key], str):
+            raise NoPlanError(strategy)
+        return strategy
+
+    def borrow(self, stored: StoredPlan, timing_error_ms: float) -> Strategy | None:
+        """Any game's plan, fitted to this one without a search. None if it can't win here."""
+        timing = self._timing(timing_error_ms)
+        plan = stored.fitted(self._planner(timing, FIRST_PLAN, math.inf).judges)
+        return plan and Strategy(self.game, timing, plan)
+
+    def adopt(self, strategy: Strategy) -> None:
+        """Play this one from now on at its timing error, and let `solution` follow."""
+        own = self._strategies.get((strategy.timing, 1.0))
+        if isinstance(own, Strategy):
+            strategy.headroom = max(own.headroom - max(own.risk - strategy.risk, 0.0), 0.0)
+        self._strategies[strategy.timing, 1.0] = strategy
+        if strategy.timing == self._timing(self._route_error_ms, aligned=True):
+            vars(self).pop("solution", None)
+
+    def _planned(self, timing: Timing, effort: float) -> Strategy | str:
+        """Or why there is none."""
+        if not self.found.actions:
+            return self.found.reason
+        if not timing.lag:
+            plan = Plan.by_the_clock(
+                self._planner(timing, FIRST_PLAN, math.inf).judges, self._played_route()
             )
-        return self._strategies[key]
-
-    @cached_property
-    def _first_route(self) -> Route:
-        return Route(self.game, self.found.actions)
-
-    @cached_property
-    def _safest_route(self) -> Route:
+            return Strategy(self.game, timing, plan)
+        route = self.game.play(self.found.actions).players
         try:
-            return self.strategy(REFERENCE_ERROR_MS, aligned=True).route()
-        except NoPlanError:
-            return self._first_route
+            planned = self._planner(timing, FIRST_PLAN.with_effort(effort), len(route)).first_plan(
+                route
+            )
+        except OutOfBudgetError as ended:
+            return f"The {ended} ended before a plan was found."
+        if planned is None:
+            return (
+                "There is a route, but the search ended before it found a plan for a player with "
+                f"{1000 * timing.error / self.game.fps:g} ms of timing error."
+            )
+        return Strategy(self.game, timing, *planned)
 
-    def _budget(self) -> Budget:
-        return Budget(self._seconds, self._memory_mb)
+    def _played_route(self) -> Route:
+        try:
+            return self.strategy(self._route_error_ms, aligned=True).route()
+        except NoPlanError:
+            return Route(self.game, self.found.actions)
+
+    def _timing(self, error_ms: float, *, aligned: bool = False) -> Timing:
+        return Timing.of(error_ms * self.game.fps / 1000, self.frame_skip, aligned=aligned)
+
+    def _planner(self, timing: Timing, settings: Settings, frames: float) -> Planner:
+        return Planner(self.game, timing, settings, self._budget(frames))
+
+    def _budget(self, frames: float = 0) -> Budget:
+        """For one stage. Work along a route of so many frames gets one for each minute of it."""
+        minutes = max(frames / self.game.fps / 60, 1)
+        self._budgets.append(Budget(self._seconds * minutes, self._memory_mb))
+        return self._budgets[-1]
 
 
 def solve(
@@ -139,7 +186,7 @@ def solve(
     """Search for a way to the goal that loses no life and keeps to the time limit.
 
     `tuning` defaults to the level's own. With `frame_skip`, actions change only on its multiples.
-    The verdict is "unknown" if `seconds` (compiling aside) or `memory_mb` runs out first, or if
+    The verdict is "unknown" if `seconds` of counted work or `memory_mb` runs out first, or if
     there is no route but the player can get to something that was left out of the level.
     `windows=False` returns the first route found, and not the safest, and counts no window.
     """

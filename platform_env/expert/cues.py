@@ -5,6 +5,7 @@ import math
 from platform_env.expert.records import (
     AHEAD_X,
     AHEAD_Y,
+    BOUNCE,
     CLOCK,
     SINCE_LANDED,
     SINCE_SENT,
@@ -25,14 +26,17 @@ TOUCHING = 1e-6  # px
 
 
 @inlined
-def is_on(ledge: Ledge, player: Player, physics: Physics, world: World) -> bool:
-    if not player.grounded or ledge.keys != player.keys:
+def is_on(ledge: Ledge, player: Player, physics: Physics, world: World, frames: int) -> bool:
+    """A bounce counts for that many frames."""
+    is_inside = (ledge.left <= player.x) & (player.x <= ledge.right)
+    is_inside &= (ledge.top <= player.y) & (player.y <= ledge.bottom)
+    if not is_inside or player.keys & ledge.keys != ledge.keys:
         return False
+    if ledge.motion == BOUNCE:
+        return player.frame - player.bounced_frame < frames
     if ledge.motion < 0:
-        inside = (ledge.left <= player.x) & (player.x <= ledge.right)
-        level = (ledge.top <= player.y) & (player.y <= ledge.bottom)
-        return inside & level & (ledge.motion == STATIC)
-    return _rides(ledge, player, physics, world)
+        return player.grounded and ledge.motion == STATIC
+    return player.grounded and _rides(ledge, player, physics, world)
 
 
 @outlined
@@ -59,17 +63,34 @@ def look(
         surely = player.frame - follower.sent_frame > 2 * pace.lag
         if landed_action == follower.action and (follower.differed or surely):
             follower.landed_frame = player.frame
-    if not player.grounded:
-        return
-    is_expected = player.landed_frame == follower.touchdown_frame
+    if player.grounded or player.frame - player.bounced_frame < pace.frame_skip:
+        _find_its_place(follower, player, physics, world, steps, ledges, pace)
+
+
+@inlined
+def _find_its_place(
+    follower: Follower,
+    player: Player,
+    physics: Physics,
+    world: World,
+    steps: Array,
+    ledges: Array,
+    pace: Pace,
+) -> None:
+    """It arrives on a ledge once all that leg's changes are sent."""
+    has_touched_down = player.grounded and player.landed_frame != follower.touchdown_frame
     follower.touchdown_frame = player.landed_frame
     for leg in range(follower.leg, min(follower.leg + LEGS_AHEAD, len(ledges))):
-        all_sent = steps[follower.step].leg > leg
-        if (all_sent or not is_expected) and is_on(ledges[leg], player, physics, world):
-            is_expected = True
-            follower.leg = leg + 1 if all_sent else follower.leg
-            break
-    follower.strayed |= not is_expected
+        ledge = ledges[leg]
+        may_arrive = steps[follower.step].leg > leg
+        may_arrive &= not ledge.by_landing or player.landed_frame > follower.arrived_frame
+        if (may_arrive or has_touched_down) and is_on(
+            ledge, player, physics, world, pace.frame_skip
+        ):
+            if may_arrive:
+                follower.leg, follower.arrived_frame = leg + 1, player.frame
+            return
+    follower.strayed |= has_touched_down
 
 
 @inlined

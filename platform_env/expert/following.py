@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.expert import kernels
 from platform_env.expert.cues import LEGS_AHEAD
 from platform_env.expert.plan import Plan
-from platform_env.expert.records import AT_GOAL, LEDGE, STEP
+from platform_env.expert.records import LEDGE, NOWHERE, STEP, new_ledge
 from platform_env.expert.rehearsal import new_followers
 from platform_env.expert.strategy import Strategy
 from platform_env.sim.actions import NOTHING
@@ -43,7 +43,9 @@ class _PlanTable:
             steps = plan.steps.copy()
             steps["leg"] += len(self.ledges)
             self.steps = np.append(self.steps, steps)
-            self.ledges = np.concatenate([self.ledges, plan.ledges, *[AT_GOAL] * LEGS_AHEAD])
+            self.ledges = np.concatenate(
+                [self.ledges, plan.ledges, *[new_ledge(NOWHERE)] * LEGS_AHEAD]
+            )
         return self._firsts[id(plan)]
 
 
@@ -52,16 +54,16 @@ class Following:
 
     def __init__(self, batch: Batch, strategies: Sequence[Strategy | None]) -> None:
         self._batch, self._followers = batch, new_followers(batch.players)
-        self.first_stumbles: dict[int, Stint] = {}
+        self.stumbles: dict[int, Stint] = {}  # the latest in each episode
         self._lives, self._is_lost = batch.lives.copy(), np.zeros(batch.size, bool)
-        self._has_given_up = np.zeros(batch.size, bool)
+        self.has_given_up = np.zeros(batch.size, bool)
         self._starts, self._first_legs = batch.players.copy(), np.zeros(batch.size, int)
         self._plans = [strategy and strategy.plan for strategy in strategies]
+        self.headroom = float(np.mean([each.headroom if each else 0 for each in strategies]))
         numbers = {each: n for n, each in enumerate(dict.fromkeys(strategies)) if each}
         self._tables = {number: _PlanTable(strategy) for strategy, number in numbers.items()}
         self._table_of = np.array([numbers[each] if each else -1 for each in strategies])
         for table in self._tables.values():
-            assert table.strategy.plan
             table.first_rows(table.strategy.plan)
         self._running, self._groups = batch.everyone[:0], list[tuple[_PlanTable, Array]]()
 
@@ -80,24 +82,29 @@ class Following:
         was_lost = self._is_lost.copy()
         self._is_lost |= batch.lives != self._lives
         for table, group in self._groups:
-            game, pace = table.strategy.game, table.strategy.rehearser.pace
+            game, pace = table.strategy.game, table.strategy.pace
             arguments = (table.steps, table.ledges, followers, players, landed, group)
             _decide(game.world, game.physics, pace, *arguments, self._is_lost)
         if self._is_lost.any():
             self._let_go(envs[self._is_lost[envs] & ~was_lost[envs]])
-            self._recover(envs[self._is_lost[envs] & ~self._has_given_up[envs]])
+            self._recover(envs[self._is_lost[envs] & ~self.has_given_up[envs]])
         return np.asarray(self.actions[envs])
 
     def stint(self, env: int) -> Stint | None:
         """The episode's latest. None if it has no plan."""
+        if self._is_lost[env] and env in self.stumbles:
+            return self.stumbles[env]
+        return self._stint_so_far(env)
+
+    def _stint_so_far(self, env: int) -> Stint | None:
         plan, leg = self._plans[env], int(self._followers["leg"][env] - self._first_legs[env])
         frame = int(self._batch.players["frame"][env])
         return Stint(plan, self._starts[env].copy(), leg, frame) if plan else None
 
     def _let_go(self, envs: Array) -> None:
         for env in envs.tolist():
-            if stint := self.stint(env):
-                self.first_stumbles.setdefault(env, stint)
+            if stint := self._stint_so_far(env):
+                self.stumbles[env] = stint
         self.actions[envs] = NOTHING
         self._followers["sent_frame"][envs] = self._batch.players["frame"][envs]
 
@@ -107,10 +114,10 @@ class Following:
         rests = (players["grounded"] | players["climbing"]) & (players["vx"] == 0)
         for env in envs[rests & (self._table_of[envs] >= 0)].tolist():
             table, player = self._tables[self._table_of[env]], self._batch.players[[env]]
-            game, rehearser = table.strategy.game, table.strategy.rehearser
-            frame, skip = int(player["frame"][0]), rehearser.frame_skip
+            game, (_, skip, lag) = table.strategy.game, table.strategy.timing
+            frame = int(player["frame"][0])
             stride = skip * -(-round(RESTART_SECONDS * game.fps) // skip)
-            is_early = frame - self._followers["sent_frame"][env] <= 2 * rehearser.lag
+            is_early = frame - self._followers["sent_frame"][env] <= 2 * lag
             if is_early or (len(game.world.motions) and frame % max(stride, 1)):
                 continue
             if plan := table.strategy.recovery(player):
@@ -120,4 +127,4 @@ class Following:
                 self._plans[env], self._starts[env] = plan, player[0]
                 self._lives[env], self._is_lost[env] = self._batch.lives[env], False
             else:
-                self._has_given_up[env] = True
+                self.has_given_up[env] = True

@@ -5,81 +5,76 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.expert.records import AT_GOAL, CLOCK, NEVER, STEP
-from platform_env.expert.rehearsal import timeline
-from platform_env.sim.actions import HOLDS_JUMP, NOTHING
+from platform_env.expert.ledges import Ledges
+from platform_env.expert.records import ARRIVED, CLOCK, NO_LEDGE, NOWHERE, Change, new_ledge
+from platform_env.expert.rehearsal import Draft, Rehearser, timeline
+from platform_env.sim.actions import NOTHING
 from platform_env.sim.records import Array
-from platform_env.solver.game import Game
+from platform_env.solver.route import Route
 
 
 class Plan(NamedTuple):
     steps: Array  # STEP; the last only waits for the win
     ledges: Array  # LEDGE: where it begins, and where each leg ends
-    take_offs: Array  # (steps, 2): the feet at the jump that each step is part of, or NaN
+    actions: Array  # what reaches the game on each frame, when every delay is the mean
+    players: Array  # PLAYER: before each of those frames, and after the last
+    arrivals: Array  # the index of `players` at each ledge
+    losses: Array  # the share of attempts that is lost on the way to each
+    risk: float
 
     @classmethod
-    def of(cls, game: Game, start: Any, lag: int, steps: Array, ledges: Array) -> "Plan":
-        players = game.play(mean_actions(steps, start, lag), start).players
-        after = players[1:]
-        jumps = np.flatnonzero(after["jumped_frame"] == after["frame"])
-        take_offs = np.full((len(steps), 2), np.nan)
-        lands = np.minimum(steps["frame"] + lag - int(start["frame"]), len(players) - 1)
-        holds = HOLDS_JUMP[np.append(NOTHING, steps["action"])]
-        presses = holds[1:] & ~holds[:-1]
-        for index, at in enumerate(lands):
-            player = players[at]
-            in_jump = not player["grounded"] and player["jumped_frame"] > player["landed_frame"]
-            same_leg = np.flatnonzero(presses & (steps["leg"] == steps["leg"][index]))
-            earlier, later = jumps[jumps < at], jumps[jumps >= at]
-            if (same_leg >= index).any() and (presses[index] or not (same_leg < index).any()):
-                jump = later[:1]
-            else:
-                jump = earlier[-1:] if in_jump or len(same_leg) else earlier[:0]
-            if len(jump):
-                take_offs[index] = game.feet(players["x"][jump[0]], players["y"][jump[0]])
-        return cls(steps, ledges, take_offs)
+    def of(cls, judges: Rehearser, start: Array, changes: Sequence[Change]) -> "Plan | None":
+        """From this one player. None if the changes don't win with mean delays.
+
+        It depends on nothing that found the changes, so they are all that need be stored.
+        """
+        game, first = judges.game, int(start["frame"][0])
+        landing = [(change.frame + judges.lag, change.action) for change in changes]
+        actions = timeline(landing, NOTHING, range(first, game.frame_limit))
+        trace = game.play(actions, start[0])
+        if not trace.won:
+            return None
+        players = trace.players.copy()
+        arrivals, ledges = _ledges_along(Ledges(game, players), players)
+        legs = arrivals[1:-1].searchsorted([frame - first for frame, _ in landing], "right") + 1
+        changes = [each._replace(leg=leg) for each, leg in zip(changes, legs.tolist(), strict=True)]
+        cloud = judges.start(start)
+        steps = judges.calibrated(cloud, Draft(tuple(changes), ledges, int(players["frame"][-1])))
+        if steps is None:
+            return None
+        # A stray is a stumble, but for those legs where some copy strays and still arrives.
+        endings = judges.endings(cloud, steps, ledges)
+        ledges["lenient"] = ledges["detoured"]
+        if (endings["how"] != ARRIVED).any() and len(ledges) > 2:
+            endings = judges.endings(cloud, steps, ledges)
+        lost_on = endings["leg"][endings["how"] != ARRIVED]
+        losses = np.bincount(lost_on, minlength=len(ledges)) / len(endings)
+        actions = actions[: len(players) - 1].copy()
+        return cls(steps, ledges, actions, players, arrivals, losses, judges.risk(endings))
 
     @classmethod
-    def by_the_clock(cls, game: Game, actions: Sequence[int]) -> "Plan":
+    def by_the_clock(cls, judges: Rehearser, route: Route) -> "Plan":
         """Each change on its own frame, which is all that a player without timing error needs."""
-        held = np.append(NOTHING, actions)
-        frames = np.flatnonzero(held[1:] != held[:-1])
-        steps = np.zeros(len(frames) + 1, STEP)
-        steps["frame"] = steps["threshold"] = np.append(frames, len(actions))
-        steps["action"][:-1], steps["cue"], steps["sign"] = held[frames + 1], CLOCK, 1
-        steps["cue"][-1], steps["wait"][-1] = NEVER, len(actions)
-        ledges = AT_GOAL.copy()
-        ledges["lenient"], steps["leg"][-1] = True, 1
-        return cls.of(game, game.start, 0, steps, ledges)
+        frames = np.flatnonzero(np.diff(route.actions, prepend=NOTHING)).tolist()
+        changes = [Change(frame, int(route.actions[frame]), CLOCK) for frame in frames]
+        plan = cls.of(judges, route.players[:1], changes)
+        assert plan  # as the route wins
+        return plan
 
-    def from_leg(self, leg: int) -> "Plan":
-        """The part that begins on that row of `ledges`."""
-        kept = self.steps["leg"] > leg
-        steps = self.steps[kept]
-        steps["leg"] -= leg
-        return Plan(steps, self.ledges[leg:], self.take_offs[kept])
-
-    def to_leg(self, leg: int, wait: int) -> "Plan":
-        """The part that ends on that row of `ledges`, within `wait` frames of its last change."""
-        count = int((self.steps["leg"] <= leg).sum())
-        if leg >= len(self.ledges) - 1:
-            return self
-        steps = self.steps[: count + 1].copy()
-        steps[count] = (0, 0, NEVER, leg + 1, 1, wait, 0.0)
-        return Plan(steps, self.ledges[: leg + 1], self.take_offs[: count + 1])
-
-    def then(self, rest: "Plan") -> "Plan":
-        """`rest` begins on the ledge where this ends."""
-        steps = rest.steps.copy()
-        steps["leg"] += len(self.ledges) - 1
-        return Plan(
-            np.append(self.steps[:-1], steps),
-            np.append(self.ledges, rest.ledges[1:]),
-            np.vstack([self.take_offs[:-1], rest.take_offs]),
-        )
+    def held_before(self, leg: int) -> int:
+        """The action that is down as that leg begins."""
+        earlier = self.steps["action"][self.steps["leg"] < leg]
+        return int(earlier[-1]) if len(earlier) else NOTHING
 
 
-def mean_actions(steps: Array, start: Any, lag: int) -> Array:
-    """What reaches the game on each frame, from the start's, when every delay is the mean."""
-    changes = list(zip((steps["frame"][:-1] + lag).tolist(), steps["action"], strict=False))
-    return timeline(changes, NOTHING, range(int(start["frame"]), int(steps["frame"][-1])))
+def _ledges_along(ledges: Ledges, players: Any) -> tuple[Array, Array]:
+    """The start, each touchdown or step onto another ledge, and the win: when, and where."""
+    stands = np.flatnonzero(players["grounded"][:-1])
+    stands = np.union1d([0], stands)
+    rows = ledges.under(players[stands], bounces=False)
+    has_landed = players["landed_frame"][stands] == players["frame"][stands]
+    is_new = np.append(True, (rows[1:] != rows[:-1]) | has_landed[1:])
+    rows = rows[is_new]
+    table = np.append(ledges.table, new_ledge(NOWHERE))[np.append(rows, NO_LEDGE)]
+    table["by_landing"][1:-1] = rows[1:] == rows[:-1]
+    return np.append(stands[is_new], len(players) - 1), table

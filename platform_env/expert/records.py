@@ -6,6 +6,7 @@ import numpy as np
 
 from platform_env.sim.jit.references import by_reference
 from platform_env.sim.records import (
+    Array,
     Array1,
     Array2,
     Byte,
@@ -20,23 +21,26 @@ from platform_env.sim.records import (
 # Cues: what the expert watches in order to time a change.
 AHEAD_X, AHEAD_Y, SINCE_SENT, SINCE_LANDED, SINCE_TOUCHDOWN, CLOCK, NEVER = range(7)
 
-# How a copy's attempt ends. A copy that detoured arrived after touching down somewhere else.
-ARRIVED, DETOURED, STUMBLED, DIED = range(4)
+ARRIVED, STUMBLED, DIED = range(3)  # how a copy's attempt ends
 
-STATIC, GOAL = -1, -2  # in place of a ledge's `motion`
+STATIC, BOUNCE, NOWHERE = -1, -2, -3  # in place of a ledge's `motion`
+NO_LEDGE = -1  # in place of its row
 
 
 class Ledge:
-    """Where the player can walk without leaving the ground: bounds of its top-left corner."""
+    """Where the player can walk without leaving the ground, or else bounces: the end of a leg."""
 
-    left: Float
+    left: Float  # these bound the body's top-left corner
     top: Float
     right: Float
     bottom: Float
-    motion: Int  # a row of World.motions for a moving platform, whose bounds are then unused
-    keys: Int  # the bits of the keys in hand, since doors change what can be walked
+    motion: Int  # a row of World.motions, for a moving platform
+    keys: Int  # the bits of the keys that must be in hand, since doors change what can be walked
+    by_landing: Flag  # the leg begins on it too, so only a new touchdown is an arrival
     lenient: Flag  # touching down elsewhere on the way here is no stumble
-    cost: Float  # of its plan, up to here
+    # A rehearsal writes these two.
+    detoured: Flag  # some copy touched down elsewhere, and still arrived
+    reached: Int  # the frame on which the copy with mean delays arrived, or -1
 
 
 class Step:
@@ -60,6 +64,7 @@ class Follower:
     start_frame: Int
     sent_frame: Int
     landed_frame: Int  # when the last change was seen to land, or -1
+    arrived_frame: Int  # at the last ledge
     touchdown_frame: Int  # the last that was looked at
     action: Byte  # the last that was sent
     differed: Flag  # since then, some other action has been seen in the game
@@ -67,17 +72,50 @@ class Follower:
 
 
 class Pace:
-    """In frames."""
+    """How copies are played and counted. Times are in frames."""
 
+    retry_share: Float  # of stumbles, trusted to give another try
     lag: Int  # the mean delay
     frame_skip: Int
     slack: Int  # by which a cue may be overdue before that is a stumble
     room: Int  # after an arrival, for which it is good to stay alive on the ground
+    lead: Int  # before an arrival, when the next leg takes the copies over
     frame_limit: Int
 
 
-LEDGE, STEP, FOLLOWER, PACE = map(dtype_of, (Ledge, Step, Follower, Pace))
-AT_GOAL = np.array([(0, 0, 0, 0, GOAL, 0, False, 0)], LEDGE)  # no player is ever on it
+class Ending:
+    """Of one copy's attempt."""
+
+    how: Byte  # ARRIVED, STUMBLED or DIED
+    leg: Int  # the ledge that it was heading for
+
+
+LEDGE, STEP, FOLLOWER, PACE, ENDING = map(dtype_of, (Ledge, Step, Follower, Pace, Ending))
+
+
+def new_ledge(motion: int, bounds: tuple[float, ...] = (0, 0, 0, 0), keys: int = 0) -> Array:
+    """An array of one. No player is ever on one that is NOWHERE, which stands for the goal."""
+    ledge = np.zeros(1, LEDGE)
+    ledge["left"], ledge["top"], ledge["right"], ledge["bottom"] = bounds
+    ledge["motion"], ledge["keys"], ledge["lenient"] = motion, keys, True
+    return ledge
+
+
+def joined(*tables: Array) -> Array:
+    """`np.concatenate`, which takes ten times as long over matching up records' fields."""
+    return np.frombuffer(bytearray().join(each.tobytes() for each in tables), tables[0].dtype)
+
+
+class Change(NamedTuple):
+    """A Step before its threshold is set. These are its first fields."""
+
+    frame: int
+    action: int
+    cue: int
+    leg: int = 1
+
+
+Changes = tuple[Change, ...]
 
 
 @by_reference

@@ -4,6 +4,7 @@ Code asks these tables what an action holds, and never does arithmetic on its nu
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -80,6 +81,10 @@ WITHOUT_DASH = _changed(lambda buttons: buttons._replace(dash=False))
 WITHOUT_VERTICAL = _changed(lambda buttons: buttons._replace(vertical=0))
 MIRRORED = _changed(lambda buttons: buttons._replace(direction=-buttons.direction)).astype(int)
 
+# By direction + 1, and then an action.
+WITH_DIRECTION = np.array(
+    [_changed(partial(Buttons._replace, direction=way)) for way in (-1, 0, 1)]
+)
 RUNNING_TOWARDS = np.array([LEFT, NOTHING, RIGHT], np.int8)  # by direction + 1
 # By direction + 1, jump, vertical + 1 and dash.
 BY_BUTTONS = np.zeros((3, 2, 3, 2), np.int8)

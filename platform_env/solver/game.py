@@ -13,6 +13,8 @@ from platform_env.sim.records import PLAYER, WON, Array, World
 from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
+_SIDES = ("left", "top", "right", "bottom")
+
 
 class Trace(NamedTuple):
     players: Array  # PLAYER: the start, and after each frame played
@@ -59,6 +61,15 @@ class Game:
                     return row, left, top
         return -1, 0.0, 0.0
 
+    def meets_moving_things(self, players: Array) -> bool:
+        """Whether any of these touches the path of one."""
+        (width, height), boxes = self.body, self.world.boxes
+        x, y = players["x"].copy(), players["y"].copy()
+        return any(
+            ((left - width <= x) & (x <= right) & (top - height - 1 <= y) & (y <= bottom)).any()
+            for left, top, right, bottom in boxes[boxes["motion"] >= 0][list(_SIDES)].tolist()
+        )
+
     def distance_to_goal(self, x: Array, y: Array) -> Array:
         """Pixels to the goal, round walls, for bodies with their corners there; inf if shut in."""
         layout = self.world.levels[0]
@@ -74,6 +85,6 @@ class Game:
 
 
 def _most_boxes_visited(world: World) -> int:
-    """By one frame of physics: the moving things, and the fullest of the index's fine cells."""
+    """By one frame of physics: those in the fullest of the index's fine cells."""
     fine_cells = int(world.levels[0]["columns"]) * int(world.levels[0]["rows"])
-    return len(world.motions) + int(np.diff(world.cells[: fine_cells + 1]).max())
+    return int(np.diff(world.cells[: fine_cells + 1]).max())

@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import compress
 
 from platform_env.sim.records import KILLED
+from platform_env.solver.budget import OutOfBudgetError
 from platform_env.solver.diagnosis import barriers, gaps, left_out
 from platform_env.solver.diagnosis.reachability import Reachability
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import OutOfBudgetError
 from platform_env.solver.search.coarse_to_fine import CoarseToFine
 from platform_env.solver.solution import Barrier, LeftOut, Miss, Solution
 

@@ -135,8 +135,7 @@ def test_an_air_jump_is_charged_with_the_deaths_that_it_causes():
     died = played.rollouts.outcomes != WON
     kinds = [played.analysis.solution.jumps[jump].kind for jump in played.blamed[died]]
     assert len(kinds) > 20
-    # The rest leave the ground so late or so early that no air jump could save them.
-    assert kinds.count("air") > 3 * kinds.count("ground")
+    assert kinds.count("air") > 0.8 * len(kinds)
 
 
 def test_it_plays_procedural_levels_and_drawn_tunings():

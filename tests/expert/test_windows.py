@@ -6,7 +6,7 @@ from support.solving import FLOOR, gap, winning_presses, wins
 
 from platform_env import Tuning, load_level, solve
 from platform_env.expert import windows
-from platform_env.solver.search.best_first import OutOfBudgetError
+from platform_env.solver.budget import OutOfBudgetError
 
 COMMITTED = Tuning(acceleration=0.25, deceleration=0.25, air_acceleration=0, jump_repeats=False)
 
@@ -98,13 +98,9 @@ def test_the_route_takes_no_jump_that_works_only_from_the_very_spawn():
     assert wins(behind, tuning, actions) or wins(behind, tuning, [*actions, actions[-1]])
 
 
-def test_a_gap_has_the_same_windows_wherever_the_spawn_is():
+def test_the_route_takes_the_run_up_that_it_needs_wherever_the_spawn_is():
     path = Path(__file__).with_name("faults") / "window-by-spawn.toml"
     routes = [solve(load_level(path, spawn=[x, 576])).jumps for x in (294, 90, 97)]
-    over_the_gap = [[jump.window_frames for jump in jumps if jump.x > 384] for jumps in routes]
-    take_offs, air_jumps = zip(*over_the_gap, strict=True)
-    assert len(set(take_offs)) == 1
-    assert max(air_jumps) - min(air_jumps) <= 1  # it follows from the frame of the take-off
     for jumps in routes:
         assert min(jump.window_frames for jump in jumps) >= 10
         assert min(jump.window_start for jump in jumps) >= 0

@@ -11,12 +11,12 @@ from support.solving import ledge
 from platform_env import Tuning, load_level
 from platform_env.levels import Box
 from platform_env.sim.actions import DIRECTION
+from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
 from platform_env.solver.proof import mechanics
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.envelope import Envelope
 from platform_env.solver.proof.launches import Launch, Speeds
-from platform_env.solver.search.best_first import Budget
 
 
 def bounded_tuning(random):

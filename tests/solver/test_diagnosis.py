@@ -1,8 +1,10 @@
 """What the solver says of a level that has no route."""
 
+import itertools
 import json
 import time
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,6 @@ from platform_env.expert import Analysis
 from platform_env.sim.actions import JUMP, NOTHING, RIGHT
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
-from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
 FAULTS = Path(__file__).with_name("faults")
@@ -153,28 +154,25 @@ def test_a_route_stands_whatever_is_left_out():
     assert (solution.verdict, solution.cause, solution.left_out) == ("beatable", None, ())
 
 
-def test_the_clock_is_read_often_where_frames_are_slow(monkeypatch):
-    """The clock here counts the lifts that the search visits, so that nothing is timed."""
-    lifts = [box("one_way", 700 + 9 * n, 0, 8, 8, path=[[0, 20]], speed=30) for n in range(2000)]
-    level = load_level(
-        ledge(200), size=[20_000, 440], boxes=[*ledge(200).to_dict()["boxes"], *lifts]
-    )
-    now, explore = [0.0], kernels.explore
+def test_the_budget_counts_work_and_never_reads_the_clock(monkeypatch):
+    answers = []
+    for hours in (0, 1):  # between any two readings
+        ticks = itertools.count(0, 3600 * hours)
+        for clock in ("monotonic", "perf_counter", "process_time", "time"):
+            monkeypatch.setattr(time, clock, partial(next, ticks))
+        answers.append([solve(ledge(200), seconds=seconds) for seconds in (0.002, 60)])
+    assert answers[0] == answers[1]
+    assert [each.cause for each in answers[0]] == ["budget", None]
 
-    def slowly(*arguments):
-        counts = arguments[3].counts[0]
-        expanded = counts["nodes"] - counts["waiting"]
-        status = explore(*arguments)
-        now[0] += (counts["nodes"] - counts["waiting"] - expanded) * 0.002  # 1 µs for each lift
-        return status
 
-    analysis = Analysis(level, seconds=0.5)
-    slowly.needs = explore.needs
-    monkeypatch.setattr(kernels, "explore", slowly)
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
-    solution = analysis.found
-    assert (solution.verdict, solution.cause) == ("unknown", "budget")
-    assert 0.5 < now[0] < 0.75
+def test_a_frame_among_many_boxes_counts_as_more_work():
+    lifts = [box("one_way", 0, 0, 8, 8, path=[[0, 20]], speed=30)] * 200
+    crowded = load_level(ledge(100), boxes=[*ledge(100).to_dict()["boxes"], *lifts])
+    spent = []
+    for analysis in map(Analysis, (ledge(100), crowded)):
+        assert analysis.found.verdict == "beatable"
+        spent.append(analysis.seconds_spent)
+    assert spent[1] > 5 * spent[0]
 
 
 def test_two_jumps_from_one_place_have_two_names():

@@ -5,9 +5,10 @@ import dataclasses
 from platform_env.agents.studies.solving import SOLVER_MB
 from platform_env.expert import solve
 from platform_env.levels import Box, Level
+from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, Waypoint, search
+from platform_env.solver.search.best_first import Waypoint, search
 from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.tuning import Tuning
 

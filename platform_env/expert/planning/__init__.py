@@ -1,1 +1,1 @@
-"""The search for a plan."""
+"""Finding a plan: legs from ledge to ledge, rehearsed and refined, in a best-first search."""

@@ -1,301 +1,328 @@
-"""Legs that lead on from a ledge when every delay is the mean: sampled, or found by the solver."""
+"""Candidates for the next leg: from sampled flights, and from the solver."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from platform_env.expert import kernels
-from platform_env.expert.planning.flights import PLAIN, Flights
-from platform_env.expert.planning.ledges import NO_LEDGE, Ledges
-from platform_env.expert.records import AHEAD_X, AT_GOAL, CLOCK, SINCE_LANDED
-from platform_env.expert.rehearsal import Change, Draft, Rehearser, timeline
+from platform_env.expert.planning.approaches import Approach, Approaches, Start
+from platform_env.expert.planning.flights import DROPS, JUMPS, PLAIN, Flights, fly
+from platform_env.expert.planning.places import GOAL, Guide, Place
+from platform_env.expert.records import (
+    AHEAD_X,
+    BOUNCE,
+    CLOCK,
+    NO_LEDGE,
+    NOWHERE,
+    SINCE_LANDED,
+    SINCE_TOUCHDOWN,
+    Change,
+    joined,
+    new_ledge,
+)
+from platform_env.expert.rehearsal import Draft, Rehearser
+from platform_env.expert.settings import Settings
 from platform_env.sim.actions import (
     DIRECTION,
     HOLDS_DASH,
     HOLDS_JUMP,
-    MIRRORED,
+    NOTHING,
     RUNNING_TOWARDS,
     VERTICAL,
 )
-from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import RUNNING, WON, Array
+from platform_env.solver.budget import PYTHON_STEP, OutOfBudgetError
+from platform_env.solver.search import resolutions
+from platform_env.solver.search.best_first import Waypoint, search
+from platform_env.solver.search.records import PLACE_WAYPOINT
 
-SAMPLES, MORE_SAMPLES = 200, 600  # flights for each direction, at first and when trying harder
-TRIED_FOR_EACH, TRIED_WITHOUT_JUMP = 8, 2  # of the legs that end alike
-RUN_UP_SHARES = (0.35, 0.7)  # of the way back to the ledge's other end
-LONGEST_RUN_UP_SECONDS, LONGEST_WAIT_SECONDS, WAIT_SECONDS = 1.5, 12.0, 0.2
-STRETCH_TILES = 3  # where things move, arrivals this far apart on one ledge differ
-PHASE_SECONDS = 0.5  # as do those this far apart in time
-
-_fly = without_dispatch(kernels.fly)
-
-
-class Start(NamedTuple):
-    """Where a leg begins, with mean delays."""
-
-    player: Any  # just before the first frame on which a new change can land
-    action: int  # which is held until then
-    row: int  # of the ledge, or NO_LEDGE for a spawn in the air
-    arrival: int  # the frame on which it gets there
-
-
-class End(NamedTuple):
-    """What tells one arrival from another."""
-
-    row: int  # NO_LEDGE at the goal
-    direction: int = 0
-    stretch: int = 0
-    phase: int = 0
+# Ranks. The plainest legs go first, and the others follow in their random order, from 0 to 1.
+KNOWN, WALK, DROP, PLAIN_JUMP = -4.0, -3.0, -2.0, -1.0
+MOST_PLAIN = 3  # of each of those kinds, among legs that end alike
+AT_THE_BRINK, AT_ONCE = 0.4, 0.1  # shares of the sampled take-offs; the rest are from anywhere
+DROPPING, DROPPING_WITH_MOVES = 0.1, 0.3  # shares of the sampled flights
 
 
 class Leg(NamedTuple):
-    approach: Array  # an action for each frame, from the start's
-    flight: Array  # likewise, after that
-    player: Any  # as it arrives
-    rank: float  # the lowest are tried
+    place: Place  # where it ends
+    direction: int  # which is then held
+    rank: float
+    draft: Callable[[], Draft | None]
+    least_risk: float = 0.0  # that any leg between the same ledges has, if that is known
 
 
-class _Approach(NamedTuple):
-    actions: Array
-    players: Array
-    rows: Array
-    take_offs: Array  # indices of `players`
-    has_won: bool
+class _Flown(NamedTuple):
+    """Each field has a row for each flight."""
+
+    approaches: Array  # indices
+    take_offs: Array  # indices of that approach's players
+    flights: Array  # rows of the table
+    starts: Array  # PLAYER
+    ends: Array
 
 
-class LegFinder:
-    def __init__(self, rehearser: Rehearser, ledges: Ledges, flights: Flights) -> None:
-        self._rehearser, self._ledges, self._game = rehearser, ledges, rehearser.game
-        self._skip, self._lag, self._flights = rehearser.frame_skip, rehearser.lag, flights
+class Legs:
+    def __init__(self, rehearser: Rehearser, guide: Guide, settings: Settings, seed: int) -> None:
+        self._game, self._budget, self._guide = rehearser.game, rehearser.budget, guide
+        self._skip, self._lag = rehearser.frame_skip, rehearser.lag
+        self._settings, self._seed, self._timing = settings, seed, rehearser.timing
+        self._approaches = Approaches(rehearser, guide)
+        self._flights = Flights.sample(self._game, self._skip, seed)
+        self._cycles: dict[Place, float] = {}
 
-    def sampled(self, start: Start, *, harder: bool) -> dict[End, list[Leg]]:
-        """From running either way, or if `harder`, from taking a run-up or waiting first."""
-        found: dict[End, list[Leg]] = defaultdict(list)
-        random = np.random.default_rng(int(harder))
-        for direction in (1, -1):
-            run = self._approach(start, [(self._first_turn(start), direction)])
-            approaches = [run, *self._other_approaches(start, direction, run)] if harder else [run]
-            for approach in approaches:
-                self._add_walks(found, start, approach)
-            samples = MORE_SAMPLES if harder else SAMPLES
-            self._add_flights(found, start, approaches, direction, samples, random)
-        for legs in found.values():
-            legs.sort(key=lambda leg: leg.rank)
-            del legs[TRIED_FOR_EACH:]
-        return found
+    def cycle(self, start: Start) -> float:
+        """The longest, in seconds, of the moving things that can be met from here; or 0.
 
-    def along(self, start: Start, actions: Array) -> dict[End, list[Leg]]:
-        """These actions as far as their first new ledge, and to their end."""
-        trace = self._game.play(actions, start.player)
-        players, found = trace.players, defaultdict(list)
-        rows = self._ledges.under(players)
-        is_new = (rows != NO_LEDGE) & (rows != start.row) & (players["frame"] > start.arrival)
-        for index in {*np.flatnonzero(is_new)[:1].tolist(), len(players) - 1} - {0}:
-            has_won = trace.won and index == len(players) - 1
-            end = self._end(
-                NO_LEDGE if has_won else rows[index], players[index], actions[index - 1]
+        Only where there is one may the expert wait or go by the clock, so scenery changes nothing.
+        """
+        if start.place not in self._cycles and len(self._game.world.motions):
+            cycles, random = [0.0], np.random.default_rng(0)
+            for direction in (1, -1):
+                run = self._approaches.run(start, direction)
+                run = run._replace(take_offs=np.append(run.take_offs, 0))
+                flown = self._picked(start, [run], self._settings.flights // 8, random)
+                cycles.append(self._fly(flown, direction)[2])
+            self._cycles[start.place] = max(cycles)
+        return self._cycles.get(start.place, 0.0)
+
+    def walk(self, start: Start, direction: int) -> list[Leg]:
+        """Half the horizon along a long ledge, where the route does. That keeps each leg short."""
+        run, guide = self._approaches.run(start, direction), self._guide
+        if start.is_airborne or len(run.take_offs) < self._approaches.horizon // self._skip:
+            return []
+        middle, end = run.take_offs[[len(run.take_offs) // 2, -1]]
+        here, beyond = (guide.place_of(start.place.row, x) for x in run.players["x"][[middle, end]])
+        if guide.seconds_left(beyond) >= guide.seconds_left(here):
+            return []
+        target = guide.ledges.table[[start.place.row]]
+        target["left" if direction > 0 else "right"] = run.players["x"][middle]
+        arrival = start.frame + int(middle)
+        draft = self._draft(start, run.actions[:middle], target, arrival)
+        return [Leg(here, direction, WALK, lambda: draft)]
+
+    def sampled(self, start: Start, direction: int, batch: int) -> list[Leg]:
+        """From a run in batch 0, and in later ones from run-ups and waits too."""
+        random = np.random.default_rng([self._seed, batch])
+        approaches = [self._approaches.run(start, direction)]
+        if batch:
+            approaches += self._approaches.run_ups(start, direction)
+        if batch and not start.is_airborne and (cycle := self.cycle(start)):
+            shares = (np.arange(self._settings.waits) + random.random()) / self._settings.waits
+            approaches += self._approaches.waits(start, direction, cycle, shares)
+        legs = [leg for each in approaches for leg in self._runs_on(start, each)]
+        if approaches := [each for each in approaches if len(each.take_offs)]:
+            count = self._settings.flights * (2 if batch else 1)
+            flown = self._picked(start, approaches, count, random)
+            outcomes, bouncing, _ = self._fly(flown, direction)
+            legs += self._landings(start, approaches, direction, flown, outcomes)
+            if (bouncing["frame"] > flown.starts["frame"]).any():
+                flown = flown._replace(ends=bouncing)
+                outcomes = np.full_like(outcomes, RUNNING)
+                legs += self._landings(start, approaches, direction, flown, outcomes)
+        return legs
+
+    def solved(self, start: Start, detail: resolutions.Detail, nodes: int) -> list[Leg]:
+        """The solver's way to where the route next lands, and its part up to the first ledge."""
+        game, guide = self._game, self._guide
+        frames = self._approaches.on_step(start, start.arrival) - start.frame
+        coasting = np.full(frames, start.action, np.int8)
+        waypoint = Waypoint(deadline=game.frame_limit)
+        if (landing := guide.next_landing(start.place)) is not None:
+            motion, left, top = game.platform_under(landing)
+            radius = float(max(game.physics["width"], game.physics["run_speed"]))
+            x, y = landing["x"] - left, landing["y"] - top
+            waypoint = Waypoint(x, y, radius, motion, game.frame_limit, PLACE_WAYPOINT)
+        try:
+            found = search(
+                game,
+                self._budget,
+                resolutions.resolution_of(detail, game.physics, self._skip),
+                start=game.play(coasting, start.player).players[-1],
+                waypoints=[waypoint],
+                max_nodes=nodes,
             )
-            found[end].append(Leg(actions[:index], actions[:0], players[index], 0.0))
-        return found
-
-    def draft(self, start: Start, end: End, leg: Leg) -> Draft:
-        first, arrival = int(start.player["frame"]), int(leg.player["frame"])
-        actions = np.concatenate([[start.action], leg.approach, leg.flight])
-        landing = (np.flatnonzero(actions[1:] != actions[:-1])).tolist()
-        has_clock = start.row != NO_LEDGE and self._ledges.surroundings[start.row].cycle > 0
-        changes = [
-            Change(first + at - self._lag, after, _cue_for(before, after, has_clock), 1)
-            for at, (before, after) in ((at, actions[at : at + 2].tolist()) for at in landing)
-        ]
-        running = int(RUNNING_TOWARDS[DIRECTION[actions[-1]] + 1])
-        if actions[-1] != running and end.row != NO_LEDGE:
-            early = self._lag * bool(HOLDS_JUMP[actions[-1]] and self._game.physics["jump_repeats"])
-            early = -self._lag if VERTICAL[actions[-1]] else early  # or a climb may stop short
-            frame = max(arrival - early, first + (landing[-1] + self._skip if landing else 0))
-            frame = self._on_step(start, frame) - self._lag
-            changes.append(Change(frame, running, SINCE_LANDED, 1))
-        origin = AT_GOAL if start.row == NO_LEDGE else self._ledges.table[[start.row]]
-        return Draft(tuple(changes), np.append(origin, self._target(start, end, leg)), arrival)
-
-    def _target(self, start: Start, end: End, leg: Leg) -> Array:
-        if end.row == NO_LEDGE:
-            return AT_GOAL
-        target = self._ledges.table[[end.row]]
-        if end.row == start.row:  # only the part that lies beyond counts
-            x, heading = leg.player["x"], np.sign(leg.player["x"] - start.player["x"])
-            target["left" if heading > 0 else "right"] = x - heading * self._stretch()
-        return target
-
-    def _first_turn(self, start: Start) -> int:
-        return self._on_step(start, start.arrival)
-
-    def _on_step(self, start: Start, frame: int) -> int:
-        """The first frame from this one on which a change can land."""
-        first = int(start.player["frame"])
-        return first + max(-((first - frame) // self._skip), 0) * self._skip
-
-    def _approach(self, start: Start, turns: Sequence[tuple[int, int]]) -> _Approach:
-        """`turns` are (frame, direction). After the last, it runs to the ledge's end and on."""
-        game, first, last = self._game, int(start.player["frame"]), turns[-1][0]
-        length = 0.0
-        if start.row != NO_LEDGE:
-            ledge = self._ledges.table[start.row]
-            length = (ledge["right"] - ledge["left"]) / max(game.physics["run_speed"], 1e-3)
-        stop = min(last + int(1.2 * length) + 3 * game.fps, game.frame_limit)
-        changes = [(frame, RUNNING_TOWARDS[direction + 1]) for frame, direction in turns]
-        actions = timeline(changes, start.action, range(first, max(stop, first + 1)))
+        except OutOfBudgetError:  # other legs need less memory, and work ends again at once
+            return []
+        if not found.found:
+            return []
+        actions = np.append(coasting, found.actions())
         players, outcome = game.play(actions, start.player)
-        self._rehearser.work += len(players) + 1000
-        alive = len(players) - (outcome != RUNNING)
-        rows = np.full(len(players), NO_LEDGE)
-        rows[:alive] = self._ledges.under(players[:alive])
-        footing = (players["grounded"] | (players["coyote_left"] > 0))[:alive]
-        footing &= ((rows == start.row) | (rows == NO_LEDGE))[:alive]
-        begin = max(start.arrival - first, 0)
-        stop = begin + int(np.append(footing[begin:], False).argmin())
-        take_offs = np.arange(last - first, stop, self._skip)
-        # Once it is up against a wall, more frames give nothing new unless something moves.
-        earlier = np.maximum(take_offs - 3 * self._lag - self._skip, 0)
-        is_stuck = (players["x"][take_offs] == players["x"][earlier]) & (earlier > last - first)
-        take_offs = take_offs[~is_stuck] if start.row != NO_LEDGE else np.zeros(1, int)
-        return _Approach(actions, players, rows, take_offs, outcome == WON)
+        rows = np.append(guide.ledges.under(players[:-1]), GOAL.row)
+        if outcome != WON:
+            rows[-1:] = guide.ledges.under(players[-1:])
+        ends = {*self._arrivals(start, players, rows)[:1], len(players) - 1}
+        return [
+            self._leg(start, actions[:end], rows[end], players[end], 0.0)
+            for end in sorted(ends)
+            if end and rows[end] != NO_LEDGE
+        ]
 
-    def _other_approaches(
-        self, start: Start, direction: int, run: _Approach
-    ) -> Iterator[_Approach]:
-        if start.row == NO_LEDGE:
-            return
-        fps, turn = self._game.fps, self._first_turn(start)
-        first = int(start.player["frame"])
-        room = len(self._approach(start, [(turn, -direction)]).take_offs) * self._skip
-        room = min(room, int(LONGEST_RUN_UP_SECONDS * fps))
-        turns = {(turn, int(share * room)) for share in RUN_UP_SHARES}
-        for early in (self._lag // 2, self._lag, 2 * self._lag):  # braking for the landing
-            turns |= {
-                (self._on_step(start, turn - early), early + extra) for extra in (0, room // 2)
-            }
-        for back, frames in sorted(turns):
-            if frames >= self._lag:
-                again = max(self._on_step(start, back + int(frames)), turn)
-                yield self._approach(start, [(back, -direction), (again, direction)])
-        cycle = min(self._ledges.surroundings[start.row].cycle, LONGEST_WAIT_SECONDS * fps)
-        stride = max(round(WAIT_SECONDS * fps), int(cycle) // 24, self._skip)
-        last = first + int(run.take_offs.max(initial=0))
-        stops = sorted({turn, (turn + last) // 2, max(last - 4 * self._lag, turn)}) if cycle else ()
-        for count, wait in enumerate(range(stride, int(cycle) + stride, stride)):
-            for stop in (self._on_step(start, stop) for stop in stops[count % 2 :: 2]):
-                turns_ = [(min(turn, stop), direction), (stop, 0)]
-                yield self._approach(
-                    start, [*turns_, (self._on_step(start, stop + wait), direction)]
-                )
+    def _runs_on(self, start: Start, approach: Approach) -> Iterator[Leg]:
+        """With no button but a direction."""
+        actions, players, rows, _, outcome = approach
+        for end in self._arrivals(start, players, rows):
+            yield self._leg(start, actions[:end], rows[end], players[end], WALK)
+        if outcome == WON:
+            yield self._leg(start, actions[: len(players) - 1], GOAL.row, players[-1], WALK)
 
-    def _add_walks(self, found: dict[End, list[Leg]], start: Start, approach: _Approach) -> None:
-        """Arrivals with no button but a direction."""
-        players, rows = approach.players, approach.rows
-        is_new = (rows != NO_LEDGE) & (rows != start.row) & (players["frame"] > start.arrival)
-        arrivals = np.flatnonzero(is_new)
-        firsts = arrivals[np.sort(np.unique(rows[arrivals], return_index=True)[1])]
-        ends = [(index, rows[index]) for index in firsts if index]
-        ends += [(len(players) - 1, NO_LEDGE)] * approach.has_won
-        for index, row in ends:
-            leg = Leg(approach.actions[:index], approach.actions[:0], players[index], -2.0)
-            found[self._end(row, players[index], approach.actions[index - 1])].append(leg)
+    def _arrivals(self, start: Start, players: Array, rows: Array) -> list[int]:
+        """The first index on each other ledge."""
+        is_new = (rows >= 0) & (rows != start.place.row)
+        indices = np.flatnonzero(is_new & (players["frame"] > max(start.arrival, start.frame)))
+        return sorted(indices[np.unique(rows[indices], return_index=True)[1]].tolist())
 
-    def _add_flights(
+    def _picked(
+        self, start: Start, approaches: list[Approach], count: int, random: np.random.Generator
+    ) -> _Flown:
+        """The plain jumps from every take-off, or as many as `count`; then `count` at random."""
+        sizes = np.array([len(each.take_offs) for each in approaches])
+        lasts, total = np.cumsum(sizes) - 1, sizes.sum()
+        plain = np.arange(0, total, 1 + total // count)
+        which, kind = random.integers(len(sizes), size=count), random.random(count)
+        back = random.integers(2 * self._lag // self._skip + 1, size=count)  # from the brink
+        back = np.where(kind < AT_THE_BRINK, back, random.integers(sizes[which]))
+        back = np.where(kind > 1 - AT_ONCE, sizes[which], back).clip(0, sizes[which] - 1)
+        has_moves = self._flights.has_moves or start.is_airborne
+        drops = random.random(count) < (DROPPING_WITH_MOVES if has_moves else DROPPING)
+        others = np.where(drops, random.integers(JUMPS, JUMPS + DROPS, count), 0)
+        others += ~drops * random.integers(len(PLAIN), JUMPS, count)
+        picks = np.concatenate([*[plain] * len(PLAIN), lasts[which] - back * (has_moves | ~drops)])
+        starts = np.concatenate([each.players[each.take_offs] for each in approaches])[picks]
+        return _Flown(
+            np.repeat(np.arange(len(sizes)), sizes)[picks],
+            np.concatenate([each.take_offs for each in approaches])[picks],
+            np.append(np.repeat(PLAIN, len(plain)), others),
+            starts,
+            starts.copy(),
+        )
+
+    def _fly(self, flown: _Flown, direction: int) -> tuple[Array, Array, float]:
+        """Moves its `ends`. Returns the outcomes, the players at a first bounce, and the cycle."""
+        game, table = self._game, self._flights.towards(direction)
+        outcomes, bouncing = np.empty(len(flown.ends), np.int8), flown.starts.copy()
+        cycle = fly(game.world, game.physics, table, flown.flights, flown.ends, bouncing, outcomes)
+        frames = flown.ends["frame"] - flown.starts["frame"]
+        self._budget.spend(int(frames.sum()) + 10 * len(frames))
+        return outcomes, bouncing, cycle
+
+    def _landings(
         self,
-        found: dict[End, list[Leg]],
         start: Start,
-        approaches: list[_Approach],
+        approaches: list[Approach],
         direction: int,
-        samples: int,
-        random: np.random.Generator,
-    ) -> None:
-        """A plain jump from every frame of the first few approaches, and a sample of the rest."""
-        approaches = [approach for approach in approaches if len(approach.take_offs)]
-        if not approaches:
-            return
-        game, (jumps, drops) = self._game, self._flights
-        counts = np.array([len(approach.take_offs) for approach in approaches])
-        which = np.repeat(np.arange(len(approaches)), counts)
-        frames = np.concatenate([approach.take_offs for approach in approaches])
-        plain = np.arange(0, len(frames), 1 + len(frames) // (3 * samples))
-        samples = min(samples, 8 * len(frames) + samples // 4)
-        brinks = random.choice(np.cumsum(counts) - 1, samples // 10)
-        anywhere = samples // 3 * (jumps.max() > RUNNING_TOWARDS.size * 2)  # ladders, or a dash
-        picks = [plain, random.integers(len(frames), size=samples + anywhere), brinks]
-        flights = np.concatenate(
-            [
-                np.broadcast_to(jumps[PLAIN], (len(plain), jumps.shape[1])),
-                jumps[random.integers(len(jumps), size=samples)],
-                drops[random.integers(len(drops), size=anywhere + len(brinks))],
-            ]
+        flown: _Flown,
+        outcomes: Array,
+    ) -> Iterator[Leg]:
+        """The first few of the flights that end alike."""
+        ends, table, guide = flown.ends, self._flights.towards(direction), self._guide
+        lengths = ends["frame"] - flown.starts["frame"]
+        rows, lives = np.where(outcomes == WON, GOAL.row, NO_LEDGE), outcomes == RUNNING
+        rows[lives] = guide.ledges.under(ends[lives])
+        # A hop along the same ledge is of use only to outlive the run, where something moves.
+        run_ends = np.array([each.players["frame"][-1] for each in approaches])[flown.approaches]
+        outlives = (ends["frame"] > run_ends) & (self.cycle(start) > 0) & (not start.is_airborne)
+        is_useful = (rows != NO_LEDGE) & ((rows != start.place.row) | outlives) & (lengths > 0)
+        rows[~is_useful | (ends["frame"] >= self._game.frame_limit)] = NO_LEDGE
+
+        ranks = np.where(flown.flights < len(PLAIN), np.inf, np.linspace(0, 1, len(rows)))
+        windows = _windows(flown, rows)
+        ranks[list(windows)] = PLAIN_JUMP
+        ranks[(ends["jumped_frame"] <= flown.starts["frame"]) & (flown.flights >= JUMPS)] = DROP
+        directions = DIRECTION[table[flown.flights, lengths - 1]]
+        kinds = zip(
+            rows, guide.stretches(rows, ends["x"]), directions, ranks.clip(max=0), strict=True
         )
-        flights = flights if direction > 0 else _MIRRORED[flights]
-        picked = np.concatenate(picks)
-        which, frames = which[picked], frames[picked]
-        starts = np.concatenate([each.players[each.take_offs] for each in approaches])[picked]
-        players, outcomes = starts.copy(), np.empty(len(picked), np.int8)
-        _fly(game.world, game.physics, players, flights, outcomes)
-        lengths = players["frame"] - starts["frame"]
-        self._rehearser.work += int(lengths.sum()) + 10 * len(picked)
+        counts: dict[Any, int] = {}
+        for at, kind in enumerate(kinds):
+            counts[kind] = counts.get(kind, 0) + 1
+            most = MOST_PLAIN if kind[-1] else self._settings.drafts
+            if kind[0] != NO_LEDGE and ranks[at] < np.inf and counts[kind] <= most:
+                approach = approaches[flown.approaches[at]].actions[: flown.take_offs[at]]
+                actions = np.concatenate([approach, table[flown.flights[at], : lengths[at]]])
+                leg = self._leg(start, actions, rows[at], ends[at], ranks[at], kind[1])
+                if at in windows and self._is_at_full_stretch(
+                    start, approaches, flown, windows[at]
+                ):
+                    frames = len(windows[at]) * self._skip
+                    leg = leg._replace(least_risk=self._timing.chance_of_missing(frames))
+                yield leg
 
-        rows, lives = np.full(len(picked), NO_LEDGE), outcomes == RUNNING
-        rows[lives] = self._ledges.under(players[lives])
-        is_new = (rows != NO_LEDGE) & (rows != start.row)
-        if start.row != NO_LEDGE and self._ledges.surroundings[start.row].cycle:
-            is_new |= (rows == start.row) & (abs(players["x"] - starts["x"]) > self._stretch() / 2)
-        useful = np.flatnonzero(
-            (is_new | (outcomes == WON)) & (players["frame"] < game.frame_limit)
+    def _is_at_full_stretch(
+        self, start: Start, approaches: list[Approach], flown: _Flown, window: range
+    ) -> bool:
+        """A plain jump from a full run that works up to the brink. No steering can widen that."""
+        take_offs = approaches[flown.approaches[window[0]]].take_offs
+        first, last = flown.take_offs[[window[0], window[-1]]]
+        is_whole = (
+            take_offs[0] < first
+            and last == take_offs[-1]
+            and last - first < len(window) * self._skip
         )
-        last = flights[useful, lengths[useful] - 1]
-        ends = self._ends(rows[useful], players[useful], last)
-        groups = np.unique(ends, axis=0, return_inverse=True)
-        for group, end in enumerate(groups[0].tolist()):
-            members = useful[groups[1].ravel() == group]
-            ranks = [
-                (-1.0 - 0.1 * each, at) for each, at in _middles(members[members < len(plain)])
-            ]
-            has_jumped = players["jumped_frame"][members] > starts["frame"][members]
-            others = members[has_jumped & (members >= len(plain))]
-            ranks += [(random.random(), at) for at in others[:TRIED_FOR_EACH]]
-            ranks += [(-1.5, at) for at in members[~has_jumped][:TRIED_WITHOUT_JUMP]]
-            for rank, at in ranks:
-                approach = approaches[which[at]].actions[: frames[at]]
-                found[End(*end)].append(
-                    Leg(approach, flights[at, : lengths[at]], players[at], rank)
-                )
+        speeds = abs(flown.starts["vx"][window])
+        is_running = (speeds >= self._game.physics["run_speed"] * (1 - 1e-3)).all()
+        return bool(is_whole and is_running and not (self._flights.has_moves or self.cycle(start)))
 
-    def _end(self, row: int, player: Any, action: int) -> End:
-        players = np.array([player])
-        return End(*self._ends(np.array([row]), players, np.array([action]))[0].tolist())
+    def _leg(
+        self,
+        start: Start,
+        actions: Array,
+        row: int,
+        end: Any,
+        rank: float,
+        stretch: int | None = None,
+    ) -> Leg:
+        """`end` is the player after those actions. Most legs are never drafted."""
+        self._budget.spend(PYTHON_STEP // 2)
+        x, y = float(end["x"]), float(end["y"])
+        place = self._guide.place_of(row, x) if stretch is None else Place(int(row), int(stretch))
+        draft = partial(self._draft_to, start, actions, place.row, x, y)
+        return Leg(place, int(DIRECTION[actions[-1]]), float(rank), draft)
 
-    def _ends(self, rows: Array, players: Array, actions: Array) -> Array:
-        """(arrivals, the fields of End)."""
-        moves = np.array([each.cycle > 0 for each in self._ledges.surroundings] + [False])[rows]
-        stretches = players["x"] // self._stretch() * moves
-        phases = players["frame"] // round(PHASE_SECONDS * self._game.fps + 0.5) * moves
-        directions = DIRECTION[actions] * (rows != NO_LEDGE)
-        return np.stack([rows, directions, stretches, phases], axis=1).astype(int)
+    def _draft_to(self, start: Start, actions: Array, row: int, x: float, y: float) -> Draft:
+        ledges = self._guide.ledges
+        target = new_ledge(NOWHERE) if row == GOAL.row else ledges.table[[row]]
+        if target["motion"][0] == BOUNCE:
+            target = ledges.bounce_at(x, y, int(target["keys"][0]))
+        target["by_landing"] = row == start.place.row
+        return self._draft(start, actions, target, start.frame + len(actions))
 
-    def _stretch(self) -> float:
-        return float(STRETCH_TILES * self._game.physics["tile_size"])
+    def _draft(self, start: Start, actions: Array, target: Array, arrival: int) -> Draft:
+        held, has_clock = np.append(start.action, actions), self.cycle(start) > 0
+        changes = [
+            Change(start.frame + at - self._lag, after, _cue_for(before, after, has_clock))
+            for at in np.flatnonzero(held[1:] != held[:-1]).tolist()
+            for before, after in [held[at : at + 2].tolist()]
+        ]
+        running = int(RUNNING_TOWARDS[DIRECTION[held[-1]] + 1])
+        if held[-1] != running and target["motion"][0] not in (NOWHERE, BOUNCE):
+            # Jump is let go before the landing, and up after it, or a climb may stop short.
+            frame = arrival + self._lag * (1 if VERTICAL[held[-1]] else -1)
+            frame = max(frame, changes[-1].frame + self._lag + self._skip if changes else 0)
+            frame = self._approaches.on_step(start, frame) - self._lag
+            changes.append(Change(frame, running, SINCE_LANDED))
+        return Draft(tuple(changes), joined(start.ledge, target), arrival)
 
 
-_MIRRORED = MIRRORED.astype(np.int8)
+def _windows(flown: _Flown, rows: Array) -> dict[int, range]:
+    """Of the plain jumps, the unbroken runs of take-offs that lead to one ledge, by their middles.
 
-
-def _middles(indices: Array) -> list[tuple[float, int]]:
-    """The length, as a share of the longest, and the middle of the three longest unbroken runs."""
-    runs = np.split(indices, np.flatnonzero(np.diff(indices) > 1) + 1) if len(indices) else []
-    runs = sorted(runs, key=len, reverse=True)[:3]
-    return [(len(run) / len(runs[0]), int(run[(len(run) - 1) // 2])) for run in runs]
+    Only the longest few for each ledge are given.
+    """
+    count = int((flown.flights < len(PLAIN)).sum())
+    labels = np.stack([rows, flown.approaches, flown.flights])[:, :count]
+    firsts = np.flatnonzero(np.append(True, (labels[:, 1:] != labels[:, :-1]).any(axis=0)))
+    lengths = np.diff(firsts, append=count)
+    order = np.lexsort((-lengths, rows[firsts]))
+    ledges = rows[firsts[order]]
+    is_long = np.arange(len(order)) - ledges.searchsorted(ledges) < MOST_PLAIN
+    runs = (range(firsts[at], firsts[at] + lengths[at]) for at in order[is_long])
+    return {run[(len(run) - 1) // 2]: run for run in runs}
 
 
 def _cue_for(before: int, after: int, has_clock: bool) -> int:
     """A first choice, which refining may change."""
+    if before == NOTHING:
+        return CLOCK if has_clock else SINCE_TOUCHDOWN
     presses = (HOLDS_JUMP[after] > HOLDS_JUMP[before]) | (HOLDS_DASH[after] > HOLDS_DASH[before])
-    if has_clock and before == RUNNING_TOWARDS[1]:
-        return CLOCK
     return AHEAD_X if presses or DIRECTION[after] != DIRECTION[before] else SINCE_LANDED

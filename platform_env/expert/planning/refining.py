@@ -1,8 +1,10 @@
 """Making a draft safer, by moving, dropping and adding changes and choosing their cues."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
+from platform_env.expert.copies import Group
 from platform_env.expert.records import (
     AHEAD_X,
     AHEAD_Y,
@@ -10,86 +12,133 @@ from platform_env.expert.records import (
     SINCE_LANDED,
     SINCE_SENT,
     SINCE_TOUCHDOWN,
+    Change,
+    Changes,
     Cloud,
 )
-from platform_env.expert.rehearsal import Change, Rehearser, Trial
+from platform_env.expert.rehearsal import Draft, Rehearser, Trial
+from platform_env.expert.settings import Settings
 from platform_env.sim.actions import (
     DIRECTION,
     HOLDS_JUMP,
-    RUNNING_TOWARDS,
+    WITH_DIRECTION,
     WITHOUT_DASH,
     WITHOUT_JUMP,
 )
-from platform_env.sim.records import LONG_AGO
+from platform_env.sim.records import LONG_AGO, Array
 
-# Prices, in the units of a loss, so that of two safe drafts the plainer wins.
-JUMP_PRICE, CHANGE_PRICE = 0.003, 0.0005
-# Changes land in order, so one sent just before a press narrows its error. Nobody plays so.
-CROWDING_PRICE = 0.05
-SAFE = 0.002  # a loss that is not worth more work
-WORTH_STEERING = 0.015
-GAIN, SHARE_GAIN = 1e-4, 0.01  # the least that counts as better: a loss, and a share of one
-ROUNDS = 3
 CUES = (AHEAD_X, SINCE_LANDED, SINCE_SENT, AHEAD_Y, SINCE_TOUCHDOWN)
-Changes = tuple[Change, ...]
+ROUNDS = 3
+COAST_SECONDS = 0.25
+GAIN, SHARE_GAIN = 1e-5, 0.01  # the least that counts as better: a loss, and a share of one
 
 
-def price_of(changes: Changes, cloud: Cloud, lag: int) -> float:
-    """Of changes that follow those which the cloud has sent."""
-    price = CHANGE_PRICE * len(changes)
-    for before, after in pairwise((_last_sent(cloud), *changes)):
-        if HOLDS_JUMP[after.action] and not HOLDS_JUMP[before.action]:
-            price += JUMP_PRICE + CROWDING_PRICE * (after.frame - before.frame <= lag // 2)
-    return price
+class Stage:
+    """What a draft follows: the copies on their way to a ledge."""
+
+    def __init__(self, rehearser: Rehearser, cloud: Cloud, ledge: Array, first_frame: int) -> None:
+        """`first_frame` is the first on which a change may be sent."""
+        self._rehearser, self.cloud, self._ledge = rehearser, cloud, ledge
+        self.first_frame, self._coasted = first_frame, [cloud]
+        follower = cloud.followers[0]
+        frame = int(follower["sent_frame"]) if follower["sends"] else LONG_AGO
+        self.last = Change(frame, int(follower["action"]), CLOCK)  # that the copies have sent
+
+    def cloud_for(self, draft: Draft, group: Group) -> Cloud:
+        """Shortly before the draft's first change, so that no trial plays the run to it again."""
+        rehearser = self._rehearser
+        first = draft.changes[0].frame if draft.changes else draft.arrival - rehearser.lag
+        stride = math.ceil(COAST_SECONDS * rehearser.game.fps / rehearser.frame_skip)
+        stride *= rehearser.frame_skip
+        count = max(first - self.first_frame - 2 * rehearser.lag, 0) // stride * (group < Group.ALL)
+        while len(self._coasted) <= count:
+            self._coasted.append(rehearser.coasted(self._coasted[-1], self._ledge, stride))
+        return self._coasted[count]
+
+    def trial(
+        self, draft: Draft, bound: float = math.inf, group: Group = Group.ROUGH
+    ) -> Trial | None:
+        return self._rehearser.trial(self.cloud_for(draft, group), draft, bound, group)
 
 
-def _last_sent(cloud: Cloud) -> Change:
-    follower = cloud.followers[0]
-    frame = int(follower["sent_frame"]) if follower["sends"] else LONG_AGO
-    return Change(frame, int(follower["action"]), CLOCK, 0)
+class Refiner:
+    def __init__(self, rehearser: Rehearser, settings: Settings) -> None:
+        self.rehearser, self.settings = rehearser, settings
 
+    def price(self, stage: Stage, changes: Changes) -> float:
+        settings = self.settings
+        price = settings.change_price * len(changes)
+        for before, after in pairwise((stage.last, *changes)):
+            if HOLDS_JUMP[after.action] and not HOLDS_JUMP[before.action]:
+                price += settings.jump_price
+            if after.frame - before.frame <= self.rehearser.lag // 2:
+                price += settings.crowding_price
+        return price
 
-def refine(
-    rehearser: Rehearser, cloud: Cloud, trial: Trial, *, rough: bool, has_clock: bool
-) -> Trial:
-    """`has_clock` says that things move nearby, so that the clock is a cue."""
-    search = _LocalSearch(rehearser, cloud, trial, rough)
-    for _ in range(ROUNDS):
-        before = search.best
-        search.drop_buttons()
-        search.drop_changes()
-        for index in range(len(search.changes)):
-            if search.best.loss > SAFE and index < len(search.changes):
-                search.choose_cue(index, (*CUES, CLOCK) if has_clock else CUES)
+    def refined(self, stage: Stage, trial: Trial, group: Group, *, has_clock: bool) -> Trial:
+        """`has_clock` says that things move nearby, so that the clock is a cue."""
+        search, settings = _LocalSearch(self, stage, trial, group), self.settings
+        for _ in range(ROUNDS):
+            before = search.best
+            search.simplify()
+            for index in range(len(search.changes)):
                 search.move(index)
-        if search.best.loss > WORTH_STEERING and rough:
-            search.steer()
-        if search.best is before or search.best.loss <= SAFE:
-            break
-    return search.best
+                search.choose_cue(index, (*CUES, CLOCK) if has_clock else CUES)
+            if search.best.loss > settings.risky and group < Group.ALL:
+                search.steer()
+            if search.best is before or search.is_safe:
+                break
+        return search.best
+
+    def steered(self, stage: Stage, draft: Draft, direction: int) -> Iterator[Draft]:
+        """With that direction held from the landing, or from a little before it."""
+        lag, skip, leg = self.rehearser.lag, self.rehearser.frame_skip, len(draft.ledges) - 1
+        for early in dict.fromkeys((0, lag // 2, lag, 2 * lag)):
+            frame = draft.arrival - lag - early
+            frame -= (frame - stage.first_frame) % skip
+            before = [each for each in draft.changes if each.frame < frame]
+            turn = Change(frame, (stage.last, *before)[-1].action, AHEAD_X, leg)
+            after = [
+                each._replace(action=int(WITH_DIRECTION[direction + 1, each.action]), leg=leg)
+                for each in (turn, *draft.changes[len(before) :])
+            ]
+            if (changes := cleaned(stage, (*before, *after))) is not None:
+                yield draft._replace(changes=changes)
+
+
+def cleaned(stage: Stage, changes: Changes) -> Changes | None:
+    """Without those that change nothing. None if they are out of order."""
+    kept: list[Change] = []
+    for change in changes:
+        if change.frame < (kept[-1].frame if kept else stage.first_frame):
+            return None
+        if kept and change.frame == kept[-1].frame:
+            kept.pop()
+        if change.action != (kept[-1] if kept else stage.last).action:
+            kept.append(change)
+    return tuple(kept)
 
 
 class _LocalSearch:
-    def __init__(self, rehearser: Rehearser, cloud: Cloud, trial: Trial, rough: bool) -> None:
-        self._rehearser, self._cloud, self._rough = rehearser, cloud, rough
-        self._skip, self._lag = rehearser.frame_skip, rehearser.lag
-        follower = cloud.followers[0]
-        self._held, self._first = int(follower["action"]), int(cloud.players[0]["frame"])
+    def __init__(self, refiner: Refiner, stage: Stage, trial: Trial, group: Group) -> None:
+        self._refiner, self._stage, self._group = refiner, stage, group
         self._tried = {trial.draft.changes}
-        self.best, self._score = trial, trial.loss + price_of(trial.draft.changes, cloud, self._lag)
+        self.best, self._score = trial, trial.loss + refiner.price(stage, trial.draft.changes)
 
     @property
     def changes(self) -> Changes:
         return self.best.draft.changes
 
-    def drop_buttons(self) -> None:
-        """A needless jump or dash may share its changes with buttons that are needed."""
+    @property
+    def is_safe(self) -> bool:
+        return self.best.loss <= self._refiner.settings.safe
+
+    def simplify(self) -> None:
+        """Drop a needless jump or dash, whose changes others may share; then one change or two."""
         for without in (WITHOUT_JUMP, WITHOUT_DASH):
             self._accepts(
                 tuple(each._replace(action=int(without[each.action])) for each in self.changes)
             )
-
-    def drop_changes(self) -> None:
         for index in reversed(range(len(self.changes) - 1)):
             for count in (2, 1):
                 if index + count < len(self.changes):
@@ -97,8 +146,8 @@ class _LocalSearch:
 
     def choose_cue(self, index: int, cues: tuple[int, ...]) -> None:
         for cue in cues:
-            if index < len(self.changes) and cue != self.best.steps["cue"][index]:
-                changes = self.changes
+            changes = self.changes
+            if index < len(changes) and cue != self.best.steps["cue"][index] and not self.is_safe:
                 changed = changes[index]._replace(cue=cue)
                 self._accepts((*changes[:index], changed, *changes[index + 1 :]))
 
@@ -108,55 +157,43 @@ class _LocalSearch:
             for frames in self._strides():
                 for signed in (frames, -frames):
                     moves = 0
-                    while self.best.loss > SAFE and self._shifts(index, count, signed):
+                    while not self.is_safe and self._shifts(index, count, signed):
                         moves += 1
                     if moves:
                         break
 
     def steer(self) -> None:
-        """Let go of the direction, or turn, shortly before the landing."""
-        changes, arrival = self.changes, self.best.draft.arrival
-        last = changes[-1] if changes else Change(self._first - self._skip, self._held, 0, 1)
-        for frames in (0, self._lag // 2, self._lag, 2 * self._lag):
-            frame = arrival - self._lag - frames
-            frame -= (frame - self._first) % self._skip
-            for direction in (0, -DIRECTION[last.action]) if frame > last.frame else ():
-                action, leg = RUNNING_TOWARDS[direction + 1], len(self.best.draft.ledges) - 1
-                self._accepts((*changes, Change(frame, int(action), AHEAD_X, leg)))
+        """Let go of the direction, or turn, for the landing."""
+        draft = self.best.draft
+        held = int(DIRECTION[(self._stage.last, *draft.changes)[-1].action])
+        for direction in dict.fromkeys((0, -held)):
+            for steered in self._refiner.steered(self._stage, draft, direction):
+                self._accepts(steered.changes)
 
     def _strides(self) -> Iterator[int]:
-        if self._lag > 2 * self._skip and self._rough:
-            yield -(-self._lag // (2 * self._skip)) * self._skip
-        yield self._skip
+        lag, skip = self._refiner.rehearser.lag, self._refiner.rehearser.frame_skip
+        if lag > 2 * skip and self._group < Group.ALL:
+            yield -(-lag // (2 * skip)) * skip
+        yield skip
 
     def _shifts(self, index: int, count: int, frames: int) -> bool:
         changes, stop = self.changes, index + count
-        moved = tuple(
-            change._replace(frame=change.frame + frames) for change in changes[index:stop]
-        )
+        moved = tuple(each._replace(frame=each.frame + frames) for each in changes[index:stop])
         return bool(moved) and self._accepts(changes[:index] + moved + changes[stop:])
 
     def _accepts(self, changes: Changes) -> bool:
-        cleaned = self._cleaned(changes)
-        if cleaned is None or cleaned in self._tried:
+        kept = cleaned(self._stage, changes)
+        if kept is None or kept in self._tried:
             return False
-        self._tried.add(cleaned)
-        price = price_of(cleaned, self._cloud, self._lag)
-        bound = self._score - price - GAIN - SHARE_GAIN * self.best.loss * (1 - self.best.loss)
-        draft = self.best.draft._replace(changes=cleaned)
-        trial = self._rehearser.trial(self._cloud, draft, bound, rough=self._rough)
+        self._tried.add(kept)
+        price, loss = self._refiner.price(self._stage, kept), self.best.loss
+        bound = self._score - price - GAIN - SHARE_GAIN * loss * (1 - loss)
+        draft, rehearser = self.best.draft._replace(changes=kept), self._refiner.rehearser
+        steps = rehearser.calibrated(self._stage.cloud, draft) if bound >= 0 else None
+        if steps is None or steps.tolist() == self.best.steps.tolist():  # as a cue gave way
+            return False
+        cloud = self._stage.cloud_for(draft, self._group)
+        trial = rehearser.tried(cloud, draft, steps, bound, self._group)
         if trial:
             self.best, self._score = trial, trial.loss + price
         return trial is not None
-
-    def _cleaned(self, changes: Changes) -> Changes | None:
-        """Without those that change nothing. None if they are out of order."""
-        kept: list[Change] = []
-        for change in changes:
-            if change.frame < (kept[-1].frame if kept else self._first):
-                return None
-            if kept and change.frame == kept[-1].frame:
-                kept.pop()
-            if change.action != (kept[-1].action if kept else self._held):
-                kept.append(change)
-        return tuple(kept)

@@ -9,17 +9,19 @@ import numpy as np
 
 from platform_env.sim.records import Array
 from platform_env.sim.world.kinds import GOAL, HAZARD, KEY, LADDER, SPRING
+from platform_env.solver.budget import PYTHON_STEP, Budget
 from platform_env.solver.diagnosis.reachability import Reachability, States
 from platform_env.solver.diagnosis.sight import Sight
 from platform_env.solver.game import Game
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.terrain import SLACK, as_edges, corner_areas, ramps
-from platform_env.solver.search.best_first import Budget, Search, Waypoint
+from platform_env.solver.search.best_first import Search, Waypoint
 from platform_env.solver.search.records import PLACE_WAYPOINT
 from platform_env.solver.solution import Miss
 
 NEAR_TILES = 8  # a ledge farther off than this is no near miss
 ABOVE_TILES = 2  # a fall that ends on a hazard this far above a ledge still misses that ledge
+STATES_A_FRAME = 20  # that NumPy goes through in the time of one frame
 MOST_GOALS = 64  # measured against each search; the nearest to its furthest place
 
 # Of a hazard, it is the top that the player has to clear.
@@ -140,7 +142,7 @@ class Misses:
         """For each wanted area, how far below its top the states between its sides are."""
         firsts, stops = x.searchsorted(areas[:, 0] - margin), x.searchsorted(areas[:, 2] + margin)
         for row in np.flatnonzero(wanted & (firsts < stops)).tolist():
-            self._budget.check_time()
+            self._budget.spend()
             yield row, y[firsts[row] : stops[row]] - areas[row, 1]
 
     def _targets(self, states: States) -> Iterator[Target]:
@@ -195,7 +197,7 @@ class Misses:
             self.closest = Attempt(miss, ANY_GOAL if target.what == "goal" else target, actions)
 
     def _offsets(self, target: Target, states: States) -> _Offsets:
-        self._budget.check_time()
+        self._budget.spend(PYTHON_STEP + len(states.x) // STATES_A_FRAME)
         x, y, tile = states.x, states.y, self._game.level.tile_size
         if target.what not in ("hazard", "ledge"):
             areas = self._goals if target.what == "goal" else self._thing_areas

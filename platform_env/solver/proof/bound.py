@@ -7,13 +7,13 @@ import numpy as np
 
 from platform_env.sim.records import Array, Edges
 from platform_env.sim.world.kinds import CHECKPOINT, GOAL, HAZARD, KEY
+from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
 from platform_env.solver.proof import terrain
 from platform_env.solver.proof.envelope import Envelope
 from platform_env.solver.proof.launches import Launch, Speeds, launches
 from platform_env.solver.proof.mechanics import not_understood
 from platform_env.solver.proof.rooms import Room, Rooms
-from platform_env.solver.search.best_first import Budget
 
 EVERY_KEY = -1  # as bits
 
@@ -59,7 +59,7 @@ class Bound:
         """Empty if any launch has none."""
         envelopes = {}
         for launch in {self._jump}.union(*self._launches.values()):
-            self._budget.check_time()
+            self._budget.spend()
             if (envelope := Envelope.of(self._game, self._speeds, launch)) is None:
                 return {}
             envelopes[launch] = envelope
@@ -73,7 +73,7 @@ class Bound:
         self._standing = {self._spawn, *self.rooms.ledges}
         self._contents: dict[Room, list[Edges]] = defaultdict(list)
         for area in [*self._goals, *dict(self._keys), *self._launches, *self.rooms.ledges]:
-            self._budget.check_time()
+            self._budget.spend()
             for room in self.rooms.meeting(area):
                 self._contents[room].append(area)
         self._flights: dict[Edges, set[Edges]] = {}
@@ -85,7 +85,7 @@ class Bound:
     def _onward(self, start: Edges, avoided: Set[Edges] = frozenset()) -> Iterator[Edges]:
         waiting, reached = [start], {start, *avoided}
         while waiting:
-            self._budget.check_time()
+            self._budget.spend()
             origin = waiting.pop()
             if origin not in self._flights:
                 ways = [*self._launches.get(origin, ()), *[self._jump] * (origin in self._standing)]

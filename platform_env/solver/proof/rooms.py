@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from platform_env.sim.records import Array, Edges
+from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
 from platform_env.solver.proof.terrain import SLACK
-from platform_env.solver.search.best_first import Budget
 
 
 class Room(NamedTuple):
@@ -28,7 +28,7 @@ class Rooms:
         self.ledges: list[Edges] = []  # where the player can stand; each has no height
         open_ledges: dict[float, float] = {}  # the left end of each, by its y
         for left, right in pairwise(self.borders):
-            budget.check_time()
+            budget.spend()
             here = np.flatnonzero((areas[:, 0] <= left) & (areas[:, 2] >= right))
             rooms = self._cut(float(layout["top"]), areas[here[here < len(walls)], 1::2])
             self.strips.append(rooms)

@@ -1,12 +1,12 @@
-"""Running the compiled search in slices, within a budget of time and memory."""
+"""Running the compiled search in slices, within a budget of work and memory."""
 
-import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from platform_env.sim.records import PLAYER, Array
+from platform_env.solver.budget import PYTHON_STEP, Budget, OutOfBudgetError
 from platform_env.solver.game import Game
 from platform_env.solver.search import kernels
 from platform_env.solver.search.records import (
@@ -22,29 +22,14 @@ from platform_env.solver.search.records import (
 )
 
 FIRST_ROWS = 4096  # clearing a large table would take longer than most searches
-SLICE_WORK = 200_000  # between looks at the clock: nodes expanded × boxes that a frame visits
+SLICE_EXPANSIONS = 500  # between charges to the budget
+USUAL_BOXES = 20  # that a frame visits; among more it counts as more work
 TABLE_SLOTS = 2  # for each row, at least
-# Twice a row, for the old tree beside the new as it grows, or for the survey of a failed one.
-BYTES_PER_ROW = 2 * (PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4)
+GROWTH = 4  # of the tree, each time that it is full
+_ROW_BYTES = PLAYER.itemsize + NODE.itemsize + ENTRY.itemsize + 2 * TABLE_SLOTS * 4
+# With the old tree beside the new as it grows. The survey of a failed one takes no more.
+BYTES_PER_ROW = _ROW_BYTES * (1 + 1 / GROWTH)
 NOWHERE = np.zeros((0, 4))
-
-
-class OutOfBudgetError(Exception):
-    """Says which budget ended."""
-
-
-class Budget:
-    """Whatever spends it raises OutOfBudgetError when it ends."""
-
-    def __init__(self, seconds: float, memory_mb: float) -> None:
-        self.seconds, self.memory_mb = seconds, memory_mb
-        self.rows = min(int(memory_mb * 1e6 / BYTES_PER_ROW), 2**29)
-        self.nodes_searched = 0
-        self._end = time.monotonic() + seconds
-
-    def check_time(self) -> None:
-        if time.monotonic() > self._end:
-            raise OutOfBudgetError(f"time budget of {self.seconds:g} s")
 
 
 class Search(NamedTuple):
@@ -102,19 +87,19 @@ def search(
 ) -> Search:
     """From the spawn, or a `start` on a decision, to the goal by default. See `Budget`."""
     spare_rows = len(game.actions) + kernels.SPARE_ROWS
-    max_nodes = max_nodes or budget.rows + spare_rows
+    most_rows = min(int(budget.memory_mb * 1e6 / BYTES_PER_ROW), 2**29)
+    max_nodes = max_nodes or most_rows + spare_rows
     stops = np.array(list(waypoints) or [Waypoint(deadline=game.frame_limit)], WAYPOINT)
-    tree = _new_tree(game.start if start is None else start, min(FIRST_ROWS, budget.rows))
-    expansions = max(SLICE_WORK // (game.boxes_per_frame + 10), 1)
+    tree = _new_tree(game.start if start is None else start, min(FIRST_ROWS, most_rows))
+    slowness = 1 + game.boxes_per_frame // USUAL_BOXES
     while True:
-        budget.check_time()
-        nodes = int(tree.counts["nodes"][0])
+        nodes, tree.counts["work"] = int(tree.counts["nodes"][0]), 0
         if nodes + spare_rows > max_nodes:
             return Search(PAUSED, tree)
         if nodes + spare_rows > len(tree.nodes):
-            if len(tree.nodes) == budget.rows:
+            if len(tree.nodes) == most_rows:
                 raise OutOfBudgetError(f"memory budget of {budget.memory_mb:g} MB")
-            tree = _grow(tree, min(4 * len(tree.nodes), budget.rows))
+            tree = _grow(tree, _next_size(len(tree.nodes), most_rows))
         limit = min(len(tree.nodes), max_nodes)
         status = kernels.explore(
             game.world,
@@ -125,11 +110,20 @@ def search(
             stops,
             no_jump_zones,
             limit,
-            expansions,
+            SLICE_EXPANSIONS,
         )
         budget.nodes_searched += int(tree.counts["nodes"][0]) - nodes
+        budget.spend(PYTHON_STEP + slowness * int(tree.counts["work"][0]))
         if status != PAUSED:
             return Search(status, tree)
+
+
+def _next_size(rows: int, most_rows: int) -> int:
+    """The sizes lead down from the largest, so that the last step too is a whole one."""
+    size = most_rows
+    while size // GROWTH > rows:
+        size //= GROWTH
+    return size
 
 
 def _empty(rows: int, counts: Array) -> Tree:
@@ -138,7 +132,7 @@ def _empty(rows: int, counts: Array) -> Tree:
 
 
 def _new_tree(start: np.void, rows: int) -> Tree:
-    tree = _empty(rows, np.array([(1, 1, False)], COUNTS))
+    tree = _empty(rows, np.array([(1, 1, 0, False)], COUNTS))
     tree.players[0], tree.nodes[0], tree.waiting[0] = start, (0, -1, 0, 0, 0, 0, 0), (0, 0)
     return tree
 

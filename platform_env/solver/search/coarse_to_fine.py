@@ -5,13 +5,14 @@ from typing import Literal
 import numpy as np
 
 from platform_env.sim.records import Array
+from platform_env.solver.budget import Budget
 from platform_env.solver.diagnosis.misses import Misses, Target
 from platform_env.solver.diagnosis.reachability import Reachability, States
 from platform_env.solver.game import Game
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.route import Route
 from platform_env.solver.search import resolutions
-from platform_env.solver.search.best_first import Budget, Search, search
+from platform_env.solver.search.best_first import Search, search
 from platform_env.solver.solution import Miss
 
 REFINING_NODES = 1_000_000  # for each search after the coarse one, which has no limit

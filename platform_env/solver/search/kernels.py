@@ -34,6 +34,7 @@ from platform_env.solver.search.waypoints import frames_to, has_reached
 
 SPARE_ROWS = 2  # what one expansion may write beyond a row for each action
 MAX_HOLD_FRAMES = 240
+NODE_WORK = 2  # of copying, hashing and queueing a node, in frames that take as long
 
 # Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
 JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
@@ -86,6 +87,7 @@ def explore(
             node.steady &= action == same
             node.cost += CHANGE_PRICE * physics.fps * (action != same)
             result = _hold(world, physics, tree, resolution, waypoints, no_jump_zones, row)
+            counts.work += node.frames + NODE_WORK
             if result == _DONE:
                 counts.nodes += 1
                 return FOUND

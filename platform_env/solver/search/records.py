@@ -71,6 +71,7 @@ class Waypoint:
 class Counts:
     nodes: Long
     waiting: Long
+    work: Long  # frames played, and as many more as each node's keeping takes
     ran_late: Flag  # some state was dropped for a deadline
 
 

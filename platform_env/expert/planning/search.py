@@ -1,0 +1,228 @@
+"""One best-first search over ledges, for the plan that loses the fewest copies.
+
+Work on a leg is put off until it looks worth doing. Its candidates are found, raced, refined, and
+if risky polished, and it waits on the agenda between each of those. Then its end is visited.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from platform_env.expert.copies import Group
+from platform_env.expert.planning.agenda import Agenda, Task
+from platform_env.expert.planning.known_legs import KnownLegs
+from platform_env.expert.planning.legs import Leg, Legs
+from platform_env.expert.planning.nodes import Node, Tree, cost_of
+from platform_env.expert.planning.places import GOAL, Guide, Place
+from platform_env.expert.planning.refining import Refiner
+from platform_env.expert.records import Changes
+from platform_env.expert.rehearsal import Rehearser, Trial
+from platform_env.expert.settings import Settings
+from platform_env.sim.actions import DIRECTION
+from platform_env.sim.records import Array
+from platform_env.solver.search import resolutions
+
+# What a risk must be, for each source of legs to be worth asking.
+SAMPLED = ((0.0, 1, 0), (0.002, 1, 1), (0.003, -1, 0), (0.01, -1, 1), (0.015, 1, 2))  # way, batch
+SOLVED = (
+    (0.004, resolutions.COARSE, 3_000),  # nodes
+    (0.05, resolutions.FINE, 15_000),
+    (0.5, resolutions.FINEST, 100_000),
+)
+OTHER_ARRIVAL = 0.0015
+PHASE_SECONDS = 0.5  # where things move, arrivals this far apart in time differ
+
+
+class Found(NamedTuple):
+    changes: Changes
+    doubt: float  # the part of its risk that another search might lower
+
+    @classmethod
+    def of(cls, node: Node, rest: Changes = ()) -> "Found":
+        path = node.path()
+        changes = tuple(change for each in path for change in each.trial.draft.changes)
+        unsettled = sum(cost_of(each.risk) for each in path if not each.is_settled)
+        return cls(changes + rest, -math.expm1(-unsettled))
+
+
+Arrival = tuple[Place, int, int]  # with the direction that is held, and the phase
+
+
+class Search:
+    def __init__(
+        self, rehearser: Rehearser, guide: Guide, settings: Settings, players: Array, seed: int
+    ) -> None:
+        """From any of these players, of whom the first is typical. `seed` draws its samples."""
+        self._rehearser, self._guide, self._settings = rehearser, guide, settings
+        self._refiner, self._legs = (
+            Refiner(rehearser, settings),
+            Legs(rehearser, guide, settings, seed),
+        )
+        self._tree = Tree(self._refiner, guide, self._legs, players)
+        self._agenda = Agenda(guide, settings, rehearser.budget)
+        self.known = KnownLegs(rehearser, guide)
+        self._costs: dict[Place | Arrival, float] = defaultdict(lambda: math.inf)  # the least
+        self._visits: Counter[Place] = Counter()
+        self._visited_costs: dict[Place, float] = {}
+        self._settled: dict[tuple[int, int], float] = {}  # by two rows, the cost up to the first
+        self._timed: set[Place] = set()  # where things were seen to move
+        self._found: Found | None = None
+
+    def run(self, *, finds_legs: bool = True, rejoins: bool = False) -> Found | None:
+        """Without `finds_legs`, it joins the known ones alone.
+
+        With `rejoins`, it ends as soon as the whole rest of a known plan can follow.
+        """
+        self._finds_legs, self._rejoins = finds_legs, rejoins
+        self._visit(self._tree.root, [])
+        while self._found is None and (task := self._agenda.pop()):
+            task.run()
+        return self._found
+
+    def _visit(self, node: Node, rivals: list[Leg]) -> None:
+        """`rivals` are the legs that it was chosen from."""
+        is_first = not (self._visits[node.end.place] or self._is_outdone(node))
+        if node.parent and self._is_doubtful(node) and is_first:
+            node = _cheaper(node, self._tree.refined(node.parent, node.trial.draft, Group.ALL))
+        place = node.end.place
+        if place == GOAL:
+            self._found = Found.of(node)
+            return
+        best = self._visited_costs.get(place, math.inf)
+        is_spent = self._visits[place] >= self._settings.visits
+        if self._is_outdone(node) or (is_spent and node.cost > best - self._settings.risky):
+            return
+        self._visits[place] += 1
+        self._visited_costs[place] = min(best, node.cost)
+        self._agenda.note_visit(place, node.cost)
+        if self._legs.cycle(node.end):
+            self._timed.add(place)
+        if self._rejoins and node.parent:
+            self._found = self._rejoined(node)
+        for price, find in self._sources(node):
+            self._agenda.push(Task(partial(self._add_legs, node, find), place, node.cost, price))
+        if node.parent and self._finds_legs and node.cost < best:
+            self._add_other_arrivals(node, rivals)
+
+    def _sources(self, node: Node) -> Iterator[tuple[float, Callable[[], list[Leg]]]]:
+        start, legs = node.end, self._legs
+        yield 0.0, lambda: self.known.legs(start, self._tree.stage(node).cloud)
+        if self._finds_legs:
+            heading = self._guide.heading(start.place, start.player["x"])
+            yield 0.0, partial(legs.walk, start, heading)
+            for price, way, batch in SAMPLED:
+                yield price, partial(legs.sampled, start, way * heading, batch)
+            for price, detail, nodes in SOLVED:
+                yield price, partial(legs.solved, start, detail, nodes)
+
+    def _add_legs(self, node: Node, find: Callable[[], list[Leg]]) -> None:
+        """Those that end on another ledge race each other, wherever on it they do."""
+        if self._is_outdone(node):
+            return
+        groups: dict[Place, list[Leg]] = defaultdict(list)
+        for leg in sorted(find(), key=lambda leg: leg.rank):
+            is_hop = leg.place.row == node.end.place.row
+            groups[leg.place if is_hop else Place(leg.place.row)].append(leg)
+        for legs in groups.values():
+            place = legs[0].place
+            settled = self._settled.get((node.end.place.row, place.row), math.inf)
+            if node.cost < settled - self._settings.safe:
+                self._agenda.push(Task(partial(self._race, node, legs, place), place, node.cost))
+
+    def _add_other_arrivals(self, node: Node, rivals: list[Leg]) -> None:
+        """Elsewhere on its ledge, or with another direction held. The next leg may need one."""
+        assert node.parent
+        own, groups = self._arrival(node)[:2], defaultdict(list)
+        stage = self._tree.stage(node.parent)
+        for direction in (0, 1, -1):
+            for draft in self._refiner.steered(stage, node.trial.draft, direction):
+                leg = Leg(node.end.place, direction, 0.0, draft._replace)
+                groups[leg[:2]].append(leg)
+        for leg in rivals:
+            groups[leg[:2]].append(leg)
+        for (place, direction), legs in groups.items():
+            if (place, direction) != own:
+                race = partial(self._race, node.parent, legs, (place, direction, 0))
+                self._agenda.push(Task(race, place, node.parent.cost, OTHER_ARRIVAL))
+
+    def _race(self, parent: Node, legs: list[Leg], wanted: Place | Arrival) -> None:
+        if self._is_beaten(wanted, parent.cost) or self._is_outdone(parent):
+            return
+        stage, best, score = self._tree.stage(parent), None, math.inf
+        for leg in legs[: self._settings.drafts]:
+            if (draft := leg.draft()) is None:
+                continue
+            price = self._tree.price(parent, draft)
+            if trial := stage.trial(draft, score - price, Group.CLUMSY):
+                best, score = (trial, leg.place), trial.loss + price
+                if trial.loss <= self._settings.safe and leg.rank < 0:  # no later one is plainer
+                    break
+        if best:
+            trial, place = best
+            refine = partial(self._refine, parent, trial, legs, wanted)
+            hoped = self._settings.hope * trial.loss
+            self._agenda.push(Task(refine, place, parent.cost, hoped))
+
+    def _refine(self, parent: Node, trial: Trial, legs: list[Leg], wanted: Place | Arrival) -> None:
+        if self._is_beaten(wanted, parent.cost + self._settings.hope * trial.loss):
+            return
+        if not (node := self._tree.refined(parent, trial.draft)):
+            return
+        least = min((leg.least_risk for leg in legs if leg.least_risk), default=0.0)
+        if least and node.risk < least + self._settings.agreement:
+            node.is_settled = True
+            self._settled[parent.end.place.row, node.end.place.row] = parent.cost
+        if not self._is_doubtful(node):
+            self._offer(node, legs)
+        else:
+            cost, hoped = node.cost - cost_of(node.risk), 3 * self._settings.hope * node.risk
+            polish = partial(self._polish, node, legs)
+            self._agenda.push(Task(polish, node.end.place, cost, hoped, node.cost))
+
+    def _polish(self, node: Node, legs: list[Leg]) -> None:
+        if not self._is_beaten(self._arrival(node), node.cost - 0.6 * cost_of(node.risk)):
+            self._offer(_cheaper(node, self._tree.polished(node)), legs)
+
+    def _offer(self, node: Node, rivals: list[Leg]) -> None:
+        place, arrival = node.end.place, self._arrival(node)
+        if node.cost < self._costs[arrival] - self._settings.safe:
+            self._costs[arrival] = node.cost
+            self._costs[place] = min(self._costs[place], node.cost)
+            visit = partial(self._visit, node, rivals)
+            self._agenda.push(Task(visit, place, node.cost, 0.0, node.cost, node.is_settled))
+
+    def _arrival(self, node: Node) -> Arrival:
+        end = node.end
+        phase = end.arrival // math.ceil(PHASE_SECONDS * self._rehearser.game.fps)
+        direction = int(DIRECTION[end.action]) * (end.place != GOAL)
+        return end.place, direction, phase * (end.place in self._timed)
+
+    def _is_beaten(self, wanted: Place | Arrival, cost: float) -> bool:
+        """Where things move, an arrival at another time may be worth having at any cost."""
+        place = wanted if isinstance(wanted, Place) else wanted[0]
+        if place in self._timed and self._visits[place] < self._settings.visits:
+            return False
+        known = self._costs[place if place in self._timed else wanted]
+        return known <= cost + self._settings.safe
+
+    def _is_doubtful(self, node: Node) -> bool:
+        return node.risk > self._settings.risky and not node.is_settled
+
+    def _is_outdone(self, node: Node) -> bool:
+        return self._costs[self._arrival(node)] < node.cost
+
+    def _rejoined(self, node: Node) -> Found | None:
+        """With the rest of a known plan, if that is about as safe from here as it was."""
+        cloud = self._tree.stage(node).cloud
+        for plan, leg, _ in self.known.leaving(node.end):
+            draft = self.known.draft(node.end, cloud, plan, range(leg, len(plan.ledges)))
+            bound = plan.losses[leg:].sum() / (1 - plan.losses[:leg].sum()) + self._settings.grave
+            if draft and self._rehearser.trial(cloud, draft, bound):
+                return Found.of(node, draft.changes)
+        return None
+
+
+def _cheaper(node: Node, other: Node | None) -> Node:
+    return other if other and other.cost < node.cost else node

@@ -1,0 +1,63 @@
+"""The planner's settings.
+
+Risks are shares of the attempts. Prices are in the same unit, so that of two ways that are about
+equally safe the plainer wins. Work is counted in frames played.
+"""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Copies of the player. Each count is a prime, for their lattice of delays.
+    rough_copies: int = 47  # try every draft
+    clumsy_copies: int = 19  # play beside those with a larger error, and stand for rare delays
+    further_copies: int = 199  # join them for a risky leg, and to measure each leg's risk
+    judges: int = 401  # measure a whole plan, with delays that it was not fitted to
+
+    # Sampling legs.
+    flights: int = 400  # from one start, in one direction
+    waits: int = 24  # tried before those, where things move
+    drafts: int = 10  # rehearsed, of the legs that end on one ledge
+
+    # Prices.
+    retry_share: float = 0.6  # of stumbles, trusted to give another try: some are traps
+    jump_price: float = 0.001
+    change_price: float = 0.0002
+    second_price: float = 0.0003
+    crowding_price: float = 0.1  # a change just before another narrows that one's error
+    progress_price: float = 0.005  # the risk that is worth going back one second for
+
+    # How much work a risk is worth.
+    safe: float = 0.001  # none
+    risky: float = 0.01  # polishing its leg, and searching again
+    grave: float = 0.08  # all the patience
+    hope: float = 0.03  # the share of a draft's risk that is taken to be left after refining
+    patience: int = 1_500_000  # for a safer way past one place
+    settled_share: float = 0.25  # of that, if only a way by other ledges could be safer
+    visits: int = 6  # of one place, unless a later one is much safer
+    searches: int = 4  # at most, from independent samples
+    restart_work: int = 16_000_000  # after which no other search begins
+    agreement: float = 0.01  # the two best of those are this close when searching stops
+
+    def with_effort(self, share: float) -> "Settings":
+        """Less than the whole effort makes one search alone."""
+        searches = self.searches if share >= 1 else 1
+        return replace(self, patience=int(self.patience * share), searches=searches)
+
+
+FIRST_PLAN = Settings()
+# Few attempts stumble, and each may need a plan of its own.
+RECOVERY = Settings(
+    rough_copies=19,
+    clumsy_copies=7,
+    further_copies=0,
+    judges=19,
+    flights=100,
+    waits=12,
+    drafts=5,
+    safe=0.01,
+    risky=0.06,
+    progress_price=0.01,
+    patience=100_000,
+)
