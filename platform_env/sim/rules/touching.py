@@ -41,11 +41,25 @@ def touch(
         box = world.boxes[world.entries[entry]]
         if not is_among(box.kind, TRIGGERS) or (extended and is_gone(player, box)):
             continue
+        if _passes_clear(player, physics, box, start, turn):
+            continue
         met = _meets(player, physics, world, box, start, turn, extended)
         kinds |= int(met) << box.kind
         if extended and met:
             _set_off(player, physics, world, level, box, start)
     return kinds
+
+
+@inlined
+def _passes_clear(player: Player, physics: Physics, box: Box, start: Edges, turn: float) -> bool:
+    """Of a moving box's whole path, which is quicker to tell than where on it the box is."""
+    if box.motion < 0:
+        return False
+    left, right = min(start[0], player.x), max(start[0], player.x) + physics.width
+    top, bottom = min(start[1], turn, player.y), max(start[1], turn, player.y) + physics.height
+    return not overlap(
+        (left - 1, top - 1, right + 1, bottom + 1), (box.left, box.top, box.right, box.bottom)
+    )
 
 
 @inlined
@@ -100,6 +114,8 @@ def bounce(
         for entry in near:
             box = world.boxes[world.entries[entry]]
             if not _is_bouncy(player, physics, world, level, box):
+                continue
+            if _passes_clear(player, physics, box, start, turn):
                 continue
             if start[3] > edges(world, box, physics, player.frame - 1)[1] + EPSILON:
                 continue

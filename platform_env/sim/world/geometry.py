@@ -160,6 +160,8 @@ def room_x(
     low, high = 0.0, level.width
     for entry in near:
         box = world.boxes[world.entries[entry]]
+        if box.motion >= 0 and not is_among(box.kind, FLOORS):  # finding where it is takes time
+            continue
         it = edges_under(world, box, physics, player.frame, me, extended)
         blocks = is_wall(player, box, extended) & (box.motion != skip) & overlap_y(me, it)
         low = max(low, it[2] if blocks & (it[2] <= me[0] + EPSILON) else low)
@@ -182,6 +184,8 @@ def room_y(
     low, high = level.top, math.inf
     for entry in near:
         box = world.boxes[world.entries[entry]]
+        if box.motion >= 0 and not is_among(box.kind, FLOORS):  # finding where it is takes time
+            continue
         it = edges_under(world, box, physics, player.frame, me, extended)
         bears = is_floor(player, box, extended) & (box.motion != skip) & overlap_x(me, it)
         roofs = bears & is_wall(player, box, extended) & (it[3] <= me[1] + EPSILON)
