@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -29,9 +29,12 @@ class ListedLevel(NamedTuple):
     keys: dict[str, Any]
 
 
-def find_levels(inputs: Iterable[str | os.PathLike[str]]) -> list[ListedLevel]:
+def find_levels(
+    inputs: Iterable[str | os.PathLike[str]], overrides: Mapping[str, Any] | None = None
+) -> list[ListedLevel]:
     """The levels of bundled names, files, folders and patterns, each once and named apart.
 
+    `overrides` are keys that each will be loaded with.
     A file that can't be read is listed all the same, and loading it says why.
     """
     paths: dict[Path, Path] = {}
@@ -41,7 +44,7 @@ def find_levels(inputs: Iterable[str | os.PathLike[str]]) -> list[ListedLevel]:
     listed: list[ListedLevel] = []
     for path in paths.values():
         try:
-            listed += levels_in(path)
+            listed += levels_in(path, overrides)
         except InputError:
             listed.append(ListedLevel(path.stem, path, {}))
     return [level._replace(name=one_line(level.name)) for level in _named_apart(listed)]
@@ -69,12 +72,13 @@ def is_level(path: Path) -> bool:
         return True
 
 
-def levels_in(path: Path) -> list[ListedLevel]:
+def levels_in(path: Path, overrides: Mapping[str, Any] | None = None) -> list[ListedLevel]:
     """One level, or each of an LDtk project's, or each that fits a recipe's `source` pattern."""
     with located(path):
         document = loading.read_document(path)
-        source = document.get("source")
-        named = _source_files(path, source) if files.is_toml(path) else {path.name: path}
+        source, document = document.get("source"), {**document, **(overrides or {})}
+        is_recipe = files.is_toml(path)
+        named = _source_files(path, document.get("source")) if is_recipe else {path.name: path}
     listed = []
     for name, file in named.items():
         is_one_of_many = name != source

@@ -55,12 +55,13 @@ def source_path(source: str, folder: Path) -> Path:
 
 
 def is_pattern(source: str, folder: Path) -> bool:
-    return "*" in source and not os.path.isfile(folder / source)  # noqa: PTH113 (as in files.find)
+    has_wildcard = "*" in source or "?" in source
+    return has_wildcard and not os.path.isfile(folder / source)  # noqa: PTH113 (as in files.find)
 
 
 def matches(pattern: str, folder: Path, *, with_toml: bool = False) -> list[str]:
-    """The files that fit, as paths from `folder`. Only `*` and `**` are special."""
-    escaped = "*".join(map(glob.escape, pattern.replace("\\", "/").split("*")))
+    """The files that fit, as paths from `folder`. Only `?`, `*` and `**` are special."""
+    escaped = pattern.replace("\\", "/").replace("[", "[[]")
     found = glob.glob(escaped, root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
     paths = (path for path in map(Path, found) if with_toml or not files.is_toml(path))
     if names := [path.as_posix() for path in paths if (folder / path).is_file()]:

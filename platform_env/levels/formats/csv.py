@@ -23,16 +23,21 @@ ROW_OF_NUMBERS = re.compile(r"-?\d+(?:[,;\t] *-?\d+)+[,;\t]?|-?\d+(?: +-?\d+){2,
 LEGEND = {mark: role for role, marks in text_maps.LEGEND.items() for mark in marks}
 # Tiled writes -1 for no tile, and counts tiles from 0. People type 0 for no tile.
 AIR = ("-1", "0", "-", ".")
+CELL = re.compile(r'[^,;"\s]+')
+SAMPLE = 10_000  # characters
+COMMONEST_SHARE = 0.2
 
 
 def recognises(file: SourceFile) -> bool:
     """By its last rows, which must be numbers if the file is not named .csv."""
     if file.suffix not in SUFFIXES:
         return bool(ROW_OF_NUMBERS.fullmatch(file.text.rstrip().rpartition("\n")[2].strip()))
-    cells = re.findall(r'[^,;"\s]+', file.text[-10_000:].partition("\n")[2])
-    return bool(cells) and 10 * sum(csv_cells.value_of(cell) is None for cell in cells) <= len(
-        cells
-    )
+    cells = CELL.findall(file.text[-SAMPLE:].partition("\n")[2])
+    if not cells or 10 * sum(csv_cells.value_of(cell) is None for cell in cells) > len(cells):
+        return False
+    # Air or ground fills much of a map. A table of scores repeats nothing so often.
+    counts = Counter(CELL.findall(file.text[:SAMPLE]))
+    return max(counts.values(), default=0) >= COMMONEST_SHARE * counts.total()
 
 
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
