@@ -63,6 +63,16 @@ def grid(axes: Sequence[Axis], levels: int) -> Iterator[Values]:
         yield {axis.key: value for axis, value in zip(axes, values, strict=True)}
 
 
+def neighbours(axes: Sequence[Axis], levels: int) -> Iterator[tuple[int, int]]:
+    """The indexes of each two cells of a level that are a step apart in one key."""
+    shape = [levels, *(len(axis.values) for axis in axes)]
+    indexes = np.arange(math.prod(shape)).reshape(shape)
+    for number, axis in enumerate(axes, start=1):
+        order = np.argsort(np.abs(axis.values)) if axis.is_numeric else range(len(axis.values))
+        for line in np.moveaxis(indexes, number, -1).reshape(-1, len(axis.values)):
+            yield from itertools.pairwise(line[order].tolist())
+
+
 def scattered(axes: Sequence[Axis], count: int, margin: float) -> list[Values]:
     """Points between the values, and beyond the ends by this share of each range."""
     random = np.random.default_rng(0)

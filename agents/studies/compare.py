@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +61,9 @@ def compare(
     if study.finished:
         return study.finished
     with open_engine(conditions, study.store, workers, ray, callback) as engine:
-        answers = iter(engine.measure(list(chain(*asked)), Purpose.EVALUATION))
+        specs = list(chain(*asked))
+        engine.set_side_by_side(specs, _pairs(specs))
+        answers = iter(engine.measure(specs, Purpose.EVALUATION))
     cells = [[next(answers) for _ in own] for own in asked]
     ledges = list(map(_ledges, asked, cells))
 
@@ -91,6 +93,13 @@ def _specs(level: Level, a: Tuning, b: Tuning) -> list[CellSpec]:
     changes = changed_keys(a, b, level.tile_size)
     alone = [CellSpec(level, a, {key: value}) for key, value in changes.items()]
     return [CellSpec(level, a, {}), CellSpec(level, b, {}), *alone]
+
+
+def _pairs(specs: list[CellSpec]) -> Iterator[tuple[int, int]]:
+    """On each level, a with each of the others."""
+    for _, group in groupby(range(len(specs)), lambda index: id(specs[index].level)):
+        a, *others = group
+        yield from ((a, other) for other in others)
 
 
 def _ledges(specs: list[CellSpec], cells: list[Cell]) -> list[list[dict[str, float]]]:

@@ -15,12 +15,13 @@ from platform_env.envs.config import EnvConfig, is_procedural, overridden
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level
 from platform_env.tuning import Tuning
-from platform_env.validation import whole_number
+from platform_env.validation import number_within, whole_number
 
 TRAINED = "trained"  # in place of an agent: train one
 HUMAN_ERRORS_MS = (36.0, 61.0)
 DEFAULT_SEEDS = 3
 DEFAULT_STEPS = 6_000_000
+MORE_BUDGET = "A larger --budget allows more."
 _VIEW = ("version", "observation", "observe_tuning", "picture_size", "frame_skip")
 
 Games: TypeAlias = list[tuple[Level, Tuning]]
@@ -36,6 +37,7 @@ class Conditions:
     headline_ms: float
     errors_ms: tuple[float, ...]  # all that are measured, from 0 up
     view: dict[str, Any]  # the environment's arguments, but for level, tuning and error
+    budget: float  # times the usual limits on work and memory
 
     @property
     def frame_skip(self) -> int:
@@ -72,6 +74,7 @@ class Conditions:
             "seed": self.seed,
             "timing_error_ms": self.headline_ms,
             "frame_skip": self.frame_skip,
+            "budget": self.budget,
         }
 
     @cached_property
@@ -121,6 +124,7 @@ def read_conditions(
     episodes: int = 1000,
     seed: int = 0,
     timing_error_ms: float | None = None,
+    budget: float = 1,
     more_errors_ms: Sequence[float] = (),
     **arguments: Any,
 ) -> tuple[Conditions, Games]:
@@ -139,6 +143,7 @@ def read_conditions(
         headline,
         tuple(sorted({0.0, headline, *HUMAN_ERRORS_MS, *more_errors_ms})),
         view | {"frame_skip": settings.frame_skip} | ({} if player else {"observe_tuning": True}),
+        float(number_within("budget", budget, 0.0025, 1000)),
     )
     return conditions, games
 

@@ -7,15 +7,16 @@ from itertools import count
 from typing import Any, TypeAlias, TypeVar
 
 from platform_env.agents.rollouts import Purpose
-from platform_env.agents.studies.axes import Axis, grid
+from platform_env.agents.studies.axes import Axis, grid, neighbours
 from platform_env.agents.studies.conditions import Conditions, Games
 from platform_env.agents.studies.measurement import Cell, CellSpec, Measurement
 from platform_env.agents.studies.measuring.agents import by_agents, shared_agent
-from platform_env.agents.studies.measuring.expert import by_expert
+from platform_env.agents.studies.measuring.exchange import Exchange
 from platform_env.agents.studies.solving import by_solver
 from platform_env.agents.studies.store import Store
 from platform_env.agents.studies.training import Trained
 from platform_env.agents.studies.workers import Runner, Runners, open_runners
+from platform_env.agents.studies.workers.surviving import surviving
 from platform_env.expert.analysis import compile_analysis
 from platform_env.levels import Level
 
@@ -31,6 +32,8 @@ class Engine:
     ) -> None:
         self.conditions, self.store, self._runners = conditions, store, runners
         self.progress = progress or (lambda *_: None)
+        self.surviving: Runner = partial(surviving, runners.anywhere)  # a job may give a Crash
+        self._exchange = Exchange(conditions, self.results)
         self.measured: list[tuple[CellSpec, Cell]] = []
         self._results: dict[str, Any] = {}  # by the job's name; also those that are not stored
         self._agents: dict[Level, Trained] = {}
@@ -71,15 +74,20 @@ class Engine:
 
     def measure_grid(self, games: Games, axes: Sequence[Axis]) -> list[Cell]:
         """Level by level. A level's agent trains on its first cells, and on values near them."""
-        specs = [CellSpec(*game, values) for game in games for values in grid(axes, len(games))]
+        specs = specs_of(games, axes)
+        self.set_side_by_side(specs, neighbours(axes, len(games)))
         return self.measure(specs, Purpose.EVALUATION, axes)
+
+    def set_side_by_side(self, specs: Sequence[CellSpec], pairs: Iterable[tuple[int, int]]) -> None:
+        """From now on, each of a pair of these plays the other's plan if that is better."""
+        if self.conditions.is_expert:
+            self._exchange.share(specs, pairs)
 
     def measure(
         self, specs: Sequence[CellSpec], purpose: Purpose, axes: Sequence[Axis] = ()
     ) -> list[Cell]:
         if self.conditions.is_expert:
-            jobs = [partial(by_expert, spec, self.conditions, purpose) for spec in specs]
-            measurements = self.results("Playing", jobs)
+            measurements = self._exchange.measure(specs, purpose)
         else:
             measurements = self._by_agents(specs, axes, purpose)
         cells = [
@@ -117,6 +125,10 @@ class Engine:
     def _train_in_view(self, jobs: Iterable[Any]) -> Iterator[tuple[int, Trained]]:
         for job in jobs:
             yield 0, job(lambda steps: self.progress("Training", steps, self.conditions.steps))
+
+
+def specs_of(games: Games, axes: Sequence[Axis]) -> list[CellSpec]:
+    return [CellSpec(*game, values) for game in games for values in grid(axes, len(games))]
 
 
 @contextmanager

@@ -11,13 +11,15 @@ from pydantic import Field
 from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.studies.axes import Values
 from platform_env.agents.studies.records import Record, plain
+from platform_env.expert import StoredPlan, blame
 from platform_env.levels import Level
 from platform_env.solver.sights import Pixel, Sights
 from platform_env.solver.solution import Cause, Verdict
 from platform_env.tuning import Tuning
 
-Mark: TypeAlias = Literal["invalid", "finer_frame_skip", "agent_failure", "no_plan"]
+Mark: TypeAlias = Literal["invalid", "finer_frame_skip", "agent_failure", "no_plan", "crash"]
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Causes: TypeAlias = dict[blame.Cause, Share]  # of all attempts, the commonest first
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,28 @@ class Jump(Record):
     capped: bool  # counting stopped there, so the window may be wider
     deaths: Share | None = None  # of all attempts
     deaths_by_error: dict[str, Share] = field(default_factory=dict)  # by `error_key`
+    causes: Causes = field(default_factory=dict)  # of those deaths; only the expert has them
+    causes_by_error: dict[str, Causes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Danger(Record):
+    """A place where a newcomer is likely to die."""
+
+    x: float
+    y: float
+    place: str
+    cause: str  # gap, hazard or enemy
+    deaths: Share  # of first lives
+
+
+@dataclass(frozen=True)
+class KeptPlan:
+    plan: StoredPlan
+    headroom: Share  # of attempts, that further planning might still win
+
+
+Plans: TypeAlias = dict[str, KeptPlan]  # by `error_key`
 
 
 class Spot(NamedTuple):
@@ -67,7 +91,7 @@ class Endings:
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement(Record):
-    """`success_rate` to `outcomes`, and each jump's `deaths`, are at the headline timing error.
+    """`success_rate` to `causes`, and a jump's `deaths` and `causes`, are at the headline error.
 
     The rate is 0 where there is no route, and None where it would not measure the game.
     """
@@ -85,9 +109,15 @@ class Measurement(Record):
     clean_rate: Share | None = None  # of wins without a stumble; only the expert has one
     seconds_to_goal: float | None = None
     outcomes: dict[str, int] | None = None
+    first_try_rate: Share | None = None  # a newcomer's; only beside the expert's
+    causes: Causes = field(default_factory=dict)  # of every lost attempt
+    causes_by_error: dict[str, Causes] = field(default_factory=dict)
+    first_try_places: list[Danger] = field(default_factory=list)  # the deadliest first
+    lapse_survival: Share | None = None  # `first_try_rate` over `success_rate`
     rates: dict[float, Evaluation] = field(default_factory=dict)  # by timing error in ms
     seed_rates: list[Share] = field(default_factory=list)  # of each retrained agent
     still_learning: bool = False  # an agent's training ended on its limit of steps
+    plans: Plans = field(default_factory=dict)  # the expert's, for other rates to be set against
     # Only for the report to draw.
     sights: Sights | None = field(default=None, repr=False)
     endings: dict[str, Endings] = field(default_factory=dict, repr=False)  # by `error_key`
@@ -117,9 +147,15 @@ class Measurement(Record):
 
     def with_headline(self, error_ms: float) -> Self:
         rate, key = self.rates[error_ms], error_key(error_ms)
+        jumps = [
+            replace(j, deaths=j.deaths_by_error.get(key), causes=j.causes_by_error.get(key, {}))
+            for j in self.jumps
+        ]
         return replace(
             self,
-            jumps=[replace(jump, deaths=jump.deaths_by_error.get(key)) for jump in self.jumps],
+            jumps=jumps,
+            causes=self.causes_by_error.get(key, {}),
+            first_try_rate=self.lapse_survival and self.lapse_survival * rate.success_rate,
             success_rate=rate.success_rate,
             clean_rate=rate.clean_rate,
             interval=rate.interval,

@@ -35,9 +35,14 @@ class Search:
         # The last try goes to the surest values, in case the near ones all passed by luck.
         surest = sorted(on_grid, key=lambda values: -self._lead(self._worst(values)))[:1]
         for values in ranked[: MOST_CONFIRMATIONS - 1] + surest:
+            self._set_beside(values, self.start(combinations))
             if self._reaches(cell := self._worst(values, Purpose.CONFIRMATION)):
                 return cell
         return None
+
+    def start(self, combinations: list[Values]) -> Values:
+        """The user's own tuning, as the grid has it if it does."""
+        return next((values for values in combinations if values == self.own), {})
 
     def on_each_level(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> list[Cell]:
         return self.engine.measure([CellSpec(*game, values) for game in self.games], purpose)
@@ -63,10 +68,15 @@ class Search:
             near = sorted(between, key=lambda value: abs(value - far))[1]
             for _ in range(HALVINGS):
                 middle = tidy(axis.key, (near + far) / 2)
+                self._set_beside(values | {axis.key: middle}, values | {axis.key: far})
                 is_enough = self._clearly_reaches(self._worst(values | {axis.key: middle}))
                 near, far = (near, middle) if is_enough else (middle, far)
             values = values | {axis.key: far}
         return values
+
+    def _set_beside(self, first: Values, second: Values) -> None:
+        specs = [CellSpec(*game, values) for game in self.games for values in (first, second)]
+        self.engine.set_side_by_side(specs, ((n, n + 1) for n in range(0, len(specs), 2)))
 
     def _worst(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> Cell:
         return min(self.on_each_level(values, purpose), key=self._lead)

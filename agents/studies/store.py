@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import os
 from collections.abc import Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -39,7 +40,7 @@ def digest(content: Any) -> str:
 
 def _content(value: Any) -> Any:
     if isinstance(value, Level):
-        return _level_digest(value)
+        return _level_digest(value), value.ruler  # which names the places
     if isinstance(value, Conditions):
         return value.identity
     if isinstance(value, np.ndarray):
@@ -49,7 +50,12 @@ def _content(value: Any) -> Any:
 
 @lru_cache(maxsize=4)
 def _level_digest(level: Level) -> str:
-    return digest(level.to_dict() | {"name": None, "theme": None})  # which change no answer
+    return digest(content_of(level))
+
+
+def content_of(level: Level) -> dict[str, Any]:
+    """Without what changes no answer."""
+    return {key: value for key, value in level.to_dict().items() if key not in ("name", "theme")}
 
 
 def settings_in(folder: Path) -> dict[str, Any] | None:
@@ -78,7 +84,8 @@ class Store:
         if folder.is_file() or folder.suffix.lower() in (".html", ".csv", ".json"):
             raise InputError(f"{folder} names a file. Give a folder for --out.")
         held = settings_in(folder)
-        self._is_claimed = held == settings
+        self._is_claimed, self._has_published = held == settings, False
+        self._earlier: Path | None = None
         for path in (folder / name for name in (PAGE, SHEET, DATA)):
             if held is None and path.exists():
                 raise InputError(f"this would overwrite {path}. Choose another --out.")
@@ -115,16 +122,26 @@ class Store:
         files.write_stored(path, "work", FORMATS["work"], {"result": content})
 
     def publish(self, kind: str, result: Result) -> None:
-        """Write the result's JSON. A different one that is there moves to `earlier`, whole."""
+        """Write the result's JSON. A different one that another run left moves to `earlier`."""
         path, content = self._claimed() / DATA, result.to_dict()
         text = json.dumps({"kind": kind, "format": FORMATS[kind], **content}) + "\n"
-        if path.exists() and path.read_text("utf-8", "replace") != text:
-            numbered = (self.folder / EARLIER / str(number) for number in itertools.count(1))
-            kept = next(each for each in numbered if not each.exists())
-            kept.mkdir(parents=True)
-            for old in filter(Path.exists, (self.folder / name for name in (SHEET, PAGE, DATA))):
-                old.rename(kept / old.name)
+        if not self._has_published and path.exists() and path.read_text("utf-8", "replace") != text:
+            self._earlier = self._moved_aside()
         files.write_text(path, text)
+        self._has_published = True
+        # A result that gave way to this run's first draft may turn out to be this run's result.
+        if self._earlier and (self._earlier / DATA).read_text("utf-8", "replace") == text:
+            for name in (SHEET, PAGE, DATA):
+                (self._earlier / name).unlink(missing_ok=True)
+            os.removedirs(self._earlier)
+
+    def _moved_aside(self) -> Path:
+        numbered = (self.folder / EARLIER / str(number) for number in itertools.count(1))
+        kept = next(each for each in numbered if not each.exists())
+        kept.mkdir(parents=True)
+        for old in filter(Path.exists, (self.folder / name for name in (SHEET, PAGE, DATA))):
+            old.rename(kept / old.name)
+        return kept
 
     def _claimed(self) -> Path:
         if not self._is_claimed:

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from platform_env import files
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies import store
-from platform_env.agents.studies.conditions import Conditions, Games
+from platform_env.agents.studies.conditions import MORE_BUDGET, Conditions, Games
 from platform_env.agents.studies.measurement import Cell, CellSpec
 from platform_env.agents.studies.records import Result, plain
 from platform_env.agents.studies.reopening import is_same_study, read_result
@@ -45,6 +45,7 @@ class Study(Generic[R]):
         levels, tunings = zip(*games, strict=True)
         own = {"command": command, "levels": digest(levels), "tuning": tunings, "values": subject}
         settings = plain(own | conditions.identity | {"release": store.release()})
+        del settings["budget"]  # so that a larger one goes on in the same folder
         name = f"{folder_name(f'{command}-{levels[0].name}')}-{digest(settings)[:8]}"
         folder = Path("runs", name) if out is None else Path(out)
         held = store.settings_in(folder)
@@ -115,7 +116,7 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
             if state == "left_out":  # its reason names the thing, and what would settle it
                 yield f"There is no rate in {count}. {unrated[0].reason}"
             else:
-                yield f"There is no rate in {count}: {wording.STATES[state].meaning}."
+                yield f"There is no rate in {count}: {wording.STATES[state].meaning}. {MORE_BUDGET}"
     if unsettled := sum(cell.still_learning for cell in cells):
         yield (
             f"An agent was still learning after {steps:,} steps, so the rate of "

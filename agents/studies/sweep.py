@@ -30,7 +30,10 @@ class Sweep(Result):
         rows = [self.cells[first : first + columns] for first in range(0, len(self.cells), columns)]
         if not outer:
             yield text.table(
-                [("level", last, "success", "window", "seconds"), *map(_line, self.cells)]
+                [
+                    ("level", last, "success", "first try", "window", "seconds"),
+                    *map(_line, self.cells),
+                ]
             )
             return
         height = len(self.vary[outer[-1]])
@@ -57,9 +60,10 @@ def sweep(
     """Measure each combination of values on each level, and write a report to the folder `out`.
 
     `vary` gives each tuning key its values: a list, "A,B,C" or "LOW:HIGH:COUNT". `arguments` are
-    `level`, `tuning`, `timing_error_ms`, `frame_skip`, `episodes`, `seed`, and who plays: `agent`
-    (the expert by default), or `retrain`, `seeds` and `steps`. The same call resumes a sweep that
-    was cut short. `callback` hears a stage's name, and how much of it is done out of how much.
+    `level`, `tuning`, `timing_error_ms`, `frame_skip`, `episodes`, `seed`, `budget`, and who plays:
+    `agent` (the expert by default), or `retrain`, `seeds` and `steps`. The same call resumes a
+    sweep that was cut short. `callback` hears a stage's name, and how much of it is done out of how
+    much.
     """
     axes = read_axes(vary)
     conditions, games = read_conditions(**arguments)
@@ -94,6 +98,7 @@ def _line(cell: Cell) -> tuple[str, ...]:
         cell.level,
         *map(wording.value, cell.values.values()),
         wording.rate_and_interval(cell),
+        "–" if cell.first_try_rate is None else wording.percent(cell.first_try_rate),
         wording.window(wording.tightest(cell)),
         wording.or_dash(cell.seconds_to_goal, "{:.1f}"),
     )

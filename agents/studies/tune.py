@@ -11,7 +11,7 @@ from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.axes import Axis, Values, Vary, grid, read_axes, value_in
 from platform_env.agents.studies.conditions import read_conditions
 from platform_env.agents.studies.differences.intervals import Interval
-from platform_env.agents.studies.engine import Progress, open_engine
+from platform_env.agents.studies.engine import Progress, open_engine, specs_of
 from platform_env.agents.studies.measurement import Cell
 from platform_env.agents.studies.records import Result
 from platform_env.agents.studies.report import wording
@@ -81,11 +81,12 @@ def tune(
     headline, way = conditions.headline_ms, "less" if at_most else "more"
     goal = f"{wording.percent(target)} or {way} at {headline:g} ms of timing error"
     with open_engine(conditions, study.store, workers, ray, callback) as engine:
-        cells = engine.measure_grid(games, axes)
+        engine.measure_grid(games, axes)
         search = Search(engine, games, axes, own, target, -1 if at_most else 1)
         found = search.nearest(combinations)
         closest = [] if found else list(search.best_in_words(combinations))
         answer = _answer(search, found, combinations) if found else {}
+        cells = engine.measure(specs_of(games, axes), Purpose.EVALUATION)  # some have new plans
     result = Tuned(cells, **answer, **study.ending([], engine.measured))
     if result.tuning:
         file = file or study.store.folder / f"tuned-{100 * target:g}-or-{way}.toml"
@@ -114,10 +115,9 @@ def _answer(search: Search, found: Cell, combinations: list[Values]) -> dict[str
     """The fields of `Tuned` that tell of the tuning that was found."""
     own, current = search.own, []
     changes = {key: value for key, value in found.values.items() if value != own[key]}
-    if changes and own in combinations:
-        current = search.on_each_level(combinations[combinations.index(own)])
-    elif changes and not search.engine.conditions.trains:  # a trained agent never met this tuning
-        current = search.on_each_level({})
+    start = search.start(combinations)
+    if changes and (start or not search.engine.conditions.trains):  # or its agent never met it
+        current = search.on_each_level(start)
     return {
         "tuning": Tuning(search.games[0][1], **changes),
         "changes": changes,

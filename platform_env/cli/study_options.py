@@ -20,6 +20,7 @@ class Measuring:
 
     timing_error: Annotated[float, _flag("MS", "Spread of the timing. People have 36 to 61.")] = 36
     episodes: Annotated[int, _flag("N", "Attempts for each rate.")] = 1000
+    budget: Annotated[float, _flag("TIMES", "Multiply the limits on work and memory.")] = 1
     workers: Annotated[int | None, _flag("N", "Processes; by default one for each core.")] = None
     ray: Annotated[str | None, _flag("ADDRESS", "Spread the work over this Ray cluster.")] = None
     seed: Seed = 0

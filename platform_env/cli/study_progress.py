@@ -35,6 +35,8 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
         if (stage, total) != (task.description, task.total) or done < task.completed:
             bar.reset(task_id, description=stage, total=total, completed=done)
         bar.update(task_id, completed=done)
+        if not bar.disable:  # between stages it makes way for results
+            bar.start() if done < total else bar.stop()
         if bar.disable and time.monotonic() >= next_log and task.time_remaining:
             next_log = time.monotonic() + LOG_EVERY_SECONDS
             tell(f"{stage}: {done:,} of {total:,}, {timedelta(seconds=task.time_remaining)} left")
@@ -47,9 +49,10 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
         raise
 
 
-def report_study(result: Any, as_json: bool) -> None:
-    report_notes(shortened(result.notes))
-    report(result.to_dict(), str(result), as_json)
+def report_study(result: Any, as_json: bool, printed: str = "") -> None:
+    """`printed` is the start of its text, if that has been shown with its notes."""
+    report_notes([] if printed else shortened(result.notes))
+    report(result.to_dict(), str(result).removeprefix(printed), as_json)
     tell(f"The report is {result.report}.")
 
 

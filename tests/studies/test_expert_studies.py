@@ -128,11 +128,11 @@ def test_compare_names_the_jump_that_differs(monkeypatch):
     deadliest = max(level.a.jumps, key=lambda jump: jump["deaths"])
     assert level.is_clear
     assert result.summary[1].startswith(
-        f"The jump from ({deadliest['x']:.0f}, 320) differs most: with classic it has 6 frames"
+        f"The jump from {deadliest.place} differs most: with classic it has 6 frames"
     )
     assert "with B it has 12 frames" in result.summary[1]
     barred = compare("classic", Tuning("classic", jump_speed=10), **flags)
-    assert barred.summary[1].startswith(f"The jump from ({deadliest['x']:.0f}, 320) differs most")
+    assert barred.summary[1].startswith(f"The jump from {deadliest.place} differs most")
     assert barred.summary[1].endswith("with B the way ends there.")
 
 

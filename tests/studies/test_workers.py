@@ -12,6 +12,7 @@ import pytest
 from platform_env import InputError, load_level
 from platform_env.agents.studies.workers import open_runners
 from platform_env.agents.studies.workers.local import in_background
+from platform_env.agents.studies.workers.surviving import surviving
 
 # Without a guard for __main__, as users write scripts. Each job notes its process, and hangs.
 HANGING = """
@@ -114,3 +115,13 @@ def test_a_job_in_the_background_gives_its_result_or_ends_with_its_block():
             time.sleep(0.02)
         worker = psutil.Process(int(noted[0].stem))
     assert have_ended([worker])
+
+
+def test_a_job_that_kills_its_worker_takes_no_other_with_it():
+    jobs = [partial(pow, number, 2) for number in range(8)]
+    jobs[1], jobs[6] = partial(os._exit, 9), partial(pow, 0, -1)
+    with open_runners(2) as runners:
+        results = dict(surviving(runners.local, jobs))
+    assert "its worker was killed" in results.pop(1).reason
+    assert results.pop(6).reason.startswith("ZeroDivisionError")
+    assert results == {number: number**2 for number in (0, 2, 3, 4, 5, 7)}

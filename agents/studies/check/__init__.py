@@ -1,15 +1,15 @@
 """`check`: whether each level of a game can be beaten, how hard it is, and what to change."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.check import findings
-from platform_env.agents.studies.check.against import set_against, stored_check, stored_levels
-from platform_env.agents.studies.check.checking import Checking
+from platform_env.agents.studies.check.against import stored_check, stored_levels
+from platform_env.agents.studies.check.checking import Checking, OnLevel
 from platform_env.agents.studies.check.inputs import Overrides, Source, find_sources
 from platform_env.agents.studies.check.report import write_report
 from platform_env.agents.studies.check.results import CheckedLevel, Edit, Section
@@ -40,7 +40,7 @@ class Check(Result):
 
     def __str__(self) -> str:
         table = findings.as_text(self.levels, is_against=self.gone is not None)
-        return "\n".join([table, "", *self.summary])
+        return "\n\n".join([table, "\n".join(self.summary), *findings.advice(self.levels)])
 
 
 def check(
@@ -54,10 +54,13 @@ def check(
     timing_error_ms: float = 36,
     episodes: int = 1000,
     seed: int = 0,
+    budget: float = 1,
     out: Out = None,
     workers: int | None = None,
     ray: str | None = None,
     callback: Progress | None = None,
+    on_level: OnLevel | None = None,
+    before_advice: Callable[[Check], None] | None = None,
 ) -> Check:
     """Solve each level, let the expert play it, and write a report to the folder `out`.
 
@@ -65,33 +68,45 @@ def check(
     own; `level_keys` and `tuning_keys` change keys in every one. With a `target` rate, each level
     that falls short gets the smallest edits that reach it. `against` is an earlier check's folder,
     or the old levels. A level that was checked into `out` before is not played again.
-    `callback` hears a stage's name, and how many of its levels are done out of how many.
+    `callback` hears a stage's name, and how much of it is done out of how much. `on_level` is
+    given each level as soon as it has its rate, and `before_advice` the check of them all.
     """
     if target is not None and not number_within("target", target, 0, 1):
         raise InputError("target is 0, which needs no route. Give a rate above 0, such as 0.9.")
     conditions, _ = read_conditions(
-        agent="expert", episodes=episodes, seed=seed, timing_error_ms=timing_error_ms
+        agent="expert", episodes=episodes, seed=seed, timing_error_ms=timing_error_ms, budget=budget
     )
     conditions = replace(conditions, errors_ms=(conditions.headline_ms,))
     base = None if tuning is None else load_tuning(tuning)
     overrides = Overrides(level_keys or {}, base, tuning_keys or {})
-    sources = find_sources(level)
+    sources = find_sources(level, overrides)
     with located("against"):
         baseline = stored_check(against)
         old = stored_levels(baseline, conditions.headline_ms) if baseline else []
     name = _name_of(sources)
     store = _store(Path(out or f"runs/check-{folder_name(name)}"), baseline)
+    flags = conditions.to_dict() | plain(overrides._asdict())
     with open_engine(conditions, store, workers, ray, callback) as engine:
         if against is not None and not baseline:
             with located("against"):
-                old_sources = find_sources(against)
-                old = Checking(engine, overrides).measure(old_sources, "Checking the old levels")
+                earlier = Checking(engine, overrides)
+                earlier.measure(find_sources(against, overrides), "Checking the old levels", None)
+            old = earlier.levels
         checking = Checking(engine, overrides, target)
-        checking.measure(sources, "Checking")
-        checking.advise()
-    levels, gone = set_against(checking.levels, old) if old else (checking.levels, None)
-    settings = conditions.to_dict() | plain(overrides._asdict())
-    settings["target"] = None if target is None else float(target)
+        checking.measure(sources, "Checking", on_level)
+        gone = checking.set_against(old) if old else None
+        if checking.needs_advice:
+            rated = _published(store, name, checking, gone, flags | {"target": None})
+            if before_advice:
+                before_advice(rated)
+            checking.advise()
+    return _published(store, name, checking, gone, flags | {"target": target and float(target)})
+
+
+def _published(
+    store: Store, name: str, checking: Checking, gone: list[str] | None, settings: dict[str, Any]
+) -> Check:
+    levels = checking.levels
     summary, notes = findings.summary(levels, settings, gone), findings.grouped_notes(levels)
     result = Check(
         levels, gone, summary=summary, notes=notes, settings=settings, report=store.folder / PAGE

@@ -3,17 +3,25 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from platform_env import files
+from platform_env.agents.studies.check.jobs import Side, rematch
 from platform_env.agents.studies.check.results import Before, CheckedLevel
-from platform_env.agents.studies.differences.contrasts import JumpPair, difference_of, paired_jumps
-from platform_env.agents.studies.differences.intervals import is_clear
+from platform_env.agents.studies.differences.contrasts import JumpPair, paired_jumps
+from platform_env.agents.studies.differences.intervals import (
+    Interval,
+    difference_interval,
+    is_clear,
+)
+from platform_env.agents.studies.engine import Engine
 from platform_env.agents.studies.records import Result
 from platform_env.agents.studies.reopening import read_result
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.store import DATA, FORMATS, PAGE
+from platform_env.agents.studies.workers.surviving import Crash
 from platform_env.errors import InputError, located
 
 
@@ -50,7 +58,7 @@ def stored_levels(path: Path, timing_error_ms: float) -> list[CheckedLevel]:
 
 
 def set_against(
-    levels: Sequence[CheckedLevel], old: Sequence[CheckedLevel]
+    levels: Sequence[CheckedLevel], old: Sequence[CheckedLevel], engine: Engine
 ) -> tuple[list[CheckedLevel], list[str]]:
     """The levels with their `before`, and the names that only `old` has.
 
@@ -58,26 +66,65 @@ def set_against(
     """
     is_pair = len(levels) == len(old) == 1
     earlier = {levels[0].name if is_pair else level.name: level for level in old}
+    pairs = {new.name: (earlier[new.name], new) for new in levels if new.name in earlier}
+    compared = {name: _rates(*pair) for name, pair in pairs.items()}
+    jobs = {
+        name: partial(rematch, *sides, engine.conditions)
+        for name, pair in pairs.items()
+        if len(sides := [side for level in pair for side in _side(level)]) == 2
+        if not _is_unchanged(*pair)
+    }
+    played = engine.results("Comparing", list(jobs.values()), engine.surviving)
+    for name, rates in zip(jobs, played, strict=True):
+        if not isinstance(rates, Crash) and len(rates) == 2:
+            compared[name] = [(rate.success_rate, rate.interval) for rate in rates]
     paired = [
-        replace(level, before=_before(level, earlier[level.name]))
-        if level.name in earlier
-        else level
-        for level in levels
+        replace(new, before=_before(*pairs[new.name], compared[new.name]))
+        if new.name in pairs
+        else new
+        for new in levels
     ]
-    names = {level.name for level in levels}
-    return paired, [name for name in earlier if name not in names]
+    return paired, [name for name in earlier if name not in pairs]
 
 
-def _before(new: CheckedLevel, old: CheckedLevel) -> Before:
-    (difference, interval), description = difference_of(old, new), None
+def _side(level: CheckedLevel) -> list[Side]:
+    """None for a level without a plan, as all are that an older version checked."""
+    return [Side(level.content, level.tuning, p) for p in level.plans.values() if level.content]
+
+
+def _is_unchanged(old: CheckedLevel, new: CheckedLevel) -> bool:
+    return bool(old.content) and (old.content, old.tuning) == (new.content, new.tuning)
+
+
+def _rates(old: CheckedLevel, new: CheckedLevel) -> list[tuple[float, Interval]]:
+    """As measured. Another seed or version makes no difference to one and the same game."""
+    sides = (new, new) if _is_unchanged(old, new) else (old, new)
+    return [
+        (s.success_rate, s.interval) for s in sides if s.success_rate is not None and s.interval
+    ]
+
+
+def _before(old: CheckedLevel, new: CheckedLevel, rated: list[tuple[float, Interval]]) -> Before:
+    before = Before(old.verdict, old.success_rate, None, None, None)
+    if len(rated) == 2:
+        (was, of_old), (now, of_new) = rated
+        interval = difference_interval(was, of_old, now, of_new)
+        before = replace(before, difference=now - was, interval=interval, rates=(was, now))
+        if is_clear(interval):
+            before = replace(before, description=_of_rates(old, new, was, now))
     if new.verdict != old.verdict:
-        description = f"{new.name} was {_standing(old)}, and is now {_standing(new)}."
-    elif difference and interval and is_clear(interval):
-        rates = (wording.percent(level.success_rate or 0) for level in (old, new))
-        way = "easier" if difference > 0 else "harder"
-        description = "{} got {}: from {} to {}.".format(new.name, way, *rates)
-        description += _jump_behind(old, new, difference)
-    return Before(old.verdict, old.success_rate, difference, interval, description)
+        changed = f"{new.name} was {_standing(old)}, and is now {_standing(new)}."
+        before = replace(before, description=changed)
+    return before
+
+
+def _of_rates(old: CheckedLevel, new: CheckedLevel, was: float, now: float) -> str:
+    rates = [wording.percent(rate) for rate in (was, now)]
+    own = [wording.percent(level.success_rate or 0) for level in (old, new)]
+    how = "" if rates == own else ", when each is played the better of their two ways"
+    way = "easier" if now > was else "harder"
+    behind = _jump_behind(old, new, now - was)
+    return f"{new.name} got {way}: from {rates[0]} to {rates[1]}{how}.{behind}"
 
 
 def _standing(level: CheckedLevel) -> str:

@@ -1,9 +1,10 @@
 """Taking a game's levels through the engine, a few at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from typing import TypeAlias
 
 import tomlkit
 
@@ -11,17 +12,24 @@ from platform_env import files
 from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.check.advice.changes import changed, merged, size_of
 from platform_env.agents.studies.check.advice.describing import describe
-from platform_env.agents.studies.check.advice.search import Proposal, advise
+from platform_env.agents.studies.check.advice.search import Advice, Proposal, advance
 from platform_env.agents.studies.check.advice.trials import Question
+from platform_env.agents.studies.check.against import set_against
 from platform_env.agents.studies.check.inputs import EDITS, Loaded, Overrides, Source
 from platform_env.agents.studies.check.jobs import Examined, examine
 from platform_env.agents.studies.check.report import MOST_PICTURES, Picture
 from platform_env.agents.studies.check.results import CheckedLevel, Edit
+from platform_env.agents.studies.conditions import MORE_BUDGET
 from platform_env.agents.studies.engine import Engine, Order
-from platform_env.agents.studies.store import digest
+from platform_env.agents.studies.measurement import Mark, Measurement
+from platform_env.agents.studies.records import plain
+from platform_env.agents.studies.store import content_of, digest
+from platform_env.agents.studies.workers.surviving import Crash
 from platform_env.errors import InputError
 from platform_env.levels.notes import game_notes
 from platform_env.text import printable
+
+OnLevel: TypeAlias = Callable[[CheckedLevel], None]
 
 
 class Checking:
@@ -37,64 +45,92 @@ class Checking:
     def levels(self) -> list[CheckedLevel]:
         return [self._done[index] for index in sorted(self._done)]
 
-    def measure(self, sources: Sequence[Source], stage: str) -> list[CheckedLevel]:
+    @property
+    def needs_advice(self) -> bool:
+        return bool(self._short)
+
+    def measure(self, sources: Sequence[Source], stage: str, on_level: OnLevel | None) -> None:
         """With no level to report on, the first one's fault is raised."""
         names = set[str]()
 
-        def take(index: int, loaded: Loaded, examined: Examined) -> None:
-            self._take(index, loaded, examined)
+        def finish(index: int, level: CheckedLevel) -> None:
+            self._done[index] = level
+            if on_level:
+                on_level(level)
             self._engine.progress(stage, len(self._done), len(sources))
+
+        def take(index: int, loaded: Loaded, examined: Examined | Crash) -> None:
+            if isinstance(examined, Crash):
+                finish(index, _unchecked(loaded.source, loaded.level.name, examined))
+            else:
+                finish(index, _checked(loaded, examined))
+                self._keep(index, loaded, examined.whole)
 
         def orders() -> Iterator[Order[Examined]]:
             for index, source in enumerate(sources):
                 try:
                     loaded = Loaded(source, self._overrides)
-                except InputError as error:
-                    self._done[index] = _invalid(source, _unused(names, source.name), str(error))
+                except Exception as error:
+                    fault = error if isinstance(error, InputError) else Crash.of(error)
+                    finish(index, _unchecked(source, _unused(names, source.name), fault))
                     continue
                 loaded.rename(_unused(names, loaded.level.name, source.name))
                 job = partial(examine, loaded.level, loaded.tuning, self._engine.conditions)
                 yield job, partial(take, index, loaded)
 
         self._engine.progress(stage, 0, len(sources))
-        self._engine.stream(orders())
+        self._engine.stream(orders(), self._engine.surviving)
         if all(level.verdict == "invalid" for level in self.levels):
             others = f" The other {len(sources) - 1:,} can't be checked either."
             raise InputError(self.levels[0].reason + others * (len(sources) > 1))
-        return self.levels
+
+    def set_against(self, old: Sequence[CheckedLevel]) -> list[str]:
+        """Returns the names that only `old` has."""
+        levels, gone = set_against(self.levels, old, self._engine)
+        self._done = dict(enumerate(levels))
+        return gone
 
     def advise(self) -> None:
-        if self._target is None:
-            return
-        conditions = self._engine.conditions
-        questions = [
-            Question(each.level, each.tuning, self._target, conditions, each.has_tiles)
-            for each in self._short.values()
-        ]
-        advice = self._engine.results("Advising", [partial(advise, each) for each in questions])
-        for (index, loaded), proposals in zip(self._short.items(), advice, strict=True):
-            edits = [self._edit(proposal, loaded) for proposal in proposals]
-            self._done[index] = replace(self._done[index], edits=edits)
-            if index in self.pictures:
-                self.pictures[index] = self.pictures[index]._replace(proposals=proposals)
+        """A step for each level in turn, so that progress shows and little is lost to Ctrl-C."""
+        advice = {n: Advice(next(iter(self._done[n].plans.values()), None)) for n in self._short}
+        total = 100 * len(advice)
 
-    def _take(self, index: int, loaded: Loaded, examined: Examined) -> None:
-        level, whole = loaded.level, examined.whole
-        jumps = [replace(jump, place=loaded.place(jump.x, jump.y)) for jump in whole.jumps]
-        whole = replace(whole, jumps=jumps)
-        self._done[index] = CheckedLevel(
-            **vars(replace(whole, sights=None, endings={})),  # only `pictures` holds those
-            name=level.name,
-            file=loaded.source.file,
-            tile_size=level.tile_size,
-            sections=examined.sections,
-            notes=[*level.guesses, *game_notes(level, loaded.tuning)],
-        )
-        # Without a rate, the level may have nothing wrong with it.
-        if self._target and whole.success_rate is not None and whole.success_rate < self._target:
+        def take(index: int, further: Advice | Crash) -> None:
+            if isinstance(further, Crash):
+                note = f"The search for an edit crashed: {further.reason}."
+                self._done[index] = replace(self._done[index], advice_note=note)
+                further = Advice(None, proposals=[])
+            advice[index] = further
+            if further.proposals is not None:
+                self._take_advice(index, further.proposals, ran_out=not further.is_final)
+            done = sum(int(100 * each.progress) for each in advice.values())
+            self._engine.progress("Advising", done, total)
+
+        self._engine.progress("Advising", 0, total)
+        while going := [index for index in sorted(advice) if advice[index].proposals is None]:
+            jobs = ((partial(advance, self._question(n), advice[n]), n) for n in going)
+            orders = ((job, partial(take, index)) for job, index in jobs)
+            self._engine.stream(orders, self._engine.surviving)
+
+    def _question(self, index: int) -> Question:
+        own, conditions = self._short[index], self._engine.conditions
+        return Question(own.level, own.tuning, self._target or 0, conditions, own.has_tiles)
+
+    def _take_advice(self, index: int, proposals: list[Proposal], *, ran_out: bool) -> None:
+        edits = [self._edit(proposal, self._short[index]) for proposal in proposals]
+        self._done[index] = replace(self._done[index], edits=edits)
+        if ran_out and not any(edit.reaches_target for edit in edits):
+            note = f"The search for an edit ran out of budget. {MORE_BUDGET}"
+            self._done[index] = replace(self._done[index], advice_note=note)
+        if index in self.pictures:
+            self.pictures[index] = self.pictures[index]._replace(proposals=proposals)
+
+    def _keep(self, index: int, loaded: Loaded, whole: Measurement) -> None:
+        """What advice and the report will need."""
+        if self._target and self._done[index].needs_advice(self._target):
             self._short[index] = loaded
         if whole.sights:
-            self.pictures[index] = Picture(level, whole)
+            self.pictures[index] = Picture(loaded.level, whole)
         if len(self.pictures) > MOST_PICTURES:
             _, easiest = max((self._done[each].success_rate or 0, each) for each in self.pictures)
             del self.pictures[easiest]
@@ -117,9 +153,24 @@ class Checking:
         )
 
 
-def _invalid(source: Source, name: str, reason: str) -> CheckedLevel:
+def _checked(loaded: Loaded, examined: Examined) -> CheckedLevel:
+    level = loaded.level
     return CheckedLevel(
-        name=name, file=source.file, verdict="invalid", mark="invalid", reason=printable(reason)
+        **vars(replace(examined.whole, sights=None, endings={})),  # only `pictures` holds those
+        name=level.name,
+        file=loaded.source.file,
+        tile_size=level.tile_size,
+        sections=examined.sections,
+        notes=[*level.guesses, *game_notes(level, loaded.tuning)],
+        content=plain(content_of(level)) if examined.whole.plans else None,
+    )
+
+
+def _unchecked(source: Source, name: str, fault: InputError | Crash) -> CheckedLevel:
+    mark: Mark = "crash" if isinstance(fault, Crash) else "invalid"
+    reason = f"platform-env crashed on it: {fault.reason}." if isinstance(fault, Crash) else fault
+    return CheckedLevel(
+        name=name, file=source.file, verdict="invalid", mark=mark, reason=printable(str(reason))
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import Any
 
-from platform_env.agents.studies.check.results import CheckedLevel, Section
+from platform_env.agents.studies.check.results import NOTABLE_DEATHS, CheckedLevel, Section
+from platform_env.agents.studies.conditions import MORE_BUDGET
 from platform_env.agents.studies.measurement import Jump
 from platform_env.agents.studies.report.wording import counted, listed, percent, points, window
+from platform_env.expert.blame import IN_WORDS
 from platform_env.text import table
 
 NAMES_SHOWN = 5
@@ -59,8 +61,8 @@ def change(level: CheckedLevel) -> str:
 
 
 def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
-    words = ["level", "verdict", "success", *["change"] * is_against, "hardest jumps"]
-    rows = [[*words, "window", "deaths"]]
+    words = ["level", "verdict", "success", *["change"] * is_against, "first try", "hardest jumps"]
+    rows = [[*words, "window", "deaths", "mostly"]]
     for level in levels:
         own: list[tuple[str, str, CheckedLevel | Section]] = [
             (level.name, level.verdict, level),
@@ -70,29 +72,49 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
             name, verdict, rated = part or ("", "", None)
             rate = result(rated) if rated and verdict == "beatable" else ""
             changed = [change(level) if rated is level else ""] * is_against
-            rows.append([name, verdict, rate, *changed, *_jump_columns(jump)])
+            first_try = level.first_try_rate if rate and rated is level else None
+            shown = "" if first_try is None else percent(first_try)
+            rows.append([name, verdict, rate, *changed, shown, *_jump_columns(jump)])
     parts = [table(rows, left=len(words)), *filter(None, map(_details, levels))]
     return "\n\n".join(parts)
 
 
+def as_line(level: CheckedLevel) -> str:
+    return f"{level.name}: {'crash' if level.mark == 'crash' else result(level)}"
+
+
+def advice(levels: Sequence[CheckedLevel]) -> Iterator[str]:
+    """A paragraph for each level that has any."""
+    for level in levels:
+        lines = [f"{level.name}: {level.advice_note}"] if level.advice_note else []
+        for number, edit in enumerate(level.edits):
+            if number:
+                lines.append(f"Or, for {percent(edit.success_rate)}:")
+            else:
+                short = "" if edit.reaches_target else ", which is the nearest found to the target"
+                lines.append(f"To bring {level.name} to {percent(edit.success_rate)}{short}:")
+            lines += [f"  {change['description']}" for change in edit.changes]
+            lines.append(f"  The edited level is {edit.level}.")
+        if lines:
+            yield "\n".join(lines)
+
+
 def _jump_columns(jump: Jump | None) -> list[str]:
     if jump is None:
-        return ["", "", ""]
-    return [jump.place, window(jump), "–" if jump.deaths is None else percent(jump.deaths)]
+        return ["", "", "", ""]
+    deaths = "–" if jump.deaths is None else percent(jump.deaths)
+    return [jump.place, window(jump), deaths, next(iter(jump.causes), "")]
 
 
 def _details(level: CheckedLevel) -> str:
-    has_rate = level.verdict == "beatable" and level.success_rate is not None
-    lines = [] if has_rate else [f"{level.name}: {level.reason}"]
-    for number, edit in enumerate(level.edits):
-        if number:
-            lines.append(f"Or, for {percent(edit.success_rate)}:")
-        else:
-            short = "" if edit.reaches_target else ", which is the nearest found to the target"
-            lines.append(f"To bring {level.name} to {percent(edit.success_rate)}{short}:")
-        lines += [f"  {change['description']}" for change in edit.changes]
-        lines.append(f"  The edited level is {edit.level}.")
-    return "\n".join(lines)
+    if level.verdict != "beatable" or level.success_rate is None:
+        is_cut_short = level.cause == "budget" or level.mark == "no_plan"
+        return f"{level.name}: {level.reason}" + f" {MORE_BUDGET}" * is_cut_short
+    return "\n".join(
+        f"{level.name}: in {percent(share)} of attempts the expert {IN_WORDS[cause]}."
+        for cause, share in level.causes.items()
+        if cause in ("trapped", "out_of_time") and share >= NOTABLE_DEATHS
+    )
 
 
 def _of_one(level: CheckedLevel, error_ms: float) -> Iterator[str]:
@@ -145,8 +167,18 @@ def _deadliest(level: CheckedLevel) -> Iterator[str]:
         if jump.deaths:
             yield (
                 f"The deadliest jump in {level.name} is from {jump.place}, and ends "
-                f"{percent(jump.deaths)} of attempts."
+                f"{percent(jump.deaths)} of attempts.{_how(jump)}"
             )
+    for danger in level.first_try_places[:1]:
+        yield (
+            f"A newcomer wins about {percent(level.first_try_rate or 0)} of first tries there, and "
+            f"is likeliest to lapse at the {danger.cause} at {danger.place}."
+        )
+
+
+def _how(jump: Jump) -> str:
+    parts = [f"{IN_WORDS[cause]} in {percent(share)}" for cause, share in jump.causes.items()]
+    return f" The expert {listed(parts)}." if parts else ""
 
 
 def _differences(levels: Sequence[CheckedLevel], gone: Sequence[str]) -> Iterator[str]:
@@ -164,14 +196,14 @@ def _differences(levels: Sequence[CheckedLevel], gone: Sequence[str]) -> Iterato
 
 
 def _of_advice(levels: Sequence[CheckedLevel], target: float) -> Iterator[str]:
-    under = [level for level in levels if level.success_rate is not None and level.is_under(target)]
+    under = [level for level in levels if level.needs_advice(target)]
     fixed = [level.name for level in under if any(edit.reaches_target for edit in level.edits)]
     goal = f"the target of {percent(target)}"
     if fixed:
         yield f"Edits bring {_names(fixed)} up to {goal}."
     if stuck := [level.name for level in under if level.name not in fixed]:
         yield f"No edit was found that brings {_names(stuck)} up to {goal}."
-    unrated = [level for level in levels if level.success_rate is None]
+    unrated = [level for level in levels if level.success_rate is None and level not in under]
     if names := [level.name for level in unrated if level.verdict != "invalid"]:
         yield f"Without a rate, there is no advice for {_names(names)}."
     if not (under or unrated):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from platform_env import files
-from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.store import SETTINGS
 from platform_env.errors import InputError
 from platform_env.levels import Level, LevelLike, load_level
@@ -47,7 +46,12 @@ class Loaded:
     def __init__(self, source: Source, overrides: Overrides) -> None:
         if source.problem:
             raise InputError(source.problem)
+        is_map = isinstance(source.level, Path) and not files.is_toml(source.level)
+        if is_map and "source" in overrides.level_keys:
+            raise InputError(f"{source.level} is a map, and only a recipe has a source to set.")
         self.source, keys = source, {**source.keys, **overrides.level_keys}
+        if "source" in source.keys:  # one of the files that fit a pattern
+            keys["source"] = source.keys["source"]
         self.level = load_level(source.level, **keys)
         base = overrides.tuning or self.level.tuning or DEFAULT_TUNING
         self.tuning = Tuning(base, **overrides.tuning_keys)
@@ -60,20 +64,15 @@ class Loaded:
     def rename(self, name: str) -> None:
         self.level = replace(self.level, name=name)
 
-    def place(self, x: float, y: float) -> str:
-        """As the level's editor counts."""
-        if not self.has_tiles:
-            return wording.place(x, y)
-        return str(self.editor.locate((x, y))._replace(layer="", object=""))
 
-
-def find_sources(given: LevelLike | Iterable[LevelLike]) -> list[Source]:
+def find_sources(given: LevelLike | Iterable[LevelLike], overrides: Overrides) -> list[Source]:
     """The files' levels, and then the others. A name that leads nowhere is listed as a problem."""
     is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
     inputs: list[Any] = [given] if is_one else list(given)  # type: ignore[arg-type]
     paths = [each for each in inputs if isinstance(each, str | os.PathLike)]
     others = (each for each in inputs if not isinstance(each, str | os.PathLike))
-    sources = [*_in_files(paths), *(Source(_name_of(each), each, {}) for each in others)]
+    sources = list(_in_files(paths, overrides.level_keys))
+    sources += [Source(_name_of(each), each, {}) for each in others]
     if not sources:
         raise InputError("there is nothing to check. Give a level, a folder or a pattern.")
     if all(source.problem for source in sources):
@@ -81,10 +80,10 @@ def find_sources(given: LevelLike | Iterable[LevelLike]) -> list[Source]:
     return sources
 
 
-def _in_files(paths: list[Any]) -> Iterator[Source]:
+def _in_files(paths: list[Any], level_keys: Mapping[str, Any]) -> Iterator[Source]:
     missing = []
     try:
-        listed = find_levels(paths)
+        listed = find_levels(paths, level_keys)
     except InputError:
         found = []
         for path in paths:
@@ -93,7 +92,7 @@ def _in_files(paths: list[Any]) -> Iterator[Source]:
                 found.append(path)
             except InputError as error:
                 missing.append(Source(one_line(str(path)), Path(path), {}, str(error)))
-        listed = find_levels(found)
+        listed = find_levels(found, level_keys)
     named = {Path(path).absolute() for path in paths}
     for name, path, keys in listed:
         # `check .` would otherwise take an earlier check's advice for part of the game.

@@ -1,6 +1,7 @@
 """A check's files: one page that needs nothing else, and the same data as CSV and JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from platform_env.agents.studies.check import findings, rects
@@ -10,6 +11,7 @@ from platform_env.agents.studies.check.results import CheckedLevel
 from platform_env.agents.studies.measurement import Measurement
 from platform_env.agents.studies.records import Result, plain
 from platform_env.agents.studies.report import scenery, writing
+from platform_env.agents.studies.report.spreadsheet import expert_columns
 from platform_env.agents.studies.store import Store
 from platform_env.levels import Level
 
@@ -63,7 +65,7 @@ def _outlines(change: Change) -> dict[str, Any]:
 
 
 def _shown(level: CheckedLevel) -> dict[str, Any]:
-    return level.to_dict() | {
+    return replace(level, plans={}, content=None).to_dict() | {
         "jumps": plain(level.hardest_jumps),
         "result": findings.result(level),
         "change": findings.change(level),
@@ -97,6 +99,8 @@ def _rows(level: CheckedLevel) -> Iterator[dict[str, Any]]:
         "success_rate_edited": edit and edit.success_rate,
         "reason": level.reason,
         "file": level.file,
+        "hardest_jump_cause": jump and next(iter(jump.causes), None),
+        **expert_columns(level),
     }
     for section in level.sections:
         yield {"level": level.name, "section": section.name, **rated(section)}

@@ -43,9 +43,10 @@ class Before:
 
     verdict: str
     success_rate: float | None
-    difference: float | None  # the new rate less that one
+    difference: float | None  # between `rates`
     interval: Interval | None  # of the difference
     description: str | None  # of what changed; None if nothing clearly did
+    rates: tuple[float, float] | None = None  # old and new, when each may play the other's plan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +56,11 @@ class CheckedLevel(Measurement):
     tile_size: float = 0  # px; 0 if it is not known
     sections: list[Section] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
+    advice_note: str | None = None  # why the search for edits was cut short
     before: Before | None = None
     notes: list[str] = field(default_factory=list)  # how it was read, and what is left out
+    # The level itself, so that a later check can try its own plan on it.
+    content: dict[str, Any] | None = None
 
     @property
     def hardest_jumps(self) -> list[Jump]:
@@ -68,3 +72,7 @@ class CheckedLevel(Measurement):
     def is_under(self, rate: float) -> bool:
         """A level that can't be beaten, or has no rate, is under any."""
         return self.verdict != "beatable" or self.success_rate is None or self.success_rate < rate
+
+    def needs_advice(self, target: float) -> bool:
+        """Also where the budget ended with no route. No other doubt is for an edit to settle."""
+        return self.cause == "budget" if self.success_rate is None else self.is_under(target)

@@ -54,6 +54,7 @@ def findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Ite
 
 def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
     cells = contrast.a, contrast.b
+    first_tries = [cell.first_try_rate for cell in cells]
     errors = sorted({ms for cell in cells if cell.state == "measured" for ms in cell.rates})
     yield Table(
         contrast.level,
@@ -62,6 +63,7 @@ def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
             ["success", *map(wording.rate_and_interval, cells)],
             *([f"at {ms:g} ms", *(_rate_at(cell, ms) for cell in cells)] for ms in errors),
             ["halves at", *(_halving(contrast, side) for side in SIDES)],
+            ["first try", *("–" if r is None else wording.percent(r) for r in first_tries)],
             ["tightest window", *(wording.window(wording.tightest(c), c) for c in cells)],
             ["time to the goal", *(wording.or_dash(c.seconds_to_goal, "{:.1f} s") for c in cells)],
         ],
@@ -154,4 +156,5 @@ def _jump(jump: Jump | None, cell: Cell) -> str:
     if jump is None:
         return "–"
     deaths = "" if jump.deaths is None else f", {wording.percent(jump.deaths)}"
-    return wording.window(jump, cell) + deaths
+    cause = next((f" ({cause})" for cause in jump.causes), "")
+    return wording.window(jump, cell) + deaths + cause

@@ -1,6 +1,7 @@
 """From played episodes to figures and drawings. One count feeds both, so they agree."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from platform_env.agents.evaluation import Evaluation, wilson_interval
 from platform_env.agents.rollouts import BATCH_SIZE, Rollouts
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.differences.intervals import over_seeds
-from platform_env.agents.studies.measurement import Endings, Film, Measurement, error_key
+from platform_env.agents.studies.measurement import Causes, Endings, Film, Measurement, error_key
 from platform_env.agents.studies.report import drawings
+from platform_env.expert.blame import Cause
 from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.records import TIMED_OUT, WON, Array
@@ -25,6 +27,7 @@ class Played(NamedTuple):
     rollouts: Rollouts
     blamed: Array  # for each episode, the index of the jump behind its death, or -1
     replay: Callable[[int], Replay]  # of one of the first batch's episodes
+    causes: Sequence[Cause | None] = ()  # of each lost episode, if the player knows them
 
 
 def tallied(
@@ -56,7 +59,27 @@ def tallied(
         replace(jump, deaths_by_error={key: own[index] for key, own in shares.items()})
         for index, jump in enumerate(solved.jumps)
     ]
-    return replace(solved, rates=rates, jumps=jumps, endings=endings)
+    return _with_causes(replace(solved, rates=rates, jumps=jumps, endings=endings), players[0])
+
+
+def _with_causes(measured: Measurement, player: Mapping[float, Played]) -> Measurement:
+    overall: dict[str, Causes] = {}
+    by_jump: list[dict[str, Causes]] = [{} for _ in measured.jumps]
+    for ms, (rollouts, blamed, _, causes) in player.items():
+        if causes:
+            overall[error_key(ms)] = _shares(causes, len(causes))
+            for index, own in enumerate(by_jump):
+                died = np.flatnonzero((blamed == index) & (rollouts.outcomes != TIMED_OUT))
+                own[error_key(ms)] = _shares((causes[episode] for episode in died), len(causes))
+    jumps = [
+        replace(j, causes_by_error=own) for j, own in zip(measured.jumps, by_jump, strict=True)
+    ]
+    return replace(measured, jumps=jumps, causes_by_error=overall)
+
+
+def _shares(causes: Iterable[Cause | None], episodes: int) -> Causes:
+    counts = Counter(cause for cause in causes if cause)
+    return {cause: count / episodes for cause, count in counts.most_common()}
 
 
 def _pooled(by_seed: list[Rollouts]) -> Evaluation:

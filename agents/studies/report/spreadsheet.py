@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from platform_env import files
-from platform_env.agents.studies.measurement import Cell
+from platform_env.agents.studies.measurement import Cell, Measurement
+from platform_env.expert.blame import IN_WORDS
 from platform_env.sim.records import OUTCOMES
 from platform_env.text import printable
 
@@ -42,7 +43,18 @@ def cell_columns(cell: Cell, errors_ms: Sequence[float]) -> dict[str, Any]:
         clean_rates[f"clean_rate_{ms:g}ms"] = rate.clean_rate if rate else cell.clean_rate
     columns |= {"seed_rates": " ".join(map(str, cell.seed_rates)), "reason": cell.reason}
     # New columns go last, since spreadsheets refer to the others by their letters.
-    return columns | {"cause": cell.cause} | clean_rates
+    return columns | {"cause": cell.cause} | clean_rates | expert_columns(cell)
+
+
+def expert_columns(measured: Measurement) -> dict[str, Any]:
+    """A newcomer's rate, and the share of the expert's attempts that were lost each way."""
+    danger = next(iter(measured.first_try_places), None)
+    absent = 0.0 if measured.causes_by_error else None
+    return {
+        "first_try_rate": measured.first_try_rate,
+        "first_try_place": danger and danger.place,
+        **{f"lost_{cause}": measured.causes.get(cause, absent) for cause in IN_WORDS},
+    }
 
 
 def _inert(value: Any) -> Any:

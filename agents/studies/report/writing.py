@@ -106,7 +106,7 @@ def write_files(
 def drawn_cell(cell: Measurement, label: str = "", ledges: Sequence[Any] = ()) -> dict[str, Any]:
     """What `details` and `picture` in the page take."""
     own = {"label": label, "state": cell.state, "ledges": ledges, "attempts": plain(cell.endings)}
-    return {**cell.to_dict(), **plain(cell.sights or {}), **own}
+    return {**cell.to_dict(), **plain(cell.sights or {}), **own, "plans": None}
 
 
 def split(cells: Sequence[Cell], parts: int) -> list[list[Cell]]:

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
@@ -38,15 +38,24 @@ def on_cores(count: int) -> Iterator[Runner]:
         nonlocal pool
         rest = iter(jobs)
         first = list(islice(rest, count))
+        jobs = chain(first, rest)
         if pool is None and len(first) > 1:
             pool = _start_pool(count)
-            stack.callback(pool.shutdown, kill_workers=True)
         if pool is None:
-            return ((index, job()) for index, job in enumerate(chain(first, rest)))
-        return as_finished(pool.submit, chain(first, rest), JOBS_PER_WORKER * count, FEWER_WORKERS)
+            yield from ((index, job()) for index, job in enumerate(jobs))
+            return
+        try:
+            yield from as_finished(pool.submit, jobs, JOBS_PER_WORKER * count, FEWER_WORKERS)
+        except ChildProcessError:  # a pool that has lost a worker takes no more jobs
+            pool.shutdown(kill_workers=True)
+            pool = _start_pool(count)
+            raise
 
-    with ExitStack() as stack:
+    try:
         yield run
+    finally:
+        if pool:
+            pool.shutdown(kill_workers=True)
 
 
 @contextmanager

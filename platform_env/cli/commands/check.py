@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from platform_env.cli.options import GameFlags, Json, assignments, value_of
-from platform_env.cli.output import tell
+from platform_env.cli.output import report, tell
 from platform_env.cli.study_options import Measuring
 from platform_env.errors import InputError
 
@@ -35,17 +35,27 @@ def command(
 
     The same command resumes, and after an edit it plays only the levels that changed.
     """
-    from platform_env.agents import check
-    from platform_env.agents.studies.check.findings import result as in_words
+    from platform_env.agents import Check, check
+    from platform_env.agents.studies.check.findings import as_line
     from platform_env.cli.setup import level_overrides
     from platform_env.cli.study_progress import report_study, shortened, showing_progress
     from platform_env.generator.settings import PROCEDURAL_KEYS
+    from platform_env.notes import report_notes
     from platform_env.validation import number_within
 
     if any(getattr(game, key) is not None for key in ("env", *PROCEDURAL_KEYS)):
         raise InputError("this checks levels of your own, not procedural ones. Give their files.")
     if fail_under is not None:
         number_within("--fail-under", fail_under, 0, 1)
+    printed = ""
+
+    def show_rates(rated: Check) -> None:
+        nonlocal printed
+        if not as_json:
+            report_notes(shortened(rated.notes))
+            report({}, printed := str(rated), as_json=False)
+        tell(f"The report is {rated.report}. Looking for edits, which will be added to it.")
+
     with showing_progress() as progress:
         result = check(
             [*(levels or ()), *(game.level or ())],
@@ -55,10 +65,12 @@ def command(
             level_keys=level_overrides(game),
             tuning_keys={key: value_of(v) for key, v in assignments("--set", game.set).items()},
             callback=progress,
+            on_level=lambda level: tell(as_line(level)),
+            before_advice=show_rates,
             **measuring.keywords(),
         )
-    report_study(result, as_json)
+    report_study(result, as_json, printed)
     if fail_under is not None and (failed := result.under(fail_under)):
-        for line in shortened([f"{level.name}: {in_words(level)}" for level in failed]):
+        for line in shortened(list(map(as_line, failed))):
             tell(f"failed --fail-under {fail_under:g}: {line}")
         raise typer.Exit(1)

@@ -14,7 +14,7 @@ from support.checking import EASY, FLAGS, HARSH, QUICK, TOO_WIDE, drawn, pits, w
 
 from platform_env import InputError, load_level
 from platform_env.agents import check
-from platform_env.agents.studies.check import checking, jobs
+from platform_env.agents.studies.check import checking, inputs, jobs
 
 GAME = {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "10.txt": pits(TOO_WIDE)}
 
@@ -264,3 +264,100 @@ def test_a_callback_hears_of_each_level():
     heard = []
     check(["flat", "steps"], episodes=10, workers=1, callback=lambda *told: heard.append(told))
     assert heard == [("Checking", done, 2) for done in range(3)]
+
+
+def test_each_level_is_told_and_stored_before_the_next_is_played(played):
+    def hear(level):
+        heard.append((level.name, len(played), len(list(Path("out/work").iterdir()))))
+
+    heard = []
+    write("game", GAME)
+    check("game", out="out", on_level=hear, **QUICK)
+    assert heard == [("1", 1, 1), ("2", 2, 2), ("10", 3, 3)]
+
+
+def test_the_table_and_the_report_outlive_ctrl_c_during_advice(cli, monkeypatch):
+    def stop(self):
+        raise KeyboardInterrupt
+
+    write("game", {"a.txt": pits(HARSH)})
+    command = ["check", "game", *FLAGS, "--target=0.8", "--out=out"]
+    with monkeypatch.context() as patch:
+        patch.setattr(checking.Checking, "advise", stop)
+        stopped = cli(*command)
+    assert "a can be beaten" in stopped.out and "To bring" not in stopped.out
+    assert json.loads(Path("out/result.json").read_bytes())["levels"][0]["success_rate"] > 0.5
+    for _ in range(2):
+        done = cli(*command)
+        assert done.out.startswith(stopped.out) and done.out.count("a can be beaten") == 1
+        assert "To bring a to" in done.out
+    assert not Path("out/earlier").exists()
+
+
+@pytest.mark.parametrize(("module", "name"), [(jobs, "by_expert"), (inputs, "editor_map")])
+def test_a_crash_marks_its_level_alone_and_is_not_stored(monkeypatch, module, name):
+    def crashing(first, *rest, **keys):
+        is_second = first.level.name == "2" if module is jobs else first.stem == "2"
+        return [][0] if is_second else sound(first, *rest, **keys)
+
+    sound = getattr(module, name)
+    write("game", GAME)
+    with monkeypatch.context() as patch:
+        patch.setattr(module, name, crashing)
+        result = check("game", **QUICK)
+    assert [level.mark for level in result.levels] == [None, "crash", None]
+    assert "IndexError: list index out of range (test_games.py" in result.levels[1].reason
+    assert [level.name for level in result.under(0)] == ["2", "10"]
+    assert check("game", **QUICK).levels[1].verdict == "beatable"
+
+
+def test_a_source_that_is_set_replaces_a_recipes_pattern():
+    write(".", {"lv_a.txt": pits(EASY), "lv_b.txt": pits(TOO_WIDE), "lv_10.txt": pits(EASY)})
+    write(".", {"game.toml": 'source = "lv_*.txt"'})
+
+    def rows(source):
+        levels = check("game.toml", level_keys={"source": source}, **QUICK).levels
+        return [(level.name, level.verdict) for level in levels]
+
+    assert rows("lv_a.txt") == [("lv_a", "beatable")]
+    assert rows("lv_?.txt") == [("lv_a", "beatable"), ("lv_b", "no_route")]
+    with pytest.raises(InputError, match="only a recipe has a source"):
+        check("lv_b.txt", level_keys={"source": "lv_a.txt"}, **QUICK)
+
+
+def test_a_question_mark_in_a_pattern_fits_one_character():
+    write("[old]", {"lv_a.txt": pits(EASY), "lv_10.txt": pits(EASY)})
+    write(".", {"game.toml": 'source = "[old]/lv_?.txt"'})
+    for given in ("game.toml", "[old]/lv_?.txt"):
+        assert [level.name for level in check(given, **QUICK).levels] == ["lv_a"]
+
+
+def test_a_table_of_scores_in_the_games_folder_is_passed_over(cli):
+    write(".", {"a.txt": pits(EASY), "scores.csv": "10,20,30\n1,2,3\n"})
+    done = cli("check", ".", *FLAGS, "--fail-under=0", "--json")
+    assert (done.status, [level["name"] for level in done.json["levels"]]) == (0, ["a"])
+
+
+def test_causes_and_first_tries_reach_the_json_the_sheet_and_the_table(cli):
+    write(".", {"a.txt": pits(EASY, HARSH)})
+    (level,) = cli("check", "a.txt", *FLAGS, "--out=out", "--json").json["levels"]
+    jump = level["jumps"][1]
+    assert sum(jump["causes"].values()) == pytest.approx(jump["deaths"])
+    assert sum(level["causes"].values()) == pytest.approx(1 - level["success_rate"])
+    assert jump["causes"].keys() == {"early", "late"}
+    assert 0.5 < level["first_try_rate"] / level["success_rate"] < 1
+    assert [place["cause"] for place in level["first_try_places"]] == ["gap", "gap"]
+    with Path("out/cells.csv").open(encoding="utf-8-sig") as sheet:
+        (row,) = csv.DictReader(sheet)
+    assert float(row["first_try_rate"]) == level["first_try_rate"]
+    assert float(row["lost_late"]) == level["causes"]["late"]
+    text = cli("check", "a.txt", *FLAGS, "--out=out").out
+    assert text.splitlines()[1].endswith(row["hardest_jump_cause"])
+    assert "pressed jump too late in" in text and "A newcomer wins about" in text
+
+
+def test_a_larger_budget_rates_a_level_that_ran_out(cli):
+    write(".", {"a.txt": pits(*[EASY] * 12)})
+    short = cli("check", "a.txt", *FLAGS, "--budget=0.0025", "--fail-under=0")
+    assert short.status == 1 and "A larger --budget allows more." in short.out
+    assert cli("check", "a.txt", *FLAGS, "--fail-under=0.9").status == 0
