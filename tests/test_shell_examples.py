@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import typer.main
 from levels import editors
+from support import controllers
 
 from platform_env import Tuning
 from platform_env.cli import make_app
@@ -54,6 +55,7 @@ def game(cli):
     Path("old/game.toml").write_text('source = "levels/*.tmx"')
     Path("gap.txt").write_text("......\n" * 4 + "S....G\n##..##\n")
     Path("lvl-1.txt").write_text("------------\n" * 5 + "--------E---\nXXXX--XXXXXX\n")
+    Path("recording.csv").write_text(controllers.table())
     for name in ("jump.toml", "released.toml"):
         Tuning("classic").save(name)
 

@@ -16,6 +16,7 @@ from platform_env.cli.output import telling_notes
 COMMANDS = (
     "demo",
     "check",
+    "measure",
     "new",
     "show",
     "play",
