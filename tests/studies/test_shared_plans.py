@@ -67,6 +67,41 @@ def test_a_sweep_a_comparison_and_a_search_see_no_difference_either():
     assert tune({"jump_buffer_frames": [0, UNLUCKY]}, target, level=level, **FLAGS).changes == {}
 
 
+def boxes_level(tuning, **rects):
+    boxes = [{"kind": kind, "rect": rect} for kind, own in rects.items() for rect in own]
+    return {"size": [1080, 560], "spawn": [60, 400], "boxes": boxes, "tuning": tuning}
+
+
+SMB = {
+    "solid": [[0, 400, 120, 40], [320, 480, 40, 80], [560, 480, 160, 80], [960, 440, 120, 120]],
+    "hazard": [[600, 440, 40, 40]],
+    "goal": [[1000, 400, 40, 40]],
+}
+WALLS = {
+    "solid": [[0, 400, 120, 160], [320, 440, 120, 40], [600, 480, 160, 80], [920, 480, 120, 80]],
+    "hazard": [[360, 400, 40, 40], [680, 440, 40, 40]],
+    "goal": [[960, 440, 40, 40]],
+}
+KICKS = {"base": "classic", "jump_repeats": False, "wall_jump_speed": 12, "wall_jump_push": 5}
+HELPFUL_EDITS = {
+    "coyote time": (
+        boxes_level("smb", **SMB),
+        boxes_level({"base": "smb", "coyote_frames": 4}, **SMB),
+    ),
+    "a longer ledge": (
+        boxes_level(KICKS, **WALLS),
+        boxes_level(KICKS, **WALLS, one_way=[[300, 440, 20, 10]]),
+    ),
+}
+
+
+@pytest.mark.parametrize("edit", HELPFUL_EDITS)
+def test_a_helpful_edit_is_not_called_harder(edit):
+    old, new = HELPFUL_EDITS[edit]
+    (level,) = check(new, against=old, workers=1).levels
+    assert level.before.rates[0] < 0.99 and level.before.difference > -0.01
+
+
 def test_no_rate_rises_with_the_timing_error_or_depends_on_the_workers():
     vary = {"jump_speed": [11, 11.5]}
     one, two = (sweep(vary, level="ferry", episodes=300, workers=n, out=str(n)) for n in (1, 2))

@@ -74,5 +74,6 @@ class CheckedLevel(Measurement):
         return self.verdict != "beatable" or self.success_rate is None or self.success_rate < rate
 
     def needs_advice(self, target: float) -> bool:
-        """Also where the budget ended with no route. No other doubt is for an edit to settle."""
-        return self.cause == "budget" if self.success_rate is None else self.is_under(target)
+        """Also where no route or no plan was found. No other doubt is for an edit to settle."""
+        is_too_tight = self.cause == "budget" or self.mark == "no_plan"
+        return is_too_tight if self.success_rate is None else self.is_under(target)

@@ -1,5 +1,6 @@
 """`check --target`: each edit is the least, is told truly, and does what it says."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from platform_env import load_level, solve
 from platform_env.agents import check, evaluate
 from platform_env.agents.studies.check import rects
 from platform_env.agents.studies.check.advice.trials import Trials
+from platform_env.levels import Box
 
 TARGET = 0.9
 WALL = ["......##..."] * 5
@@ -104,9 +106,37 @@ def test_the_edited_level_carries_the_tuning_and_is_no_part_of_the_game():
 
 def test_nothing_is_offered_where_nothing_is_needed_or_would_help():
     late = {"name": "late", "map": drawn(".S" + "." * 20 + "G", "#" * 23), "time_limit_seconds": 1}
-    result = check([{"name": "fine", "map": pits(EASY)}, late], target=TARGET, **QUICK)
+    result = check([{"name": "fine", "map": pits(EASY)}, late], target=TARGET, budget=0.05, **QUICK)
     assert [level.edits for level in result.levels] == [[], []]
     assert result.summary[-1] == "No edit was found that brings late up to the target of 90%."
+
+
+@pytest.mark.parametrize(("spikes", "verdict"), [(1, "beatable"), (2, "no_route")])
+def test_spikes_where_the_last_wall_jump_lands_are_found(spikes, verdict):
+    """With only the first spike, a route remains that is too tight for the expert to plan."""
+    sound, row = load_level("wall-jump"), (640 - 40 * spikes, 120, 40 * spikes, 40)
+    spoilt = replace(sound, spawn=(640, 560), boxes=(*sound.boxes, Box("hazard", row)))
+    (level,) = check(spoilt, target=0.95, episodes=300, workers=1).levels
+    assert level.verdict == verdict and not level.success_rate
+    (change,) = level.edits[0].changes
+    assert (change["kind"], tuple(change["rect"])) == ("remove", row)
+    assert level.edits[0].reaches_target
+
+
+def test_the_verdict_comes_first_and_the_search_ends_with_its_budget():
+    sound, heard = load_level("stomp"), []
+    spoilt = replace(sound, boxes=(*sound.boxes, Box("hazard", (560, 200, 120, 40))))
+    (level,) = check(
+        spoilt,
+        target=TARGET,
+        budget=0.01,
+        before_advice=lambda rated: heard.append(rated.report.exists()),
+        callback=lambda *told: heard.append(told),
+        **QUICK,
+    ).levels
+    assert heard[:4] == [("Checking", 0, 1), ("Checking", 1, 1), True, ("Advising", 0, 100)]
+    assert heard[3:] == sorted(heard[3:]) and heard[-1] == ("Advising", 100, 100)
+    assert level.advice_note.startswith("The search for an edit ran out of budget. A larger")
 
 
 def test_cutting_a_hole_leaves_exactly_the_rest():

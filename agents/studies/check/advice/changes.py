@@ -72,6 +72,7 @@ def _continues(first: Change, second: Change) -> bool:
     whole = rects.around([first.rect, second.rect])
     return (
         (first.kind, first.what, first.side) == (second.kind, second.what, second.side)
-        and not (first.drops or second.drops)
+        and not first.drops
+        and not (isinstance(second.drops, Box) and second.drops.path)
         and math.isclose(sum(areas), whole[2] * whole[3])
     )

@@ -23,15 +23,23 @@ def easings(trial: Trial, trials: Trials) -> Iterator[list[Change]]:
     """For each place, from the deadliest on, the smallest changes that help. The best is first."""
     course = Course(trial.level, trials.question.tuning, trial.solution.actions)
     legs = _legs_blamed(trial, course)
-    deaths = np.bincount(legs, minlength=1)
-    arrivals = (trial.evaluation.episodes if trial.evaluation else 0) - np.cumsum(deaths) + deaths
-    losses = deaths / np.maximum(arrivals, 1)
+    losses = _losses(trial, trials, course, legs)
     for leg in np.argsort(-losses, kind="stable")[: min(MOST_PLACES, np.count_nonzero(losses))]:
         place = _Place(trial, trials, course, int(leg), float(losses[leg]))
         surroundings = Surroundings(
             trial.level, place.trouble(trial.ends[legs == leg]), trials.question
         )
         yield place.best(surroundings.adjustments()) or place.best(surroundings.last_resorts())
+
+
+def _losses(trial: Trial, trials: Trials, course: Course, legs: Array) -> Array:
+    """Of the attempts that reach each leg. With no plan for the whole, each is played alone."""
+    if not trial.evaluation:
+        alone = (course.stretch(trial.level, leg, leg) for leg in range(len(course.legs)))
+        return 1 - np.array(list(map(trials.rate_of, alone)))
+    deaths = np.bincount(legs, minlength=1)
+    arrivals = trial.evaluation.episodes - np.cumsum(deaths) + deaths
+    return deaths / np.maximum(arrivals, 1)
 
 
 def _legs_blamed(trial: Trial, course: Course) -> Array:
@@ -51,7 +59,7 @@ class _Place:
         self._level, self._trials, self._course, self._leg = trial.level, trials, course, leg
         for self._span in ((leg, leg), (leg - 1, leg), (leg - 1, leg + 1)):
             self._rate = trials.rate_of(course.stretch(trial.level, *self._span))
-            if self._rate and loss / 2 <= 1 - self._rate <= 2 * loss + 0.05:
+            if (self._rate or loss == 1) and loss / 2 <= 1 - self._rate <= 2 * loss + 0.05:
                 break
         else:
             self._span, self._rate = (0, len(course.legs)), trial.rate

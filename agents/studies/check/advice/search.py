@@ -79,11 +79,17 @@ def _improved(trial: Trial, trials: Trials) -> tuple[Trial, list[Change]] | None
     """The level with one more change, and the changes that might take that one's place."""
     has_route = trial.solution.verdict == "beatable"
     for changes in (easings if has_route else openings)(trial, trials):
+        unrated = []
         for index, change in enumerate(changes[:MOST_OFFERED]):
             made = (*trial.changes, change)
             better = trials.play(made if has_route else _only_needed(made, trials), trial)
-            if not has_route or better.rate > trials.set_beside(trial, better).rate:
-                return better, changes[index + 1 :]
+            step = better, changes[index + 1 :]
+            if better.solution.verdict == "beatable" and not better.plan:
+                unrated.append(step)  # too tight to play, and the next change may not be
+            elif not has_route or better.rate > trials.set_beside(trial, better).rate:
+                return step
+        if unrated and not trial.plan:
+            return unrated[0]
     return None
 
 
