@@ -35,7 +35,8 @@ def step(
         outcome = advance(player, physics, world, level, landed)
         out_of_time = player.frame >= episode.frame_limit
         if len(world.distance_field) and (outcome != RUNNING or out_of_time or not frames_left):
-            gained = progress_gained(episode, player, physics, world, level)
+            played = 0 if outcome == WON else frames - frames_left
+            gained = progress_gained(episode, player, physics, world, level, played)
             reward += gained if shaped else 0.0
         if outcome != RUNNING:
             episode.lives -= outcome != WON

@@ -18,10 +18,18 @@ FULL_PROGRESS = 10.0  # the reward for getting from the spawn to the goal
 
 @inlined
 def progress_gained(
-    episode: Episode, player: Player, physics: Physics, world: World, level: Layout
+    episode: Episode, player: Player, physics: Physics, world: World, level: Layout, frames: int
 ) -> float:
+    """Over a step of so many frames. With 0, the player is taken to stand where it is."""
     before = episode.progress
     now = progress_of(player, physics, world.distance_field, level)
+    if frames and level.field_jump_height and not (player.grounded or player.climbing):
+        # The way is far longer just below a ledge than on it. Paid in the air, that step would
+        # teach an agent to jump at a ledge that it can't reach, and to shun one that it can.
+        cells = frames * (abs(player.vx) + abs(player.vy)) / level.field_cell_size
+        most = FULL_PROGRESS * cells / cells_from_spawn(physics, level)
+        if abs(now - before) > most:
+            now = before + math.copysign(most, now - before)
     if not math.isnan(now):
         # Ground that an earlier life covered is not paid for again, or dying would be profitable.
         episode.progress = max(now, episode.progress_floor)

@@ -3,7 +3,7 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-from support.playing import LEFT, PLAIN, RIGHT
+from support.playing import JUMP, LEFT, PLAIN, RIGHT
 from support.randomness import random_buttons, random_extended_level, random_tuning
 
 # PLAIN jumps 3.45 tiles high and 5.9 long. Each map has a short way right, and a long one left.
@@ -70,6 +70,14 @@ def test_the_way_suits_the_weakest_of_several_tunings():
 def test_version_0_and_a_jump_with_no_way_are_generous():
     assert leads(BALCONY, "PlatformEnv-v0", tuning=PLAIN) == RIGHT
     assert leads(BALCONY, tuning=PLAIN | {"jump_speed": 5}) == RIGHT
+
+
+def test_a_jump_that_falls_just_short_of_a_ledge_is_not_paid_for_it():
+    """The feet come within 3 px of the balcony, from where the goal is near."""
+    env = gym.make("PlatformEnv-v1", level={"map": BALCONY}, tuning=PLAIN | {"jump_speed": 12.8})
+    env.reset(seed=0)
+    progress = [env.step(JUMP)[4]["progress"] for _ in range(12)]
+    assert max(progress) < 0.3  # the way itself is 0.6 shorter there
 
 
 def test_a_level_that_reset_brings_gets_the_same_rewards():
