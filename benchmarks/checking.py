@@ -107,7 +107,7 @@ class Damage(NamedTuple):
 def wider_gap(level, start, end, tiles):
     """The ledge that a leg lands on loses its nearest columns."""
     tile, heading = level.tile_size, 1 if end[0] >= start[0] else -1
-    floors = [box.rect for box in level.boxes if box.kind in ("solid", "one_way") and not box.path]
+    floors = [box.rect for box in level.boxes if box.kind in ("solid", "one_way") and not box.moves]
 
     def holds(x):
         return any(rects.overlap(rect, (x - 1, end[1], 2, 1)) for rect in floors)
@@ -138,7 +138,7 @@ def spikes(level, start, end, tiles):
     edge = (end[0] // tile + (heading < 0)) * tile
     row = rects.between(edge, end[1] - tile, edge + heading * tiles * tile, end[1])
     under = [(x + 1, end[1], 2, 1) for x in np.arange(row[0], row[0] + row[2], tile)]
-    still = [box for box in level.boxes if not box.path]
+    still = [box for box in level.boxes if not box.moves]
     if any(rects.overlap(box.rect, row) for box in still) or not all(
         any(rects.overlap(box.rect, foot) for box in still) for foot in under
     ):

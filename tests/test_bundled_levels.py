@@ -12,6 +12,7 @@ import pytest
 from support.solving import wins
 
 from platform_env import Tuning, files, load_level, solve
+from platform_env.levels import Box
 from platform_env.sim.actions import WITHOUT_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON
@@ -54,6 +55,7 @@ def test_the_solver_beats_it_at_an_agents_frame_skip(name):
         ("wall-jump", {"wall_jump_speed": 0}),
         ("dash", {"dash_speed": 0}),
         ("stomp", {"stomp_speed": 0}),
+        ("health", {"hit_points": 1}),
     ],
 )
 def test_it_needs_its_move(name, off):
@@ -68,6 +70,16 @@ def test_it_needs_its_things(name, kind):
     level = load_level(name)
     others = [box for box in level.boxes if ("slope" if box.slope else box.kind) != kind]
     solution = solve(dataclasses.replace(level, boxes=tuple(others)))
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+
+
+@pytest.mark.parametrize("kind", ["hazard", "one_way"])
+def test_traps_needs_its_timing(kind):
+    """The flames never go out, or the bridge and the lift never come."""
+    level = load_level("traps")
+    boxes = [box for box in level.boxes if not box.moves]
+    boxes += [Box(*box[:2]) for box in level.boxes if box.moves and kind == "hazard"]
+    solution = solve(dataclasses.replace(level, boxes=tuple(boxes)))
     assert (solution.verdict, solution.exact) == ("no_route", True)
 
 

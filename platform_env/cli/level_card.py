@@ -118,7 +118,7 @@ class LevelCard:
     def _map(self) -> str:
         level, (x, y) = self.level, self.level.spawn
         width, cell = level.size[0], _cell(level)
-        marks = [(MOVING_MARKS[box.kind], starting_rect(box)) for box in level.boxes if box.path]
+        marks = [(MOVING_MARKS[box.kind], starting_rect(box)) for box in level.boxes if box.moves]
         if self._has_spawn:
             marks.append(("S", (min(x, width - 1), max(y - 1, 0), 0, 0)))
         beneath = [("?", thing.rect) for thing in level.ignored]
@@ -164,7 +164,7 @@ class LevelCard:
             if box.launch:
                 places[box.kind, f"launches at {_place(box.launch)} px a second, "].append(box.rect)
             elif box.kind in LISTED_KINDS:
-                rect = starting_rect(box) if box.path else box.rect
+                rect = starting_rect(box) if box.moves else box.rect
                 places[box.kind, box.name and f"{box.name!r} "].append(rect)
         for kind, detail in sorted(places, key=lambda pair: KINDS.index(pair[0])):
             stomps = kind == "enemy" and self.tuning.get("stomp_speed")
@@ -208,13 +208,17 @@ class LevelCard:
 
 
 def _sort(box: Box) -> str:
-    return f"moving {box.kind}" if box.path else f"{box.kind} slope" if box.slope else box.kind
+    if box.moves:
+        return f"{'timed' if box.active else 'moving'} {box.kind}"
+    if box.surface_speed:
+        return f"{box.kind} conveyor"
+    return f"{box.kind} slope" if box.slope else box.kind
 
 
 def _cell(level: Level) -> float:
     """The pixels that one character stands for: half a tile on a small level with no grid."""
     (width, height), tile = level.size, level.tile_size
-    solids = (box.rect for box in level.boxes if box.kind == "solid" and not box.path)
+    solids = (box.rect for box in level.boxes if box.kind == "solid" and not box.moves)
     if 2 * max(width, height) / tile <= LINE_COLUMNS / 2 and any(
         n % tile for r in solids for n in r
     ):

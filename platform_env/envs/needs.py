@@ -14,7 +14,9 @@ from platform_env.tuning.keys import SECONDS_TWINS
 # Mechanics in words, by the kind of box or the tuning key that brings each in.
 BUTTONS = {"ladder": "ladders", "dash_speed": "dashing", "drop_through": "dropping through floors"}
 OBJECTS = {"spring": "springs", "key": "keys and doors", "stomp_speed": "stomping"}
+OBJECTS |= {"surface_speed": "conveyors"}
 _WORDS = BUTTONS | OBJECTS | {"slope": "slopes", "checkpoint": "checkpoints"}
+_WORDS |= {"active": "boxes that come and go", "hit_points": "hit points"}
 _KINDS = [kind for number, kind in enumerate(KINDS) if not are_among(number, PLAIN)]
 _PARTS = ("door", "dashes")  # of a mechanic that another kind or key brings in
 # All that the plain frame lacks. One that has no words goes by its key.
@@ -30,6 +32,8 @@ class Needs(NamedTuple):
     def of(cls, levels: Sequence[Level], tunings: Sequence[Tuning]) -> "Needs":
         """For any of the levels with any of the tunings."""
         used = {"slope" if box.slope else box.kind for level in levels for box in level.boxes}
+        for key in ("active", "surface_speed"):
+            used |= {key for level in levels for box in level.boxes if getattr(box, key)}
         used |= {SECONDS_TWINS.get(key, key) for each in tunings for key in each if each[key]}
         # A level's buttons and a tuning's are independent, so not every pair need be tried.
         pairs = [(level, tunings[0]) for level in levels] + [(_NO_LEVEL, each) for each in tunings]

@@ -37,7 +37,7 @@ def passage(game: Game, actions: Sequence[int]) -> Passage:
     # The space that the body takes, or would fall through, as left, top, right and bottom.
     top = y - height - HEADROOM_TILES * level.tile_size
     columns = np.column_stack([x - width / 2, top, x + width / 2, floors])
-    hazards = _edges(box.rect for box in level.boxes if box.kind == "hazard" and not box.path)
+    hazards = _edges(box.rect for box in level.boxes if box.kind == "hazard" and not box.moves)
     passes: dict[Cause, Array] = {"hazard": _touching(columns, hazards)}
     passes["gap"] = np.isinf(floors) & ~passes["hazard"]
     passes["enemy"] = np.zeros(len(x), bool)
@@ -68,7 +68,7 @@ def _evenly_spaced(game: Game, actions: Sequence[int]) -> tuple[Array, Array, Ar
 
 def _floors_beneath(level: Level, x: Array, y: Array) -> Array:
     """The y of the first floor that keeps still, or infinity."""
-    floors = _edges(box.rect for box in level.boxes if box.kind in FLOORS and not box.path)
+    floors = _edges(box.rect for box in level.boxes if box.kind in FLOORS and not box.moves)
     rays, found = np.column_stack([x - SEAM, y, x + SEAM, np.full(len(x), np.inf)]), []
     for near, overlaps in _overlaps(rays, floors):
         found.append(np.where(overlaps, near[:, 1], np.inf).min(axis=1, initial=np.inf))
@@ -78,9 +78,9 @@ def _floors_beneath(level: Level, x: Array, y: Array) -> Array:
 def _enemies(level: Level) -> Iterator[tuple[Array, Array]]:
     """For each, the point where it starts, and the edges of boxes that cover where it goes."""
     for box in level.boxes:
-        if box.kind == "enemy" or (box.kind == "hazard" and box.path):
-            stops = np.add(box.rect[:2], [(0, 0), *(box.path or [(0, 0)])])
-            x, y, width, height = starting_rect(box) if box.path else box.rect
+        if box.kind == "enemy" or (box.kind == "hazard" and box.moves):
+            stops = np.add(box.rect[:2], box.offsets)
+            x, y, width, height = starting_rect(box) if box.moves else box.rect
             yield np.array([x + width / 2, y + height / 2]), _swept(stops, (width, height))
     for launcher, path in zip(level.launchers, flight_paths(level), strict=True):
         corners = np.subtract([launcher.position, *path], launcher.size / 2)

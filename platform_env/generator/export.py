@@ -41,7 +41,7 @@ def _still(world: World, layout: Any, *row: Any) -> Box:
 
 
 def _moving(world: World, row: int) -> Box | Launcher:
-    width, height, cycle, delay, first, _, kind, _ = world.motions[row].item()
+    width, height, cycle, delay, first, _, kind, *_ = world.motions[row].item()
     (_, x, y, speed, _, _), (_, end, *_) = world.arcs[first : first + 2].tolist()
     if end == ABSENT:
         return Launcher((x + width / 2, y + height / 2), (speed, 0.0), 0.0, cycle, 0, width)

@@ -82,7 +82,7 @@ def _check_large(text: str) -> None:
         limits.TILES.check(len(rows) * max((len(row.rstrip()) for row in rows), default=0))
     keys = re.sub(r"#.*", "", text)
     limits.BOXES.check(keys.count("kind =") + keys.count("kind="))
-    limits.MOVING_THINGS.check(len(re.findall(r"(?:velocity|path) *= *\[\s*[^]\s]", keys)))
+    limits.MOVING_THINGS.check(len(re.findall(r"(?:velocity|path|track) *= *\[\s*[^]\s]", keys)))
 
 
 def _build(document: Mapping[str, Any], path: Path) -> Level:
@@ -136,10 +136,9 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
 
 def _box(keys: BoxKeys, tile_size: float) -> Box:
     box = Box(keys.kind, keys.rect, launch=keys.launch, slope=keys.slope, name=keys.name)
-    if not keys.path:
-        return box
-    speed = keys.speed or PATH_TILES_PER_SECOND * tile_size
-    return box._replace(path=keys.path, speed=speed, phase=keys.phase)
+    if keys.path:
+        box = box._replace(path=keys.path, speed=keys.speed or PATH_TILES_PER_SECOND * tile_size)
+    return keys.timed(box)
 
 
 def _launcher(keys: LauncherKeys, tile_size: float) -> Launcher:

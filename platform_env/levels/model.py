@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from platform_env.errors import InputError, located
@@ -10,9 +13,11 @@ from platform_env.levels import limits
 from platform_env.levels.ruler import Ruler
 from platform_env.tuning import Tuning
 
-FORMAT = 2  # format 1 has fewer kinds and keys, and reads as it is
+FORMAT = 3  # the latest. Earlier ones have fewer kinds and keys, and read as they are
+KEYS_SINCE_FORMAT_3 = ("track", "period_seconds", "active", "surface_speed")  # of a box
 DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
+SHORTEST_SECONDS = 1e-6  # between two points of a track
 # Each is one bit of the player's state.
 MAX_KEY_NAMES = 16
 MAX_STOMPABLE_ENEMIES = 1_024
@@ -28,6 +33,7 @@ THEMES: tuple[Theme, ...] = get_args(Theme)  # the level's look, which changes n
 DEFAULT_THEME = THEMES[0]
 Point: TypeAlias = tuple[float, float]
 Rect: TypeAlias = tuple[float, float, float, float]  # x, y, width, height
+Track: TypeAlias = tuple[tuple[float, float, float], ...]  # seconds, dx, dy
 
 
 class Box(NamedTuple):
@@ -39,10 +45,25 @@ class Box(NamedTuple):
     launch: Point | None = None  # a spring's, in px per second; a 0 keeps the player's own speed
     slope: Slope | None = None  # the top runs from one corner of `rect` to the opposite one
     name: str = ""  # a door is solid until a key of the same name is taken
+    track: Track = ()  # its offsets from `rect` at rising times. It loops at the last
+    period_seconds: float = 0.0  # in which it comes and goes
+    active: tuple[Point, ...] = ()  # from when to when in each period it is there
+    surface_speed: float = 0.0  # px per second to the right, at which a floor carries the player
+
+    @property
+    def moves(self) -> bool:
+        """Whether it depends on the time: it travels, or it comes and goes."""
+        return bool(self.path or self.track or self.active)
+
+    @property
+    def offsets(self) -> tuple[Point, ...]:
+        """The places that it goes through, counted from `rect`."""
+        return tuple((dx, dy) for _, dx, dy in self.track) or ((0.0, 0.0), *self.path)
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that this box uses."""
-        details = {"launch": self.launch, "slope": self.slope, "name": self.name}
+        keys = ("launch", "slope", "name", *KEYS_SINCE_FORMAT_3, "phase")
+        details = {key: getattr(self, key) for key in keys}
         entry: dict[str, Any] = {"kind": self.kind, "rect": self.rect}
         if self.path:
             entry |= {"path": self.path, "speed": self.speed, "phase": self.phase}
@@ -101,6 +122,47 @@ def check_details(kind: str, *, launch: Point | None, slope: Slope | None, name:
         raise InputError(f"only a key or a door has a name, and this is of kind {kind}.")
 
 
+def check_timing(box: Box) -> None:
+    """Refuse a track, a period or a surface speed that the box can't have."""
+    if box.track:
+        _check_track(box)
+    if bool(box.period_seconds) != bool(box.active):
+        raise InputError(
+            "period_seconds and active go together, as in period_seconds = 3 and "
+            "active = [[0, 1.5]], for a box that is there for the first half of every 3 seconds."
+        )
+    limits.ACTIVE_SPANS.check(len(box.active))
+    for start, end in box.active:
+        if not 0 <= start < end <= box.period_seconds:
+            raise InputError(
+                f"active has the span [{start:g}, {end:g}]. Each is [from, to] in seconds, and "
+                f"must rise and lie within period_seconds, which is {box.period_seconds:g}."
+            )
+    if box.slope and (box.active or box.surface_speed):
+        raise InputError("a slope can't come and go, or have a surface_speed.")
+    if box.surface_speed and box.kind not in ("solid", "one_way"):
+        raise InputError(
+            f"only a solid or one_way box has a surface_speed, and this is of kind {box.kind}."
+        )
+
+
+def _check_track(box: Box) -> None:
+    if box.path:
+        raise InputError("path and track are two ways to give one motion. Keep one.")
+    limits.TRACK_POINTS.check(len(box.track))
+    if len(box.track) < 2 or box.track[0][0] != 0:
+        raise InputError(
+            "a track has two or more [seconds, dx, dy] and starts at 0 seconds, as in "
+            "track = [[0, 0, 0], [2, 120, 0], [4, 0, 0]]."
+        )
+    for (earlier, _, _), (later, _, _) in pairwise(box.track):
+        if not later >= earlier + SHORTEST_SECONDS:
+            raise InputError(
+                f"the times of a track must rise, but {later:g} s comes after {earlier:g} s. "
+                "Each point is [seconds since the start, dx, dy]."
+            )
+
+
 def check_size(size: Point) -> None:
     width, height = size
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
@@ -139,7 +201,7 @@ class Level:
     def __post_init__(self) -> None:
         check_size(self.size)
         kinds = Counter(box.kind for box in self.boxes)
-        moving = [box for box in self.boxes if box.path]
+        moving = [box for box in self.boxes if box.moves]
         limits.BOXES.check(len(self.boxes))
         limits.MOVING_THINGS.check(len(moving) + len(self.launchers))
         limits.CHECKPOINTS.check(kinds["checkpoint"])
@@ -147,12 +209,14 @@ class Level:
         self._check_inside("the spawn", self.spawn)
         for launcher in self.launchers:
             self._check_inside("the launcher", launcher.position)
-        for box in moving:
-            self._check_path(box)
+        limits.CONVEYORS.check(len({box.surface_speed for box in self.boxes}) - 1)
         for box in self.boxes:
-            if box.kind == "spring" or box.launch or box.slope or box.name:
+            if box.kind == "spring" or any(box[2:]):
                 with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
                     check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
+                    check_timing(box)
+            if box.path or box.track:
+                self._check_path(box)
         self._check_keys()
         if not self.time_limit_seconds:
             object.__setattr__(self, "time_limit_seconds", self._generous_seconds())
@@ -174,6 +238,17 @@ class Level:
         """A point as the level's editor gives it: by column and row, or else in pixels."""
         return self.ruler.name(point)
 
+    @cached_property
+    def moving_boxes(self) -> list[int]:
+        """The indices of the boxes that move, or come and go."""
+        return [index for index, box in enumerate(self.boxes) if box.moves]
+
+    @property
+    def format(self) -> int:
+        """The version of the file format that it is written in, which is 2 if that can hold it."""
+        is_newer = any(map(any, map(attrgetter(*KEYS_SINCE_FORMAT_3), self.boxes)))
+        return 3 if is_newer else self.tuning.format if self.tuning else 2
+
     def check_stompable(self) -> None:
         """Refuse a level with more enemies than a tuning with `stomp_speed` can keep track of."""
         cure = "Make some of them hazards, or take stomp_speed out of the tuning."
@@ -183,7 +258,7 @@ class Level:
     def to_dict(self) -> dict[str, Any]:
         """Plain data that stands alone, and that `load_level` reads back as an equal level."""
         document: dict[str, Any] = {
-            "format": FORMAT,
+            "format": self.format,
             "name": self.name,
             "size": self.size,
             "spawn": self.spawn,
@@ -219,12 +294,12 @@ class Level:
                 )
 
     def _check_path(self, box: Box) -> None:
-        x, y, width, height = box.rect
+        (x, y, width, height), way = box.rect, "path" if box.path else "track"
         if box.slope or box.kind not in MOVABLE_KINDS:
             what = "slope" if box.slope else box.kind
-            raise InputError(f"the {what} at ({x:g}, {y:g}) has a path, and a {what} can't move.")
+            raise InputError(f"the {what} at ({x:g}, {y:g}) has a {way}, and a {what} can't move.")
         limits.PATH_POINTS.check(len(box.path))
-        for dx, dy in box.path:
+        for dx, dy in box.path:  # a track may leave the level, as a game's own often does
             if not (0 <= x + dx <= self.size[0] - width and 0 <= y + dy <= self.size[1] - height):
                 raise InputError(
                     f"the path of the {box.kind} box at ({x:g}, {y:g}) leaves the level at the "
@@ -234,4 +309,7 @@ class Level:
     def _generous_seconds(self) -> float:
         # Large tiles are counted as several, as a tuning in pixels is no faster on them.
         columns, rows = (side / min(self.tile_size, DEFAULT_TILE_SIZE) for side in self.size)
-        return float(min(round(10 + (columns + rows) / 2 + columns * rows / 100), 3600))
+        seconds = 10 + (columns + rows) / 2 + columns * rows / 100
+        for box in (self.boxes[index] for index in self.moving_boxes):  # a whole wait for each
+            seconds += box.period_seconds + (box.track[-1][0] if box.track else 0)
+        return float(min(round(seconds), 3600))

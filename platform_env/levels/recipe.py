@@ -8,11 +8,13 @@ from typing import Any
 from platform_env import files
 from platform_env.errors import InputError
 from platform_env.levels import loading, sources
-from platform_env.levels.model import FORMAT
+from platform_env.levels.model import KEYS_SINCE_FORMAT_3
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 from platform_env.text import well_formed
+from platform_env.tuning.keys import SINCE_FORMAT_3
 
+NEWER_KEYS = (*KEYS_SINCE_FORMAT_3, *SINCE_FORMAT_3)
 COMMENTS = {
     "source": "the level's file, from this file's folder",
     "level": "one level of the project",
@@ -43,11 +45,13 @@ def recipe_text(
     if source.resolve() == Path(recipe_path).resolve():
         raise InputError(f"{recipe_path} is the level itself. Give the recipe a .toml name.")
 
-    document = {"format": FORMAT, **document, "source": _relative(source, folder)}
+    document = {"format": 2, **document, "source": _relative(source, folder)}
     # Writing `enemies` would accept them, and so turn a verdict of unknown into no_route.
     document |= {key: value for key, value in terrain.guessed.items() if key != "enemies"}
     for role in checked.selectors().keys() & terrain.guessed.keys():
         document[role] = [*checked.spelling(role), *terrain.guessed[role]]
+    if _has_newer_keys(document):
+        document["format"] = 3
     if "tuning" in document:
         document["tuning"] = _rebased(document["tuning"], path.parent, folder)
     return "".join(
@@ -55,6 +59,14 @@ def recipe_text(
         for key, value in document.items()
         if value is not None
     )
+
+
+def _has_newer_keys(value: Any) -> bool:
+    """Whether a recipe, or a part of one, holds what format 2 lacks."""
+    if isinstance(value, Mapping):
+        own = set(value) - {"period_seconds"}  # a launcher has that too
+        return not own.isdisjoint(NEWER_KEYS) or any(map(_has_newer_keys, value.values()))
+    return isinstance(value, list | tuple) and any(map(_has_newer_keys, value))
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -22,6 +22,7 @@ from platform_env.levels.model import (
     KINDS,
     MAX_SIDE,
     MOVABLE_KINDS,
+    Box,
     Kind,
     Slope,
     Theme,
@@ -37,6 +38,8 @@ PathKey = Annotated[tuple[PointKey, ...], Field(max_length=limits.PATH_POINTS.mo
 Velocity = Annotated[float, Field(ge=-100_000, le=100_000)]
 KeyName = Annotated[str, Field(max_length=100)]
 Speed = Annotated[float, Field(ge=0.01, le=10_000)]
+Seconds = Annotated[float, Field(ge=0, le=3600)]
+TrackKey = tuple[tuple[Seconds, Coordinate, Coordinate], ...]
 
 LEGEND_ROLES: tuple[Role, ...] = (*(k for k in KINDS if k != "goal"), "empty", "leave_out")
 
@@ -57,6 +60,8 @@ SHAPES: dict[str, str] = {
     "rect": f"give [x, y, width, height], with a width and height above 0, each up to {MAX_SIDE:,}",
     "size": f"give [width, height] in pixels, each above 0 and within the limit of {MAX_SIDE:,}",
     "path": f"give a list of up to {limits.PATH_POINTS.most} [dx, dy] offsets",
+    "track": "give a list of [seconds, dx, dy], with times up to 3,600",
+    "active": "give a list of [from, to] in seconds, such as [[0, 1.5]]",
     "launch": "give [x, y] in px a second, each up to 100,000. Upward is negative: [0, -900]",
     "slope": 'give "up", for a top that rises to the right, or "down"',
     "tuning": "give a preset's name, a path or a table",
@@ -103,18 +108,39 @@ def _inner_keys(annotation: Any) -> type[Keys] | None:
     return next(filter(None, map(_inner_keys, get_args(annotation))), None)
 
 
-class BoxKeys(Keys):
+class TimingKeys(Keys):
+    """What a box, or the things that a recipe selects, do in time."""
+
+    track: TrackKey = ()
+    phase: Annotated[float, Field(ge=0, le=1)] = 0.0
+    period_seconds: Annotated[float, Field(ge=0.01, le=3600)] = 0.0
+    active: tuple[tuple[Seconds, Seconds], ...] = ()
+    surface_speed: Annotated[float, Field(ge=-10_000, le=10_000)] = 0.0
+
+    def timed(self, box: Box) -> Box:
+        """The box, with those of these keys that are given. A track replaces any path."""
+        given = {key: getattr(self, key) for key in self.model_fields_set & _TIMING_KEYS}
+        box = box._replace(path=(), speed=0.0, phase=0.0) if self.track else box
+        box = box._replace(**given)
+        return box if box.path or box.track else box._replace(phase=0.0)
+
+
+_TIMING_KEYS = frozenset(TimingKeys.model_fields)
+
+
+class BoxKeys(TimingKeys):
     kind: Kind
     rect: RectKey
     path: PathKey = ()
     speed: Speed | None = None
-    phase: Annotated[float, Field(ge=0, le=1)] = 0.0
     launch: tuple[Velocity, Velocity] | None = None
     slope: Slope | None = None
     name: KeyName = ""
 
     @model_validator(mode="after")
     def _check_motion(self) -> Self:
+        if self.path and self.track:
+            raise ValueError("path and track are two ways to give one motion. Keep one")
         if self.speed and not self.path:
             raise ValueError("speed needs a path, such as path = [[120, 0]]")
         if self.path and max(abs(offset) for point in self.path for offset in point) < 0.01:
@@ -122,7 +148,7 @@ class BoxKeys(Keys):
         return self
 
 
-class RoleKeys(Keys):
+class RoleKeys(TimingKeys):
     """Things that have a role. A plain selector is short for a table with only `what`."""
 
     what: Selectors
@@ -151,7 +177,7 @@ RoleEntries = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_as_table
 EndTables = Annotated[list[InstanceOf[RoleKeys]], FEW_SELECTORS]  # as `_check_tables` gives them
 
 
-class MovingKeys(Keys):
+class MovingKeys(TimingKeys):
     what: Selector
     kind: Kind = "one_way"
     path: PathKey = ()
@@ -234,6 +260,9 @@ class LevelKeys(Keys):
                 limits.SELECTORS.check(sum(len(entry.what) for entry in entries))
                 for entry in entries:
                     check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
+                    for key in entry.model_fields_set & _TIMING_KEYS:
+                        if role not in KINDS:
+                            raise InputError(f"only a kind of box has the key {key}.")
                     for key in entry.model_fields_set & {"speed", "stompable"}:
                         if role != "enemy":
                             raise InputError(f"only a table under enemy has the key {key}.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from platform_env.levels import limits
 from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape
-from platform_env.levels.model import Point, Rect
+from platform_env.levels.model import Point, Rect, Track
 
 BLOCK_CELLS = 2**17
 
@@ -61,12 +61,19 @@ class Element(NamedTuple):
     phase: float = 0.0
     # The corners of its whole image, clockwise from the image's top left, after flips and turns.
     frame: Shape | None = None
+    # As a Box has them, where the file gives them.
+    track: Track = ()
+    period_seconds: float = 0.0
+    active: tuple[Point, ...] = ()
+    surface_speed: float = 0.0
 
     def moved(self, dx: float, dy: float, scale: float) -> "Element":
         return self._replace(
             shapes=tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes),
             path=tuple((x * scale, y * scale) for x, y in self.path),
             speed=self.speed * scale,
+            track=tuple((seconds, x * scale, y * scale) for seconds, x, y in self.track),
+            surface_speed=self.surface_speed * scale,
             frame=self.frame and self.frame.moved(dx, dy).scaled(scale, scale),
         )
 

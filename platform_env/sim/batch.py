@@ -318,7 +318,8 @@ class Batch:
             int(physics["fps"]),
             int(episode["lives"]),
             None if episode["outcome"] == RUNNING else OUTCOMES[episode["outcome"]],
-            self._things(env),
+            self._things(env, level),
+            int(physics["hit_points"]),
         )
 
     def _make_queues(self) -> None:
@@ -369,21 +370,24 @@ class Batch:
             records["tuning_id"] = new_tunings[records["tuning_id"]]
         episodes["level"] = episodes["level_id"]
 
-    def _things(self, env: int) -> tuple[MovingBox, ...]:
+    def _things(self, env: int, level: Level) -> tuple[MovingBox, ...]:
         world = self.catalog.levels.world
         layout = world.levels[self.arrays.episodes[env]["level"]]
         motions = world.motions[layout["motion_first"] : layout["motion_stop"]]
-        places = np.empty((len(motions), 4))
+        places = np.empty((len(motions), 3))
         kernels.locate_moving_things(world, self.arrays, env, places)
         vanishes = world.arcs["x"][motions["arc_stop"] - 1] == ABSENT
         stomped = np.unpackbits(self.arrays.players[env]["stomped"], bitorder="little").nonzero()
         places[(motions["kind"] == ENEMY) & np.isin(motions["number"], stomped), 0] = ABSENT
+        boxes = np.full(len(motions), -1)
+        boxes[~vanishes] = level.moving_boxes
+        sizes, kinds = motions[["width", "height"]].tolist(), motions["kind"].tolist()
         return tuple(
-            MovingBox(KINDS[kind], (left, top, right - left, bottom - top), is_projectile)
-            for kind, (left, top, right, bottom), is_projectile in zip(
-                motions["kind"], places.tolist(), vanishes.tolist(), strict=True
+            MovingBox(KINDS[kinds[row]], (x, y, *sizes[row]), box < 0, bool(is_there), row, box)
+            for row, ((x, y, is_there), box) in enumerate(
+                zip(places.tolist(), boxes.tolist(), strict=True)
             )
-            if left != ABSENT
+            if x != ABSENT
         )
 
     def _points(self, share_of_height: float) -> Array:

@@ -21,7 +21,7 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.rules.frame import advance_frame, advance_frame_inlined
-from platform_env.sim.world.geometry import moving_edges, travel
+from platform_env.sim.world.geometry import ABSENT, moving_edges, presence, travel
 
 
 @kernel
@@ -126,15 +126,20 @@ def _observe(
 def starting_edges(world: World, row: int) -> Edges:
     motion = world.motions[row]
     x, y, _, _ = travel(world.arcs, motion, 0.0)
+    if motion.period and not presence(world.arcs, motion, 0.0)[0]:
+        x = ABSENT
     return x, y, x + motion.width, y + motion.height
 
 
 @kernel
 def locate_moving_things(world: World, arrays: EnvArrays, env: int, places: Array2[Float]) -> None:
-    """`places` receives the edges of each of the level's moving things, (things, 4)."""
+    """`places` receives each moving thing's left, top, and 1 if it is there: (things, 3)."""
+    physics, frame = arrays.physics[env], arrays.players[env].frame
     first = world.levels[arrays.episodes[env].level].motion_first
     for index in range(len(places)):
         motion = world.motions[first + index]
-        it = moving_edges(world, motion, arrays.physics[env], arrays.players[env].frame)
-        for side in range(4):
-            places[index, side] = it[side]
+        left, top, _, _ = moving_edges(world, motion, physics, frame)
+        places[index, 2] = left != ABSENT
+        if left == ABSENT:
+            left = travel(world.arcs, motion, frame / physics.fps)[0]
+        places[index, 0], places[index, 1] = left, top

@@ -109,6 +109,9 @@ class Player:
     stomped: Bits = _state(lasts=True, rests=False, compared="specially")
     # The last one touched, counting from 1 in the order of the boxes; or 0.
     checkpoint: Int = _state(lasts=True, rests=False, compared="never")
+    dash_wait: Short = _state(compared="as_timer")  # until the next dash may start
+    invulnerable_left: Short = _state(compared="as_timer")
+    damage: Byte = _state(rests=False)  # the hit points that this life has lost
 
 
 class PlainPhysics:
@@ -126,10 +129,12 @@ class PlainPhysics:
     deceleration_share: Float = 1.0
     air_speed: Float = math.nan
     air_acceleration: Float = -1.0  # negative: as on the ground
+    air_deceleration: Float = math.nan
     max_fall_speed: Float = math.inf
     fall_gravity_scale: Float = 1.0
     release_gravity_scale: Float = 1.0
     jump_cut: Float = 1.0
+    jump_cut_speed: Float = math.inf
     jump_hold_frames: Float
     apex_speed: Float
     apex_gravity_scale: Float = 1.0
@@ -152,6 +157,10 @@ class PlainPhysics:
     dash_speed: Float
     dash_frames: Float = math.nan
     dash_directions: Float = 2.0
+    dash_cooldown_frames: Float
+    floor_snap: Float = math.inf
+    invulnerable_frames: Float = math.nan
+    knockback_speed: Float
     jump_height: Float  # of a held jump from standing
     apex_frames: Float
     tile_size: Float
@@ -166,6 +175,10 @@ class Physics(PlainPhysics):
     dashes: Float = 1.0  # made 0 without a dash
     drop_through: Float
     stomp_speed: Float
+    platform_momentum: Float
+    hurt_width: Float = math.inf
+    hurt_height: Float = math.inf
+    hit_points: Float = 1.0
 
 
 class Episode:
@@ -212,12 +225,14 @@ class Box:
     kind: Byte
     slope: Byte  # the side to which the top rises, -1 or 1; 0 if it is flat
     # A key's or door's bit of Player.keys, an enemy's of Player.stomped, a checkpoint's value of
-    # Player.checkpoint, or a spring's row of World.arcs, counted from Layout.launch_first.
+    # Player.checkpoint, or a spring's or conveyor's row of World.arcs, from Layout.launch_first.
     number: Short
     motion: Int  # a row of World.motions, or -1
 
 
 class Motion:
+    """A box that moves, or comes and goes, or both."""
+
     width: Float
     height: Float
     cycle: Float  # seconds
@@ -226,6 +241,11 @@ class Motion:
     arc_stop: Int
     kind: Int  # these two are its box's
     number: Int
+    period: Float  # seconds in which it comes and goes; 0 if it is always there
+    # Rows of World.arcs, whose `start`s are the times in a period at which it comes, goes, comes...
+    switch_first: Int
+    switch_stop: Int
+    jumps_back: Flag  # its cycle ends in another place than it begins
 
 
 class Arc:
@@ -260,10 +280,11 @@ class Layout:
     motion_first: Int
     motion_stop: Int
     lives: Int
-    has_platforms: Flag  # some solid or one-way box moves
+    has_platforms: Flag  # some floor moves, comes and goes, or is a conveyor
+    has_conveyors: Flag
     has_slopes: Flag
     has_ladders: Flag
-    extended: Flag  # it has slopes, or a kind of box that isn't among the PLAIN ones
+    extended: Flag  # it has slopes or conveyors, or a kind of box that isn't a PLAIN one
     spawn_x: Float
     spawn_y: Float
     time_limit_seconds: Float

@@ -13,6 +13,9 @@ class MovingBox(NamedTuple):
     kind: Kind
     rect: Rect
     is_projectile: bool
+    is_there: bool = True  # a box that comes and goes may be away
+    motion: int = -1  # which of the level's moving things it is
+    box: int = -1  # its index in `level.boxes`; a projectile has none
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Scene:
     lives: int
     outcome: str | None
     things: tuple[MovingBox, ...]  # whatever moves, where it is now; but no stomped enemy
+    hit_points: int = 1  # of a whole life
 
     @cached_property
     def keys(self) -> tuple[str, ...]:

@@ -34,6 +34,6 @@ def doubting_enemies(game: Game, find_route: Callable[[Game], Solution]) -> Solu
 
 def _distance(box: Box, point: Point) -> float:
     """From the rectangle around all of its path."""
-    stops = np.add(box.rect[:2], [(0, 0), *box.path])
+    stops = np.add(box.rect[:2], box.offsets)
     nearest = np.clip(point, stops.min(axis=0), stops.max(axis=0) + box.rect[2:])
     return float(np.hypot(*(nearest - point)))

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from platform_env.levels import Level
+from platform_env.levels.model import KINDS
 from platform_env.sim.actions import useful_actions
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import PLAYER, WON, Array, World
+from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
@@ -55,10 +57,12 @@ class Game:
         if self.world.levels[0]["has_platforms"]:
             self._batch.place(self._batch.everyone, player)
             x, feet = player["x"], player["y"] + self.body[1]
-            for row, (kind, (left, top, width, _), _) in enumerate(self._batch.scene(0).things):
-                bears = kind in ("solid", "one_way") and math.isclose(top, feet, abs_tol=1e-6)
-                if bears and left - self.body[0] < x < left + width:
-                    return row, left, top
+            for thing in self._batch.scene(0).things:
+                left, top, width, _ = thing.rect
+                bears = thing.is_there and are_among(KINDS.index(thing.kind), FLOORS)
+                is_level = math.isclose(top, feet, abs_tol=1e-6)
+                if bears and is_level and left - self.body[0] < x < left + width:
+                    return thing.motion, left, top
         return -1, 0.0, 0.0
 
     def meets_moving_things(self, players: Array) -> bool:

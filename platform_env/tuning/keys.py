@@ -34,6 +34,18 @@ class Key(NamedTuple):
     choices: tuple[int, ...] = ()  # the only values between the limits, if not all are
 
 
+SINCE_FORMAT_3 = {
+    "air_deceleration": Key(Unit.ACCELERATION),
+    "jump_cut_speed": Key(Unit.SPEED, either_sign=True),
+    "dash_cooldown_frames": Key(Unit.FRAMES, 0, 2400),
+    "platform_momentum": Key(Unit.FACTOR, 0, 1),
+    "floor_snap": Key(Unit.PIXELS, 0, 1000),
+    "hurt_width": Key(Unit.PIXELS, 1, 1000),
+    "hurt_height": Key(Unit.PIXELS, 1, 1000),
+    "hit_points": Key(Unit.COUNT, 1, 100),
+    "invulnerable_frames": Key(Unit.FRAMES, 0, 2400),
+    "knockback_speed": Key(Unit.SPEED),
+}
 KEYS = {
     "width": Key(Unit.PIXELS, 1, 1000),
     "height": Key(Unit.PIXELS, 1, 1000),
@@ -76,6 +88,7 @@ KEYS = {
     "dash_frames": Key(Unit.FRAMES, 1, 240),
     "dashes": Key(Unit.COUNT),
     "dash_directions": Key(Unit.COUNT, 2, 8, choices=(2, 8)),
+    **SINCE_FORMAT_3,
 }
 UNIT_KEYS = ("time_unit", "fps", "tile_size")
 SECONDS_TWINS = {name.replace("_frames", "_seconds"): name for name in KEYS if "_frames" in name}

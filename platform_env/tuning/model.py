@@ -10,8 +10,9 @@ import tomlkit
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.tuning.inheritance import DEFAULTS, inherit
+from platform_env.tuning.keys import SINCE_FORMAT_3
 
-FORMAT = 2  # a new key needs no new format, since an older release refuses it by name
+FORMAT = 3  # the latest
 MAX_BASES = 32
 
 TuningLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -42,9 +43,14 @@ class Tuning(Mapping[str, Any]):
     def __repr__(self) -> str:
         return f"Tuning({', '.join(f'{key}={value!r}' for key, value in self.items())})"
 
+    @property
+    def format(self) -> int:
+        """The version of the file format that it is written in, which is 2 if that can hold it."""
+        return 2 if SINCE_FORMAT_3.keys().isdisjoint(self) else 3
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a tuning file that stands alone."""
-        files.write_text(Path(path), tomlkit.dumps({"format": FORMAT, **self}))
+        files.write_text(Path(path), tomlkit.dumps({"format": self.format, **self}))
 
 
 def load_tuning(source: TuningLike, folder: Path = Path()) -> Tuning:

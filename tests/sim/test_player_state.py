@@ -76,5 +76,5 @@ def test_the_physics_has_a_field_for_each_tuning_key_and_a_key_for_each_field():
 
 @pytest.mark.parametrize("name", Physics.__annotations__)
 def test_any_key_beyond_the_plain_ones_gets_the_extended_frame(name):
-    value = {"dashes": {"dash_speed": 9}, "drop_through": {name: True}}.get(name, {name: 2})
+    value = {"dash_speed": 9} if name == "dashes" else {name: KEYS[name].low + 1}
     assert (batch_with().physics["extended"], batch_with(**value).physics["extended"]) == (0, 1)

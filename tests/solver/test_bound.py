@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pytest
 from support.playing import box
-from support.randomness import random_buttons, random_level, random_tuning
+from support.randomness import random_buttons, random_extended_level, random_level, random_tuning
 from support.solving import ledge
 
 from platform_env import Tuning, load_level
@@ -20,7 +20,7 @@ from platform_env.solver.proof.launches import Launch, Speeds
 
 
 def bounded_tuning(random):
-    keys = random_tuning(random) | {"wall_jump_speed": 0}
+    keys = random_tuning(random) | dict.fromkeys(mechanics.KEYS_ONLY_AT_ZERO, 0)
     return Tuning(keys | {"air_jumps": keys.get("air_jumps", 0) % 3})
 
 
@@ -46,10 +46,11 @@ def test_no_flight_from_a_ledge_leaves_the_envelope(seed):
         assert (game.start["y"] - players["y"][:-1] <= allowed).all()
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_goal_that_random_play_touches_is_never_ruled_out(seed):
+@pytest.mark.parametrize("make", [random_level, random_extended_level])
+@pytest.mark.parametrize("seed", range(30))
+def test_a_goal_that_random_play_touches_is_never_ruled_out(seed, make):
     random = np.random.default_rng(seed)
-    level, tuning = load_level(random_level(random, seed % 2)), bounded_tuning(random)
+    level, tuning = load_level(make(random, seed % 2)), bounded_tuning(random)
     game = Game(level, tuning)
     players = np.concatenate([game.play(run).players for run in random_buttons(random, 200, 50).T])
     terrain = [each for each in level.boxes if each.kind != "goal"]

@@ -23,7 +23,12 @@ BOXES = [
     box("enemy", 330, 390, 50, 10),
     box("goal", 560, 360, 40, 40),
 ]
-LADDER = box("ladder", 150, 100, 40, 300)
+# And keys that do nothing without some box.
+BOXES_FOR = {
+    "climb_speed": [box("ladder", 150, 100, 40, 300)],
+    "platform_momentum": [box("one_way", 20, 330, 200, 10, surface_speed=90)],
+    "floor_snap": [box("solid", 20, 250, 100, 80, slope="down")],
+}
 # Keys that do nothing without others.
 NEEDS = {
     "deceleration": {"acceleration": 1},
@@ -34,6 +39,9 @@ NEEDS = {
     "wall_jump_lock_frames": {"wall_jump_speed": 9, "wall_jump_push": 5},
     "dash_frames": {"dash_speed": 9},
     "dashes": {"dash_speed": 9},
+    "dash_cooldown_frames": {"dash_speed": 9},
+    "invulnerable_frames": {"hit_points": 2},
+    "knockback_speed": {"hit_points": 2},
 }
 # Once jump is let go, only the last search presses it again to lighten the rest of the jump.
 LIGHTER_WHILE_HELD = {"release_gravity_scale", "apex_speed", "apex_gravity_scale"}
@@ -41,7 +49,7 @@ LIGHTER_WHILE_HELD = {"release_gravity_scale", "apex_speed", "apex_gravity_scale
 
 def game_with(key, value):
     level = {"size": [600, 440], "spawn": [170, 330], "boxes": BOXES}
-    level = load_level(level, boxes=BOXES + [LADDER] * (key == "climb_speed"))
+    level = load_level(level, boxes=BOXES + BOXES_FOR.get(key, []))
     return Game(level, Tuning(PLAIN, **NEEDS.get(key, {}), **{key: value}))
 
 

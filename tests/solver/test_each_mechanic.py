@@ -1,4 +1,4 @@
-"""Verdicts on levels with springs, slopes, ladders, dashes, drops, stomps, keys and checkpoints."""
+"""Verdicts on levels with each mechanic beyond running and jumping."""
 
 import dataclasses
 
@@ -15,8 +15,13 @@ TUNINGS = {
     "aimed dash": {"dash_speed": 4, "dash_frames": 2, "dash_directions": 8, "whole_pixels": True},
     "drop": {"drop_through": True},
     "stomp": {"stomp_speed": 7},
+    "health": {"hit_points": 2, "invulnerable_frames": 8, "hurt_width": 3},
+    "knockback": {"hit_points": 2, "invulnerable_frames": 3, "knockback_speed": 6},
+    "cut": {"jump_cut_speed": 1, "air_deceleration": 1},
+    "momentum": {"platform_momentum": 1},
+    "snap": {"floor_snap": 1},
 }
-MECHANICS = ["springs", "slopes", "keys", *TUNINGS]
+MECHANICS = ["springs", "slopes", "keys", "tracks", "traps", "conveyors", *TUNINGS]
 
 
 def things(mechanic, random, places):
@@ -25,7 +30,7 @@ def things(mechanic, random, places):
         if mechanic == "springs":
             launch = [[0, -240], [0, -180], [120, -180], [-120, 0]][random.integers(4)]
             yield box("spring", x, y + 5, 10, 5, launch=launch)
-        elif mechanic == "slopes":
+        elif mechanic in ("slopes", "snap"):
             kind, slope = random.choice(["solid", "one_way"]), random.choice(["up", "down"])
             yield box(str(kind), x, y, 10, 10, slope=str(slope))
         elif mechanic == "ladders":
@@ -34,6 +39,16 @@ def things(mechanic, random, places):
             yield box("one_way", 0, y, 60, 10)
         elif mechanic == "stomp":
             yield box("enemy", x, y + 4, 10, 6)
+        elif mechanic in ("health", "knockback"):
+            yield box("hazard", x, 0, 4, 50) if index == 1 else box("hazard", x, y + 6, 10, 4)
+        elif mechanic in ("tracks", "momentum") and index == 1:
+            track = [[0, 0, 0], [0.2, 0, 0], [0.4, 0, -12], [0.6, 0, 0]]
+            yield box("one_way", x, y + 10, 10, 2, track=track[: random.choice([3, 4])])
+        elif mechanic == "traps":
+            kind = ["one_way", "hazard", "solid"][index]
+            yield box(kind, x, y, 10, 10, period_seconds=0.6, active=[[0.1, 0.4]])
+        elif mechanic == "conveyors":
+            yield box("solid", x, y, 10, 10, surface_speed=float(random.choice([-90, 60])))
         elif mechanic == "keys":
             yield box("door", x, 0, 10, 50) if index == 1 else box("key", x, y, 10, 10)
 
@@ -53,6 +68,8 @@ def tiny_level(mechanic, random):
     places = [place for place in places if place[1] >= 10 + 10 * (mechanic != "keys")]
     chosen = sorted(places[index] for index in random.choice(len(places), 3, replace=False))
     document = {"map": "\n".join(map("".join, cells)), "tile_size": 10, "ceiling": True}
+    if mechanic in ("tracks", "momentum", "traps"):  # each frame is a new state
+        document["time_limit_seconds"] = 1.2
     return load_level(document | {"boxes": list(things(mechanic, random, chosen))})
 
 

@@ -9,7 +9,7 @@ from platform_env.levels import load_level
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.sources import read_terrain
 from platform_env.sim.batch import Batch
-from platform_env.sim.world.trajectories import there_and_back
+from platform_env.sim.world.trajectories import trajectory_of
 
 # One point in each pixel of this square, off the places where edges tend to lie.
 SIDE, FIRST = 128, (-63.63, -63.39)
@@ -75,7 +75,7 @@ def farthest(points, others):
 def platform_gap(path, places):
     """The farthest that the scene's one moving box is from these places, one for each frame."""
     (box,) = (box for box in load_level(path).boxes if box.path)
-    trip = there_and_back(box)
+    trip = trajectory_of(box)
     arcs = np.array(trip.arcs)
     times = (np.arange(len(places)) / 60 - trip.delays[0]) % trip.cycle
     arc = arcs[np.searchsorted(arcs[:, 0], times, side="right") - 1]

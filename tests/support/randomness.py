@@ -44,6 +44,16 @@ MECHANICS = {
     "dash_speed": (0.0, 100.0),
     "dash_frames": (1, 20),
     "dashes": (0, 3),
+    "air_deceleration": (0.0, 2.0),
+    "jump_cut_speed": (0.0, 9.0),
+    "dash_cooldown_frames": (0, 30),
+    "platform_momentum": (0.0, 1.0),
+    "floor_snap": (0.0, 9.0),
+    "hurt_width": (1.0, 60.0),
+    "hurt_height": (1.0, 60.0),
+    "hit_points": (1, 4),
+    "invulnerable_frames": (0, 30),
+    "knockback_speed": (0.0, 30.0),
 }
 
 
@@ -96,7 +106,7 @@ def random_level(rng, moving):
 
 
 def random_extended_level(rng, moving):
-    """A `random_level` with slopes, springs, ladders, keys, doors, checkpoints and enemies."""
+    """A `random_level` with every other kind of box, and with slopes, tracks and conveyors."""
     level = random_level(rng, moving)
     floor, goal, *others = level["boxes"]
     for each in others:
@@ -111,6 +121,8 @@ def random_extended_level(rng, moving):
             each["launch"] = (speeds * rng.choice([(0, 1), (1, 0), (1, 1)])).tolist()
         if kind == "door":
             each["name"] = str(rng.choice(["red", "blue"]))
+        if "slope" not in each:
+            each |= random_timing(rng, each)
     anywhere = [
         box(kind, *rng.uniform(0, [700, 400]).tolist(), *rng.uniform(1, 100, 2).tolist(), **more)
         for kind, more in [("key", {"name": "red"}), ("key", {"name": "blue"})]
@@ -118,6 +130,22 @@ def random_extended_level(rng, moving):
     ]
     hills = random_hills(rng, 60, 580, 24)
     return level | {"boxes": [floor, goal, *others, *anywhere, *hills]}
+
+
+def random_timing(rng, box):
+    """Now and then a track in place of its path, a time for which it is away, or a belt."""
+    keys = {}
+    if "path" in box and rng.random() < 0.5:
+        (end,), (pause, there, back) = box.pop("path"), rng.uniform(0.1, 1, 3).cumsum().tolist()
+        del box["speed"]
+        track = [[0, 0, 0], [pause, 0, 0], [there, *end], [back, 0, 0]]
+        keys["track"] = track[: rng.choice([3, 4])]
+    if rng.random() < 0.2:
+        *span, period = np.sort(rng.uniform(0.02, 2, 3)).tolist()
+        keys |= {"period_seconds": period, "active": [span]}
+    if box["kind"] in ("solid", "one_way") and rng.random() < 0.3:
+        keys["surface_speed"] = rng.uniform(-900, 900)
+    return keys
 
 
 def random_hills(rng, left, floor, count):

@@ -53,7 +53,7 @@ def can_be_won(level, tuning, frame_skip=1):
     unread = ["direction", "vertical", "stomped", *["facing"] * (not tuning.get("dash_speed"))]
     fields = [name for name in states.dtype.names if not name.endswith("frame")]
     fields = [name for name in fields if name not in unread]
-    fields += ["frame"] * any(box.path for box in level.boxes)
+    fields += ["frame"] * any(box.moves for box in level.boxes)
     while len(states):
         batch = Batch.of(level, tuning, len(states) * count)
         batch.arrays.players[:] = states.repeat(count)

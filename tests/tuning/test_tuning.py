@@ -177,7 +177,7 @@ def test_a_key_takes_its_limits_and_nothing_beyond(name):
         ({"coyote_frames": 6, "coyote_seconds": 0.1}, "contradict"),
         ({"base": "celeste", "apex_frames": 12}, "jump_hold_frames = 12"),
         ({"jump_height": 9, "apex_frames": 10, "whole_pixels": True}, "whole_pixels"),
-        ({"format": 3}, "Upgrade"),
+        ({"format": 4}, "Upgrade"),
         ({"dash_directions": 4}, "must be 2 or 8"),
     ],
     ids=str,

@@ -57,7 +57,7 @@ class Loaded:
         self.tuning = Tuning(base, **overrides.tuning_keys)
         self.editor = editor_map(source.level, **keys)
         # A level of plain boxes has tiles too, if all its ground keeps to the grid.
-        ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.path)
+        ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.moves)
         is_on_grid = not any(side % self.level.tile_size for box in ground for side in box.rect)
         self.has_tiles = self.editor.has_tiles or is_on_grid
 

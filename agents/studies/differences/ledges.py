@@ -47,7 +47,7 @@ def _stood_on(level: Level, tuning: Tuning) -> set[Box]:
     return {
         box
         for box in level.boxes
-        if box.kind in ("solid", "one_way") and not box.path
+        if box.kind in ("solid", "one_way") and not box.moves
         if any(
             box.rect[0] - width < left < box.rect[0] + box.rect[2]
             for left in lefts_at.get(round(box.rect[1], 3), ())

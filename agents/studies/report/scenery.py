@@ -9,7 +9,7 @@ from platform_env.agents.studies.measurement import Measurement
 from platform_env.levels import Level
 from platform_env.levels.model import Point, Rect
 from platform_env.sim.records import Edges
-from platform_env.sim.world.trajectories import Trajectory, flights, there_and_back
+from platform_env.sim.world.trajectories import Trajectory, flights, trajectory_of
 
 MARGIN_TILES = 3
 REMOVABLE = ("key", "door", "enemy")
@@ -60,17 +60,18 @@ def _bounds(level: Level, places: list[Sequence[float]]) -> Edges:
 def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
     """Each thing, with the edges of all the places where it can be."""
     for index, box in enumerate(level.boxes):
-        details = {"slope": box.slope, "launch": box.launch, "name": box.name}
+        details: dict[str, Any] = {"slope": box.slope, "launch": box.launch, "name": box.name}
+        details |= {"belt": box.surface_speed}
         drawn: dict[str, Any] = {"kind": box.kind, "rect": box.rect}
         drawn |= {key: value for key, value in details.items() if value}
         drawn |= {"index": index} if box.kind in REMOVABLE else {}
-        if box.path:
-            trip = there_and_back(box)
+        if box.moves:
+            trip = trajectory_of(box)
             yield drawn | _motion(trip, trip.arcs, trip.cycle), trip.bounds
         else:
             yield drawn, _edges(box.rect)
     if level.launchers:
-        solids = [_edges(box.rect) for box in level.boxes if box.kind == "solid" and not box.path]
+        solids = [_edges(box.rect) for box in level.boxes if box.kind == "solid" and not box.moves]
         for launcher in level.launchers:
             flight = flights(launcher, level, np.array(solids).reshape(-1, 4))
             *arcs, (ends_at, *_) = flight.arcs  # the last is the wait for the next shot
@@ -80,7 +81,7 @@ def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
 
 def _motion(trajectory: Trajectory, arcs: Sequence[Any], lasts: float) -> dict[str, Any]:
     own = {"arcs": arcs, "lasts": lasts, "cycle": trajectory.cycle, "delays": trajectory.delays}
-    return {"motion": own}
+    return {"motion": own | {"period": trajectory.period, "switches": trajectory.switches}}
 
 
 def _edges(rect: Rect) -> Edges:

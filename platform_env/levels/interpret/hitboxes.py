@@ -80,7 +80,7 @@ class Hitboxes:
         kind, boxes, is_stepped = cast(Kind, rule.role), [], False
         steepest = self._map.steepest_slope if kind in FLOOR_KINDS and not travels else 0.0
         # Each moving box costs time in every frame, so those keep to few steps.
-        steps = shapes.STEPS_PER_TILE if element.path else self._map.steps_per_tile
+        steps = shapes.STEPS_PER_TILE if element.path or element.track else self._map.steps_per_tile
         for table in self.tables(rule):
             outline, launch = element.shapes, table.launch
             if cell and not outline:
@@ -90,9 +90,11 @@ class Hitboxes:
                 launch = launch and frame.turned(launch)
                 if table.rect or table.slope:
                     outline = (frame.part(table.rect, table.slope, rule),)
-            limit = math.inf if table.slope else steepest
+            is_timed = table.track or table.active or table.surface_speed
+            limit = math.inf if table.slope else 0.0 if is_timed else steepest
             for rect, slope, is_step in self._pieces(outline, kind, limit, steps):
-                boxes.append(Box(kind, rect, launch=launch, slope=slope, name=table.name))
+                box = Box(kind, rect, launch=launch, slope=slope, name=table.name)
+                boxes.append(table.timed(box))
                 is_stepped |= is_step
         return boxes, is_stepped
 

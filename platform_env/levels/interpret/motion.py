@@ -7,7 +7,7 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.places import Ground
-from platform_env.levels.model import Box, Kind, Point, Rect
+from platform_env.levels.model import MOVABLE_KINDS, Box, Kind, Point, Rect
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import MovingKeys, RoleKeys
 from platform_env.levels.source_map import Element
@@ -29,14 +29,27 @@ def travelling(kind: Kind, rect: Rect, path: Sequence[Point], speed: float) -> B
 
 
 def following(box: Box, element: Element) -> Box:
-    """The box on the path of its object, if the file gives that a path and a speed."""
+    """The box with what the file says that its object does, unless a recipe has said otherwise."""
+    if not (box.active or box.slope):
+        box = box._replace(period_seconds=element.period_seconds, active=element.active)
+    if box.kind in ("solid", "one_way") and not (box.surface_speed or box.slope):
+        box = box._replace(surface_speed=element.surface_speed)
+    if box.path or box.track or box.kind not in MOVABLE_KINDS:
+        return box
+    if element.track:
+        return box._replace(track=element.track, phase=element.phase)
     if not (element.speed and travelling(box.kind, box.rect, element.path, element.speed).path):
         return box
     return box._replace(path=element.path, speed=element.speed, phase=element.phase)
 
 
 def moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
-    return _moving_box(element, keys, tile_size)._replace(launch=keys.launch)
+    if keys.track or (not keys.path and (element.track or keys.active or keys.surface_speed)):
+        rect = shapes.bounds(element.shapes, tile_size)
+        box = Box(keys.kind, _centred(_centre(rect), keys.size) if keys.size else rect)
+    else:
+        box = _moving_box(element, keys, tile_size)
+    return keys.timed(following(box, element))._replace(launch=keys.launch)
 
 
 def _moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
@@ -63,6 +76,11 @@ def _moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
 
 
 def enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float) -> Box:
+    box = _enemy_box(element, keys, ground, tile_size)
+    return keys.timed(box if keys.speed == 0 else following(box, element))
+
+
+def _enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float) -> Box:
     is_spiky = ("stompable", "false") in element.marks.own.properties
     kind: Kind = "enemy" if keys.stompable and not is_spiky else "hazard"
     speed = element.speed or ENEMY_TILES_PER_SECOND * tile_size
@@ -72,7 +90,7 @@ def enemy_box(element: Element, keys: RoleKeys, ground: Ground, tile_size: float
         side = ENEMY_SIDE_TILES * tile_size
         rect = (rect[0] + (rect[2] - side) / 2, rect[1] + rect[3] - side, side, side)
     x, y, width, height = rect
-    if speed < SLOWEST:
+    if speed < SLOWEST or keys.track or element.track:
         return Box(kind, rect)
     if element.path:
         box = travelling(kind, rect, element.path, speed)

@@ -21,7 +21,7 @@ class Ground:
     """The obstacles that keep still, as arrays."""
 
     def __init__(self, boxes: Sequence[Box], size: Point) -> None:
-        still = [box for box in boxes if not box.path and box.kind in OBSTACLES]
+        still = [box for box in boxes if not box.moves and box.kind in OBSTACLES]
         self.size = size
         self.left, self.top, width, height = np.array([b.rect for b in still]).reshape(-1, 4).T
         self.right, self.bottom = self.left + width, self.top + height

@@ -134,9 +134,10 @@ class _Builder:
         if rule.role == "goal":
             self._add_goal(element)
         elif rule.role in KINDS and not (is_point and rule.role in FLOOR_KINDS):
-            travels = bool(element.path and element.speed) and rule.role in MOVABLE_KINDS
+            travels = bool(element.track or (element.path and element.speed))
+            travels = (travels and rule.role in MOVABLE_KINDS) or bool(element.active)
             boxes, is_stepped = self._hitboxes.boxes(element, rule, travels=travels)
-            terrain.boxes += [motion.following(box, element) for box in boxes] if travels else boxes
+            terrain.boxes += [motion.following(box, element) for box in boxes]
             if is_stepped:
                 terrain.ignored.append(Ignored(STEPPED_SLOPE, rect))
             limits.BOXES.check(len(terrain.boxes))
@@ -170,7 +171,8 @@ class _Builder:
         terrain = self._terrain
         rect = shapes.bounds(self._cropped(element).shapes, self._tile_size)
         reachable = places.within_reach(rect, terrain.size, self._tile_size)
-        terrain.boxes.append(motion.following(Box("goal", reachable), element))
+        table = self._hitboxes.tables(self._rules[element.marks])[0]
+        terrain.boxes.append(motion.following(table.timed(Box("goal", reachable)), element))
         if reachable != rect:
             terrain.notes.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
 
@@ -180,11 +182,11 @@ class _Builder:
 
 def _with_whole_ladders(boxes: list[Box]) -> list[Box]:
     """A ladder drawn in pieces is one ladder, with one top to stand on."""
-    pieces = [box.rect for box in boxes if box.kind == "ladder"]
+    pieces = [box.rect for box in boxes if box.kind == "ladder" and not box.moves]
     if not pieces:
         return boxes
     ladders = shapes.joined((y, x, height, width) for x, y, width, height in pieces)
-    others = [box for box in boxes if box.kind != "ladder"]
+    others = [box for box in boxes if box.kind != "ladder" or box.moves]
     return others + [Box("ladder", (x, y, width, height)) for y, x, height, width in ladders]
 
 

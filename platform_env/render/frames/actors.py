@@ -11,6 +11,7 @@ from platform_env.sim.scene import MovingBox, Scene
 
 _SQUASH, _STRETCH = 0.3, -0.16  # shares of the height that are lost
 _SQUASH_SECONDS, _STRETCH_SECONDS = 0.16, 0.2
+_BLINKS_PER_SECOND = 3  # of a player who can't be hurt
 _LARGEST_FIGURE = 200  # px; a larger hazard is drawn as spikes
 
 
@@ -25,6 +26,8 @@ def draw_player(
     sprite = sprites.player(size, player.facing, _mood(scene), _stride(scene), colour)
     if player.dash_left:
         _draw_dash(frame, camera, scene, sprite)
+    if player.invulnerable_left and player.frame * _BLINKS_PER_SECOND * 2 // scene.fps % 2:
+        opacity //= 3
     if opacity < 255:
         sprite = sprite.copy()
         sprite.set_alpha(opacity)
@@ -50,11 +53,14 @@ def draw_thing(
     if not rect.colliderect(frame.get_rect()):
         return
     short, long = sorted(rect.size)
-    if thing.kind == "spring":
+    if not thing.is_there:
+        colour = colours.RED if thing.kind in ("hazard", "enemy") else colours.GREY
+        pygame.draw.rect(frame, colour, rect.clip(frame.get_rect().inflate(8, 8)), 1)
+    elif thing.kind == "spring":
         tiles.spring(frame, rect, tile)
     elif thing.kind not in ("hazard", "enemy"):
         paint = {"solid": tiles.girder, "one_way": tiles.plank, "goal": tiles.goal}
-        paint[thing.kind](frame, rect, tile)
+        (paint | {"ladder": tiles.ladder})[thing.kind](frame, rect, tile)
     elif long > min(2.5 * short, _LARGEST_FIGURE) and (
         thing.kind == "hazard" or long > _LARGEST_FIGURE
     ):

@@ -17,6 +17,7 @@ BANNERS = {
     "timeout": ("Out of time", colours.BEYOND),
 }
 _SECOND_ROW, _PANEL_WIDTH = 40, 196  # px
+_BAR_WIDTH = 120  # px
 _MOST_HEARTS = 5
 _ARROW_SECONDS = 0.15  # the velocity's arrow reaches where the player would be by then
 
@@ -34,6 +35,18 @@ def draw_status(frame: Surface, scene: Scene, caption: str) -> None:
         for life in range(lives):
             heart = sprites.heart(colours.RED if life < scene.lives else colours.STEEL)
             frame.blit(heart, (right - 26 * (lives - life), MARGIN))
+
+
+def draw_health(frame: Surface, scene: Scene) -> None:
+    """A bar in the bottom right corner, with a part for each hit point."""
+    if scene.hit_points > 1:
+        bar = pygame.Rect(WIDTH - MARGIN - _BAR_WIDTH, HEIGHT - MARGIN - 14, _BAR_WIDTH, 14)
+        left = scene.hit_points - scene.player.damage if scene.lives else 0
+        pygame.draw.rect(frame, colours.INK, bar.inflate(4, 4), border_radius=4)
+        for point in range(scene.hit_points):
+            width = bar.width / scene.hit_points
+            part = (bar.left + point * width + 1, bar.top, max(width - 2, 1), bar.height)
+            frame.fill(colours.RED if point < left else colours.STEEL, part)
 
 
 def draw_keys(frame: Surface, held: list[colours.Colour]) -> None:

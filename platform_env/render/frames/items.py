@@ -1,4 +1,4 @@
-"""Keys, doors, checkpoints and enemies that stand still: each may change during an episode."""
+"""Keys, doors, checkpoints, enemies and whatever moves: each may change during an episode."""
 
 from collections.abc import Set
 
@@ -47,7 +47,7 @@ class ItemPainter:
         """`tile` is in the picture's pixels."""
         self._level, self._tile, self.key_colours = level, tile, key_colours(level)
         boxes = level.boxes
-        still = [index for index, box in enumerate(boxes) if box.kind in KINDS and not box.path]
+        still = [index for index, box in enumerate(boxes) if box.kind in KINDS and not box.moves]
         self._indices = np.array(sorted(still, key=lambda i: KINDS.index(boxes[i].kind)), int)
         self._rects = np.array([boxes[index].rect for index in self._indices]).reshape(-1, 4).T
 
@@ -66,17 +66,37 @@ class ItemPainter:
         seen &= (y < view.bottom) & (y + height > view.top)
         for index in self._indices[seen].tolist():
             box = self._level.boxes[index]
-            rect = camera.rect(box.rect)
-            if box.kind == "checkpoint":
-                tiles.flag(surface, rect, self._tile, is_raised=index == checkpoint)
-            elif box.kind == "door":
-                colour = self.key_colours[box.name]
-                tiles.door(surface, rect, self._tile, colour, is_open=index in removed)
-            elif box.kind == "key" and index not in removed:
-                self._key(surface, rect, box.name)
-            elif box.kind == "enemy" and index not in removed:
-                thing = MovingBox(box.kind, box.rect, is_projectile=False)
-                actors.draw_thing(surface, camera, thing, self._tile, watched_x)
+            thing = MovingBox(box.kind, box.rect, is_projectile=False, box=index)
+            self.draw_thing(surface, camera, thing, watched_x, removed, checkpoint)
+
+    def draw_thing(
+        self,
+        surface: Surface,
+        camera: Camera,
+        thing: MovingBox,
+        watched_x: float,
+        removed: Set[int] = frozenset(),
+        checkpoint: int | None = None,
+    ) -> None:
+        if thing.is_projectile or not (thing.is_there or thing.box in removed):
+            actors.draw_thing(surface, camera, thing, self._tile, watched_x)
+            return
+        box, rect = self._level.boxes[thing.box], camera.rect(thing.rect)
+        if thing.kind == "door":
+            colour = self.key_colours[box.name]
+            tiles.door(surface, rect, self._tile, colour, is_open=thing.box in removed)
+        elif thing.box in removed:
+            return
+        elif thing.kind == "checkpoint":
+            tiles.flag(surface, rect, self._tile, is_raised=thing.box == checkpoint)
+        elif thing.kind == "key":
+            self._key(surface, rect, box.name)
+        elif thing.kind == "hazard" and not (box.path or box.track):
+            tiles.spikes(surface, rect, self._tile)
+        else:
+            actors.draw_thing(surface, camera, thing, self._tile, watched_x)
+            if box.surface_speed:
+                tiles.belt(surface, rect, self._tile, box.surface_speed)
 
     def _key(self, surface: Surface, rect: pygame.Rect, name: str) -> None:
         key = sprites.key(min(max(*rect.size, 14), _LARGEST_KEY), self.key_colours[name])

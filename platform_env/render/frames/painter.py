@@ -45,7 +45,9 @@ class Painter:
         self._terrain.draw(frame, camera)
         self._items.draw(frame, camera, scene.player.x, scene.removed, scene.checkpoint)
         for thing in scene.things:
-            actors.draw_thing(frame, camera, thing, self._terrain.tile, scene.player.x)
+            self._items.draw_thing(
+                frame, camera, thing, scene.player.x, scene.removed, scene.checkpoint
+            )
         backdrop.draw_walls(frame, camera, scene.level)
         for ghost in ghosts:
             ghost.draw_path(frame, camera)
@@ -58,6 +60,7 @@ class Painter:
                 actors.draw_loss(frame, camera, scene.level, centre(scene))
             hud.draw_banner(frame, camera, scene)
         hud.draw_status(frame, scene, caption)
+        hud.draw_health(frame, scene)
         hud.draw_keys(frame, [self._items.key_colours[name] for name in scene.keys])
         if overlay:
             hud.draw_overlay(frame, camera, scene)

@@ -34,13 +34,14 @@ class TerrainPainter:
         self._shades = np.array([(*colours.INK, 0), *((*each, 255) for each in ground)], np.uint8)
         self._track = colours.mix(look.sky, colours.INK, 1 / 3)
         self._legs = _legs(level) * scale
-        self._still = still = [b for b in level.boxes if not b.path and b.kind not in items.KINDS]
+        self._still = still = [b for b in level.boxes if not b.moves and b.kind not in items.KINDS]
         rects = np.array([box.rect for box in still]).reshape(-1, 4)
         near = np.rint(rects[:, :2] * scale)
         far = np.maximum(np.rint((rects[:, :2] + rects[:, 2:]) * scale), near + 2)
         self._edges = np.hstack([near, far]).astype(np.int64).T.copy()  # (4, boxes)
         self._kinds = np.array([box.kind for box in still], str)
         self._is_sloped = np.array([box.slope is not None for box in still], bool)
+        self._is_conveyor = np.array([box.surface_speed for box in still], bool)
         self._tops: dict[int, list[tuple[int, int]]] = {}
         self._undersides: dict[int, list[tuple[int, int]]] = {}
         for left, top, right, bottom in self._edges.T[self._kinds == "solid"].tolist():
@@ -75,6 +76,10 @@ class TerrainPainter:
             left, top, right, bottom = edges[index].tolist()
             rect = pygame.Rect(left, top, right - left, bottom - top)
             self._draw_box(chunk, rect, seen[index])
+        for index in np.flatnonzero(self._is_conveyor[seen]).tolist():
+            left, top, right, bottom = edges[index].tolist()
+            rect = pygame.Rect(left, top, right - left, bottom - top)
+            tiles.belt(chunk, rect, self.tile, self._still[seen[index]].surface_speed)
         self._launchers(chunk, Camera(self._scale, x, y))
 
         # Copied into pygame's own pixel order, which blits many times faster.
@@ -145,14 +150,14 @@ class TerrainPainter:
 def _legs(level: Level) -> Array:
     """The straight parts of the paths of moving boxes' centres: (legs, start and end, x and y)."""
     return np.array(
-        [leg for box in level.boxes if box.path for leg in pairwise(stops(box))]
+        [leg for box in level.boxes if box.moves for leg in pairwise(stops(box))]
     ).reshape(-1, 2, 2)
 
 
 def stops(box: Box) -> list[Point]:
     """The places that a moving box's centre goes through."""
     x, y, width, height = box.rect
-    return [(x + width / 2 + dx, y + height / 2 + dy) for dx, dy in [(0, 0), *box.path]]
+    return [(x + width / 2 + dx, y + height / 2 + dy) for dx, dy in box.offsets]
 
 
 def _continues(solid: Array, steps: int, axis: int) -> Array:

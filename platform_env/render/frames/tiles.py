@@ -46,6 +46,18 @@ def girder(surface: Surface, rect: pygame.Rect, tile: float) -> None:
         pygame.draw.circle(surface, colours.BEYOND, rivet, 2)
 
 
+def belt(surface: Surface, rect: pygame.Rect, tile: float, speed: float) -> None:
+    """Along the top of a conveyor, with arrows that point the way it carries."""
+    band = pygame.Rect(rect.topleft, (rect.width, max(round(tile / 3), 6)))
+    _fill(surface, colours.BEYOND, band)
+    count, reach = max(round(2 * rect.width / tile), 1), band.height / 2 - 1
+    for index in _visible(rect.left, rect.width, count, surface.get_width()):
+        x, y = rect.left + (index + 0.5) * rect.width / count, band.top + band.height / 2
+        tip = math.copysign(reach / 2, speed)
+        arrow = [(x - tip, y - reach), (x + tip, y), (x - tip, y + reach)]
+        pygame.draw.polygon(surface, colours.GOLD, arrow)
+
+
 def spikes(surface: Surface, rect: pygame.Rect, tile: float, hanging: bool = False) -> None:
     """One row of teeth, on a red block where the hazard is deeper than a tile."""
     height = rect.height if rect.height <= tile + 1 else round(tile / 2)

@@ -37,7 +37,7 @@ class TextMap:
         self.level, self.cell = level, cell or level.tile_size
         self.columns, self.rows = (math.ceil(side / self.cell - _SLIVER) for side in level.size)
         boxes, order = level.boxes, list(MARKS)
-        still = [index for index, box in enumerate(boxes) if not box.path]
+        still = [index for index, box in enumerate(boxes) if not box.moves]
         still.sort(key=lambda index: order.index(boxes[index].kind))
         marked = list(beneath)
         # The index among the level's boxes of what each mark shows, or -1.
@@ -75,6 +75,7 @@ class TextMap:
         extras = [
             ("o" if thing.is_projectile else MOVING_MARKS[thing.kind], thing.rect)
             for thing in scene.things
+            if thing.is_there and thing.box not in scene.removed
         ]
         feet = scene.player.y + scene.body[1] - min(scene.body[1], self.cell) / 2
         extras.append(("@", (x, max(feet, 0), 0, 0)))

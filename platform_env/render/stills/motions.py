@@ -7,21 +7,21 @@ import numpy as np
 
 from platform_env.levels import Box, Level
 from platform_env.levels.model import Point, Rect
-from platform_env.sim.world.trajectories import flights, there_and_back
+from platform_env.sim.world.trajectories import flights, trajectory_of
 
 _POINTS_PER_ARC = 32
 
 
 def starting_rect(box: Box) -> Rect:
     """Where a moving box is on frame 0, which may be part of the way along its path."""
-    trajectory = there_and_back(box)
+    trajectory = trajectory_of(box)
     time = box.phase * trajectory.cycle
     start, x, y, vx, vy, _ = max(arc for arc in trajectory.arcs if arc[0] <= time)
     return x + vx * (time - start), y + vy * (time - start), *trajectory.size
 
 
 def flight_paths(level: Level) -> Iterator[list[Point]]:
-    rects = [box.rect for box in level.boxes if box.kind == "solid" and not box.path]
+    rects = [box.rect for box in level.boxes if box.kind == "solid" and not box.moves]
     solids = np.array(rects).reshape(-1, 4)
     solids[:, 2:] += solids[:, :2]
     for launcher in level.launchers:

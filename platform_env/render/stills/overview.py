@@ -15,7 +15,7 @@ from platform_env.levels.model import Point, Rect
 from platform_env.levels.spawning import free_spawn
 from platform_env.render import colours
 from platform_env.render.colours import Colour
-from platform_env.render.frames import actors, sprites
+from platform_env.render.frames import sprites
 from platform_env.render.frames.camera import Camera
 from platform_env.render.frames.items import ItemPainter
 from platform_env.render.frames.terrain import TerrainPainter, stops
@@ -56,6 +56,7 @@ class Overview:
         self._dots: list[_Mark] = []
         self._labels: list[_Label] = []
         self._notes: list[tuple[str, Colour | None]] = []
+        self._timed = [starting_rect(box) for box in level.boxes if box.active]
         self._add_paths()
         self._name_keys()
 
@@ -95,13 +96,15 @@ class Overview:
 
     def _add_paths(self) -> None:
         for box in self.level.boxes:
-            if box.path:
+            if box.path or box.track:
                 self.add_line(stops(box), colours.PURPLE, 1.5)
-                self.add_dots(stops(box), colours.PURPLE, 3)
+                self.add_dots(stops(box) if box.path else stops(box)[:1], colours.PURPLE, 3)
         for path in flight_paths(self.level):
             self.add_line(path, colours.PURPLE, 1)
         if self._lines:
             self.add_note("paths of moving things", colours.PURPLE)
+        if self._timed:
+            self.add_note("pale boxes come and go")
         if self.level.ignored:
             self.add_note("ignored or approximated", colours.GREY)
 
@@ -157,10 +160,11 @@ class Overview:
         for ignored in level.ignored:
             outline = camera.rect(ignored.rect).clip(picture.get_rect().inflate(4, 4))
             pygame.draw.rect(picture, colours.BEYOND, outline, 1)
-        for box in level.boxes:
-            if box.path:
-                thing = MovingBox(box.kind, starting_rect(box), is_projectile=False)
-                actors.draw_thing(picture, camera, thing, terrain.tile, level.spawn[0])
+        for index in level.moving_boxes:
+            box = level.boxes[index]
+            thing = MovingBox(box.kind, starting_rect(box), is_projectile=False, box=index)
+            items.draw_thing(picture, camera, thing, level.spawn[0])
+        _shade(picture, camera, self._timed, colours.WHITE, 0.45)
         picture = self._with_marks(picture, camera)
         size = (min(max(round(side * camera.scale), 6), 400) for side in self._body)
         player = sprites.player((next(size), next(size)))

@@ -18,7 +18,15 @@ from platform_env.sim.observations.state_view import (
     within,
 )
 from platform_env.sim.records import Array, Box, EnvArrays, Layout, Physics, Player, World
-from platform_env.sim.world.geometry import edges, is_gone, launch_of, offset_to, travel
+from platform_env.sim.world.geometry import (
+    edges,
+    is_conveyor,
+    is_gone,
+    launch_of,
+    offset_to,
+    place_of,
+    travel,
+)
 from platform_env.sim.world.kinds import CHECKPOINT, DOOR, ENEMY, LADDER, SPRING
 
 _PLACE = [flag("seen"), rightward("dx", SIGHT), signed("dy", SIGHT)]
@@ -91,20 +99,20 @@ def _observe_objects(
     _observe_key(player, physics, world, level, out)
     for entry in boxes_in_sight(player, physics, world, level):
         box = world.boxes[world.entries[entry]]
-        slot = _slot_for(box, player, physics)
+        slot = _slot_for(box, player, physics, level)
         if slot and _place_if_nearest(box, player, physics, world, level, out[slot:]):
             if box.kind == LADDER:
                 _observe_ends(box, player, physics, level, out[slot + 3 :])
-            elif box.kind == SPRING:
+            elif slot == _SPRING:
                 _observe_speeds(box, player, physics, world, level, out[slot + 3 :])
 
 
 @inlined
-def _slot_for(box: Box, player: Player, physics: Physics) -> int:
+def _slot_for(box: Box, player: Player, physics: Physics, level: Layout) -> int:
     """The first slot for boxes of this kind, or 0 if this one isn't shown."""
     if box.kind == LADDER:
         return _LADDER
-    if box.kind == SPRING:
+    if box.kind == SPRING or is_conveyor(level, box):
         return _SPRING
     if box.kind == CHECKPOINT and box.number != player.checkpoint:
         return _CHECKPOINT
@@ -121,7 +129,7 @@ def _observe_key(player: Player, physics: Physics, world: World, level: Layout, 
     nearest, scale = math.inf, 1 / (DISTANCE_UNIT * level.tile_size)
     for row in range(level.goal_stop, level.key_stop):
         key = world.boxes[row]
-        dx, dy = offset_to(player, physics, edges(world, key, physics, player.frame))
+        dx, dy = offset_to(player, physics, place_of(world, key, physics, player.frame))
         if dx * dx + dy * dy < nearest and not is_gone(player, key):
             nearest, out[_KEY] = dx * dx + dy * dy, 1
             out[_KEY + 1], out[_KEY + 2] = within(dx * scale, SIGHT), within(dy * scale, SIGHT)

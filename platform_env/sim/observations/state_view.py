@@ -5,8 +5,8 @@ import numpy as np
 from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.observations.slots import Slot, flag, prefixed, rightward, signed
-from platform_env.sim.records import Array, EnvArrays, Layout, Physics, Player, World
-from platform_env.sim.world.geometry import goal_offset, is_gone, travel
+from platform_env.sim.records import Array, EnvArrays, Layout, Motion, Physics, Player, World
+from platform_env.sim.world.geometry import goal_offset, is_gone, presence, travel
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import DEADLY, ENEMY, FLOORS, is_among
 
@@ -15,6 +15,7 @@ DISTANCE_UNIT = 4.0  # tiles
 TIMER_UNIT = 0.2  # seconds
 SIGHT = 2.5  # how far moving things are seen, in DISTANCE_UNITs
 THINGS = 3
+SWITCH_SECONDS = 2.0  # how far ahead a box is seen to come or go
 FEW_THINGS = 16  # up to so many, visiting all is quicker than asking the index
 
 PLAYER_SLOTS = [
@@ -80,7 +81,8 @@ def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> int:
     out[10] = min(player.lock_left * per_timer, 2.0)
     out[11] = min(player.air_jumps_left, 5)
     out[12] = player.wall
-    out[13] = episode.lives / level.lives
+    spent = player.damage / physics.hit_points if player.damage and episode.lives else 0.0
+    out[13] = (episode.lives - spent) / level.lives
     out[14] = player.direction
     out[15] = player.jump_down
     out[16] = DIRECTION[episode.action_sent]
@@ -144,6 +146,8 @@ def _add_thing(
     if slot == SIZE:
         return enemies
     out[slot] = -1 if is_among(motion.kind, DEADLY) else 1
+    if motion.period:
+        out[slot] *= _solidity(world, motion, player.frame / physics.fps)
     out[slot + 1], out[slot + 2] = dx, dy
     out[slot + 3], out[slot + 4] = within(vx * per_speed, 5.0), within(vy * per_speed, 5.0)
     out[slot + 5] = min(motion.width * per_distance, 2.0)
@@ -152,6 +156,14 @@ def _add_thing(
     nearer = enemies & (bit - 1)
     own: int = bit * (motion.kind == ENEMY)
     return (nearer | own | (enemies - nearer) << 1) & (1 << THINGS) - 1
+
+
+@inlined
+def _solidity(world: World, motion: Motion, seconds: float) -> float:
+    """From 1 down to 0.6 as a box is about to go, and from 0.1 up to 0.5 as it is about to come."""
+    is_there, seconds_left = presence(world.arcs, motion, seconds)
+    wait = min(seconds_left / SWITCH_SECONDS, 1.0)
+    return 0.6 + 0.4 * wait if is_there else 0.5 - 0.4 * wait
 
 
 @inlined

@@ -41,6 +41,9 @@ def move_x(
     elif target != player.x:
         x, y = player.x, player.y
         walk(player, physics, world, level, target, player.grounded, NO_MOTION)
+        if player.y - y > physics.floor_snap + EPSILON:  # the floor falls away too fast to follow
+            player.x, player.y = x, y
+            walk(player, physics, world, level, target, False, NO_MOTION)
         if player.y != y:
             slack = 2 + physics.corner_correction
             left, right = min(x, player.x) - slack, max(x, player.x) + physics.width + slack

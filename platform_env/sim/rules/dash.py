@@ -17,6 +17,9 @@ def dash(player: Player, physics: Physics, action: int) -> bool:
         return True
     if player.dash_left:
         end_dash(player, physics)
+    if player.dash_wait:
+        player.dash_wait -= 1
+        return False
     if not fresh or player.dashes_left <= 0:
         return False
 
@@ -37,6 +40,7 @@ def dash(player: Player, physics: Physics, action: int) -> bool:
 def end_dash(player: Player, physics: Physics) -> None:
     """The player carries on the same way, no faster than it runs."""
     player.dash_left, limit = 0, physics.run_speed
+    player.dash_wait = int(physics.dash_cooldown_frames)
     speed = math.sqrt(player.vx * player.vx + player.vy * player.vy)
     if speed > limit:
         player.vx, player.vy = player.vx / speed * limit, player.vy / speed * limit

@@ -20,9 +20,10 @@ from platform_env.sim.records import (
 )
 from platform_env.sim.rules.collision import feel_for_walls, land_if_on_floor, move_x, move_y
 from platform_env.sim.rules.dash import dash, restore_dashes
+from platform_env.sim.rules.health import is_killed
 from platform_env.sim.rules.ladders import climb, jump_off_ladder, leave_ladder
 from platform_env.sim.rules.movement import fall, read_buttons, start_drop, steer, try_jump
-from platform_env.sim.rules.platforms import move_with_platforms
+from platform_env.sim.rules.platforms import CRUSHED, keep_momentum, move_with_platforms
 from platform_env.sim.rules.slopes import step_onto_slope
 from platform_env.sim.rules.touching import TOUCHED_GOAL, bounce, touch
 from platform_env.sim.world.geometry import around, body
@@ -62,7 +63,9 @@ def _frame(
 ) -> int:
     player.frame += 1
     last_y = player.y
-    met = move_with_platforms(player, physics, world, level) if level.has_platforms else 0
+    met, floor_vx, floor_vy = 0, 0.0, 0.0
+    if level.has_platforms:
+        met, floor_vx, floor_vy = move_with_platforms(player, physics, world, level)
 
     fresh_press = read_buttons(player, physics, action, extended)
     dashing = extended and dash(player, physics, action)
@@ -81,6 +84,7 @@ def _frame(
     turn = player.y
     move_y(player, physics, world, level, near, start[1], extended)
     if extended:
+        keep_momentum(player, physics, floor_vx, floor_vy)
         if player.y > start[1] and not (was_grounded and player.grounded):
             bounce(player, physics, world, level, near, start, turn)
         if player.climbing:
@@ -91,7 +95,7 @@ def _frame(
 
     if met & TOUCHED_GOAL:
         return WON
-    if met & DEADLY:
+    if met & CRUSHED or (is_killed(player, physics, met) if extended else met & DEADLY != 0):
         return KILLED
     return FELL if player.y > level.height else RUNNING
 

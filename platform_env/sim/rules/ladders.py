@@ -7,7 +7,7 @@ from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Layout, Physics, Player, World
 from platform_env.sim.rules.collision import land_if_on_floor
 from platform_env.sim.rules.movement import STILL, take_off
-from platform_env.sim.world.geometry import around, body, overlap_x
+from platform_env.sim.world.geometry import around, body, edges, overlap_x
 from platform_env.sim.world.kinds import LADDER
 
 
@@ -68,11 +68,13 @@ def _ladder_at(
     top, bottom, off_centre = math.inf, -math.inf, math.inf
     for entry in around(player, physics, world, level, 0.0, 0.0):
         box = world.boxes[world.entries[entry]]
-        reaches = box.top <= me[3] + EPSILON and me[1] < box.bottom - EPSILON
-        if box.kind == LADDER and reaches and overlap_x(me, (box.left, 0.0, box.right, 0.0)):
-            top, bottom = min(top, box.top), max(bottom, box.bottom)
-            to_middle = (box.left + box.right - me[0] - me[2]) / 2
-            spare = max(box.right - box.left - physics.width, 0.0) / 2
+        if box.kind != LADDER:
+            continue
+        it = edges(world, box, physics, player.frame)
+        if it[1] <= me[3] + EPSILON and me[1] < it[3] - EPSILON and overlap_x(me, it):
+            top, bottom = min(top, it[1]), max(bottom, it[3])
+            to_middle = (it[0] + it[2] - me[0] - me[2]) / 2
+            spare = max(it[2] - it[0] - physics.width, 0.0) / 2
             way_in = to_middle - min(max(to_middle, -spare), spare)
             off_centre = way_in if abs(way_in) < abs(off_centre) else off_centre
     return top, bottom, off_centre

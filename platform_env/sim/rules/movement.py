@@ -82,16 +82,17 @@ def steer(player: Player, physics: Physics) -> None:
     rate = physics.acceleration if player.direction else physics.deceleration
     share = physics.acceleration_share if player.direction else physics.deceleration_share
     change = rate + share * abs(gap)
-    if (physics.air_acceleration >= 0) & (not player.grounded):
-        change = physics.air_acceleration
+    air_rate = physics.air_acceleration if player.direction else physics.air_deceleration
+    if (air_rate >= 0) & (not player.grounded):
+        change = air_rate
     player.vx = target if change >= abs(gap) - STILL else player.vx + math.copysign(change, gap)
 
 
 @inlined
 def fall(player: Player, physics: Physics, jumped: bool) -> None:
     """Add gravity, unless the jump is being sustained, and cap the fall."""
-    released = not player.jump_down
-    player.vy *= physics.jump_cut if player.can_cut & released & (player.vy < 0) else 1.0
+    is_cut = player.can_cut & (not player.jump_down) & (player.vy < 0)
+    player.vy = max(player.vy * physics.jump_cut, -physics.jump_cut_speed) if is_cut else player.vy
     player.can_cut &= player.jump_down
 
     sustained = (player.hold_left > 0) & player.jump_down
@@ -118,3 +119,8 @@ def gravity_scale(player: Player, physics: Physics) -> float:
     scale = physics.fall_gravity_scale if player.vy > STILL else scale
     hanging = player.jump_down & (abs(player.vy) < physics.apex_speed)
     return scale * (physics.apex_gravity_scale if hanging else 1.0)
+
+
+@inlined
+def cuts_jumps(physics: Physics) -> bool:
+    return (physics.jump_cut != 1) | (physics.jump_cut_speed < math.inf)

@@ -16,6 +16,7 @@ FIELDS = PHYSICS.names or ()
 LENGTH_FIELDS = np.array([FIELDS.index(name) for name, key in KEYS.items() if key.unit in LENGTHS])
 WALL_JUMP_LOCK_SECONDS = 0.15
 DASH_SECONDS = 0.15
+INVULNERABLE_SECONDS = 1.0
 MAX_RISE_FRAMES = 2_000
 
 _NOT_GIVEN = {name: getattr(Physics, name, 0.0) for name in FIELDS}
@@ -61,6 +62,10 @@ def complete(physics: Physics, fields: Array, tile_size: float, scratch: Player)
         physics.climb_speed = physics.run_speed
     if math.isnan(physics.dash_frames):
         physics.dash_frames = round(DASH_SECONDS * physics.fps)
+    if math.isnan(physics.air_deceleration):
+        physics.air_deceleration = physics.air_acceleration
+    if math.isnan(physics.invulnerable_frames):
+        physics.invulnerable_frames = round(INVULNERABLE_SECONDS * physics.fps)
     if not physics.dash_speed:
         physics.dashes = 0.0
     for field in _EXTENDED_FIELDS:

@@ -8,20 +8,28 @@ import math
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Box, Edges, Layout, Physics, Player, World
 from platform_env.sim.rules.dash import end_dash
-from platform_env.sim.world.geometry import ABSENT, body, edges, is_gone, launch_of, overlap
+from platform_env.sim.world.geometry import (
+    ABSENT,
+    body,
+    edges,
+    edges_before,
+    is_gone,
+    launch_of,
+    overlap,
+)
 from platform_env.sim.world.kinds import (
     CHECKPOINT,
+    DEADLY,
     ENEMY,
     GOAL,
-    HAZARD,
     KEY,
     SPRING,
     TRIGGERS,
     is_among,
 )
 
-TOUCHED_HAZARD, TOUCHED_GOAL = 1 << HAZARD, 1 << GOAL
-SPRING_LOCK_SECONDS = 0.15  # without steering, after a sideways launch
+TOUCHED_GOAL = 1 << GOAL
+THROWN_LOCK_SECONDS = 0.15  # without steering, after a sideways launch or a knockback
 
 
 @inlined
@@ -43,7 +51,8 @@ def touch(
             continue
         if _passes_clear(player, physics, box, start, turn):
             continue
-        met = _meets(player, physics, world, box, start, turn, extended)
+        margin = _unhurt_margin(physics) if extended and is_among(box.kind, DEADLY) else (0.0, 0.0)
+        met = _meets(player, physics, world, box, start, turn, margin, extended)
         kinds |= int(met) << box.kind
         if extended and met:
             _set_off(player, physics, world, level, box, start)
@@ -70,17 +79,32 @@ def _meets(
     box: Box,
     start: Edges,
     turn: float,
+    margin: tuple[float, float],
     extended: bool,
 ) -> bool:
+    """The body counts without a `margin` on each side, and one above and below."""
     end, it = body(player, physics), edges(world, box, physics, player.frame)
+    corner, is_bent = (end[0], turn, end[2], turn + physics.height), turn != start[1]
+    if extended:
+        start, corner, end = _shrunk(start, margin), _shrunk(corner, margin), _shrunk(end, margin)
     if box.motion >= 0:
-        return paths_cross(start, end, edges(world, box, physics, player.frame - 1), it)
-    corner = (end[0], turn, end[2], turn + physics.height)
-    if extended and turn != start[1]:
+        return paths_cross(start, end, edges_before(world, box, physics, player.frame), it)
+    if extended and is_bent:
         met = paths_cross(start, corner, it, it)
     else:
         met = overlap((min(start[0], end[0]), start[1], max(start[2], end[2]), start[3]), it)
     return met | overlap((end[0], min(corner[1], end[1]), end[2], max(corner[3], end[3])), it)
+
+
+@inlined
+def _unhurt_margin(physics: Physics) -> tuple[float, float]:
+    across, down = physics.width - physics.hurt_width, physics.height - physics.hurt_height
+    return max(across, 0.0) / 2, max(down, 0.0) / 2
+
+
+@inlined
+def _shrunk(area: Edges, margin: tuple[float, float]) -> Edges:
+    return area[0] + margin[0], area[1] + margin[1], area[2] - margin[0], area[3] - margin[1]
 
 
 @outlined
@@ -93,7 +117,7 @@ def _set_off(
         player.checkpoint = box.number
     elif box.kind == SPRING:
         vx, vy = launch_of(world, level, box)
-        was_inside = overlap(start, edges(world, box, physics, player.frame - 1))
+        was_inside = overlap(start, edges_before(world, box, physics, player.frame))
         if not (was_inside and player.vx * vx + player.vy * vy > 0):  # on its way out already
             _launch(player, physics, vx / physics.fps, vy / physics.fps)
 
@@ -117,10 +141,10 @@ def bounce(
                 continue
             if _passes_clear(player, physics, box, start, turn):
                 continue
-            if start[3] > edges(world, box, physics, player.frame - 1)[1] + EPSILON:
+            if start[3] > edges_before(world, box, physics, player.frame)[1] + EPSILON:
                 continue
             own_top = edges(world, box, physics, player.frame)[1]
-            met = _meets(player, physics, world, box, start, turn, True)
+            met = _meets(player, physics, world, box, start, turn, (0.0, 0.0), True)
             if own_top > top + EPSILON or not met:
                 continue
             top = min(top, own_top)
@@ -143,19 +167,24 @@ def _is_bouncy(player: Player, physics: Physics, world: World, level: Layout, bo
 
 @inlined
 def _launch(player: Player, physics: Physics, vx: float, vy: float) -> None:
+    throw(player, physics, vx, vy)
+    player.air_jumps_left, player.dashes_left = int(physics.air_jumps), int(physics.dashes)
+    player.bounced_frame = player.frame
+
+
+@inlined
+def throw(player: Player, physics: Physics, vx: float, vy: float) -> None:
     """A 0 keeps the player's own speed."""
     if player.dash_left:
         end_dash(player, physics)
     if vx:
-        player.vx, player.lock_left = vx, round(SPRING_LOCK_SECONDS * physics.fps)
+        player.vx, player.lock_left = vx, round(THROWN_LOCK_SECONDS * physics.fps)
     if vy:
         player.vy = vy
         player.coyote_left = player.hold_left = 0
         player.can_cut = False
         player.grounded &= vy > 0
     player.climbing = False
-    player.air_jumps_left, player.dashes_left = int(physics.air_jumps), int(physics.dashes)
-    player.bounced_frame = player.frame
 
 
 @inlined

@@ -17,8 +17,9 @@ from platform_env.sim.records import (
 from platform_env.sim.world.grid import in_fine_cell, nearby
 from platform_env.sim.world.kinds import DOOR, ENEMY, FLOORS, KEY, ONE_WAY, SOLID, WALLS, is_among
 
-ABSENT = -1e9  # the x of a projectile that isn't in flight
+ABSENT = -1e9  # the x of a projectile that isn't in flight, or of a box that isn't there
 NO_MOTION = -2  # matches no box's `motion`
+SAME_TIME = 1e-9  # seconds; a switch that is due on a frame is not put off by rounding
 
 
 @inlined
@@ -43,23 +44,50 @@ def overlap(a: Edges, b: Edges) -> bool:
 
 @outlined
 def travel(arcs: Array, motion: Motion, seconds: float) -> tuple[float, float, float, float]:
-    """A moving thing's top-left corner, and its velocity in pixels per second."""
+    """A moving thing's top-left corner, and its velocity in pixels per second, there or not."""
     time = seconds - motion.delay
     if time < 0:
         return ABSENT, 0.0, 0.0, 0.0
-    time = max(time - math.floor(time / motion.cycle + 1e-12) * motion.cycle, 0.0)
-    row = motion.arc_first
-    while row + 1 < motion.arc_stop and arcs[row + 1].start <= time:
-        row += 1
-    arc = arcs[row]
+    time = max(time - _laps(time, motion.cycle) * motion.cycle, 0.0)
+    arc = arcs[_latest(arcs, motion.arc_first + 1, motion.arc_stop, time)]
     time -= arc.start
     fall = arc.gravity * time
     return arc.x + arc.vx * time, arc.y + (arc.vy + fall / 2) * time, arc.vx, arc.vy + fall
 
 
 @inlined
+def _laps(seconds: float, lap: float) -> int:
+    return math.floor(seconds / lap + 1e-12)
+
+
+@inlined
+def _latest(arcs: Array, first: int, stop: int, time: float) -> int:
+    """The last of these rows that has started by then; the row before them if none has."""
+    while first < stop:
+        middle = (first + stop) // 2
+        first, stop = (middle + 1, stop) if arcs[middle].start <= time else (first, middle)
+    return first - 1
+
+
+@outlined
+def presence(arcs: Array, motion: Motion, seconds: float) -> tuple[bool, float]:
+    """Whether a box that comes and goes is there, and the seconds until that changes."""
+    time = (seconds + SAME_TIME) % motion.period
+    first, stop = motion.switch_first, motion.switch_stop
+    row = _latest(arcs, first, stop, time) + 1
+    is_there = (row - first) % 2 == 1
+    if row == stop:
+        return is_there, motion.period + arcs[first].start - time
+    if arcs[row].start == motion.period and not arcs[first].start:  # it stays into the next period
+        return is_there, motion.period + arcs[first + 1].start - time
+    return is_there, arcs[row].start - time
+
+
+@inlined
 def moving_edges(world: World, motion: Motion, physics: Physics, frame: int) -> Edges:
     x, y, _, _ = travel(world.arcs, motion, frame / physics.fps)
+    if motion.period and not presence(world.arcs, motion, frame / physics.fps)[0]:
+        x = ABSENT
     if physics.whole_pixels:
         # Else rounding the player's position would walk it off a platform that carries it.
         x, y = floored(x), floored(y)
@@ -71,6 +99,24 @@ def edges(world: World, box: Box, physics: Physics, frame: int) -> Edges:
     if box.motion < 0:
         return box.left, box.top, box.right, box.bottom
     return moving_edges(world, world.motions[box.motion], physics, frame)
+
+
+@inlined
+def place_of(world: World, box: Box, physics: Physics, frame: int) -> Edges:
+    """`edges`, but for a box that is away, all the places where it may come back."""
+    it = edges(world, box, physics, frame)
+    return (box.left, box.top, box.right, box.bottom) if it[0] == ABSENT else it
+
+
+@inlined
+def edges_before(world: World, box: Box, physics: Physics, frame: int) -> Edges:
+    """Where a box came from on this frame. One that jumped back to its start came from nowhere."""
+    if box.motion >= 0 and world.motions[box.motion].jumps_back:
+        motion = world.motions[box.motion]
+        before, now = (frame - 1) / physics.fps - motion.delay, frame / physics.fps - motion.delay
+        if _laps(before, motion.cycle) != _laps(now, motion.cycle):
+            return ABSENT, 0.0, ABSENT, 0.0
+    return edges(world, box, physics, frame - 1)
 
 
 @inlined
@@ -98,10 +144,15 @@ def steepness(box: Box) -> float:
 
 
 @inlined
-def launch_of(world: World, level: Layout, spring: Box) -> tuple[float, float]:
-    """In pixels per second."""
-    arc = world.arcs[level.launch_first + spring.number]
+def launch_of(world: World, level: Layout, box: Box) -> tuple[float, float]:
+    """In pixels per second. A conveyor's is the speed of its surface, and 0."""
+    arc = world.arcs[level.launch_first + box.number]
     return arc.vx, arc.vy
+
+
+@inlined
+def is_conveyor(level: Layout, box: Box) -> bool:
+    return level.has_conveyors and is_among(box.kind, 1 << SOLID | 1 << ONE_WAY) and box.number > 0
 
 
 @inlined
@@ -220,7 +271,9 @@ def goal_offset(
     """From the player's centre to the nearest point of the nearest goal; 0, 0 without one."""
     nearest, offset = math.inf, (0.0, 0.0)
     for row in range(level.box_first, level.goal_stop):
-        dx, dy = offset_to(player, physics, edges(world, world.boxes[row], physics, player.frame))
+        dx, dy = offset_to(
+            player, physics, place_of(world, world.boxes[row], physics, player.frame)
+        )
         if dx * dx + dy * dy < nearest:
             nearest, offset = dx * dx + dy * dy, (dx, dy)
     return offset

@@ -47,7 +47,7 @@ def _move(source: World, target: World, *starts: int) -> None:
     for field, shift in shifts.items():
         target.levels[field] += shift
     target.boxes["motion"][source.boxes["motion"] >= 0] += motions
-    target.motions["arc_first"] += arcs
-    target.motions["arc_stop"] += arcs
+    for field in ("arc_first", "arc_stop", "switch_first", "switch_stop"):
+        target.motions[field] += arcs
     target.cells[:] += entries
     target.entries[:] += boxes

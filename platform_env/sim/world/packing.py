@@ -11,8 +11,8 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Box, Level
 from platform_env.levels.limits import MOVING_THINGS
-from platform_env.levels.model import KINDS, MAX_STOMPABLE_ENEMIES
-from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, World
+from platform_env.levels.model import KINDS, MAX_STOMPABLE_ENEMIES, Point
+from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, Edges, World
 from platform_env.sim.world import grid, trajectories
 from platform_env.sim.world.distance_field import NO_ROUTE, FieldShape, fill_distance_fields
 from platform_env.sim.world.kinds import (
@@ -92,33 +92,35 @@ def _describe(layout: Any, level: Level) -> None:
     layout["tile_size"] = level.tile_size
     layout["lives"] = level.lives
     layout["time_limit_seconds"] = level.time_limit_seconds
-    layout["has_platforms"] = any(
-        box.path and are_among(KINDS.index(box.kind), FLOORS) for box in level.boxes
+    layout["has_conveyors"] = has_conveyors = any(box.surface_speed for box in level.boxes)
+    layout["has_platforms"] = has_conveyors or any(
+        box.moves and are_among(KINDS.index(box.kind), FLOORS) for box in level.boxes
     )
     kinds = Counter(box.kind for box in level.boxes)
     layout["has_slopes"] = any(box.slope for box in level.boxes)
     layout["has_ladders"] = "ladder" in kinds
-    layout["extended"] = (
-        layout["has_slopes"] or not are_among([*map(KINDS.index, kinds)], PLAIN).all()
-    )
+    is_plain = are_among([*map(KINDS.index, kinds)], PLAIN).all()
+    layout["extended"] = layout["has_slopes"] or has_conveyors or not is_plain
     layout["key_names"], layout["enemies"] = len(level.key_names), kinds["enemy"]
 
 
 def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
     """A level's rows of `boxes`. Its launches and moving things go to `arcs` and `motions`."""
-    launches = list(dict.fromkeys(box.launch for box in level.boxes if box.launch))
+    launches = list(dict.fromkeys(filter(None, map(_launch, level.boxes))))
+    if any(box.surface_speed for box in level.boxes):
+        launches.insert(0, (0.0, 0.0))  # for the other floors, whose number is 0
     arcs += [(0.0, 0.0, 0.0, *launch, 0.0) for launch in launches]
     numbered = list(zip(level.boxes, _numbers(level, launches), strict=True))
     rows: list[Any] = [
-        (x, y, x + width, y + height, KINDS.index(kind), _SLOPE_SIDES[slope], number, -1)
-        for (kind, (x, y, width, height), path, _, _, _, slope, _), number in numbered
-        if not path and kind != "ladder"
-    ]
-    rows += _ladder_rows([box for box in level.boxes if box.kind == "ladder"])
-    moving: Iterable[tuple[int, int, trajectories.Trajectory]] = (
-        (KINDS.index(box.kind), number, trajectories.there_and_back(box))
+        (*_edges(*box.rect), KINDS.index(box.kind), _SLOPE_SIDES[box.slope], number, -1)
         for box, number in numbered
-        if box.path
+        if not box.moves and box.kind != "ladder"
+    ]
+    rows += _ladder_rows([box for box in level.boxes if box.kind == "ladder" and not box.moves])
+    moving: Iterable[tuple[int, int, trajectories.Trajectory]] = (
+        (KINDS.index(box.kind), number, trajectories.trajectory_of(box))
+        for box, number in numbered
+        if box.moves
     )
     if level.launchers:
         solids = np.array([row[:4] for row in rows if row[4] == SOLID]).reshape(-1, 4)
@@ -133,11 +135,22 @@ def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
             )
         first = len(arcs)
         arcs += trajectory.arcs
+        stop = len(arcs)
+        arcs += [(time, 0.0, 0.0, 0.0, 0.0, 0.0) for time in trajectory.switches]
+        switching = (trajectory.period, stop, len(arcs), trajectory.jumps_back)
         for delay in trajectory.delays:
             rows.append((*trajectory.bounds, kind, 0, number, len(motions)))
-            timing = (trajectory.cycle, delay, first, len(arcs))
-            motions.append((*trajectory.size, *timing, kind, number))
+            timing = (trajectory.cycle, delay, first, stop)
+            motions.append((*trajectory.size, *timing, kind, number, *switching))
     return rows
+
+
+def _edges(x: float, y: float, width: float, height: float) -> Edges:
+    return x, y, x + width, y + height
+
+
+def _launch(box: Box) -> Point | None:
+    return (box.surface_speed, 0.0) if box.surface_speed else box.launch
 
 
 def _numbers(level: Level, launches: list[Any]) -> Iterator[int]:
@@ -152,7 +165,7 @@ def _numbers(level: Level, launches: list[Any]) -> Iterator[int]:
         elif box.kind in ("key", "door"):
             yield names.index(box.name)
         else:
-            yield rows.get(box.launch, 0)
+            yield rows.get(_launch(box), 0)
 
 
 def _ladder_rows(ladders: list[Box]) -> list[Any]:

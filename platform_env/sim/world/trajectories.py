@@ -1,12 +1,14 @@
-"""Paths and projectiles as arcs, worked out once so that a place is a function of time."""
+"""Paths, tracks and projectiles as arcs, worked out once so that a place is a function of time."""
 
 import itertools
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from platform_env.levels import Box, Launcher, Level
+from platform_env.levels.model import Point, Track
 from platform_env.sim.records import EPSILON, Array, Edges
 from platform_env.sim.world.geometry import ABSENT
 
@@ -22,9 +24,47 @@ class Trajectory(NamedTuple):
     arcs: list[ArcRow]
     cycle: float  # seconds
     delays: list[float]  # one for each thing that makes this trajectory
+    jumps_back: bool = False  # the cycle ends in another place than it begins
+    period: float = 0.0  # seconds in which it comes and goes; 0 if it is always there
+    switches: tuple[float, ...] = ()  # the times in a period at which it comes, goes, comes...
 
 
-def there_and_back(box: Box) -> Trajectory:
+def trajectory_of(box: Box) -> Trajectory:
+    """Of a box that `moves`. One that only comes and goes has a track that stays put."""
+    stays = ((0.0, 0.0, 0.0), (box.period_seconds, 0.0, 0.0))
+    travels = _there_and_back(box) if box.path else _along_track(box, box.track or stays)
+    return travels._replace(period=box.period_seconds, switches=_switches(box.active))
+
+
+def _switches(spans: Iterable[Point]) -> tuple[float, ...]:
+    """Spans that meet or overlap are one."""
+    times: list[float] = []
+    for start, end in sorted(spans):
+        if times and start <= times[-1]:
+            times[-1] = max(times[-1], end)
+        else:
+            times += start, end
+    return tuple(times)
+
+
+def _along_track(box: Box, track: Track) -> Trajectory:
+    x, y, width, height = box.rect
+    arcs = []
+    for (start, dx, dy), (end, to_dx, to_dy) in itertools.pairwise(track):
+        vx, vy = (to_dx - dx) / (end - start), (to_dy - dy) / (end - start)
+        arcs.append((start, x + dx, y + dy, vx, vy, 0.0))
+    cycle, jumps_back = track[-1][0], math.dist(track[0][1:], track[-1][1:]) > EPSILON
+    return Trajectory((width, height), _bounds(box), arcs, cycle, [-box.phase * cycle], jumps_back)
+
+
+def _bounds(box: Box) -> Edges:
+    """A pixel wider, since `whole_pixels` rounds the place down."""
+    x, y, width, height = box.rect
+    xs, ys = zip(*((x + dx, y + dy) for dx, dy in box.offsets), strict=True)
+    return min(xs) - 1, min(ys) - 1, max(xs) + width, max(ys) + height
+
+
+def _there_and_back(box: Box) -> Trajectory:
     x, y, width, height = box.rect
     stops = [(x, y)] + [(x + dx, y + dy) for dx, dy in box.path]
     arcs, time = [], 0.0
@@ -33,10 +73,7 @@ def there_and_back(box: Box) -> Trajectory:
             vx, vy = (end[0] - start[0]) / seconds, (end[1] - start[1]) / seconds
             arcs.append((time, *start, vx, vy, 0.0))
             time += seconds
-    xs, ys = zip(*stops, strict=True)
-    # A pixel wider, since `whole_pixels` rounds the place down.
-    bounds = (min(xs) - 1, min(ys) - 1, max(xs) + width, max(ys) + height)
-    return Trajectory((width, height), bounds, arcs, time, [-box.phase * time])
+    return Trajectory((width, height), _bounds(box), arcs, time, [-box.phase * time])
 
 
 def flights(launcher: Launcher, level: Level, solids: Array) -> Trajectory:

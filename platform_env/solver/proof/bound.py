@@ -119,7 +119,8 @@ def _impassable_hazards(game: Game, speeds: Speeds) -> Array:
     """
     boxes, physics = game.world.boxes, game.physics
     hazards = boxes[(boxes["kind"] == HAZARD) & (boxes["motion"] < 0)]
-    if game.world.levels[0]["has_platforms"]:
+    is_all_hurt = physics["hurt_width"] >= game.body[0] and physics["hurt_height"] >= game.body[1]
+    if game.world.levels[0]["has_platforms"] or physics["hit_points"] > 1 or not is_all_hurt:
         hazards = hazards[:0]
     speed = max(speeds.sideways, speeds.dash, physics["wall_jump_push"])
     across = speed + physics["corner_correction"] + 1 + game.body[0]

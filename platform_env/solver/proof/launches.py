@@ -42,6 +42,7 @@ class Speeds(NamedTuple):
         air_jump = physics["air_jump_speed"] * (physics["air_jumps"] > 0)
         rising = max(thrown, air_jump, min(upward_dash, physics["run_speed"]))
         sideways = max(physics["run_speed"], physics["air_speed"], climb, abs(launches[:, 0]).max())
+        sideways += max((abs(box.surface_speed) for box in boxes), default=0) / game.fps
         return cls(*map(float, (jump, thrown, rising, sideways, dash, upward_dash)))
 
 

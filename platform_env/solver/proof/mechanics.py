@@ -18,17 +18,25 @@ TUNING_KEYS = frozenset(
         *("corner_correction", "air_jumps", "air_jump_speed", "wall_slide_speed"),
         *("climb_speed", "drop_through", "stomp_speed"),
         *("dash_speed", "dash_frames", "dashes", "dash_directions"),
+        *("air_deceleration", "jump_cut_speed", "dash_cooldown_frames", "floor_snap"),
+        *("hurt_width", "hurt_height", "hit_points", "invulnerable_frames"),
         *("wall_jump_push", "wall_jump_lock_frames"),  # these do nothing without wall_jump_speed
     }
 )
-KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed"})  # a wall can be climbed to any height
+# A wall can be climbed to any height. The others add to the speeds that a flight begins with.
+KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed", "knockback_speed", "platform_momentum"})
 KINDS = frozenset(
     {
         *("solid", "one_way", "hazard", "goal"),
         *("spring", "ladder", "key", "door", "checkpoint", "enemy"),
     }
 )
-BOX_FIELDS = frozenset({"kind", "rect", "path", "speed", "phase", "launch", "slope", "name"})
+BOX_FIELDS = frozenset(
+    {
+        *("kind", "rect", "path", "speed", "phase", "launch", "slope", "name"),
+        *("track", "period_seconds", "active", "surface_speed"),
+    }
+)
 
 
 def not_understood(level: Level, tuning: Tuning) -> set[str]:
@@ -36,6 +44,10 @@ def not_understood(level: Level, tuning: Tuning) -> set[str]:
     found = {
         key for key in tuning.keys() - TUNING_KEYS if tuning[key] or key not in KEYS_ONLY_AT_ZERO
     }
+    if not any(
+        box.surface_speed or (box.moves and box.kind in ("solid", "one_way")) for box in level.boxes
+    ):
+        found.discard("platform_momentum")
     found |= {box.kind for box in level.boxes} - KINDS
     for field in set(Box._fields) - BOX_FIELDS:
         default = Box._field_defaults[field]

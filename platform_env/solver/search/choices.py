@@ -10,7 +10,8 @@ from platform_env.sim.actions import (
 )
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import Array, Layout, Physics, Player, World
-from platform_env.sim.world.geometry import body, edges, overlap
+from platform_env.sim.rules.movement import cuts_jumps
+from platform_env.sim.world.geometry import body, overlap, place_of
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import LADDER, ONE_WAY
 from platform_env.solver.search.records import Resolution
@@ -20,7 +21,7 @@ from platform_env.solver.search.records import Resolution
 def jump_matters(player: Player, physics: Physics) -> bool:
     if player.grounded or player.coyote_left or player.air_jumps_left or player.hold_left:
         return True
-    cuts = physics.release_gravity_scale != 1 or physics.jump_cut != 1
+    cuts = physics.release_gravity_scale != 1 or cuts_jumps(physics)
     holds = player.jump_down and (physics.apex_speed > 0 or (cuts and player.vy < 0))
     return holds or physics.wall_jump_speed > 0 or player.climbing
 
@@ -36,7 +37,7 @@ def worth_trying(
 ) -> int:
     """Those of the game's actions whose up, down and dash may matter here, as bits."""
     may_climb, may_drop = _ways_up_and_down(player, physics, world, level, resolution.hold)
-    may_dash = player.dashes_left > 0 and not player.dash_down
+    may_dash = player.dashes_left > 0 and not (player.dash_down or player.dash_wait)
     chosen = 0
     for action in actions:
         vertical = VERTICAL[action]
@@ -69,7 +70,7 @@ def _ways_up_and_down(
     for entry in nearby(world, level, *around):
         box = world.boxes[world.entries[entry]]
         if box.kind == LADDER or (box.kind == ONE_WAY and physics.drop_through):
-            is_near = overlap(around, edges(world, box, physics, player.frame))
+            is_near = overlap(around, place_of(world, box, physics, player.frame))
             may_climb |= is_near and box.kind == LADDER
             may_drop |= is_near
     return may_climb, may_drop

@@ -39,6 +39,7 @@ NODE_WORK = 2  # of copying, hashing and queueing a node, in frames that take as
 # Prices, in seconds, which make a route plain: it runs where it can, and pauses between jumps.
 JUMP_PRICE, HASTY_JUMP_PRICE, CHANGE_PRICE = 0.5, 0.5, 0.02
 BRAKE_PRICE = 1.0  # so that a jump which came too late is tried sooner, rather than slower
+HIT_PRICE = 3.0  # so that a route takes no hit that it could easily avoid
 HASTY_SECONDS = 0.2  # after a landing
 WAYPOINT_BONUS = 600.0  # so that nodes past a stop are all searched first
 
@@ -204,10 +205,11 @@ def _advance(
     waypoint: Waypoint = waypoints[min(node.waypoint, len(waypoints) - 1)]
     x, y, had_footing = player.x, player.y, _has_footing(player)
     since_landing = (player.frame - player.landed_frame) / physics.fps
-    heading, dash_left = player.direction * had_footing, player.dash_left
+    heading, dash_left, damage = player.direction * had_footing, player.dash_left, player.damage
     outcome = advance_frame(player, physics, world, world.levels[0], int(node.action))
     node.frames += 1
     node.cost += 1 + BRAKE_PRICE * physics.fps * (heading != 0 and player.direction != heading)
+    node.cost += HIT_PRICE * physics.fps * (player.damage - damage)
     if player.dash_left > dash_left:
         node.cost += resolution.dash_price
     if player.jumped_frame == player.frame:

@@ -5,6 +5,7 @@ import math
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.player_state import fields_compared
 from platform_env.sim.records import Layout, Physics, Player, World
+from platform_env.sim.rules.movement import cuts_jumps
 from platform_env.sim.world.geometry import is_gone
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import DEADLY, ENEMY, is_among
@@ -47,7 +48,8 @@ def hash_state(
     for frames in _timers(player):
         result = mixed(result, math.ceil(frames / resolution.timer))
     # Each of these matters only in some games. Platforms move before the buttons are read.
-    can_cut, facing = player.can_cut & (physics.jump_cut != 1), player.facing * physics.dashes > 0
+    can_cut = player.can_cut & cuts_jumps(physics)
+    facing = player.facing * (physics.dashes + physics.knockback_speed) > 0
     result = mixed(result, can_cut + 2 * facing + 4 * (player.dropping & level.has_platforms))
     if level.enemies and physics.stomp_speed:
         result = mixed(result, _stomped(player, world, level, resolution))
@@ -94,6 +96,9 @@ def _phases(
             motion = world.motions[box.motion]
             frames = (player.frame - motion.delay * physics.fps) % (motion.cycle * physics.fps)
             phase = mixed(box.motion + 1, int(frames / resolution.phase))
+            if motion.period:
+                frames = player.frame % (motion.period * physics.fps)
+                phase = mixed(phase, int(frames / resolution.phase))
             if resolution.clock == NEARBY_THINGS:
                 result += phase
             else:

@@ -140,7 +140,7 @@ def box(**keys):
         ({"map": MAP, "tile_sise": 8}, "unknown key 'tile_sise'. Did you mean 'tile_size'"),
         ({"map": MAP, "tile_size": float("nan")}, "tile_size: .*finite"),
         ({"map": MAP, "lives": 0}, "lives: .*greater than or equal to 1"),
-        ({"map": MAP, "format": 3}, "Upgrade"),
+        ({"map": MAP, "format": 4}, "Upgrade"),
         ({"map": MAP, "tuning": "clasic"}, "Did you mean 'classic'"),
         ({"map": MAP, "spawn": [float("nan"), 0]}, r"spawn: give \[x, y\]"),
         ({"map": MAP, "spawn": [20, 500]}, r"spawn at \(20, 500\) is outside"),

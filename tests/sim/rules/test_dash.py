@@ -107,3 +107,9 @@ def test_a_diagonal_dash_slides_along_a_ceiling():
     players = play(dasher(level, dash_directions=8, ceiling_bounce=3), [DASH + UP + RIGHT] * 4)
     assert [player.y for player in players] == [430] * 4
     assert players[-1].x == approx(START_X + 4 * 20 / math.sqrt(2))
+
+
+@pytest.mark.parametrize(("pause", "speed"), [(3, 0), (4, 9)])
+def test_a_dash_waits_for_the_cooldown_after_the_last(pause, speed):
+    env = game_v1(dash_speed=9, dash_frames=2, dash_cooldown_frames=4)
+    assert play(env, [DASH, NOTHING] + [NOTHING] * pause + [DASH])[-1].vx == speed

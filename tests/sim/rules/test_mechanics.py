@@ -262,3 +262,15 @@ def test_a_tuning_with_a_tile_size_plays_the_same_in_tiles(scale):
 
 def test_a_tuning_without_a_tile_size_is_not_scaled():
     assert speeds(game(room(tile_size=8)), [JUMP]) == [TAKE_OFF]
+
+
+@pytest.mark.parametrize(("keys", "rate"), [({}, 2), ({"air_deceleration": 0.5}, 0.5)])
+def test_air_deceleration_acts_only_in_the_air_with_no_direction(keys, rate):
+    env = game(air_acceleration=2, **keys)
+    actions = [RIGHT, NOTHING, RIGHT, RIGHT_JUMP, NOTHING, LEFT]
+    assert speeds(env, actions, "vx") == [5, 0, 5, 5, 5 - rate, 3 - rate]
+
+
+@pytest.mark.parametrize(("cap", "rise"), [(0, 0), (11, 11), (11.5, 11.5), (12, 11.5)])
+def test_jump_cut_speed_caps_the_rise_as_jump_is_let_go(cap, rise):
+    assert speeds(game(jump_cut_speed=cap), [JUMP, NOTHING]) == [-11.5, 0.5 - rise]

@@ -53,7 +53,7 @@ class Surroundings:
         self._heading = 1 if trouble.end[0] >= trouble.start[0] else -1
         area = rects.grown(rects.between(*trouble.start, *trouble.end), SURROUNDINGS_TILES * tile)
         self._boxes = [box for box in level.boxes if rects.overlap(_swept(box), area)]
-        self._still = [box for box in self._boxes if not box.path]
+        self._still = [box for box in self._boxes if not box.moves]
         self._floors = [box for box in self._still if box.kind in FLOORS and not box.slope]
 
     def adjustments(self) -> list[Series]:
@@ -88,7 +88,7 @@ class Surroundings:
                 continue
             left, top, width, _ = box.rect
             for side, x in ((-1, left), (1, left + width)):
-                if box.path and self._is_near(_swept(box), LEDGE_TILES):
+                if box.moves and self._is_near(_swept(box), LEDGE_TILES):
                     yield [self._longer_platform(box, x, side, each) for each in self._lengths]
                 elif self._is_near((x, top, 0, 0), LEDGE_TILES) and self._is_corner(x, top, side):
                     yield self._longer_ledge(box, x, side)
@@ -176,7 +176,7 @@ class Surroundings:
         for box in self._boxes:
             if box.kind not in ("hazard", "enemy") or not self._is_near(_swept(box), HAZARD_TILES):
                 continue
-            if box.path or max(box.rect[2:]) < self._tile + SEAM:
+            if box.moves or max(box.rect[2:]) < self._tile + SEAM:
                 yield [Change("remove", box.kind, box.rect, 1, drops=box)]
             else:
                 yield from self._shorter_hazard(box)
@@ -264,7 +264,7 @@ class Surroundings:
 
 def _swept(box: Box) -> Rect:
     x, y, width, height = box.rect
-    return rects.around((x + dx, y + dy, width, height) for dx, dy in ((0, 0), *box.path))
+    return rects.around((x + dx, y + dy, width, height) for dx, dy in box.offsets)
 
 
 def _range_of(launcher: Launcher, level: Level) -> Rect:

@@ -61,7 +61,7 @@ def merged(changes: Iterable[Change]) -> list[Change]:
 
 
 def _left_of(box: Box, change: Change) -> list[Box]:
-    if box.kind not in change.erases or box.path or box.slope:
+    if box.kind not in change.erases or box.moves or box.slope:
         return [box]
     return [box._replace(rect=part) for part in rects.without(box.rect, change.rect)]
 

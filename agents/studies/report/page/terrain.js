@@ -39,8 +39,19 @@ function outline(box, thinnest = 0) {
   const [x, top, width, height] = box.rect, least = box.kind === "solid" ? 0 : thinnest;
   if (box.slope) return `M${x},${top + height}L${box.slope === "up" ? x + width : x},${top}L${x + width},${top + height}z`;
   const y = top - Math.max(least - height, 0);
-  return (OUTLINES[box.kind] ?? rectangle)(x, y, Math.max(width, least), Math.max(height, least), box);
+  const shape = (OUTLINES[box.kind] ?? rectangle)(x, y, Math.max(width, least), Math.max(height, least), box);
+  return box.belt ? shape + arrowsOver(box.rect, Math.sign(box.belt) * thinnest) : shape;
 }
+
+// A conveyor's, which point the way that it carries.
+function arrowsOver([x, y, width], reach) {
+  const size = Math.abs(reach), count = clamp(Math.round(width / size / 6), 1, 200);
+  const arrow = (_, index) => `M${x + (index + 0.5) * width / count - reach},${y - 2.5 * size}l${2 * reach},${size}l${-2 * reach},${size}z`;
+  return Array.from({ length: count }, arrow).join("");
+}
+
+// As `presence` in the simulation.
+const isThere = ({ period, switches }, seconds) => !period || switches.filter((time) => time <= seconds % period).length % 2 === 1;
 
 // As `travel` in the simulation: a moving thing's corner after so many seconds, or null if it is not out.
 function placeAt({ arcs, cycle, lasts }, seconds) {
@@ -77,7 +88,8 @@ function terrain(level) {
   function setTime(seconds, gone = []) {
     for (const { box, delay, element } of copies) {
       const place = box.motion ? placeAt(box.motion, seconds - delay) : box.rect;
-      element.setAttribute("class", !place ? "absent" : gone.includes(box.index) ? "gone" : "thing");
+      const isAway = box.motion && !isThere(box.motion, seconds);
+      element.setAttribute("class", !place ? "absent" : isAway || gone.includes(box.index) ? "gone" : "thing");
       if (place) element.setAttribute("transform", `translate(${place[0] - box.rect[0]} ${place[1] - box.rect[1]})`);
     }
   }
