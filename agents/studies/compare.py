@@ -72,10 +72,16 @@ def compare(
         return Contrast.of(games[level][0], first, at_error, ledges[level])
 
     def tell(view: View) -> Story:
-        return _story(contrast(view.level, view.error_ms), names, view.error_ms)
+        return _story(
+            contrast(view.level, view.error_ms), games[view.level][0], names, view.error_ms
+        )
 
     levels = [contrast(level, conditions.headline_ms) for level in range(len(games))]
-    summary = [line for each in levels for line in findings(each, names, conditions.headline_ms)]
+    summary = [
+        line
+        for each, (level, _) in zip(levels, games, strict=True)
+        for line in findings(each, level, names, conditions.headline_ms)
+    ]
     result = Comparison(names, levels, **study.ending(summary, engine.measured))
     entries = [list(_entries(each, names)) for each in levels]
     write_report(study, result, "{} against {}".format(*names), tell, entries=entries)
@@ -109,13 +115,14 @@ def _ledges(specs: list[CellSpec], cells: list[Cell]) -> list[list[dict[str, flo
     return exclusive_ledges(specs[0].level, specs[0].base, specs[1].base)
 
 
-def _story(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Story:
+def _story(contrast: Contrast, level: Level, names: tuple[str, str], error_ms: float) -> Story:
     """It opens on the jump that differs, with the tuning that has more trouble there."""
-    row = differing_jump(contrast)
+    row = differing_jump(contrast.a, contrast.b, contrast.jumps)
     jumps = {n: jump.number - 1 for n, jump in enumerate((row.a, row.b) if row else ()) if jump}
     _, *own_tables = tables(contrast, names)  # the page draws the first as curves
     harder = int((contrast.difference or 0) < 0)
-    return Story(list(findings(contrast, names, error_ms)), harder, own_tables, jumps)
+    about = [harder, 1 - harder]
+    return Story(list(findings(contrast, level, names, error_ms)), harder, about, own_tables, jumps)
 
 
 def _entries(contrast: Contrast, names: tuple[str, str]) -> Iterator[Entry]:

@@ -100,6 +100,7 @@ class Measurement(Record):
     reason: str
     exact: bool = False  # whether the verdict is proved
     cause: Cause | None = None
+    barrier: str | None = None  # without a route, the first thing in the way
     mark: Mark | None = None
     tuning: dict[str, bool | int | float | str] = field(default_factory=dict)  # as it was played
     tightest_window: int | None = None  # frames
@@ -136,7 +137,7 @@ class Measurement(Record):
     def state(self) -> str:
         """What to show in place of a rate, or "measured"."""
         if self.verdict == "no_route":
-            return "impossible"
+            return "impossible" if self.exact else "no_route"
         if self.success_rate is not None:
             return "measured"
         return self.mark or ("left_out" if self.cause == "left_out" else "unknown")

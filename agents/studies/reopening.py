@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from platform_env import files
 from platform_env.agents.studies.measurement import error_key
 from platform_env.agents.studies.records import checked
-from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.store import WORK, differing_keys, digest
 from platform_env.levels import Level
+from platform_env.levels.ruler import Ruler
 
 T = TypeVar("T")
 Plain = dict[str, Any]
@@ -75,7 +75,7 @@ def _from_format_1(measured: Plain, base: Plain, settings: Plain) -> None:
     headline, fps = error_key(settings["timing_error_ms"]), measured["tuning"].get("fps")
     for number, jump in enumerate(measured["jumps"], start=1):
         jump.setdefault("number", number)
-        jump.setdefault("place", wording.place(jump["x"], jump["y"]))
+        jump.setdefault("place", Ruler().name((jump["x"], jump["y"])))
         jump.setdefault("kind", None)
         jump.setdefault("capped", jump["window_frames"] == fps)  # counting stopped at a second
         deaths = {} if jump["deaths"] is None else {headline: jump["deaths"]}

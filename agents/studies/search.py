@@ -47,14 +47,24 @@ class Search:
     def on_each_level(self, values: Values, purpose: Purpose = Purpose.EVALUATION) -> list[Cell]:
         return self.engine.measure([CellSpec(*game, values) for game in self.games], purpose)
 
-    def best_in_words(self, combinations: list[Values]) -> Iterator[str]:
-        best = max(map(self._worst, combinations), key=self._lead)
+    def neediest(self, values: Values) -> int:
+        """The index of the level that is farthest from reaching the target with these values."""
+        leads = list(map(self._lead, self.on_each_level(values)))
+        return leads.index(min(leads))
+
+    def closest(self, combinations: list[Values]) -> Cell:
+        return max(map(self._worst, combinations), key=self._lead)
+
+    def in_words(self, best: Cell) -> Iterator[str]:
         if best.state != "measured":
             yield "No tuning in them has a rate on every level. The report shows why."
         else:
             why = ", but that did not hold on fresh seeds" * self._reaches(best)
-            rate = wording.rate_and_interval(best)
-            yield f"The closest is {wording.setting(best.values)}, with {rate}{why}."
+            rate, where = (
+                wording.rate_and_interval(best),
+                f" on {best.level}" * (len(self.games) > 1),
+            )
+            yield f"The closest is {wording.setting(best.values)}, with {rate}{where}{why}."
 
     def _drawn_in(self, values: Values) -> Values:
         """Each key moved toward the user's own, for as long as the target is clearly reached."""

@@ -71,14 +71,15 @@ def _described(analysis: Analysis) -> Measurement:
     game, solution = analysis.game, analysis.solution
     jumps = []
     for number, jump in enumerate(solution.jumps, start=1):
-        place, window = game.level.place_name((jump.x, jump.y)), jump.window_frames
+        window = jump.window_frames
         capped = (window or 0) >= round(LONGEST_SECONDS * game.fps)
-        jumps.append(Jump(number, jump.x, jump.y, place, jump.kind, window, capped))
+        jumps.append(Jump(number, jump.x, jump.y, jump.place, jump.kind, window, capped))
     return Measurement(
         verdict=solution.verdict,
         reason=solution.reason,
         exact=solution.exact,
         cause=solution.cause,
+        barrier=solution.barrier.name if solution.barrier else None,
         tuning=dict(game.tuning),
         tightest_window=solution.tightest_window,
         jumps=jumps,

@@ -105,11 +105,6 @@ def _of_cells(cells: list[Cell], steps: int) -> Iterator[str]:
     if invalid := [cell for cell in cells if cell.verdict == "invalid"]:
         first = wording.setting(invalid[0].values)
         yield f"{first or 'A tuning'} is invalid: {invalid[0].reason}"
-    if unproved := sum(cell.verdict == "no_route" and not cell.exact for cell in cells):
-        yield (
-            f"In {wording.counted(unproved, 'cell')}, impossible is likely but not proved. Each "
-            "cell's reason says why."
-        )
     for state in ("left_out", "unknown", "no_plan"):
         if unrated := [cell for cell in cells if cell.state == state]:
             count = wording.counted(len(unrated), "cell")

@@ -79,7 +79,8 @@ def sweep(
 
     def tell(view: View) -> Story:
         sentences = sweep_findings(view.cells, view.axes, own[view.level], view.error_ms)
-        return Story(sentences, most_telling(view.cells))
+        cell = most_telling(view.cells)
+        return Story(sentences, cell, [cell])
 
     wholes = [
         View(level, conditions.headline_ms, own_cells, axes)

@@ -10,9 +10,11 @@ from pydantic import PlainValidator
 from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.axes import Axis, Values, Vary, grid, read_axes, value_in
 from platform_env.agents.studies.conditions import read_conditions
+from platform_env.agents.studies.differences.contrasts import paired_jumps
+from platform_env.agents.studies.differences.findings import differing_jump
 from platform_env.agents.studies.differences.intervals import Interval
 from platform_env.agents.studies.engine import Progress, open_engine, specs_of
-from platform_env.agents.studies.measurement import Cell
+from platform_env.agents.studies.measurement import Cell, Jump
 from platform_env.agents.studies.records import Result
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.report.findings import most_telling, sweep_findings
@@ -84,8 +86,10 @@ def tune(
         engine.measure_grid(games, axes)
         search = Search(engine, games, axes, own, target, -1 if at_most else 1)
         found = search.nearest(combinations)
-        closest = [] if found else list(search.best_in_words(combinations))
+        best = found or search.closest(combinations)
+        closest = [] if found else list(search.in_words(best))
         answer = _answer(search, found, combinations) if found else {}
+        needy = search.neediest((answer.get("current") or [best])[0].values)
         cells = engine.measure(specs_of(games, axes), Purpose.EVALUATION)  # some have new plans
     result = Tuned(cells, **answer, **study.ending([], engine.measured))
     if result.tuning:
@@ -100,14 +104,20 @@ def tune(
 
     def tell(view: View) -> Story:
         findings = sweep_findings(view.cells, view.axes, own, view.error_ms)
-        opening = len(view.cells) if found else most_telling(view.cells)
-        return Story([*words(view.level, view.error_ms), *findings], opening)
+        sentences, telling = (
+            [*words(view.level, view.error_ms), *findings],
+            most_telling(view.cells),
+        )
+        if not found:
+            return Story(sentences, telling, [telling])
+        mended = _mended(result, view, games[view.level][0].tile_size)
+        jumps = {len(view.cells): mended.number - 1} if mended else {}
+        return Story(sentences, len(view.cells), [telling], jumps=jumps)
 
-    worst = result.recommended.index(found) if found else 0
-    result = replace(result, summary=words(worst, headline))
+    result = replace(result, summary=words(needy, headline))
     entries = [list(_entries(result, level)) for level in range(len(games))]
     title = f"A tuning that gives {wording.percent(target)} or {way}"
-    write_report(study, result, title, tell, axes, cells, entries)
+    write_report(study, result, title, tell, axes, cells, entries, needy)
     return result
 
 
@@ -155,6 +165,15 @@ def _advice(result: Tuned, own: Values, goal: str, level: int, error_ms: float) 
         f"Set {wording.listed(moves)}. {plays}.",
         f"That is the nearest tuning that gives {goal}, confirmed on fresh seeds.",
     ]
+
+
+def _mended(result: Tuned, view: View, tile_size: float) -> Jump | None:
+    """The recommended tuning's jump that differs most from the user's own."""
+    if not result.current:
+        return None
+    own, new = (side[view.level].at(view.error_ms) for side in (result.current, result.recommended))
+    pair = differing_jump(own, new, paired_jumps(own.jumps, new.jumps, tile_size))
+    return pair.b if pair else None
 
 
 def _entries(result: Tuned, level: int) -> Iterator[Entry]:

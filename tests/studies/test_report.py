@@ -2,8 +2,17 @@ import json
 import re
 
 import pytest
-from support.browser import chromium, is_in_view, opened, rows, view_box
-from support.studies import LEAP, QUICK
+from support.browser import (
+    chromium,
+    feet,
+    figures,
+    is_in_view,
+    is_on_screen,
+    opened,
+    rows,
+    view_box,
+)
+from support.studies import LEAP, QUICK, WALK
 
 from platform_env import load_level
 from platform_env.agents import compare, sweep, tune
@@ -17,6 +26,7 @@ VARY = {"gravity": [0, 0.45, 0.5], "jump_speed": [10, 11.5, 12, 13]}
 UNPLAYED = {"gravity": [0]}  # an invalid cell needs no search, and still shows its level
 BOUNDS = """paths => paths.map((path) => path.getBBox())
     .map(({ x, y, width, height }) => [x, y, x + width, y + height])"""
+SHOWN = ".places [aria-current=true]"
 IN_FILL = "(path, points) => points.map((point) => path.isPointInFill(point))"
 
 
@@ -32,10 +42,13 @@ def two_levels(tmp_path_factory):
     return sweep(VARY, **QUICK | {"level": levels}, out=tmp_path_factory.mktemp("sweep")).report
 
 
+def cells_of(report):
+    return json.loads(report.with_name("result.json").read_text())["cells"]
+
+
 def check_against_result(page, report, level, ms):
     """The menus, the answer, the map, the tables, the picture and the film."""
-    cells = json.loads(report.with_name("result.json").read_text())["cells"]
-    cells = [cell for cell in cells if cell["level"] == level]
+    cells = [cell for cell in cells_of(report) if cell["level"] == level]
     rates = [
         next((rate for rate in cell["rates"] if rate["timing_error_ms"] == ms), None)
         for cell in cells
@@ -54,18 +67,21 @@ def check_against_result(page, report, level, ms):
     pressed = [each.get_attribute("aria-pressed") for each in page.locator(".cell").all()]
     cell, rate = cells[pressed.index("true")], rates[pressed.index("true")]
     assert page.inner_text(".selected").startswith(f"{level}: gravity")
-    assert rows(page, ".figures")[0][0].startswith(percent(rate["success_rate"]) + " (")
+    assert figures(page)[f"wins at {ms} ms"].startswith(percent(rate["success_rate"]) + " (")
     deaths = [jump["deaths_by_error"][str(ms)] for jump in cell["jumps"]]
-    assert [row[2] for row in rows(page, ".jumps")][: len(deaths)] == list(map(percent, deaths))
+    names = [f"jump from {jump['place']}" for jump in cell["jumps"]]
+    assert {row[0]: row[2] for row in rows(page, ".losses") if row[0] in names} == {
+        name: percent(share) for name, share in zip(names, deaths, strict=True) if share
+    }
 
     killer = deaths.index(max(deaths))
-    assert page.inner_text(".jumps [aria-current=true]").startswith(f"{killer + 1}, from")
+    assert page.inner_text(SHOWN) == names[killer]
     assert is_in_view(page, cell["jumps"][killer]["x"], cell["jumps"][killer]["y"])
     drawn = page.locator(".view .death:not(.other)").all()
     assert {spot.get_attribute("data-jump") for spot in drawn} == {str(killer)}
     count = sum(int(spot.get_attribute("data-count")) for spot in drawn)
     assert count == round(max(deaths) * rate["episodes"])
-    assert page.input_value(".films") == f"a fall at jump {killer + 1}"
+    assert page.input_value(".films") == "a fall"
 
 
 def test_everything_follows_both_menus_and_back(browser, two_levels):
@@ -104,9 +120,9 @@ def test_the_picture_opens_on_the_miss_and_zooms(browser, two_levels):
         return right - left
 
     with opened(browser, two_levels) as page:
-        page.click(".cell[title='gravity 0.5, jump_speed 10']")
-        miss = re.search(r"the ledge at \((\d+), (\d+)\)", page.inner_text(".reason"))
-        assert is_in_view(page, *map(int, miss.groups()))
+        page.click(".cell[title^='gravity 0.5, jump_speed 10:']")
+        ledge = re.search(r"the ledge at column (\d+), row (\d+)", page.inner_text(".reason"))
+        assert is_in_view(page, *(40 * (int(number) - 1) for number in ledge.groups()))
         assert not is_in_view(page, *load_level("gaps").spawn)
         before = width()
         page.get_by_label("Zoom in").click()
@@ -127,8 +143,10 @@ def test_the_picture_opens_on_what_was_left_out_too(browser, tmp_path):
 
 def test_a_film_plays_and_a_click_on_a_jump_shows_it(browser, two_levels):
     with opened(browser, two_levels) as page:
-        page.locator(".jumps button").first.click()
-        x, y = map(int, re.findall(r"-?\d+", rows(page, ".jumps")[0][0])[1:])
+        first = cells_of(two_levels)[10]["jumps"][0]
+        page.locator(".cell").nth(10).click()
+        page.locator(".places").get_by_role("link", name=f"jump from {first['place']}").click()
+        x, y = first["x"], first["y"]
         assert is_in_view(page, x, y)
         assert not is_in_view(page, 1800, 320)
         page.select_option(".films", "a win")
@@ -142,12 +160,15 @@ def test_a_film_plays_and_a_click_on_a_jump_shows_it(browser, two_levels):
 
 
 def test_it_fits_a_phone_and_a_laptop_shows_the_map_beside_the_picture(browser):
-    vary = {"gravity": "0.6:0.9:7", "jump_speed": "6:12:7"}
+    vary = {"gravity": "0.6:0.9:4", "jump_speed": "6:12:13"}
     report = sweep(vary, **QUICK | {"tuning": {"base": "classic", "run_speed": 6.5}}).report
     with opened(browser, report, 375, 667) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 375
-        for part in (".map", ".table:has(.figures)", ".table:has(.jumps)"):
+        for part in (".map", ".figures", ".controls", ".table:has(.losses)"):
             assert page.locator(part).evaluate("part => part.scrollWidth <= part.clientWidth")
+        answer, menus = (page.locator(part).bounding_box()["y"] for part in ("#answer", "#menus"))
+        assert answer < min(menus, 50)
+        assert is_on_screen(page.locator(".map"))
     with opened(browser, report) as page:
         assert page.evaluate("document.documentElement.scrollWidth") == 1280
         for part in (".map", ".chart-key", ".picture"):
@@ -197,7 +218,7 @@ def test_each_kind_of_thing_is_drawn_in_its_place_and_named_in_the_key(browser, 
     report = sweep(UNPLAYED, **QUICK | {"level": name}).report
     with opened(browser, report) as page:
         for kind in kinds:
-            assert kind in page.locator(".picture .legend > *").all_inner_texts()
+            assert kind in page.locator(".picture-key > *").all_inner_texts()
             drawn = page.locator(f".view path.{kind}").evaluate_all(BOUNDS)
             rects = [box.rect for box in load_level(name).boxes if box.kind == kind]
             assert rects
@@ -247,8 +268,13 @@ def test_a_comparison_opens_on_the_jump_that_differs_at_the_chosen_error(browser
             a, b = (percent(cell.rates[ms].success_rate) for cell in (contrast.a, contrast.b))
             assert f"{b} against {a} at {ms} ms" in page.inner_text("#answer")
             assert page.locator(".strip .word").all_inner_texts() == [a, b, b]
-            named = re.search(r"jump from (\(.*?\)) differs most", page.inner_text("#findings"))[1]
-            assert page.inner_text(".jumps [aria-current=true]").endswith(named)
+            named = re.search("The (jump from .*?) differs most", page.inner_text("#findings"))[1]
+            assert page.inner_text(SHOWN) == named
+        for column, name in enumerate(result.names, start=1):
+            link = page.locator(f".pairs td:nth-child({column}) a").last
+            link.click()
+            assert page.inner_text(".selected") == f"gaps: {name}"
+            assert page.inner_text(SHOWN) == link.inner_text()
 
 
 def test_tune_shows_and_plays_what_it_recommends(browser):
@@ -261,5 +287,44 @@ def test_tune_shows_and_plays_what_it_recommends(browser):
             advice = f"Set jump_speed to {speed:g} (now 12). On leap, at {ms} ms, it gives {rate} ("
             assert page.inner_text("#answer").startswith(advice)
             assert page.inner_text(".selected") == f"leap: recommended, jump_speed {speed:g}"
-            assert rows(page, ".figures")[0][0].startswith(rate)
+            assert figures(page)[f"wins at {ms} ms"].startswith(rate)
             assert "a win" in page.locator(".films option").all_inner_texts()
+
+
+def test_tune_opens_on_the_level_that_needed_it(browser):
+    result = tune({"jump_speed": [12, 14]}, 0.8, **QUICK | {"level": [WALK, LEAP]})
+    assert result.current[0].success_rate >= 0.8 > result.current[1].success_rate
+    with opened(browser, result.report) as page:
+        assert page.input_value("[name=level]") == "leap"
+        assert page.inner_text("#answer").startswith(result.summary[0])
+
+
+def test_deaths_at_no_jump_and_timeouts_have_a_row_a_picture_and_a_film(browser):
+    level = {"map": "##########\n..........\n^..S.....G\n##########", "time_limit_seconds": 3}
+    result = sweep({"run_speed": [10]}, **QUICK | {"level": level, "agent": "random"})
+    (cell,) = result.cells
+    assert not cell.jumps
+    with opened(browser, result.report) as page:
+        shares = {row[0]: row[2] for row in rows(page, ".losses")}
+        for name, outcome, film, mark in (
+            ("deaths at no jump", "hazard", "a death", ".death"),
+            ("timeouts", "timeout", "a timeout", ".stall"),
+        ):
+            assert shares[name] == percent(cell.outcomes[outcome] / 200)
+            page.locator(".losses").get_by_text(name).click()
+            assert page.input_value(".films") == film
+            assert page.text_content(".view .shown text") == f"{name}: {shares[name]}"
+            spots = page.locator(f".view {mark}:not(.other)").all()
+            assert (
+                sum(int(spot.get_attribute("data-count")) for spot in spots)
+                == cell.outcomes[outcome]
+            )
+            assert is_in_view(page, *feet(page))
+
+
+def test_a_path_that_comes_by_twice_is_matched_at_the_right_time(browser, two_levels):
+    there_and_back = [[x, 0] for x in (0, 10, 20, 30, 21, 11, 1)]
+    with opened(browser, two_levels) as page:
+        arguments = [there_and_back, [[30, 0], [10, 0]]]
+        assert page.evaluate("([path, points]) => passesOf(path, points)", arguments) == [3, 5]
+        assert page.evaluate("path => lastPass(path, [10, 0], 5)", there_and_back) == 5

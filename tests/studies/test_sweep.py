@@ -164,7 +164,8 @@ def test_a_cell_says_whether_its_verdict_is_proved():
     with_lives = LEAP | {"boxes": [*LEAP["boxes"], wall], "lives": 2}
     result = sweep({"jump_speed": [13]}, **QUICK | {"level": with_lives})
     assert (result.cells[0].verdict, result.cells[0].exact) == ("no_route", False)
-    assert "In 1 cell, impossible is likely but not proved" in result.notes[-1]
+    assert "it is likely unbeatable with jump_speed 13" in result.summary[0]
+    assert "impossible" not in str(result)
 
 
 def test_a_step_in_place_of_a_count_is_pointed_out():

@@ -39,5 +39,26 @@ def is_in_view(page, x, y):
     return left < x < right and top < y < bottom
 
 
+def is_on_screen(locator):
+    return locator.evaluate("""element => {
+      const { top, bottom, left, right } = element.getBoundingClientRect();
+      return top >= -1 && left >= -1 && bottom <= innerHeight + 1 && right <= innerWidth + 1;
+    }""")
+
+
+def feet(page):
+    """Of the player in the picture."""
+    player = page.locator(".view .player")
+    x, y, width, height = (float(player.get_attribute(n)) for n in ("x", "y", "width", "height"))
+    return x + width / 2, y + height
+
+
 def rows(page, table):
-    return [text.split("\t") for text in page.locator(f"{table} tbody tr").all_inner_texts()]
+    return page.locator(f"{table} tbody tr").evaluate_all(
+        "rows => rows.map((row) => [...row.cells].map((cell) => cell.textContent))"
+    )
+
+
+def figures(page):
+    names, values = (page.locator(f".figures {tag}").all_inner_texts() for tag in ("dt", "dd"))
+    return dict(zip(names, values, strict=True))

@@ -143,4 +143,4 @@ def _jump_behind(old: CheckedLevel, new: CheckedLevel, difference: float) -> str
     if not pair or saved(pair) <= 0:
         return ""
     was, now = map(wording.percent, pair.deaths)
-    return f" The jump from {(pair.b or pair['a']).place} ends {now} of attempts, and ended {was}."
+    return f" The {wording.jump(pair.b or pair['a'])} ends {now} of attempts, and ended {was}."

@@ -8,6 +8,7 @@ from typing import Any
 from platform_env.agents.studies.check.results import NOTABLE_DEATHS, CheckedLevel, Section
 from platform_env.agents.studies.conditions import MORE_BUDGET
 from platform_env.agents.studies.measurement import Jump
+from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.report.wording import counted, listed, percent, points, window
 from platform_env.expert.blame import IN_WORDS
 from platform_env.text import table
@@ -25,7 +26,7 @@ def summary(
         _of_one(levels[0], error_ms) if len(levels) == 1 else _of_game(levels, error_ms)
     )
     if gone is not None:
-        sentences += _differences(levels, gone)
+        sentences += differences(levels, gone)
     return sentences if target is None else [*sentences, *_of_advice(levels, target)]
 
 
@@ -103,7 +104,7 @@ def _jump_columns(jump: Jump | None) -> list[str]:
     if jump is None:
         return ["", "", "", ""]
     deaths = "–" if jump.deaths is None else percent(jump.deaths)
-    return [jump.place, window(jump), deaths, next(iter(jump.causes), "")]
+    return [wording.jump(jump), window(jump), deaths, next(iter(jump.causes), "")]
 
 
 def _details(level: CheckedLevel) -> str:
@@ -119,14 +120,14 @@ def _details(level: CheckedLevel) -> str:
 
 def _of_one(level: CheckedLevel, error_ms: float) -> Iterator[str]:
     if level.verdict == "no_route":
-        yield f"{level.name} has no route."
+        yield f"{level.name} has no route. The first thing in the way is {level.barrier}."
     elif level.verdict != "beatable":
         yield f"Whether {level.name} can be beaten is unknown."
     elif level.success_rate is None:
         yield f"{level.name} can be beaten, but the expert found no plan for it."
     else:
         yield f"{level.name} can be beaten, and {_wins(level, error_ms)}."
-        yield from _deadliest(level)
+        yield from dangers(level)
 
 
 def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
@@ -142,7 +143,7 @@ def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     elif hardest:
         which = "of those " * (len(beatable) < len(levels))
         yield f"{answer} The hardest {which}is {hardest.name}, where {_wins(hardest, error_ms)}."
-        yield from _deadliest(hardest)
+        yield from dangers(hardest)
     else:
         yield answer
     for verdict, words in (
@@ -162,13 +163,15 @@ def _wins(level: CheckedLevel, error_ms: float) -> str:
     return f"{percent(level.success_rate or 0)} of attempts win at {error_ms:g} ms of timing error"
 
 
-def _deadliest(level: CheckedLevel) -> Iterator[str]:
+def dangers(level: CheckedLevel) -> Iterator[str]:
     for jump in level.hardest_jumps[:1]:
         if jump.deaths:
             yield (
-                f"The deadliest jump in {level.name} is from {jump.place}, and ends "
+                f"The deadliest in {level.name} is the {wording.jump(jump)}, which ends "
                 f"{percent(jump.deaths)} of attempts.{_how(jump)}"
             )
+    if (share := level.deaths_at_no_jump) >= NOTABLE_DEATHS:
+        yield f"In {level.name}, deaths at no jump end {percent(share)} of attempts."
     for danger in level.first_try_places[:1]:
         yield (
             f"A newcomer wins about {percent(level.first_try_rate or 0)} of first tries there, and "
@@ -181,9 +184,10 @@ def _how(jump: Jump) -> str:
     return f" The expert {listed(parts)}." if parts else ""
 
 
-def _differences(levels: Sequence[CheckedLevel], gone: Sequence[str]) -> Iterator[str]:
+def differences(levels: Sequence[CheckedLevel], gone: Sequence[str]) -> Iterator[str]:
+    """What got harder comes first, and the largest change before the others."""
     changed = [level.before for level in levels if level.before and level.before.description]
-    changed.sort(key=lambda before: before.difference or 0)
+    changed.sort(key=lambda each: ((each.difference or 0) > 0, -abs(each.difference or 0)))
     yield from (before.description or "" for before in changed[:NAMES_SHOWN])
     if len(changed) > NAMES_SHOWN:
         yield f"{counted(len(changed) - NAMES_SHOWN, 'more level')} changed."

@@ -69,6 +69,15 @@ class CheckedLevel(Measurement):
         deadly = [jump for jump in ranked if (jump.deaths or 0) >= NOTABLE_DEATHS]
         return deadly[:HARDEST_JUMPS] or ranked[:1]
 
+    @property
+    def deaths_at_no_jump(self) -> float:
+        """As a share of attempts."""
+        outcomes = self.outcomes or {}
+        died = (outcomes.get("fell", 0) + outcomes.get("hazard", 0)) / max(
+            sum(outcomes.values()), 1
+        )
+        return round(died - sum(jump.deaths or 0 for jump in self.jumps), 9)
+
     def is_under(self, rate: float) -> bool:
         """A level that can't be beaten, or has no rate, is under any."""
         return self.verdict != "beatable" or self.success_rate is None or self.success_rate < rate

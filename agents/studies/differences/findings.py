@@ -1,28 +1,31 @@
 """A comparison's answer, in sentences and tables."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from platform_env.agents.studies.differences.contrasts import SIDES, Contrast, Effect, JumpPair
 from platform_env.agents.studies.differences.intervals import Interval, is_clear
 from platform_env.agents.studies.measurement import Cell, Jump
 from platform_env.agents.studies.report import wording
 from platform_env.agents.studies.report.writing import Table
+from platform_env.levels import Level
 
 NOTICEABLE_DEATHS = 0.01  # a share of attempts
 
 
-def findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Iterator[str]:
+def findings(
+    contrast: Contrast, level: Level, names: tuple[str, str], error_ms: float
+) -> Iterator[str]:
     a, b, start = contrast.a, contrast.b, f"On {contrast.level}, "
     sides = list(zip(SIDES, names, (a, b), strict=True))
     rates = f"{wording.result(b)} against {wording.result(a)} at {error_ms:g} ms of timing error"
     change = _change(contrast.difference, contrast.interval)
-    if a.state == b.state == "impossible":
+    if a.verdict == b.verdict == "no_route":
         yield f"{start}there is no clear difference: neither tuning has a route."
-    elif {a.state, b.state} == {"impossible", "measured"}:
-        (_, barred, _), (_, name, cell) = sides if a.state == "impossible" else sides[::-1]
+    elif "no_route" in (a.verdict, b.verdict) and "measured" in (a.state, b.state):
+        (_, barred, lost), (_, name, cell) = sides if a.verdict == "no_route" else sides[::-1]
         rate = f"{wording.rate_and_interval(cell)} at {error_ms:g} ms of timing error"
-        yield f"{start}{barred} makes the level impossible, and {name} gives {rate}."
+        yield f"{start}{barred} makes the level {wording.grade(lost)}, and {name} gives {rate}."
     elif contrast.difference is None:
         yield f"{start}the rates can't be compared: {names[1]} gives {rates}."
     elif contrast.is_clear:
@@ -30,7 +33,7 @@ def findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Ite
         yield f"{start}{names[1]} is {way} than {names[0]}: {rates}, a difference of {change}."
     else:
         yield f"{start}there is no clear difference: {names[1]} gives {rates}, or {change}."
-    if row := differing_jump(contrast):
+    if row := differing_jump(a, b, contrast.jumps):
         yield _of_differing_jump(row, contrast, names)
     for _, name, cell in sides:
         if cell.state != "measured" or cell.mark:
@@ -48,7 +51,7 @@ def findings(contrast: Contrast, names: tuple[str, str], error_ms: float) -> Ite
         yield f"The change that does most alone is {change_alone(most)}: {rate}."
     for side, name, _ in sides:
         if ledges := contrast.only_reached_by[side]:
-            where = ", ".join(wording.place(ledge["x"], ledge["y"]) for ledge in ledges)
+            where = "; ".join(level.place_name((each["x"], each["y"])) for each in ledges)
             yield f"Only {name} reaches the ledge{'s' * (len(ledges) > 1)} at {where}."
 
 
@@ -69,11 +72,8 @@ def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
         ],
     )
     if contrast.jumps:
-        rows = [
-            [wording.place(row.x, row.y), *map(_jump, (row.a, row.b), cells)]
-            for row in contrast.jumps
-        ]
-        yield Table("Jump by jump: window, and attempts that die", [["from", *names], *rows])
+        rows = [list(map(_jump, (row.a, row.b), cells)) for row in contrast.jumps]
+        yield Table("Jump by jump: window, and attempts that die", [[*names], *rows], (0, 1))
     if contrast.effects:
         rows = [
             [
@@ -86,19 +86,19 @@ def tables(contrast: Contrast, names: tuple[str, str]) -> Iterator[Table]:
         yield Table(f"Each change alone, on {names[0]}", [["", "success", "difference"], *rows])
 
 
-def differing_jump(contrast: Contrast) -> JumpPair | None:
+def differing_jump(a: Cell, b: Cell, jumps: Sequence[JumpPair]) -> JumpPair | None:
     """The row of `jumps` that differs most: in deaths, or else in its window.
 
     Where one tuning has no route, it is the other's jump from nearest to where that one stops.
     """
-    cells = dict(zip(SIDES, (contrast.a, contrast.b), strict=True))
-    if not contrast.jumps or "invalid" in (contrast.a.verdict, contrast.b.verdict):
+    cells = dict(zip(SIDES, (a, b), strict=True))
+    if not jumps or "invalid" in (a.verdict, b.verdict):
         return None
     for cell in cells.values():
         if cell.verdict != "beatable":
-            if not (cell.state == "impossible" and cell.sights and (stop := cell.sights.furthest)):
+            if not (cell.verdict == "no_route" and cell.sights and (stop := cell.sights.furthest)):
                 return None
-            return min(contrast.jumps, key=lambda row: math.dist((row.x, row.y), stop))
+            return min(jumps, key=lambda row: math.dist((row.x, row.y), stop))
 
     def deaths_apart(row: JumpPair) -> float:
         return abs(row.deaths[0] - row.deaths[1])
@@ -110,24 +110,27 @@ def differing_jump(contrast: Contrast) -> JumpPair | None:
         seconds = [row[side].window_frames / cells[side].tuning["fps"] for side in SIDES]
         return float(max(seconds) / min(seconds))
 
-    if deaths_apart(row := max(contrast.jumps, key=deaths_apart)) >= NOTICEABLE_DEATHS:
+    if deaths_apart(row := max(jumps, key=deaths_apart)) >= NOTICEABLE_DEATHS:
         return row
-    return row if windows_apart(row := max(contrast.jumps, key=windows_apart)) > 1 else None
+    return row if windows_apart(row := max(jumps, key=windows_apart)) > 1 else None
 
 
 def _of_differing_jump(row: JumpPair, contrast: Contrast, names: tuple[str, str]) -> str:
-    parts = []
+    """It goes by its name on the side where it ends more attempts."""
+    sides = [jump for jump in (row.a, row.b) if jump]
+    parts, subject = [], wording.jump(max(sides, key=lambda jump: jump.deaths or 0))
     for side, name, cell in zip(SIDES, names, (contrast.a, contrast.b), strict=True):
         if jump := row[side]:
             ends = f" and ends {wording.percent(jump.deaths or 0)} of attempts"
             window = wording.window(jump, cell)
-            parts.append(f"with {name} it has {window}{ends * (jump.deaths is not None)}")
+            it = "it" if wording.jump(jump) == subject else f"it is the {wording.jump(jump)}, which"
+            parts.append(f"with {name} {it} has {window}{ends * (jump.deaths is not None)}")
         else:
             how = (
                 "the route does without it" if cell.verdict == "beatable" else "the way ends there"
             )
             parts.append(f"with {name} {how}")
-    return f"The {wording.jump(row.a or row['b'])} differs most: {'; '.join(parts)}."
+    return f"The {subject} differs most: {'; '.join(parts)}."
 
 
 def _change(difference: float | None, interval: Interval | None) -> str:
@@ -157,4 +160,4 @@ def _jump(jump: Jump | None, cell: Cell) -> str:
         return "–"
     deaths = "" if jump.deaths is None else f", {wording.percent(jump.deaths)}"
     cause = next((f" ({cause})" for cause in jump.causes), "")
-    return wording.window(jump, cell) + deaths + cause
+    return f"{wording.jump(jump)}: {wording.window(jump, cell)}{deaths}" + cause

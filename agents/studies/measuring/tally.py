@@ -18,7 +18,7 @@ from platform_env.levels import Level
 from platform_env.replay import Replay
 from platform_env.sim.records import TIMED_OUT, WON, Array
 
-FILMED_JUMPS = 3  # the deadliest
+FILMED_JUMPS = 6  # the deadliest
 
 
 class Played(NamedTuple):
@@ -97,17 +97,18 @@ def _pooled(by_seed: list[Rollouts]) -> Evaluation:
 
 
 def _films(played: Played, deaths: Array) -> list[Film]:
-    """A death at each of the deadliest jumps, and then each other way that an episode ended."""
-    outcomes = played.rollouts.outcomes[:BATCH_SIZE]
-    blamed = np.where((outcomes != WON) & (outcomes != TIMED_OUT), played.blamed[:BATCH_SIZE], -1)
+    """A death at each of the deadliest jumps and at none, a win and a timeout."""
+    outcomes, blamed = played.rollouts.outcomes[:BATCH_SIZE], played.blamed[:BATCH_SIZE]
+    died = (outcomes != WON) & (outcomes != TIMED_OUT)
+    blamed = np.where(died, blamed, -1)
     chosen = [
-        _typical(np.flatnonzero(blamed == jump), played.rollouts.ends[:, 0])
-        for jump in np.argsort(-deaths, kind="stable")[:FILMED_JUMPS]
-        if jump in blamed
+        _typical(np.flatnonzero(died & (blamed == jump)), played.rollouts.ends[:, 0])
+        for jump in (*np.argsort(-deaths, kind="stable")[:FILMED_JUMPS], -1)
+        if jump in blamed[died]
     ]
     chosen += [
         _typical(np.flatnonzero(outcomes == outcome), played.rollouts.seconds)
-        for outcome in np.setdiff1d(outcomes, outcomes[chosen])
+        for outcome in np.unique(outcomes[~died])
     ]
     return [drawings.film(played.replay(n), int(outcomes[n]), int(blamed[n])) for n in chosen]
 

@@ -1,7 +1,7 @@
 """What the report draws of some episodes. Places are under the feet, in whole pixels."""
 
-from collections import Counter, deque
-from itertools import islice
+from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from platform_env.replay import Replay
 from platform_env.sim.records import OUTCOMES, TIMED_OUT, WON, Array
 
 FILM_RATE = 15  # pictures for each second; the page blends between them
-LONGEST_WIN_SECONDS = 120  # from the start
 LONGEST_LOSS_SECONDS = 8  # up to the end
 MOST_SPOTS = 200
 
@@ -27,20 +26,20 @@ def spots(level: Level, places: Array, blamed: Array) -> list[Spot]:
 
 def film(replay: Replay, outcome: int, jump: int) -> Film:
     """`outcome` and `jump` are the counted episode's, which a random agent may not repeat."""
-    scenes = enumerate(replay.scenes(FILM_RATE))
-    if outcome == WON:
-        kept = list(islice(scenes, FILM_RATE * LONGEST_WIN_SECONDS))
-    else:
-        kept = list(deque(scenes, FILM_RATE * LONGEST_LOSS_SECONDS))
-    last, gone = kept[-1][1], list[Any]()
-    ending = last.outcome or replay.last_scene().outcome or OUTCOMES[TIMED_OUT]
-    for picture, (_, scene) in enumerate(kept):
-        if (removed := sorted(scene.removed)) != (gone[-1][1] if gone else []):
-            gone.append((picture, removed))
-    feet = [(s.player.x + s.body[0] / 2, s.player.y + s.body[1]) for _, s in kept]
+    feet, removed = [], []
+    for last in replay.scenes(FILM_RATE):
+        feet.append((last.player.x + last.body[0] / 2, last.player.y + last.body[1]))
+        removed.append(sorted(last.removed))
+    # A player who has given up stands until the time runs out. The film shows how it got there.
+    while len(feet) > 2 and feet[-1] == feet[-2] == feet[-3] and outcome == TIMED_OUT:
+        feet.pop()
+    first = 0 if outcome == WON else max(len(feet) - FILM_RATE * LONGEST_LOSS_SECONDS, 0)
+    changes = enumerate(pairwise([[], *removed[first : len(feet)]]))
+    gone = [(picture, now) for picture, (before, now) in changes if now != before]
+    ending = last.outcome or OUTCOMES[TIMED_OUT]
     jump = jump if ending == OUTCOMES[outcome] else -1
-    start, end = kept[0][0] / FILM_RATE, last.player.frame / last.fps
-    return Film(ending, jump, FILM_RATE, start, end, _whole(feet), gone)
+    end = last.player.frame / last.fps
+    return Film(ending, jump, FILM_RATE, first / FILM_RATE, end, _whole(feet[first:]), gone)
 
 
 def _whole(rows: Any) -> list[Any]:

@@ -85,10 +85,9 @@ def _extremes(cells: Sequence[Cell]) -> Iterator[str]:
 
 def _deadliest(cells: Sequence[Cell]) -> Iterator[str]:
     cell = cells[most_telling(cells)]
-    deaths = [jump.deaths or 0 for jump in cell.jumps]
-    if deaths and max(deaths) >= DEADLY:
-        index = deaths.index(max(deaths))
+    jump = max(cell.jumps, key=lambda jump: jump.deaths or 0, default=None)
+    if jump and jump.deaths and jump.deaths >= DEADLY:
         yield (
-            f"The deadliest is the {wording.jump(cell.jumps[index])}, number {index + 1}: it ends "
-            f"{wording.percent(deaths[index])} of attempts with {wording.setting(cell.values)}."
+            f"The deadliest is the {wording.jump(jump)}: it ends {wording.percent(jump.deaths)} of "
+            f"attempts with {wording.setting(cell.values)}."
         )

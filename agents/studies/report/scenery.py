@@ -8,6 +8,7 @@ import numpy as np
 from platform_env.agents.studies.measurement import Measurement
 from platform_env.levels import Level
 from platform_env.levels.model import Point, Rect
+from platform_env.levels.ruler import Ruler
 from platform_env.sim.records import Edges
 from platform_env.sim.world.trajectories import Trajectory, flights, trajectory_of
 
@@ -26,8 +27,19 @@ def of_level(
         "tile": level.tile_size,
         "spawn": level.spawn,
         "bounds": bounds,
+        "rulers": _rulers(level.ruler),
         "boxes": boxes,
     }
+
+
+def _rulers(ruler: Ruler) -> list[dict[str, float]]:
+    """Across and down: where the editor's 0 is, and the size of its unit, in the level's px."""
+    if ruler.cells is None:
+        return [{"origin": origin, "size": ruler.scale} for origin in ruler.origin]
+    return [  # a cell's number stands at its middle
+        {"origin": origin + (0.5 - first) * size, "size": size}
+        for origin, size, first in zip(*ruler.cells, strict=True)
+    ]
 
 
 def _places(level: Level, cells: Sequence[Measurement]) -> Iterator[Sequence[float]]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from platform_env.agents.studies.axes import Values
 from platform_env.agents.studies.measurement import Jump, Measurement
+from platform_env.solver.solution import jump_name
 
 
 class State(NamedTuple):
@@ -18,7 +19,10 @@ class State(NamedTuple):
 
 
 STATES = {
-    "impossible": State("impossible", "×", "impossible", "the solver finds no route"),
+    "impossible": State("impossible", "×", "impossible", "it is proved that there is no route"),
+    "no_route": State(
+        "no route", "N", "likely unbeatable", "none is found, but a pixel-perfect one may exist"
+    ),
     "invalid": State("invalid", "!", "invalid", "the values make no tuning that can be played"),
     "agent_failure": State(
         "agent failed", "A", "beyond the agent", "a route exists, but the agent can't play it"
@@ -109,13 +113,9 @@ def rate_and_interval(cell: Measurement) -> str:
     return "{} ({} to {})".format(result(cell), *map(percent, cell.interval))
 
 
-def place(x: float, y: float) -> str:
-    """Halves go away from zero, as on the page."""
-    return f"({x + math.copysign(1e-7, x):.0f}, {y + math.copysign(1e-7, y):.0f})"
-
-
 def jump(own: Jump) -> str:
-    return f"{'' if own.kind in (None, 'ground') else f'{own.kind} '}jump from {own.place}"
+    """The page makes a link of this, wherever it stands."""
+    return jump_name(own.kind, own.place)
 
 
 def counted(count: int, noun: str) -> str:

@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from platform_env import files
 from platform_env.agents.studies.axes import Axis
-from platform_env.agents.studies.measurement import Cell, Measurement
+from platform_env.agents.studies.measurement import Cell, Jump, Measurement
 from platform_env.agents.studies.records import Result, plain
 from platform_env.agents.studies.report import scenery, wording
 from platform_env.agents.studies.report.spreadsheet import cell_columns, write_rows
 from platform_env.agents.studies.store import PAGE, SHEET, Store
 from platform_env.agents.studies.study import Study
+from platform_env.expert.blame import IN_WORDS
 
 MAP_AXES = 2  # the last ones. Each of the others gets a menu
 
@@ -19,6 +21,7 @@ MAP_AXES = 2  # the last ones. Each of the others gets a menu
 class Table(NamedTuple):
     title: str
     rows: list[list[str]]  # the first is the head
+    about: Sequence[int] = ()  # by column, the cell whose jumps it names
 
 
 class Entry(NamedTuple):
@@ -43,6 +46,7 @@ class Story(NamedTuple):
 
     sentences: list[str]  # the first is the answer
     opening: int  # the cell that is selected at first
+    about: Sequence[int]  # the cells whose jumps the sentences name
     tables: Sequence[Table] = ()
     jumps: Mapping[int, int] = {}  # by cell, the jump to open on, where that isn't the deadliest
 
@@ -55,8 +59,12 @@ def write_report(
     axes: Sequence[Axis] = (),
     grid: Sequence[Cell] = (),
     entries: Sequence[Sequence[Entry]] = (),
+    opening: int = 0,
 ) -> None:
-    """`grid` and `entries` go level by level. The CSV holds the grid, or else the entries."""
+    """`grid` and `entries` go level by level. The CSV holds the grid, or else the entries.
+
+    The page opens on the level of index `opening`.
+    """
     conditions = study.conditions
     labelled = [(cell.values, cell) for cell in grid] or [
         ({"tuning": entry.label}, entry.cell) for own in entries for entry in own
@@ -75,6 +83,7 @@ def write_report(
         "measuredErrors": conditions.errors_ms,
         "axes": list(map(_axis, axes)),
         "levels": levels,
+        "opening": opening,
     }
     who_plays = conditions.who_plays()
     write_files(study.store, "result", result, rows, "study.html", title, data, who_plays=who_plays)
@@ -98,7 +107,7 @@ def write_files(
     pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "page"), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     states = {name: state._asdict() for name, state in wording.STATES.items()}
-    data = {"states": states, "grades": wording.GRADES, **data}
+    data = {"states": states, "grades": wording.GRADES, "causes": IN_WORDS, **data}
     page = pages.get_template(template).render(title=title, data=data, **vars(result), **context)
     files.write_text(store.folder / PAGE, page)
 
@@ -106,7 +115,12 @@ def write_files(
 def drawn_cell(cell: Measurement, label: str = "", ledges: Sequence[Any] = ()) -> dict[str, Any]:
     """What `details` and `picture` in the page take."""
     own = {"label": label, "state": cell.state, "ledges": ledges, "attempts": plain(cell.endings)}
-    return {**cell.to_dict(), **plain(cell.sights or {}), **own, "plans": None}
+    figures = replace(cell, plans={}).to_dict() | {"jumps": list(map(named_jump, cell.jumps))}
+    return figures | plain(cell.sights or {}) | own
+
+
+def named_jump(jump: Jump) -> dict[str, Any]:
+    return jump.to_dict() | {"name": wording.jump(jump)}
 
 
 def split(cells: Sequence[Cell], parts: int) -> list[list[Cell]]:

@@ -54,7 +54,7 @@ def test_each_level_gets_its_verdict_its_rate_and_its_hardest_jump(cli):
     assert rates == pytest.approx([level["success_rate"] for level in levels], abs=1e-3)
     text = cli("check", "game", *FLAGS).out
     assert "2 of 3 levels can be beaten. The hardest of those is 2" in text
-    assert f"The deadliest jump in 2 is from {second['place']}" in text
+    assert f"The deadliest in 2 is the jump from {second['place']}" in text
     assert "There is no route through 10." in text
 
 

@@ -1,12 +1,30 @@
 """The report of a check, in a browser."""
 
-import pytest
-from support.browser import chromium, opened, rows
-from support.checking import EASY, HARSH, QUICK, pits
+import re
+from pathlib import Path
 
+import pytest
+from support.browser import chromium, feet, figures, is_in_view, is_on_screen, opened, rows
+from support.checking import EASY, HARSH, QUICK, TOO_WIDE, pits
+
+from platform_env import load_level
 from platform_env.agents import check
+from platform_env.agents.studies.report.wording import percent
+from platform_env.expert.blame import IN_WORDS
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "godot" / "levels" / "level_1.tscn"
+# Each stretch of text that names a jump, with the link that it is in.
+MENTIONS = """() => {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+  while (texts.nextNode()) {
+    const { data: text, parentElement: parent } = texts.currentNode;
+    if (text.includes("jump from") && !parent.closest("script, noscript")) {
+      found.push([text, parent.closest("a")?.getAttribute("href")]);
+    }
+  }
+  return found;
+}"""
 IS_FILLED = """figure => {
   const box = figure.querySelector(".changed").getBBox();
   const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -55,3 +73,97 @@ def test_the_table_has_every_level_and_section_and_leads_to_each(browser, result
         assert page.locator(".edit").count() == 0
         page.keyboard.press("ArrowUp")
         assert result.levels[0].reason in page.inner_text("#details")
+
+
+@pytest.fixture(scope="module")
+def edited(tmp_path_factory):
+    """A long game, in which the last level's second pit was widened."""
+    same = [{"name": f"easy {number}", "map": pits(EASY)} for number in range(30)]
+    same.append({"name": "barred", "map": pits(EASY, TOO_WIDE, TOO_WIDE)})
+    old, new = ([*same, {"name": "cave", "map": pits(EASY, pit)}] for pit in (EASY, HARSH))
+    return check(new, against=old, out=tmp_path_factory.mktemp("against"), **QUICK)
+
+
+def test_against_opens_on_what_changed_and_says_how_its_attempts_die(browser, edited):
+    cave = edited.levels[-1]
+    jump = cave.jumps[1]
+    with opened(browser, edited.report) as page:
+        assert page.inner_text("#answer") == cave.before.description
+        assert page.inner_text(".selected") == "cave"  # though another is harder
+        assert "The change is -" in page.inner_text(".difference")
+        caption = page.inner_text(".caption")
+        assert caption.startswith(f"The jump from {jump.place} has a window")
+        assert jump.causes
+        for cause, share in jump.causes.items():
+            assert f"{percent(share)} {IN_WORDS[cause]}" in caption
+        assert figures(page)["first try"] == percent(cave.first_try_rate)
+        danger = cave.first_try_places[0]
+        assert rows(page, ".dangers")[0] == [f"gap at {danger.place}", percent(danger.deaths)]
+
+
+def test_each_mention_of_a_jump_is_a_link_to_it_by_its_one_name(browser, edited):
+    with opened(browser, edited.report) as page:
+        mentions = page.evaluate(MENTIONS)
+        assert len(mentions) > len(edited.levels)
+        for text, address in mentions:
+            level, place = map(int, re.fullmatch(r"#level=(\d+)&place=(\d+)", address).groups())
+            assert text.split(":")[0] == f"jump from {edited.levels[level].jumps[place].place}"
+        first, second = edited.levels[-1].jumps
+        page.get_by_label("Show it all").click()
+        page.locator(".view .place:not(.shown) .take-off").click()
+        assert first.place in page.inner_text(".caption")
+        page.go_back()
+        assert second.place in page.inner_text(".caption")
+
+
+def test_a_fall_and_a_win_start_just_before_the_jump_and_can_be_slowed(browser, edited):
+    jump = edited.levels[-1].jumps[1]
+    with opened(browser, edited.report) as page:
+        page.clock.install()
+        page.clock.pause_at("2100-01-01")
+        for film in ("a win", "a fall"):
+            gone = []
+            for speed in ("full speed", "¼ speed"):
+                page.select_option(".speed", speed)
+                page.select_option(".films", film)  # which plays it from its start
+                x, y = feet(page)
+                assert 2 * 40 < jump.x - x < 6 * 40
+                assert is_in_view(page, x, y)
+                page.clock.run_for(300)
+                gone.append(feet(page)[0] - x)
+            assert gone[0] == pytest.approx(4 * gone[1], rel=0.2)
+            assert gone[1] > 0
+
+
+def test_a_level_with_no_route_leads_to_the_first_thing_in_its_way(browser, edited):
+    with opened(browser, edited.report) as page:
+        page.locator(".levels").get_by_text("the ledge at column 22, row 7").click()
+        assert page.inner_text(".selected") == "barred"
+        assert is_in_view(page, 21 * 40, 6 * 40)
+        assert not is_in_view(page, 34 * 40, 6 * 40)
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_table_hides_no_row_and_the_focus_stays_in_view(browser, edited, width):
+    with opened(browser, edited.report, width, 667) as page:
+        table = page.locator(".table:has(.levels)")
+        assert table.evaluate(
+            "t => [t.scrollHeight - t.clientHeight, t.scrollWidth - t.clientWidth]"
+        ) == [0, 0]
+        page.locator(".levels [aria-current=true]").focus()
+        for key in [*["ArrowUp"] * 16, "Tab", "Enter", *["Tab"] * 9, "Enter"]:
+            page.keyboard.press(key)
+            assert is_on_screen(page.locator(":focus")), key
+            assert width < 1280 or is_on_screen(page.locator(".view")), key
+
+
+def test_places_in_godot_are_the_scenes_own(browser, tmp_path):
+    result = check(EXAMPLE, out=tmp_path, **QUICK)
+    left, top = load_level(EXAMPLE).ruler.origin
+    assert left and top
+    with opened(browser, result.report) as page:
+        names = page.locator(".places a").all_inner_texts()
+        for jump in result.levels[0].jumps:
+            assert f"jump from ({jump.x - left:.0f}, {jump.y - top:.0f}) in the editor" in names
+        tick = page.locator(".rulers .across").first
+        assert float(tick.get_attribute("x")) == int(tick.text_content()) + left

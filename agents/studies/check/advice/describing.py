@@ -11,14 +11,15 @@ _GROUND = {"solid": "ground", "one_way": "one-way platform"}
 
 def describe(change: Change, loaded: Loaded) -> dict[str, Any]:
     place = loaded.editor.locate(change.rect, change.what)
-    x, y, width, height = change.rect
+    (x, y, width, height), ruler = change.rect, loaded.level.ruler
     if change.what == "launcher":
-        place, where = place._replace(object=""), wording.place(x + width / 2, y + height / 2)
+        place, where = place._replace(object=""), ruler.in_pixels((x + width / 2, y + height / 2))
     elif loaded.has_tiles:
         where = str(place)
     else:
         owner = ", ".join(filter(None, (place.layer and f"layer {place.layer!r}", place.object)))
-        where = f"the {width:g}×{height:g} px from {wording.place(x, y)}"
+        size = f"{width / ruler.scale:g}×{height / ruler.scale:g} px"
+        where = f"the {size} from {ruler.in_pixels((x, y))}"
         where += f" ({owner})" if owner else ""
     return {
         "kind": change.kind,
@@ -33,7 +34,8 @@ def _sentence(change: Change, loaded: Loaded, where: str) -> str:
     def length(pixels: float) -> str:
         tiles = pixels / loaded.level.tile_size
         is_whole = loaded.has_tiles and round(tiles, 3).is_integer()
-        return wording.counted(round(tiles), "tile") if is_whole else f"{pixels:g} px"
+        own = pixels / loaded.level.ruler.scale  # as the editor counts
+        return wording.counted(round(tiles), "tile") if is_whole else f"{own:g} px"
 
     _, y, width, height = change.rect
     side = "right" if change.side > 0 else "left"

@@ -1,21 +1,22 @@
-const ZOOM_STEP = 1.5, PAN_STEP = 60, LARGEST_TILE = 160; // the last two in px of the page
+const ZOOM_STEP = 1.5;
+const PAN_STEP = 60, LARGEST_TILE = 160, LEAST_DRAG = 4; // px of the page
 
 // Pans and zooms the SVG element `view` within `bounds`, which are left, top, right and bottom.
-// `onScale` hears how many px of the level one px of the page covers.
-function camera(view, [left, top, right, bottom], tile, onScale) {
+// `onMove` hears the bounds that are in view, and how many px of the level one px of the page covers.
+function camera(view, [left, top, right, bottom], tile, onMove) {
   let x = 0, y = 0, px = null, framed = null;
   const covering = (width, height) => Math.max(width / view.clientWidth, height / view.clientHeight);
 
   function moveTo(newX, newY, newPx = px) {
     if (!view.clientWidth || !newPx) return;
-    const farthest = covering(right - left, bottom - top), before = px;
+    const farthest = covering(right - left, bottom - top);
     px = clamp(newPx, Math.min(tile / LARGEST_TILE, farthest), farthest);
     const [width, height] = [view.clientWidth * px, view.clientHeight * px];
     const within = (centre, size, low, high) =>
       size >= high - low ? (low + high) / 2 : clamp(centre, low + size / 2, high - size / 2);
     [x, y] = [within(newX, width, left, right), within(newY, height, top, bottom)];
     view.setAttribute("viewBox", [x - width / 2, y - height / 2, width, height].join(" "));
-    if (px !== before) onScale(px);
+    onMove([x - width / 2, y - height / 2, x + width / 2, y + height / 2], px);
   }
 
   function frame([l, t, r, b]) {
@@ -31,7 +32,8 @@ function camera(view, [left, top, right, bottom], tile, onScale) {
   // Moves only when the point nears an edge, so that the level keeps still during a jump.
   function follow([toX, toY]) {
     const [slackX, slackY] = [view.clientWidth * px / 4, view.clientHeight * px / 3];
-    moveTo(clamp(x, toX - slackX, toX + slackX), clamp(y, toY - slackY, toY + slackY));
+    const [newX, newY] = [clamp(x, toX - slackX, toX + slackX), clamp(y, toY - slackY, toY + slackY)];
+    if (newX !== x || newY !== y) moveTo(newX, newY);
   }
 
   const keys = {
@@ -43,11 +45,18 @@ function camera(view, [left, top, right, bottom], tile, onScale) {
     event.preventDefault();
     byHand(...keys[event.key]);
   };
+  // Firefox doesn't scroll to what is partly in view.
+  view.onfocus = () => view.matches(":focus-visible") && view.scrollIntoView({ block: "nearest" });
   let pointer = null;
-  view.onpointerdown = (event) => { pointer = event; view.setPointerCapture(event.pointerId); };
-  view.onlostpointercapture = () => { pointer = null; };
+  view.onpointerdown = (event) => { pointer = event; };
+  view.ondragstart = () => false; // of a link
+  view.onpointerup = view.onpointercancel = view.onpointerleave = () => { pointer = null; };
   view.onpointermove = (event) => {
     if (pointer?.pointerId !== event.pointerId) return;
+    // Only a drag captures the pointer, or no link in the picture could be clicked.
+    const moved = Math.hypot(pointer.clientX - event.clientX, pointer.clientY - event.clientY);
+    if (moved < LEAST_DRAG && !view.hasPointerCapture(event.pointerId)) return;
+    view.setPointerCapture(event.pointerId);
     byHand(pointer.clientX - event.clientX, pointer.clientY - event.clientY);
     pointer = event;
   };

@@ -1,6 +1,7 @@
 // From dark blue to yellow, which reads the same with every kind of colour blindness.
 const RAMP = [[0, 34, 78], [67, 78, 108], [125, 124, 120], [188, 174, 108], [254, 232, 56]];
 const SERIES = [["#0060a8", "none"], ["#c44f00", "7 4"], ["#24283c", "2 3"]];
+const MOST_LABELS = 20, LETTERS_ACROSS = 40; // that fit above a map on a phone
 
 function shade(rate) {
   const step = Math.min(Math.floor(rate * 4), 3), share = rate * 4 - step;
@@ -10,11 +11,14 @@ function shade(rate) {
 // A cell without a rate has a word, and a sign for where the word has no room.
 function cellButton(cell, ms, caption, onclick) {
   const rate = rateAt(cell, ms)?.success_rate, state = data.states[cell.state];
-  const words = state?.word ?? percent(rate) + (cell.mark ? "*" : "");
+  const words = state?.word ?? percent(rate) + (cell.mark ? "*" : ""), [number, ...unit] = words.split(/(?=%)/);
   const style = state ? "" : `background:${shade(rate)};color:${rate < 0.52 ? "#fff" : "#000"}`;
-  return button(
-    [caption && html("small", {}, caption), html("span", { class: "word" }, words), state && html("span", { class: "sign" }, state.sign)],
-    onclick, { class: `cell ${state ? "unrated " : ""}${cell.state}`, style, title: cell.label, "aria-label": `${cell.label}: ${words}` });
+  const label = `${cell.label}: ${state ? words : withInterval(rateAt(cell, ms))}`;
+  return button([
+    caption && html("small", {}, caption),
+    html("span", { class: "word" }, number, html("span", { class: "unit" }, unit)),
+    state && html("span", { class: "sign" }, state.sign),
+  ], onclick, { class: `cell ${state ? "unrated " : ""}${cell.state}`, style, title: label, "aria-label": label });
 }
 
 // Arrow keys move among buttons that lie in rows of so many columns.
@@ -34,9 +38,12 @@ const strip = (buttons) => html("div", { class: "strip", onkeydown: withArrowKey
 function heatMap(buttons, down, across) {
   const columns = across.labels.length;
   const rows = down.labels.map((label, row) => [html("span", {}, label), buttons.slice(row * columns, (row + 1) * columns)]);
+  const longest = Math.max(...across.labels.map((label) => label.length));
+  const every = Math.ceil(columns / MOST_LABELS), isCrowded = columns * (longest + 1) > LETTERS_ACROSS;
   return html("div", { class: "map", style: `--columns:${columns}`, onkeydown: withArrowKeys(buttons, columns) },
-    html("span", { class: "name down" }, down.key), html("span", { class: "name across" }, across.key),
-    across.labels.map((label) => html("span", {}, label)), rows);
+    html("span", { class: "name" }, `${down.key} ↓`, html("span", {}, `${across.key} →`)), html("span", {}),
+    across.labels.map((label, column) => html("span", { class: isCrowded ? "column crowded" : "column" }, column % every === 0 && label)),
+    rows);
 }
 
 // `ticks` are {at, label, isBarred, isChosen}. Each of `series` has a name, a rate or null for each

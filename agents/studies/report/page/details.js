@@ -1,52 +1,79 @@
-// One cell at one timing error: its picture, its figures and its jumps.
-const JUMP_KINDS = { air: " in the air", wall: " off a wall" };
-
-const rateAt = (cell, ms) =>
-  cell.state === "measured" ? cell.rates.find((rate) => rate.timing_error_ms === ms) : null;
-
+// One cell at one timing error: its picture, its figures and its places.
 function windowOf({ window_frames: frames, capped }, fps) {
-  const plus = capped ? "+" : "";
-  return frames === null ? "–" : `${frames}${plus} (${Math.round(1000 * frames / fps)}${plus} ms)`;
+  if (frames === null) return "–";
+  const plus = capped ? "+" : "", time = fps ? ` (${Math.round(1000 * frames / fps)}${plus} ms)` : "";
+  return `${frames}${plus} ${frames === 1 ? "frame" : "frames"}${time}`;
 }
 
-function figures(rate) {
+// Such as "12% pressed jump too late; 3% hit an enemy". The shares are of all attempts.
+const causesInWords = (causes) => Object.entries(causes).filter(([, share]) => share > 0).sort((a, b) => b[1] - a[1])
+  .map(([cause, share]) => `${percent(share)} ${data.causes[cause]}`).join("; ");
+
+function aboutPlace(place, { cell, places, linkTo }) {
+  const { kind, jump, share } = place, how = causesInWords(place.causes);
+  const name = html("a", linkTo(places.indexOf(place)), place.name);
+  if (kind === "danger") return ["The ", name, ` is likely to end ${percent(place.lives)} of a newcomer's first lives.`];
+  const ends = `${share ? percent(share) : "none"} of the attempts${how && ": " + how}.`;
+  if (!jump) return ["The ", name, ` end ${ends}`];
+  const facts = [jump.window_frames !== null && `has a window of ${windowOf(jump, cell.fps)}`, share !== null && `ends ${ends}`];
+  return ["The ", name, ` ${present(facts).join(", and ") || "is on the route"}${share === null ? "." : ""}`];
+}
+
+function figures(cell, rate) {
   const columns = [
-    [`wins at ${rate.timing_error_ms} ms`, `${percent(rate.success_rate)} (${rate.interval.map(percent).join("–")})`],
+    [`wins at ${rate.timing_error_ms} ms`, withInterval(rate)],
+    cell.lapse_survival !== null && ["first try", percent(cell.lapse_survival * rate.success_rate)],
     typeof rate.clean_rate === "number" && ["no stumble", percent(rate.clean_rate)],
     ["time", rate.seconds_to_goal === null ? "–" : `${rate.seconds_to_goal.toFixed(1)} s`],
     ...["fell", "hazard", "timeout"].map((outcome) => [outcome, percent(rate.outcomes[outcome] / rate.episodes)]),
-  ].filter(Boolean);
-  return table("", [0, 1].map((row) => columns.map((column) => column[row])), { class: "figures" });
+  ];
+  return html("dl", { class: "figures" },
+    present(columns.map((column) => column && html("div", {}, html("dt", {}, column[0]), html("dd", {}, column[1])))));
 }
 
-// A click on a jump turns the picture to it.
-function jumpsTable(cell, ms, drawn) {
-  const rows = cell.jumps.map((jump, index) => [
-    button(`${jump.number}, from ${jump.place}${JUMP_KINDS[jump.kind] ?? ""}`,
-      () => { drawn.showJump(index); highlight(); drawn.scrollIntoView({ block: "nearest" }); }, { class: "link" }),
-    windowOf(jump, cell.fps),
-    deathsOf(jump, ms) === null ? "–" : percent(deathsOf(jump, ms)),
-  ]);
-  const highlight = () => rows.forEach(([link], index) => link.setAttribute("aria-current", index === Number(drawn.dataset.jump)));
-  highlight();
-  const rate = rateAt(cell, ms), shares = cell.jumps.map((jump) => deathsOf(jump, ms));
-  const died = rate ? (rate.outcomes.fell + rate.outcomes.hazard) / rate.episodes : 0;
-  const elsewhere = shares.includes(null) ? 0 : shares.reduce((rest, share) => rest - share, died);
-  return table("", [
-    ["jump", "window in frames", `deaths at ${ms} ms`], ...rows,
-    ...(elsewhere > 1e-9 ? [["elsewhere", "", percent(elsewhere)]] : []),
-  ], { class: "jumps" });
-}
-
-function details(level, cell, ms, opening) {
-  const drawn = picture(level, cell, ms, opening), rate = rateAt(cell, ms);
-  const seeds = ms === data.headline && cell.seed_rates.map(percent).join(", ");
+// Each place has one row. `links` has a link to each.
+function placeTables({ cell, places, ms }, links) {
+  const name = (place) => links[places.indexOf(place)];
+  const frames = ({ jump }) => (jump ? windowOf(jump, cell.fps) : "");
+  const losses = places.filter(({ share }) => share).sort((a, b) => b.share - a.share)
+    .map((place) => [[name(place), html("small", {}, causesInWords(place.causes))], frames(place), percent(place.share)]);
+  const dangers = places.filter(({ kind }) => kind === "danger").map((place) => [name(place), percent(place.lives)]);
+  const others = places.filter(({ jump, share }) => jump && !share).map((place) => [name(place), frames(place)]);
+  const ifAny = (kind, head, rows) => rows.length > 0 && table("", [head, ...rows], { class: "places " + kind });
   return [
-    html("h2", { class: "selected" }, cell.label ? `${level.name}: ${cell.label}` : level.name),
-    drawn,
-    html("p", { class: "reason" }, cell.reason),
-    rate && figures(rate),
-    seeds && html("p", {}, `Each training seed: ${seeds}.`),
-    cell.jumps.length > 0 && jumpsTable(cell, ms, drawn),
+    ifAny("losses", [`where attempts end at ${ms} ms`, "window", "attempts"], losses),
+    ifAny("dangers", ["where a newcomer is likely to die", "first lives"], dangers),
+    ifAny("jumps", [rateAt(cell, ms) ? "jumps that end no attempt" : "jumps", "window"], others),
   ];
 }
+
+// `choice` is what leads to this cell in the address. Returns the elements, and `showChosen`, which
+// turns to the address's place. Without one that is `opening`, or else the worst.
+function details(level, cell, ms, choice, opening) {
+  const places = placesOf(cell, ms), rate = rateAt(cell, ms), linkTo = (place) => leadingTo({ ...choice, place });
+  const subject = { level, cell, ms, places, linkTo, attempts: attemptsAt(cell, ms) };
+  const drawn = picture(subject), links = places.map(({ name }, index) => html("a", linkTo(index), name));
+  const seeds = ms === data.headline && cell.seed_rates.map(percent).join(", ");
+  const reason = html("p", { class: "reason" }, linked(cell.reason, [{ places, choice }]));
+
+  function showChosen() {
+    const index = chosen("place", places.length, opening ?? worstPlace(places));
+    drawn.showPlace(index);
+    links.forEach((link, other) => link.setAttribute("aria-current", other === index));
+  }
+
+  const elements = [
+    !rate && reason, // it is the answer, so it comes first
+    drawn,
+    html("p", { class: "legend picture-key" }, cell.body && marksKey(subject), terrainKey(level)),
+    rate && [figures(cell, rate), reason],
+    seeds && html("p", {}, `Each training seed: ${seeds}.`),
+    placeTables(subject, links),
+  ];
+  return { elements, showChosen };
+}
+
+// A button for beside an answer, which leads to its notes.
+const notesButton = ({ length }) => length > 0 &&
+  button(length > 1 ? `${length} notes` : "1 note", () => reveal(document.querySelector(".notes")), { class: "caution" });
+const notesList = (notes) => html("div", { class: "notes" }, notes.map((note) => html("p", { class: "caution" }, note)));

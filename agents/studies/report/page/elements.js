@@ -43,6 +43,8 @@ function indexOfMost(items, score) {
   return scores.reduce((best, each, index) => (best < 0 || each > scores[best] ? index : best), -1);
 }
 
+const withInterval = ({ success_rate: rate, interval }) => `${percent(rate)} (${interval.map(percent).join(" to ")})`;
+
 // As the terminal rounds: halves go up, and nothing is rounded to all or nothing.
 function percent(rate) {
   const whole = Math.round(100 * rate + 1e-6);

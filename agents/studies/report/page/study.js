@@ -13,7 +13,7 @@ function chart(grid, featured, buttons, ms) {
   }
   const [{ key, labels, values }] = mapAxes, isRising = values?.every((value, index) => !(value < values[index - 1]));
   const ticks = labels.map((label, index) =>
-    ({ at: isRising ? values[index] : index, label, isBarred: grid[index].state === "impossible" }));
+    ({ at: isRising ? values[index] : index, label, isBarred: grid[index].verdict === "no_route" }));
   const series = data.errors.map((at) => ({ name: `at ${at} ms`, isFaint: at !== ms, rates: grid.map((cell) => rateAt(cell, at)) }));
   return [featuredStrip, curves(key, ticks, series, (index) => buttons[index].click()), strip(gridButtons)];
 }
@@ -24,32 +24,41 @@ function draw(choices) {
   const story = level.stories[choices.error][slice], size = level.grid.length / level.stories[choices.error].length;
   const grid = level.grid.slice(slice * size, (slice + 1) * size), cells = [...grid, ...level.featured];
 
+  const withLinks = (text, about) => linked(text, about.map((cell) => ownerOf(cells[cell], ms, { cell })));
+  const caption = (cell, index) => (index >= size ? cell.label : mapAxes.length === 1 && mapAxes[0].labels[index]);
+  const buttons = cells.map((cell, index) => cellButton(cell, ms, caption(cell, index), () => choose({ cell: index })));
+  const [answer, ...findings] = story.sentences.map((sentence) => withLinks(sentence, story.about));
+  show("answer", answer, notesButton(level.notes));
+  show("chart", chart(grid, level.featured, buttons, ms), chartKey(cells));
+  show("findings",
+    html("ul", {}, findings.map((sentence) => html("li", {}, sentence))), notesList(level.notes),
+    story.tables.map(([title, rows, about]) => table(title, rows.map((row) => row.map((text, column) => {
+      if (!(column in about)) return text;
+      const [name, figures] = text.split(/: (?=[^:]*$)/);
+      return [withLinks(name, [about[column]]), html("small", {}, figures)];
+    })), { class: about.length ? "pairs" : "" })));
+  let selected, shown;
+
   function select(index) {
+    const cell = cells[index];
     buttons.forEach((each, other) => withAttributes(each, {
       "aria-pressed": other === index,
       // Tab stops once in the map and once among the featured cells.
       tabindex: other === index || other === (index < size ? size : 0) ? 0 : -1,
     }));
-    show("details", details(level, cells[index], ms, story.jumps[index]));
+    [selected, shown] = [index, details(level, cell, ms, { cell: index }, story.jumps[index])];
+    show("details", html("h2", { class: "selected" }, `${level.name}: ${cell.label}`), shown.elements);
   }
 
-  const caption = (cell, index) => (index >= size ? cell.label : mapAxes.length === 1 && mapAxes[0].labels[index]);
-  const buttons = cells.map((cell, index) =>
-    cellButton(cell, ms, caption(cell, index), () => { choose("cell", index, false); select(index); }));
-  const [answer, ...findings] = story.sentences;
-  const toNotes = () => document.querySelector("#findings .caution").scrollIntoView({ block: "center" });
-  show("answer", answer, level.notes.length > 0 &&
-    button(level.notes.length > 1 ? `${level.notes.length} notes` : "1 note", toNotes, { class: "caution" }));
-  show("chart", chart(grid, level.featured, buttons, ms), chartKey(cells));
-  show("findings",
-    html("ul", {}, findings.map((sentence) => html("li", {}, sentence))),
-    level.notes.map((note) => html("p", { class: "caution" }, note)),
-    story.tables.map(([title, rows]) => table(title, rows)));
-  select(chosen("cell", cells.length, story.opening));
+  return () => {
+    const index = chosen("cell", cells.length, story.opening);
+    if (index !== selected) select(index);
+    shown.showChosen();
+  };
 }
 
-startMenus([
-  { name: "level", label: "Level", options: data.levels.map((level) => level.name), first: 0 },
+startPage([
+  { name: "level", label: "Level", options: data.levels.map((level) => level.name), first: data.opening },
   { name: "error", label: "Timing error", options: data.errors.map((ms) => `${ms} ms`), first: data.errors.indexOf(data.headline) },
   ...outerAxes.map((axis, number) => ({ name: "key" + number, label: axis.key, options: axis.labels, first: 0 })),
 ], draw);
