@@ -76,7 +76,8 @@ class Film:
     start: float  # s
     end: float
     feet: Annotated[list[Pixel], Field(min_length=1)]
-    gone: list[tuple[int, list[int]]]  # from which picture on, the boxes that are gone
+    toggles: list[tuple[int, int]]  # at which picture a box goes, or comes back, and its index
+    health: list[tuple[int, int]]  # from which picture on, the hit points; empty if a life has one
 
 
 @dataclass(frozen=True)

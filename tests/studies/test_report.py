@@ -250,6 +250,29 @@ def test_keys_and_doors_go_as_the_film_takes_them(browser):
             ] * 2
 
 
+def test_what_is_left_out_is_drawn_and_named_on_a_beatable_level_too(browser):
+    coins = [{"what": NAME, "rect": [x, 0, 20, 20]} for x in (80, 120)]
+    result = sweep({"run_speed": [5]}, **QUICK | {"level": WALK | {"ignored": coins}})
+    assert result.cells[0].success_rate == 1
+    with opened(browser, result.report) as page:
+        assert page.locator(".view .ignored").evaluate_all(BOUNDS) == [[80, 0, 140, 20]]
+        assert page.locator(".ignored-names text").all_text_contents() == [NAME]
+
+
+def test_a_film_shows_a_trap_going_and_the_hit_point_that_it_took(browser):
+    trap = {"kind": "hazard", "rect": [45, 0, 80, 80], "period_seconds": 9, "active": [[0, 0.7]]}
+    level = {"map": "." * 12 + "\nS..........G\n" + "#" * 12, "boxes": [trap]}
+    tuning = {"base": "classic", "hit_points": 3, "invulnerable_frames": 60}
+    result = sweep({"run_speed": [5]}, **QUICK | {"level": level, "agent": "runner"}, tuning=tuning)
+    with opened(browser, result.report) as page:
+        for key, hearts, away in (("Home", "♥♥♥", 0), ("End", "♥♥♡", 1)):
+            page.locator("[type=range]").press(key)
+            assert page.text_content(".view .health") == hearts
+            assert page.locator(".view .away .hazard").count() == away
+        assert "comes and goes" in page.inner_text(".picture-key")
+        assert "path" not in page.inner_text(".picture-key")
+
+
 def test_a_third_key_has_a_menu_that_the_answer_follows(browser):
     vary = {"run_speed": [3, 5], "gravity": [0.5], "jump_speed": [12, 13]}
     with opened(browser, sweep(vary, **QUICK).report) as page:

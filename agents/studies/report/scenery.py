@@ -1,5 +1,6 @@
 """A level as the report draws it: all of it or a section, with its moving things."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from platform_env.agents.studies.measurement import Measurement
 from platform_env.levels import Level
-from platform_env.levels.model import Point, Rect
+from platform_env.levels.model import STEPPED_SLOPE, Point, Rect
 from platform_env.levels.ruler import Ruler
 from platform_env.sim.records import Edges
 from platform_env.sim.world.trajectories import Trajectory, flights, trajectory_of
@@ -29,7 +30,17 @@ def of_level(
         "bounds": bounds,
         "rulers": _rulers(level.ruler),
         "boxes": boxes,
+        "ignored": list(_ignored(level, bounds).items()),
     }
+
+
+def _ignored(level: Level, bounds: Edges) -> dict[str, list[Rect]]:
+    """What is left out of the simulation, kind by kind."""
+    rects = defaultdict(list)
+    for what, rect in level.ignored:
+        if what != STEPPED_SLOPE and _overlap(_edges(rect), bounds):  # that is drawn as its steps
+            rects[what].append(rect)
+    return rects
 
 
 def _rulers(ruler: Ruler) -> list[dict[str, float]]:
@@ -64,7 +75,7 @@ def _bounds(level: Level, places: list[Sequence[float]]) -> Edges:
     (left, top), (right, bottom) = low.tolist(), high.tolist()
     if level.section is None:
         left, right, bottom = 0, width, height
-        top = min([top, *(box.rect[1] for box in level.boxes)])
+        top = min([top, *(each.rect[1] for each in (*level.boxes, *level.ignored))])
     # A jump may go above the level, and a fall is drawn at its foot.
     return max(left, 0), top, min(right, width), min(bottom, height) + level.tile_size
 

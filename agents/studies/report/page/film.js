@@ -39,6 +39,13 @@ function cueOf(film, place, cell, tile) {
   return Math.max(pass - Math.round(LEAD_SECONDS[place.kind] * film.rate), 0);
 }
 
+// The indexes of the boxes that are gone in one of a film's pictures.
+function goneIn(film, picture) {
+  const gone = new Set();
+  for (const [from, box] of film.toggles) if (from <= picture && !gone.delete(box)) gone.add(box);
+  return gone;
+}
+
 // The controls for some films, each with its `cue`. `draw(film, at)` shows a moment, counted in
 // pictures, and `follow` is called when the reader, and not the page, has moved the time.
 function filmPlayer(films, draw, follow) {

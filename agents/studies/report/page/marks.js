@@ -1,7 +1,10 @@
 // What is drawn over a level. Marks keep their size on the page, so each zoom draws them again.
 const LABEL = { letter: 7, height: 15 }; // px of the page, about
+const MOST_HEARTS = 8; // more hit points are shown as a number
 
 const body = ([x, y], [width, height]) => svg("rect", { class: "player", x: x - width / 2, y: y - height, width, height });
+const hearts = ([x, y], [, height], left, all) => svg("text", { class: "health", x, y: y - height, dy: "-.4em" },
+  all > MOST_HEARTS ? `♥ ${left}` : "♥".repeat(left).padEnd(all, "♡"));
 const cross = ([x, y], arm) =>
   svg("path", { class: "cross", d: `M${x - arm},${y - arm}L${x + arm},${y + arm}M${x - arm},${y + arm}L${x + arm},${y - arm}` });
 const triangle = ([x, y], side) => svg("path", { class: "danger", d: `M${x},${y}l${-side / 2},${-side}h${side}z` });
@@ -37,25 +40,45 @@ function marks({ level, cell, attempts, places, linkTo }, shown, flight, px) {
   ];
 }
 
-// The places that are in view. Each that has room is named: the shown one first, then the deadliest.
-function placeMarks({ places, linkTo }, shown, [left, top, right, bottom], px) {
-  const rank = (index) => (index === shown ? 2 : places[index].share ?? -1), taken = [];
-  const isInView = (index) => {
-    const [x, y] = places[index].at;
-    return x >= left && x <= right && y >= top && (y <= bottom || index === shown); // a fall ends below
-  };
-  return [...places.keys()].filter(isInView).sort((a, b) => rank(b) - rank(a)).map((index) => {
-    const { kind, name, at, share } = places[index];
-    const words = name + (share ? `: ${percent(share)}` : ""), half = words.length * LABEL.letter * px / 2;
+// Returns `label(words, point)`, a text under that point and within the view. It is false if there
+// is no room, unless it `isNeeded`.
+function labeller([left, , right, bottom], px) {
+  const taken = [];
+  return (words, at, isNeeded = false) => {
+    const half = words.length * LABEL.letter * px / 2;
     const x = clamp(at[0], left + half + RULER.left * px, right - half), y = Math.min(at[1] + 18 * px, bottom - 4 * px);
     const hasRoom = !taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LABEL.height * px);
-    const isNamed = index === shown || (hasRoom && kind !== "danger" && Math.abs(x - at[0]) < half);
-    if (isNamed) taken.push({ x, y, half });
+    if (!isNeeded && !(hasRoom && Math.abs(x - at[0]) < half)) return false;
+    taken.push({ x, y, half });
+    return svg("text", { x, y }, words);
+  };
+}
+
+const footOf = ([x, y, width, height]) => [x + width / 2, y + height];
+const isWithin = ([left, top, right, bottom]) => ([x, y]) => x >= left && x <= right && y >= top && y <= bottom;
+
+// Each kind of thing that is left out is named at the first that is in view, if that has room.
+function ignoredNames({ level, cell }, inView, label) {
+  const isNamed = (what) => cell.left_out?.some((thing) => thing.what === what);
+  return svg("g", { class: "ignored-names" }, level.ignored.filter(([what]) => !isNamed(what)).map(([what, rects]) => {
+    const at = rects.map(footOf).find(isWithin(inView));
+    return at && label(what, at);
+  }));
+}
+
+// The places that are in view. Each that has room is named: the shown one first, then the deadliest.
+function placeMarks({ places, linkTo }, shown, [left, top, right, bottom], px, label) {
+  const rank = (index) => (index === shown ? 2 : places[index].share ?? -1);
+  // A fall ends below the view.
+  const isInView = (index) => isWithin([left, top, right, index === shown ? Infinity : bottom])(places[index].at);
+  return [...places.keys()].filter(isInView).sort((a, b) => rank(b) - rank(a)).map((index) => {
+    const { kind, name, at, share } = places[index];
+    const words = name + (share ? `: ${percent(share)}` : "");
     return svg("a", { ...linkTo(index), class: index === shown ? "place shown" : "place", tabindex: -1 },
       svg("title", {}, name),
       kind === "jump" && svg("circle", { class: "take-off", cx: at[0], cy: at[1], r: 5 * px }),
       kind === "danger" && triangle(at, 12 * px),
-      isNamed && svg("text", { x, y }, words));
+      (index === shown || kind !== "danger") && label(words, at, index === shown));
   }).reverse();
 }
 
@@ -69,9 +92,10 @@ function marksKey({ cell, attempts, ms }) {
     attempts.deaths.length > 0 && sample(svg("circle", { class: "death", cx: 13, cy: 7, r: 6 }), `deaths at ${ms} ms; larger is more`),
     attempts.stalls.length > 0 && sample(square("stall"), "timeouts"),
     attempts.films.length > 0 && sample(stroke("trail"), "the attempt shown"),
+    attempts.films[0]?.health.length > 0 && sample(svg("text", { class: "health", x: 7, y: 12 }, "♥"), "hit points"),
     cell.first_try_places.length > 0 && sample(triangle([13, 13], 12), "a danger to a newcomer"),
     cell.miss && sample(cross([13, 7], 5), "where the player had to get"),
-    cell.left_out.length > 0 && sample(square("left-out"), "not simulated"),
+    cell.left_out.length > 0 && sample(square("left-out"), "not simulated, and may lead on"),
     cell.ledges.length > 0 && sample(stroke("ledge"), "only this tuning gets here"),
   ];
 }

@@ -24,7 +24,8 @@ function picture(subject) {
   const mark = () => fill(marked, cell.body && marks(subject, shown, flight(), px));
   const lens = camera(view, level.bounds, level.tile, (inView, newPx) => {
     fill(edges, rulers(level.rulers, inView, newPx));
-    fill(named, placeMarks(subject, shown, inView, newPx));
+    const label = labeller(inView, newPx);
+    fill(named, placeMarks(subject, shown, inView, newPx, label), ignoredNames(subject, inView, label));
     if (newPx === px) return;
     px = newPx;
     view.setAttribute("font-size", 12 * px);
@@ -39,8 +40,9 @@ function picture(subject) {
       filmShown = film;
       trail.setAttribute("d", film.feet.map((point, number, all) => (number && !isRespawn(all[number - 1], point) ? "L" : "M") + point).join(""));
     }
-    ground.setTime(Math.min(film.start + at / film.rate, film.end), film.gone.findLast(([from]) => from <= index)?.[1]);
-    fill(actor, body(feet, cell.body));
+    ground.setTime(Math.min(film.start + at / film.rate, film.end), goneIn(film, index));
+    const health = film.health.findLast(([from]) => from <= index);
+    fill(actor, body(feet, cell.body), health && hearts(feet, cell.body, health[1], cell.tuning.hit_points));
     return feet;
   }
 

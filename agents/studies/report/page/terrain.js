@@ -64,6 +64,8 @@ function alongArc([start, x, y, vx, vy, gravity], time) {
   return [x + vx * seconds, y + (vy + gravity * seconds / 2) * seconds];
 }
 
+const travels = ({ rect: [x, y], motion }) => motion?.arcs.some((arc) => arc[1] !== x || arc[2] !== y || arc.slice(3).some(Boolean));
+
 function pathOf({ rect: [, , width, height], motion: { arcs, lasts } }) {
   const points = arcs.flatMap((arc, index) => {
     const steps = arc[5] ? POINTS_PER_FLIGHT : 1, seconds = (arcs[index + 1]?.[0] ?? lasts) - arc[0];
@@ -72,7 +74,7 @@ function pathOf({ rect: [, , width, height], motion: { arcs, lasts } }) {
   return line(points.map(([x, y]) => [x + width / 2, y + height / 2]), { class: "path" });
 }
 
-// Returns the elements, and `setTime(seconds, indexes of the boxes that are gone)`.
+// Returns the elements, and `setTime(seconds, the set of indexes of the boxes that are gone)`.
 function terrain(level) {
   const thinnest = THINNEST_TILES * level.tile, isFixed = (box) => !box.motion && !("index" in box);
   // One element for each kind, as a level may have half a million boxes.
@@ -85,11 +87,11 @@ function terrain(level) {
     return { box, delay, element: svg("g", {}, svg("path", { class: box.kind, d: outline(box, thinnest) }), name) };
   }));
 
-  function setTime(seconds, gone = []) {
+  function setTime(seconds, gone = new Set()) {
     for (const { box, delay, element } of copies) {
       const place = box.motion ? placeAt(box.motion, seconds - delay) : box.rect;
       const isAway = box.motion && !isThere(box.motion, seconds);
-      element.setAttribute("class", !place ? "absent" : isAway || gone.includes(box.index) ? "gone" : "thing");
+      element.setAttribute("class", !place ? "absent" : gone.has(box.index) ? "gone" : isAway ? "away" : "thing");
       if (place) element.setAttribute("transform", `translate(${place[0] - box.rect[0]} ${place[1] - box.rect[1]})`);
     }
   }
@@ -97,19 +99,24 @@ function terrain(level) {
   setTime(0);
   const elements = [
     Object.entries(fixed).map(([kind, d]) => svg("path", { class: kind, d })),
-    changing.filter((box) => box.motion).map(pathOf),
+    level.ignored.map(([what, rects]) =>
+      svg("path", { class: "ignored", d: rects.map((rect) => outline({ rect }, thinnest)).join("") }, svg("title", {}, what))),
+    changing.filter(travels).map(pathOf),
     copies.map((copy) => copy.element),
   ];
   return { elements, setTime };
 }
 
 function terrainKey(level) {
-  const kinds = new Set(level.boxes.map((box) => box.kind));
+  const kinds = new Set(level.boxes.map((box) => box.kind)), timed = level.boxes.find((box) => box.motion?.period);
   const icon = (kind) => svg("path", {
     class: kind, d: outline({ kind, rect: kind === "spring" ? [7, 9, 12, 4] : [7, 1, 12, 12], launch: [0, -1] }),
   });
   return [
     Object.entries(KIND_NAMES).map(([kind, name]) => kinds.has(kind) && sample(icon(kind), name)),
-    level.boxes.some((box) => box.motion) && sample(line([[0, 7], [26, 7]], { class: "path" }), "a moving thing's path"),
+    level.boxes.some(travels) && sample(line([[0, 7], [26, 7]], { class: "path" }), "a moving thing's path"),
+    timed && sample(svg("g", { class: "away" }, icon(timed.kind)), "away now: it comes and goes"),
+    level.boxes.some((box) => box.belt) && sample(svg("path", { class: "solid", d: arrowsOver([0, 17, 26], 4) }), "a conveyor's way"),
+    level.ignored.length > 0 && sample(icon("ignored"), "not simulated"),
   ];
 }
