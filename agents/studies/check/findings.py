@@ -139,7 +139,8 @@ def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     rated = [level for level in beatable if level.success_rate is not None]
     hardest = min(rated, key=lambda level: level.success_rate or 0, default=None)
     if hardest and hardest.success_rate == 1:
-        yield f"{answer} Every attempt at those wins at {error_ms:g} ms of timing error."
+        those = "those" + " with a rate" * (len(rated) < len(beatable))
+        yield f"{answer} Every attempt at {those} wins at {error_ms:g} ms of timing error."
     elif hardest:
         which = "of those " * (len(beatable) < len(levels))
         yield f"{answer} The hardest {which}is {hardest.name}, where {_wins(hardest, error_ms)}."
@@ -153,6 +154,8 @@ def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     ):
         if names := [level.name for level in levels if level.verdict == verdict]:
             yield words.format(_names(names))
+    if names := [level.name for level in beatable if level.success_rate is None]:
+        yield f"The expert found no plan for {_names(names)}, so there is no rate."
     drops = [((a.success_rate or 0) - (b.success_rate or 0), a, b) for a, b in pairwise(rated)]
     if len(drops) > 1 and (steepest := max(drops, key=lambda each: each[0]))[0] >= STEEP_DROP:
         ends = (f"{level.name} ({percent(level.success_rate or 0)})" for level in steepest[1:])

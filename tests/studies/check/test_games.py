@@ -15,6 +15,8 @@ from support.checking import EASY, FLAGS, HARSH, QUICK, TOO_WIDE, drawn, pits, w
 from platform_env import InputError, load_level
 from platform_env.agents import check
 from platform_env.agents.studies.check import checking, inputs, jobs
+from platform_env.agents.studies.check.findings import summary
+from platform_env.agents.studies.check.results import CheckedLevel
 
 GAME = {"1.txt": pits(EASY), "2.txt": pits(EASY, HARSH), "10.txt": pits(TOO_WIDE)}
 
@@ -361,3 +363,14 @@ def test_a_larger_budget_rates_a_level_that_ran_out(cli):
     short = cli("check", "a.txt", *FLAGS, "--budget=0.0025", "--fail-under=0")
     assert short.status == 1 and "A larger --budget allows more." in short.out
     assert cli("check", "a.txt", *FLAGS, "--fail-under=0.9").status == 0
+
+
+def test_the_summary_claims_no_wins_for_a_level_without_a_plan():
+    beatable = {"file": None, "verdict": "beatable", "reason": ""}
+    levels = [
+        CheckedLevel(name="easy", success_rate=1, **beatable),
+        CheckedLevel(name="tight", mark="no_plan", **beatable),
+    ]
+    answer, unrated = summary(levels, {"timing_error_ms": 36, "target": None}, None)
+    assert "Every attempt at those with a rate wins" in answer
+    assert "no plan for tight" in unrated
