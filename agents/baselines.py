@@ -50,13 +50,14 @@ class SolverAgent(Agent):
         return [note] if self._has_stood_still else []
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        from platform_env.expert import solve
+        from platform_env.expert import Analysis
 
         games = [(batch.level(env), batch.tuning(env)) for env in range(batch.size)]
         skip = batch.settings.frame_skip
-        solved = {
-            game: solve(*game, frame_skip=skip, windows=self._safest).actions for game in set(games)
-        }
+        solved = {}
+        for game in set(games):
+            analysis = Analysis(*game, frame_skip=skip)
+            solved[game] = (analysis.solution if self._safest else analysis.found).actions
         self._has_stood_still |= not all(solved.values())
         routes = np.full((batch.size, max(map(len, solved.values())) + 1), NOTHING)
         for route, game in zip(routes, games, strict=True):

@@ -17,6 +17,7 @@ from platform_env.render.outputs import playback, window
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+GAME = 'source = "levels/*.tmx"\ntuning = "classic"'
 NAMED_FILE = re.compile(r"# (\S+\.toml)\n")  # a block that begins so is added to that file
 COMMANDS = typer.main.get_command(make_app()).commands
 TRAINING = ("train", "score", "demo")  # a block with one of these is only parsed
@@ -52,7 +53,7 @@ def game(cli):
     cave = editors.tiled_map(ground, editors.object_layer("Things", spawn, goal), **size)
     for name in ("world.tmx", "levels/cave.tmx", "levels/mine.tmx", "old/levels/cave.tmx"):
         editors.save(Path(name), cave)
-    Path("old/game.toml").write_text('source = "levels/*.tmx"')
+    Path("old/game.toml").write_text(GAME)
     Path("gap.txt").write_text("......\n" * 4 + "S....G\n##..##\n")
     Path("lvl-1.txt").write_text("------------\n" * 5 + "--------E---\nXXXX--XXXXXX\n")
     Path("recording.csv").write_text(controllers.table())
@@ -84,7 +85,7 @@ def screen(monkeypatch):
 def test_the_commands_of_a_page_run_in_turn(page, cli):
     blocks = blocks_of(page)
     if not any(map(NAMED_FILE.match, blocks)):
-        Path("game.toml").write_text('source = "levels/*.tmx"')
+        Path("game.toml").write_text(GAME)
     if "--write-recipe world.toml" not in "".join(blocks):
         Path("world.toml").write_text('source = "world.tmx"')
     for block in blocks:

@@ -6,7 +6,7 @@ from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.measurement import CellSpec, Jump, Measurement, Plans
 from platform_env.agents.studies.measuring.plans import restored
 from platform_env.errors import InputError
-from platform_env.expert import Analysis, solve
+from platform_env.expert import Analysis
 from platform_env.expert.analysis import DEFAULT_SECONDS
 from platform_env.expert.windows import LONGEST_SECONDS
 from platform_env.levels import Level
@@ -63,7 +63,7 @@ def solve_spec(
 
 
 def is_plainly_beatable(level: Level, tuning: Tuning, frame_skip: int) -> bool:
-    solution = solve(level, tuning, frame_skip=frame_skip, windows=False, memory_mb=GLANCE_MB)
+    solution = Analysis(level, tuning, frame_skip=frame_skip, memory_mb=GLANCE_MB).found
     return solution.verdict == "beatable"
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError
-from platform_env.expert import solve
+from platform_env.expert import Analysis
 from platform_env.expert.analysis import DEFAULT_SECONDS
 from platform_env.levels import Level
 from platform_env.notes import report_notes
@@ -132,7 +132,8 @@ def _solve_within_ranges(
         trial = Tuning(tuning, **values)
         seconds = min(max(deadline - time.monotonic(), LEAST_SECONDS), DEFAULT_SECONDS)
         is_gentle = len(settings.tunings) <= MAX_GENTLE_ROUTES
-        solution = solve(level, trial, frame_skip=skip, seconds=seconds, windows=is_gentle)
+        analysis = Analysis(level, trial, frame_skip=skip, seconds=seconds)
+        solution = analysis.solution if is_gentle else analysis.found
         if solution.verdict == "beatable":
             break
     return trial, solution

@@ -10,14 +10,21 @@ from platform_env.envs.config import DEFAULT_LEVEL, EnvConfig, is_procedural, ov
 from platform_env.errors import InputError
 from platform_env.generator.settings import PROCEDURAL_KEYS
 from platform_env.levels import Level, load_level
+from platform_env.levels.assumptions import settled
 from platform_env.notes import report_notes
 from platform_env.sim.settings import one_or_more
 from platform_env.sim.world.level_sets import DEFAULT_TUNING
 from platform_env.tuning import Tuning
 
+FOLDED = "show lists the guesses made in reading it. Those that change the verdict are doubts."
+
 
 def environment_arguments(
-    game: GameFlags, play: PlayFlags | None = None, defaults: Mapping[str, Any] | None = None
+    game: GameFlags,
+    play: PlayFlags | None = None,
+    defaults: Mapping[str, Any] | None = None,
+    *,
+    folds_guesses: bool = False,
 ) -> dict[str, Any]:
     """The flags laid over `defaults`. Prints how foreign levels were read."""
     given = {key: getattr(game, key) for key in ("env", "level", "tuning", *PROCEDURAL_KEYS)}
@@ -29,26 +36,30 @@ def environment_arguments(
         given["level"] = list(map(int, given["level"]))
     arguments = overridden(defaults or {}, given)
     level_keys = level_overrides(game)
+    changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
     if not is_procedural(arguments):
         levels = one_or_more("level", arguments.get("level", DEFAULT_LEVEL))
-        arguments["level"] = [load_level(level, **level_keys) for level in levels]
+        arguments["level"] = [
+            settled(load_level(level, **level_keys), has_tuning="tuning" in arguments, keys=changes)
+            for level in levels
+        ]
         for level in arguments["level"]:
-            for guess in level.guesses:
+            is_folded = folds_guesses and len(level.guesses) > 1
+            for guess in [FOLDED] if is_folded else level.guesses:
                 tell(f"{level.name}: {guess}")
             inherited = arguments.get("tuning") if game.level and not game.tuning else None
             if inherited and level.tuning and level.tuning not in inherited:
                 tell(f"{level.name}: the run's tuning is used, not the level's. See --tuning.")
     elif level_keys:
         raise InputError("--spawn, --goal and --level-set don't apply to procedural levels.")
-    changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
     return _with_tuning_changes(arguments, changes) if changes else arguments
 
 
-def one_game(game: GameFlags) -> tuple[Level, Tuning]:
+def one_game(game: GameFlags, *, folds_guesses: bool = False) -> tuple[Level, Tuning]:
     """For commands that work on one level."""
     if len(game.level or ()) > 1:
         raise InputError("this command takes one --level.")
-    return EnvConfig.parse(environment_arguments(game)).games()[0]
+    return EnvConfig.parse(environment_arguments(game, folds_guesses=folds_guesses)).games()[0]
 
 
 def report_game_notes(level: Level, tuning: Tuning) -> list[str]:

@@ -49,9 +49,11 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
         raise
 
 
-def report_study(result: Any, as_json: bool, printed: str = "") -> None:
+def report_study(
+    result: Any, as_json: bool, printed: str = "", notes: list[str] | None = None
+) -> None:
     """`printed` is the start of its text, if that has been shown with its notes."""
-    report_notes([] if printed else shortened(result.notes))
+    report_notes([] if printed else shortened(result.notes if notes is None else notes))
     report(result.to_dict(), str(result).removeprefix(printed), as_json)
     tell(f"The report is {result.report}.")
 

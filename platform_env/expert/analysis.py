@@ -15,10 +15,12 @@ from platform_env.expert.stored import StoredPlan
 from platform_env.expert.strategy import Strategy
 from platform_env.expert.windows import windows_of
 from platform_env.levels import Level, LevelLike, load_level, notes
+from platform_env.levels.assumptions import settled
 from platform_env.levels.model import Ignored
 from platform_env.sim import needed_kernels
 from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.kernels import step_range
+from platform_env.solver import doubts
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.enemies import doubting_enemies
 from platform_env.solver.finding import find_route
@@ -84,9 +86,7 @@ class Analysis:
     @cached_property
     def found(self) -> Solution:
         """The solver's verdict, with the first route that it found."""
-        found = doubting_enemies(
-            self.game, lambda game: find_route(game, self.frame_skip, self._budget())
-        )
+        found = doubting_enemies(self.game, self._search)
         return replace(found, reason=found.reason + _advice(self.game.level, found))
 
     @cached_property
@@ -102,6 +102,10 @@ class Analysis:
             cut_short = " The budget ended before the timing windows were counted."
             return replace(solution, reason=solution.reason + cut_short)
         return route.solution(self.frame_skip, self.found.states, windows)
+
+    def weighed(self, solution: Solution) -> Solution:
+        """`found` or `solution`, with the doubts on which its verdict rests."""
+        return doubts.weighed(self.game, solution, self._search)
 
     def strategy(
         self, timing_error_ms: float, effort: float = 1.0, *, aligned: bool = False
@@ -155,6 +159,9 @@ class Analysis:
             )
         return Strategy(self.game, timing, *planned)
 
+    def _search(self, game: Game) -> Solution:
+        return find_route(game, self.frame_skip, self._budget())
+
     def _played_route(self) -> Route:
         try:
             return self.strategy(self._route_error_ms, aligned=True).route()
@@ -187,11 +194,14 @@ def solve(
 
     `tuning` defaults to the level's own. With `frame_skip`, actions change only on its multiples.
     The verdict is "unknown" if `seconds` of counted work or `memory_mb` runs out first, or if
-    there is no route but the player can get to something that was left out of the level.
+    it rests on something guessed or left out in reading the level. `doubts` lists those.
     `windows=False` returns the first route found, and not the safest, and counts no window.
     """
+    level = settled(load_level(level), has_tuning=tuning is not None)
+    if unknown := doubts.without_answer(level):
+        return unknown
     analysis = Analysis(level, tuning, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb)
-    return analysis.solution if windows else analysis.found
+    return analysis.weighed(analysis.solution if windows else analysis.found)
 
 
 def _advice(level: Level, found: Solution) -> str:

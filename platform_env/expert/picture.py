@@ -21,11 +21,11 @@ def picture_of(solution: Solution, level: Level, tuning: Tuning | None = None) -
         _draw_reach(overview, solution.reach)
     if solution.nearest_miss:
         _draw_miss(overview, solution.nearest_miss)
-    for thing in solution.left_out:
-        overview.add_area([thing.rect], colours.RED, 0.5)
-        overview.add_label((thing.x + thing.rect[2] / 2, thing.y), "might lead on", colours.RED)
-    if solution.left_out:
-        overview.add_note("not simulated, and within reach", colours.RED)
+    for number, doubt in enumerate(solution.doubts, start=1):
+        overview.add_area(doubt.rects, colours.RED, 0.5)
+        for x, y, width, _ in doubt.rects[:1]:
+            overview.add_label((x + width / 2, y), f"doubt {number}", colours.RED)
+        overview.add_note(f"doubt {number}: {doubt.what} {doubt.effect}", colours.RED)
     overview.add_note(solution.reason)
     return overview
 

@@ -11,7 +11,9 @@ from typing import Any, TypeAlias
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import limits, notes, sources
+from platform_env.levels.assumptions import unaccepted
 from platform_env.levels.interpret import places
+from platform_env.levels.interpret.assuming import assumptions_of
 from platform_env.levels.interpret.motion import PATH_TILES_PER_SECOND
 from platform_env.levels.model import FORMAT, Box, Ignored, Launcher, Level, check_size
 from platform_env.levels.schema import BoxKeys, LauncherKeys, LevelKeys
@@ -21,7 +23,7 @@ from platform_env.tuning import load_tuning
 PROJECTILE_SIDE_TILES = 0.5
 LARGE_TOML = 500_000  # characters
 NO_FILE = Path("level.toml")  # a dict is read as if it were this file
-FROM_THE_SOURCE = ("hints", "fallbacks", "assumed_enemies", "ruler")  # and not in `to_dict`
+FROM_THE_SOURCE = ("hints", "assumed_enemies", "ruler")  # and not in `to_dict`
 
 LevelLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Level
 
@@ -35,7 +37,10 @@ def load_level(level: LevelLike, /, **keys: Any) -> Level:
         if not keys:
             return level
         changed = load_level(level.to_dict(), **keys)
-        return replace(changed, **{name: getattr(level, name) for name in FROM_THE_SOURCE})
+        given = {*keys, *(["moves"] if "tuning" in keys else [])}
+        kept = tuple(each for each in level.assumptions if each.topic not in given)
+        carried = {name: getattr(level, name) for name in FROM_THE_SOURCE}
+        return replace(changed, assumptions=kept, **carried)
     with opened(level, keys) as (document, path):
         built = _build(document, path)
     is_section = keys.keys() & {"spawn", "goal"}
@@ -127,7 +132,7 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
         name=one_line(keys.name or path.stem) or "level",
         theme=keys.theme,
         hints=terrain.hints,
-        fallbacks=terrain.fallbacks,
+        assumptions=unaccepted(assumptions_of(terrain, keys, boxes, spawn), keys.accept),
         guesses=notes.guesses(terrain),
         assumed_enemies=frozenset(terrain.enemies if "enemies" in terrain.guessed else ()),
         ruler=terrain.ruler,

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
 from platform_env.levels.ruler import Ruler
 from platform_env.tuning import Tuning
+
+if TYPE_CHECKING:
+    from platform_env.levels.assumptions import Assumption
 
 FORMAT = 3  # the latest. Earlier ones have fewer kinds and keys, and read as they are
 KEYS_SINCE_FORMAT_3 = ("track", "period_seconds", "active", "surface_speed")  # of a box
@@ -192,8 +195,7 @@ class Level:
     hints: Mapping[str, Hint] = field(default_factory=dict, compare=False)
     # The stretch between a spawn and a goal that replace the level's own. Notes keep to it.
     section: Rect | None = field(default=None, compare=False)
-    # The tuning's values that stand in for numbers that the game's files didn't give.
-    fallbacks: Mapping[str, float] = field(default_factory=dict, compare=False)
+    assumptions: tuple["Assumption", ...] = field(default=(), compare=False)  # of its reader
     # The boxes of an imported level's enemies, unless its keys say that those are right.
     assumed_enemies: frozenset[Box] = field(default=frozenset(), compare=False)
     ruler: Ruler = field(default=Ruler(), compare=False)  # a stored level counts its own pixels

@@ -58,21 +58,23 @@ def game_notes(level: Level, tuning: Tuning) -> list[str]:
         sentences.append(f"Not simulated: {what} {_where(level, places[what])}.")
     if rest := kinds[KINDS_SHOWN:]:
         sentences.append(f"Not simulated either: {_short(rest)}. show lists their places.")
-    sentences += _spawn_note(level, tuning) + _stomp_note(level, tuning)
-    fallback = fallback_warning(level, tuning)  # which is also why it may be out of scale
-    return fallback + sentences if fallback else sentences + _scale_warning(level, tuning)
+    return fallback_warning(level, tuning) + sentences + tuning_warnings(level, tuning)
+
+
+def tuning_warnings(level: Level, tuning: Tuning) -> list[str]:
+    """The ways in which the tuning doesn't suit the level. A fallback may well be out of scale."""
+    scale = [] if fallback_warning(level, tuning) else _scale_warning(level, tuning)
+    return _spawn_note(level, tuning) + _stomp_note(level, tuning) + scale
 
 
 def fallback_warning(level: Level, tuning: Tuning) -> list[str]:
     """A sentence if the tuning holds stand-ins for numbers that the game's files didn't give."""
-    keys = [key for key, value in level.fallbacks.items() if tuning.get(key) == value]
-    if not keys:
-        return []
-    what = "jump" if "jump_speed" in keys else "tuning"
-    values = ", ".join(f"{key} = {level.fallbacks[key]:g}" for key in keys)
+    own = level.tuning
     return [
-        f"The {what} is only a fallback ({values}), since the game's files don't give "
-        f"{'these' if keys[1:] else 'that'}. Give your game's with --set {keys[0]}=NUMBER."
+        f"{each.what} To settle it: {each.fix}"
+        for each in level.assumptions
+        if own and each.topic == "tuning"
+        if all(tuning.get(key) == own.get(key) for key in each.keys)
     ]
 
 

@@ -17,6 +17,7 @@ from pydantic import (
 
 from platform_env.errors import InputError, located, unknown
 from platform_env.levels import limits
+from platform_env.levels.assumptions import Acceptable
 from platform_env.levels.model import (
     DEFAULT_THEME,
     KINDS,
@@ -226,6 +227,7 @@ class LevelKeys(Keys):
     time_limit_seconds: Annotated[float, Field(gt=0, le=86_400)] | None = None
     tuning: Any = None
     ignored: list[IgnoredKeys] = []
+    accept: Annotated[list[Acceptable], BeforeValidator(_listed)] = []  # assumptions, as right
 
     # What the marks in a map or a source mean.
     level: str | StrictInt | None = None

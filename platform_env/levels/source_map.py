@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from platform_env.levels import limits
-from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape
+from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape, bounds
 from platform_env.levels.model import Point, Rect, Track
 
 BLOCK_CELLS = 2**17
@@ -50,6 +50,7 @@ class Marks(NamedTuple):
     value: str = ""  # the tile's number or character
     image: str = ""  # the name of the tile's image, without folder or extension
     is_part: bool = False  # one of a tile's collision shapes, which is marked apart from the rest
+    is_remark: bool = False  # no thing of its own: what a thing may do that we don't simulate
 
 
 class Element(NamedTuple):
@@ -66,6 +67,9 @@ class Element(NamedTuple):
     period_seconds: float = 0.0
     active: tuple[Point, ...] = ()
     surface_speed: float = 0.0
+
+    def bounds(self, tile_size: float) -> Rect:
+        return bounds(self.shapes, tile_size)
 
     def moved(self, dx: float, dy: float, scale: float) -> "Element":
         return self._replace(

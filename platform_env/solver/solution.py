@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 from platform_env.levels.model import Point, Rect
 
 Verdict: TypeAlias = Literal["beatable", "no_route", "unknown"]
-Cause: TypeAlias = Literal["budget", "left_out"]  # of the verdict "unknown"
+Cause: TypeAlias = Literal["budget", "left_out", "tuning", "goal", "doubt"]  # of "unknown"
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,25 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """Something guessed or left out that changes the level's answer."""
+
+    what: str  # a sentence
+    effect: str  # a sentence on what it changes
+    fix: str  # the recipe line that settles it, or accepts it
+    x: float | None = None  # its top-left corner, if it has a place
+    y: float | None = None
+    place: str | None = None  # the same, as the level's editor counts
+    rects: tuple[Rect, ...] = ()
+    success_rate: float | None = None  # if it is taken the other way, and only the rate changes
+
+    def __str__(self) -> str:
+        place = f" at {self.place}" if self.place else ""
+        fix = self.fix.replace("\n", "\n       ")
+        return f"doubt{place}: {self.what} {self.effect}\n  fix: {fix}"
+
+
+@dataclass(frozen=True)
 class Solution:
     verdict: Verdict
     exact: bool  # the verdict is proved: by a replayed route, a bound or a full search
@@ -87,6 +106,7 @@ class Solution:
     states: int = 0  # how many were searched
     cause: Cause | None = None
     left_out: tuple[LeftOut, ...] = ()  # one of each kind, the nearest to the miss first
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def step_actions(self) -> tuple[int, ...]:
@@ -114,4 +134,5 @@ class Solution:
             "barrier": self.barrier and asdict(self.barrier),
             "reach": reach,
             "left_out": [asdict(thing) for thing in self.left_out],
+            "doubts": [asdict(doubt) for doubt in self.doubts],
         }

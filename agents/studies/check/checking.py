@@ -26,7 +26,7 @@ from platform_env.agents.studies.records import plain
 from platform_env.agents.studies.store import content_of, digest
 from platform_env.agents.studies.workers.surviving import Crash
 from platform_env.errors import InputError
-from platform_env.levels.notes import game_notes
+from platform_env.levels.notes import game_notes, tuning_warnings
 from platform_env.text import printable
 
 OnLevel: TypeAlias = Callable[[CheckedLevel], None]
@@ -75,7 +75,8 @@ class Checking:
                     finish(index, _unchecked(source, _unused(names, source.name), fault))
                     continue
                 loaded.rename(_unused(names, loaded.level.name, source.name))
-                job = partial(examine, loaded.level, loaded.tuning, self._engine.conditions)
+                conditions = self._engine.conditions
+                job = partial(examine, loaded.level, loaded.tuning, conditions, loaded.origin)
                 yield job, partial(take, index, loaded)
 
         self._engine.progress(stage, 0, len(sources))
@@ -161,7 +162,9 @@ def _checked(loaded: Loaded, examined: Examined) -> CheckedLevel:
         file=loaded.source.file,
         tile_size=level.tile_size,
         sections=examined.sections,
+        doubts=examined.doubts,
         notes=[*level.guesses, *game_notes(level, loaded.tuning)],
+        warnings=tuning_warnings(level, loaded.tuning),
         content=plain(content_of(level)) if examined.whole.plans else None,
     )
 

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, zip_longest
+from textwrap import indent
 from typing import Any
 
 from platform_env.agents.studies.check.results import NOTABLE_DEATHS, CheckedLevel, Section
@@ -28,6 +30,14 @@ def summary(
     if gone is not None:
         sentences += differences(levels, gone)
     return sentences if target is None else [*sentences, *_of_advice(levels, target)]
+
+
+def folded_notes(levels: Sequence[CheckedLevel]) -> list[str]:
+    """For the terminal. The guesses that change an answer are beside it, as doubts."""
+    warned = grouped_notes([replace(level, notes=level.warnings) for level in levels])
+    count = len({note for level in levels for note in level.notes if note not in level.warnings})
+    folded = f"The report has {counted(count, 'note')} on how the levels were read, as show has."
+    return warned + [folded] * bool(count)
 
 
 def grouped_notes(levels: Sequence[CheckedLevel]) -> list[str]:
@@ -69,10 +79,12 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
             (level.name, level.verdict, level),
             *((f"  {s.name}", s.verdict, s) for s in level.sections),
         ]
+        has_doubt = level.verdict == "beatable" and bool(level.doubts)
         for part, jump in zip_longest(own, level.hardest_jumps):
             name, verdict, rated = part or ("", "", None)
             rate = result(rated) if rated and verdict == "beatable" else ""
             changed = [change(level) if rated is level else ""] * is_against
+            verdict += ", in doubt" * (rated is level and has_doubt)
             first_try = level.first_try_rate if rate and rated is level else None
             shown = "" if first_try is None else percent(first_try)
             rows.append([name, verdict, rate, *changed, shown, *_jump_columns(jump)])
@@ -81,7 +93,8 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
 
 
 def as_line(level: CheckedLevel) -> str:
-    return f"{level.name}: {'crash' if level.mark == 'crash' else result(level)}"
+    outcome = "crash" if level.mark == "crash" else result(level)
+    return f"{level.name}: {outcome}" + ", in doubt" * bool(level.doubts)
 
 
 def advice(levels: Sequence[CheckedLevel]) -> Iterator[str]:
@@ -108,14 +121,19 @@ def _jump_columns(jump: Jump | None) -> list[str]:
 
 
 def _details(level: CheckedLevel) -> str:
+    return "\n".join([*_remarks(level), *(indent(str(doubt), "  ") for doubt in level.doubts)])
+
+
+def _remarks(level: CheckedLevel) -> Iterator[str]:
     if level.verdict != "beatable" or level.success_rate is None:
         is_cut_short = level.cause == "budget" or level.mark == "no_plan"
-        return f"{level.name}: {level.reason}" + f" {MORE_BUDGET}" * is_cut_short
-    return "\n".join(
-        f"{level.name}: in {percent(share)} of attempts the expert {IN_WORDS[cause]}."
-        for cause, share in level.causes.items()
-        if cause in ("trapped", "out_of_time") and share >= NOTABLE_DEATHS
-    )
+        yield f"{level.name}: {level.reason}" + f" {MORE_BUDGET}" * is_cut_short
+        return
+    for cause, share in level.causes.items():
+        if cause in ("trapped", "out_of_time") and share >= NOTABLE_DEATHS:
+            yield f"{level.name}: in {percent(share)} of attempts the expert {IN_WORDS[cause]}."
+    if level.doubts:
+        yield f"{level.name}: Its rate rests on something that was guessed or left out."
 
 
 def _of_one(level: CheckedLevel, error_ms: float) -> Iterator[str]:

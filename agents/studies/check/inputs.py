@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from platform_env import files
-from platform_env.agents.studies.store import SETTINGS
+from platform_env.agents.studies.store import SETTINGS, digest
 from platform_env.errors import InputError
 from platform_env.levels import Level, LevelLike, load_level
+from platform_env.levels.assumptions import settled
 from platform_env.levels.listing import find_levels
 from platform_env.levels.locating import editor_map
 from platform_env.sim.world.level_sets import DEFAULT_TUNING
@@ -52,7 +53,8 @@ class Loaded:
         self.source, keys = source, {**source.keys, **overrides.level_keys}
         if "source" in source.keys:  # one of the files that fit a pattern
             keys["source"] = source.keys["source"]
-        self.level = load_level(source.level, **keys)
+        level, has_tuning = load_level(source.level, **keys), overrides.tuning is not None
+        self.level = settled(level, has_tuning=has_tuning, keys=overrides.tuning_keys)
         base = overrides.tuning or self.level.tuning or DEFAULT_TUNING
         self.tuning = Tuning(base, **overrides.tuning_keys)
         self.editor = editor_map(source.level, **keys)
@@ -60,6 +62,11 @@ class Loaded:
         ground = (b for b in self.level.boxes if b.kind in ("solid", "one_way") and not b.moves)
         is_on_grid = not any(side % self.level.tile_size for box in ground for side in box.rect)
         self.has_tiles = self.editor.has_tiles or is_on_grid
+
+    @property
+    def origin(self) -> str:
+        level = self.level
+        return digest([level.assumptions, level.hints, level.ruler, bool(level.assumed_enemies)])
 
     def rename(self, name: str) -> None:
         self.level = replace(self.level, name=name)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from platform_env.agents.evaluation import Evaluation
 from platform_env.agents.expert import play_strategy
 from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.agents.studies.check import doubts
 from platform_env.agents.studies.check.results import Section
 from platform_env.agents.studies.check.stretches import Course
 from platform_env.agents.studies.conditions import Conditions
@@ -14,6 +15,7 @@ from platform_env.agents.studies.measuring.expert import by_expert
 from platform_env.agents.studies.measuring.plans import improved, restored
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.levels import Level
+from platform_env.solver.solution import Doubt
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning
 
@@ -22,6 +24,7 @@ from platform_env.tuning import Tuning
 class Examined:
     whole: Measurement
     sections: list[Section]
+    doubts: list[Doubt]
     is_final: bool
 
 
@@ -33,15 +36,19 @@ class Side(NamedTuple):
     plan: KeptPlan
 
 
-def examine(level: Level, tuning: Tuning, conditions: Conditions) -> Examined:
-    """The whole level, and then each section between its checkpoints."""
+def examine(level: Level, tuning: Tuning, conditions: Conditions, origin: str) -> Examined:
+    """The whole level, and then each section between its checkpoints.
+
+    `origin` is a digest of how the level was read, so that a stored job has the same doubts.
+    """
 
     def play(part: Level) -> Measurement:
         return by_expert(CellSpec(part, tuning, {}), conditions, Purpose.EVALUATION)
 
-    whole = play(level)
-    if whole.verdict == "invalid" or not any(box.kind == "checkpoint" for box in level.boxes):
-        return Examined(whole, [], whole.is_final)
+    whole, found = doubts.measure(level, tuning, conditions, play)
+    is_played = whole.verdict != "invalid" and whole.cause not in ("tuning", "goal", "doubt")
+    if not (is_played and any(box.kind == "checkpoint" for box in level.boxes)):
+        return Examined(whole, [], found, whole.is_final)
     is_beatable, sections, is_final = whole.verdict == "beatable", [], whole.is_final
     route = analysis_of(level, tuning, conditions).found.actions if is_beatable else ()
     for number, (part, start, end) in enumerate(Course(level, tuning, route).between_checkpoints()):
@@ -49,7 +56,7 @@ def examine(level: Level, tuning: Tuning, conditions: Conditions) -> Examined:
         name, own = f"{first} to {f'checkpoint {number + 1}' if end else 'goal'}", play(part)
         sections.append(Section(name, start, end, own.verdict, own.success_rate, own.interval))
         is_final &= own.is_final
-    return Examined(whole, sections, is_final)
+    return Examined(whole, sections, found, is_final)
 
 
 def rematch(old: Side, new: Side, conditions: Conditions) -> list[Evaluation]:

@@ -6,6 +6,7 @@ from typing import Any
 from platform_env.agents.studies.differences.intervals import Interval
 from platform_env.agents.studies.measurement import Jump, Measurement
 from platform_env.levels.model import Point
+from platform_env.solver.solution import Doubt
 
 HARDEST_JUMPS = 3
 NOTABLE_DEATHS = 0.01  # the share of attempts
@@ -54,6 +55,7 @@ class CheckedLevel(Measurement):
     name: str
     file: str | None  # None for a level that is bundled, or was given as data
     tile_size: float = 0  # px; 0 if it is not known
+    doubts: list[Doubt] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     advice_note: str | None = None  # why the search for edits was cut short
@@ -61,6 +63,7 @@ class CheckedLevel(Measurement):
     notes: list[str] = field(default_factory=list)  # how it was read, and what is left out
     # The level itself, so that a later check can try its own plan on it.
     content: dict[str, Any] | None = None
+    warnings: list[str] = field(default_factory=list, repr=False)  # the notes that aren't folded
 
     @property
     def hardest_jumps(self) -> list[Jump]:
@@ -77,6 +80,13 @@ class CheckedLevel(Measurement):
             sum(outcomes.values()), 1
         )
         return round(died - sum(jump.deaths or 0 for jump in self.jumps), 9)
+
+    def straddles(self, rate: float) -> bool:
+        """Whether a doubt decides if it falls short of this rate."""
+        if self.verdict == "unknown":
+            return bool(self.doubts)
+        others = (doubt.success_rate for doubt in self.doubts if doubt.success_rate is not None)
+        return any((other < rate) != self.is_under(rate) for other in others)
 
     def is_under(self, rate: float) -> bool:
         """A level that can't be beaten, or has no rate, is under any."""

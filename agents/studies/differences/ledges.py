@@ -3,7 +3,7 @@
 import dataclasses
 
 from platform_env.agents.studies.solving import SOLVER_MB
-from platform_env.expert import solve
+from platform_env.expert import Analysis
 from platform_env.levels import Box, Level
 from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
@@ -63,5 +63,5 @@ def _is_out_of_reach(level: Level, ledge: Box, tuning: Tuning) -> bool:
         Box("goal", (x, y - 0.01, width, 0.01)),
     )
     waypoints = dataclasses.replace(level, boxes=boxes)
-    solution = solve(waypoints, tuning, windows=False, seconds=CHECK_SECONDS, memory_mb=SOLVER_MB)
+    solution = Analysis(waypoints, tuning, seconds=CHECK_SECONDS, memory_mb=SOLVER_MB).found
     return solution.verdict == "no_route"

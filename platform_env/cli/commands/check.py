@@ -23,7 +23,10 @@ def command(
         Option(metavar="RATE", help="Find the smallest edits that reach this rate, 0 to 1."),
     ] = None,
     fail_under: Annotated[
-        float | None, Option(metavar="RATE", help="Exit with 1 if any level's rate is below this.")
+        float | None,
+        Option(
+            metavar="RATE", help="Exit with 1 if a rate is below this, or 3 if that is in doubt."
+        ),
     ] = None,
     against: Annotated[
         str | None,
@@ -36,7 +39,7 @@ def command(
     The same command resumes, and after an edit it plays only the levels that changed.
     """
     from platform_env.agents import Check, check
-    from platform_env.agents.studies.check.findings import as_line
+    from platform_env.agents.studies.check.findings import as_line, folded_notes
     from platform_env.cli.setup import level_overrides
     from platform_env.cli.study_progress import report_study, shortened, showing_progress
     from platform_env.generator.settings import PROCEDURAL_KEYS
@@ -52,7 +55,7 @@ def command(
     def show_rates(rated: Check) -> None:
         nonlocal printed
         if not as_json:
-            report_notes(shortened(rated.notes))
+            report_notes(shortened(folded_notes(rated.levels)))
             report({}, printed := str(rated), as_json=False)
         tell(f"The report is {rated.report}. Looking for edits, which will be added to it.")
 
@@ -69,8 +72,13 @@ def command(
             before_advice=show_rates,
             **measuring.keywords(),
         )
-    report_study(result, as_json, printed)
-    if fail_under is not None and (failed := result.under(fail_under)):
-        for line in shortened(list(map(as_line, failed))):
-            tell(f"failed --fail-under {fail_under:g}: {line}")
-        raise typer.Exit(1)
+    report_study(result, as_json, printed, folded_notes(result.levels))
+    if fail_under is None:
+        return
+    doubtful = [level for level in result.levels if level.straddles(fail_under)]
+    failed = [level for level in result.under(fail_under) if not level.straddles(fail_under)]
+    for outcome, named in (("failed", failed), ("in doubt for", doubtful)):
+        for line in shortened(list(map(as_line, named))):
+            tell(f"{outcome} --fail-under {fail_under:g}: {line}")
+    if failed or doubtful:
+        raise typer.Exit(1 if failed else 3)

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +11,10 @@ from platform_env.errors import InputError
 
 if TYPE_CHECKING:
     from platform_env.levels import Level
+    from platform_env.solver.solution import Doubt
     from platform_env.tuning import Tuning
+
+GLANCE_SECONDS = 10  # of searching, to test a doubt
 
 
 def command(
@@ -45,7 +48,20 @@ def command(
             report({}, card.text(trace), as_json)
         raise fault
     notes = report_game_notes(level, tuning)
-    report(card.document(trace) | {"notes": notes}, "" if as_json else card.text(trace), as_json)
+    doubts = _doubts(level, tuning)
+    document = card.document(trace) | {"notes": notes, "doubts": list(map(asdict, doubts))}
+    report(document, "" if as_json else "\n\n".join([card.text(trace), *map(str, doubts)]), as_json)
+
+
+def _doubts(level: "Level", tuning: "Tuning") -> "tuple[Doubt, ...]":
+    """Testing them takes a search, which a level with nothing in question is spared."""
+    from platform_env.expert import solve
+    from platform_env.solver.doubts import assumptions
+
+    is_playable = level.has_goal or any(each.topic == "goal" for each in level.assumptions)
+    if not (is_playable and assumptions(level)):
+        return ()
+    return solve(replace(level, tuning=tuning), seconds=GLANCE_SECONDS, windows=False).doubts
 
 
 def _read(game: GameFlags) -> "tuple[Level, Tuning, InputError | None, bool]":

@@ -1,5 +1,6 @@
 """`platform-env solve`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,7 +34,7 @@ def command(
     """Find out whether a level can be beaten, and how tight each jump is.
 
     The exit status is 0 if it can, 1 if there is no route, and 3 if that is unknown: the budget
-    ended first, or the player can get to something that is left out of the simulation.
+    ended first, or the verdict rests on something that was guessed or left out.
     """
     from platform_env.cli.setup import one_game, report_game_notes
     from platform_env.expert import solve
@@ -41,9 +42,10 @@ def command(
 
     if out:
         files.check_destination(out, (".png", ".replay"))
-    level, tuning = one_game(game)
+    level, tuning = one_game(game, folds_guesses=True)
+    played = replace(level, tuning=tuning)  # a tuning beside it would count as the user's own
     solution = solve(
-        level, tuning, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb, windows=windows
+        played, frame_skip=frame_skip, seconds=seconds, memory_mb=memory_mb, windows=windows
     )
     notes = report_game_notes(level, tuning)
     report(solution.to_dict() | {"caveats": notes}, _in_words(level.name, solution), as_json)
@@ -61,7 +63,7 @@ def command(
 
 
 def _in_words(name: str, solution: "Solution") -> str:
-    lines = [f"{name}: {solution.verdict}", solution.reason]
+    lines = [f"{name}: {solution.verdict}", solution.reason, *map(str, solution.doubts)]
     if solution.jumps:
         lines += ["", "jump  from    frame       x       y  window (frames)  place"]
     for number, jump in enumerate(solution.jumps, start=1):

@@ -7,14 +7,17 @@ from collections.abc import Collection
 import numpy as np
 
 from platform_env.errors import InputError
+from platform_env.levels.assumptions import Assumption, Reading
 from platform_env.levels.formats import csv_cells
 from platform_env.levels.formats import text as text_maps
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret, tile_frame
 from platform_env.levels.formats.tiled import layer_data
+from platform_env.levels.interpret import grids
+from platform_env.levels.interpret.left_out import spelt
 from platform_env.levels.interpret.selection import Rule, listing
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.model import DEFAULT_TILE_SIZE
-from platform_env.levels.recipe_lines import toml_value
+from platform_env.levels.model import DEFAULT_TILE_SIZE, Box
+from platform_env.levels.recipe_lines import toml_line, toml_value
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Grid, Marks, Role, SourceMap
 
@@ -48,7 +51,10 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     elements = [_tile(value, side) if value.text else None for value in table.values]
     grid = Grid(table.cells, elements, (side, side), first_cell=table.first_cell)
     size = (table.cells.shape[1] * side, table.cells.shape[0] * side)
-    return interpret(SourceMap(size, side, [grid], notes=table.notes), keys, _guess_roles)
+    terrain = interpret(SourceMap(size, side, [grid], notes=table.notes), keys, _guess_roles)
+    if len(guessed := [v for v in terrain.guessed.get("solid", ()) if v not in LEGEND]) > 1:
+        terrain.assumptions.append(_taken_as_solid(terrain, grid, guessed))
+    return terrain
 
 
 READER = Reader("a CSV file", (*SUFFIXES, ".txt"), recognises, read)
@@ -61,13 +67,40 @@ def _tile(value: csv_cells.Value, side: float) -> Element:
     return Element(Marks("tile", value=value.text), frame=frame)
 
 
-def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
-    grid = source_map.grids[0]
+def _taken_as_solid(terrain: Terrain, grid: Grid, guessed: list[str]) -> Assumption:
+    """The commonest value is surely ground. The others may be scenery, or kill."""
+    uses = _counts(grid)
+    others = set(guessed) - {max(guessed, key=uses.__getitem__)}
+    is_other = grid.holds(lambda marks: marks.value in others)
+    is_sure = grid.holds(lambda marks: terrain.rules[marks].role == "solid") & ~is_other
+    rects = tuple(grids.covering(grid, is_other))
+    ground = tuple(Box("solid", rect) for rect in grids.covering(grid, is_sure))
+    deadly = tuple(Box("hazard", rect) for rect in rects)
+    solids = tuple(box for box in terrain.boxes if box.kind == "solid")
+    return Assumption(
+        "solid",
+        "tested",
+        f"The values {listing(sorted(others))} are taken as solid.".replace("'", ""),
+        toml_line("solid", list(map(spelt, terrain.guessed["solid"]))),
+        rects,
+        (
+            Reading("they kill", ground + deadly, solids),
+            Reading("they are scenery", ground, solids),
+        ),
+    )
+
+
+def _counts(grid: Grid) -> Counter[str]:
     uses = np.bincount(grid.cells.ravel(), minlength=len(grid.tiles)).tolist()
     counts = Counter[str]()
     for tile, number in zip(grid.tiles, uses, strict=True):
         if tile:
             counts[tile.marks.value] += number
+    return counts
+
+
+def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
+    counts = _counts(source_map.grids[0])
     roles = {value: LEGEND[value] for value in counts if value in LEGEND}
     roles[next((value for value in AIR if value in counts), "")] = "empty"
     for marker in "SG":  # used more than once, an s or a g may be stone or grass
@@ -89,10 +122,9 @@ def _guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks
 def _which_are_solid(counts: dict[str, int], unknown: list[str], known: list[str]) -> InputError:
     census = listing([f"{value} ×{counts[value]}" for value in unknown]).replace("'", "")
     likeliest = known or [max(unknown, key=counts.__getitem__)]
-    spelt = [int(value) if value.isascii() and value.isdigit() else value for value in likeliest]
     flag = f"solid={likeliest[0]}" if likeliest[0].isalnum() else f'"solid={likeliest[0]}"'
     return InputError(
         f"nothing says which values are solid. Value and count: {census}. Say which, with "
-        f"--level-set {flag}, or solid = {toml_value(spelt)} in a recipe. "
+        f"--level-set {flag}, or solid = {toml_value(list(map(spelt, likeliest)))} in a recipe. "
         "hazard, one_way, spawn and goal take values too."
     )

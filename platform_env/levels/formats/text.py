@@ -70,7 +70,7 @@ def read(text: str, keys: LevelKeys, tile_size: float) -> Terrain:
     # With its own ground and characters, a map is another game's, though it has 'X' and '-'.
     if is_framework or (is_vglc and ("solid" not in selectors or used <= mario.CHARACTERS)):
         terrain.ignored += mario.shooters(source_map.grids[0], rules)
-        terrain.tuning = {"base": mario.TUNING}
+        terrain.tuning, terrain.has_own_rules = {"base": mario.TUNING}, True
         if keys.tuning is None:
             terrain.notes.append(f"Its tuning is {mario.TUNING}, unless you give another.")
     terrain.is_foreign = is_foreign

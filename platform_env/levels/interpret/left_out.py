@@ -137,7 +137,7 @@ class _HintWriter:
             kept = [selector for selector in self._given["leave_out"] if selector not in outdated]
             parts = self._selectors(m for m in rest if self._rules[m].selector in outdated)
             entries["leave_out"] = [*kept, *parts]
-        return [toml_line(role, list(map(_spelt, new))) for role, new in entries.items()]
+        return [toml_line(role, list(map(spelt, new))) for role, new in entries.items()]
 
     def _entries(self, role: Role) -> list[Any]:
         """The recipe's entries for a role, and the guesses that naming it would end."""
@@ -147,7 +147,7 @@ class _HintWriter:
     def _entry(
         self, role: Role, selector: str, things: Sequence[Marks], rects: Sequence[Rect]
     ) -> Any:
-        what, tile = _spelt(selector), self._map.tile_size
+        what, tile = spelt(selector), self._map.tile_size
         if role == "spring":
             return {"what": what, "launch": [0, -round(EXAMPLE_LAUNCH_TILES * tile)]}
         if role != "moving":
@@ -220,6 +220,6 @@ def _door_name(marks: Marks) -> str:
     return next((name for name in names if name and suggestion(name) == "door"), "")
 
 
-def _spelt(entry: Any) -> Any:
+def spelt(entry: Any) -> Any:
     """A tile's value is written as a number."""
     return int(entry) if isinstance(entry, str) and NUMBER.fullmatch(entry) else entry

@@ -1,6 +1,7 @@
 """Finding places on a level's ground: spawns, goals, and the floor under an enemy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,31 +42,31 @@ class Ground:
 
     def first_standing_place(self, tile_size: float) -> Point:
         """The leftmost place on the level's floor with room to stand."""
-        floors = (
-            self.bearing
-            & (np.where(self.sloped, self.bottom, self.top) > 0)
-            & (self.top <= self.size[1])
-        )
+        floors = self._floors()
         xs = np.arange(tile_size / 2, self.size[0], tile_size)
         begun = np.searchsorted(np.sort(self.left[floors]), xs, side="right")
         ended = np.searchsorted(np.sort(self.right[floors]), xs)
-
-        def lowest_place(x: float) -> float | None:
-            column = (self.left < x + tile_size / 2) & (self.right > x - tile_size / 2)
-            obstacle = column & ~self.one_way
-            tops = self.tops(x - tile_size / 2, x + tile_size / 2)
-            above, below = tops[obstacle], self.bottom[obstacle]
-            under = floors & (self.left <= x) & (self.right >= x)
-            for y in np.unique(tops[under])[::-1].tolist():
-                if not ((above < y) & (below > y - HEADROOM_TILES * tile_size)).any():
-                    return float(y)
-            return None
-
         for x in xs[begun > ended].tolist():
-            y = lowest_place(x)
-            if y is not None and (lowest_place(x + tile_size) or y) - y < WALL_TILES * tile_size:
-                return x, y
+            for _, y in islice(self.standing_places(x, tile_size), 1):
+                _, next_y = next(self.standing_places(x + tile_size, tile_size), (x, y))
+                if next_y - y < WALL_TILES * tile_size:
+                    return x, y
         raise InputError("there is no floor to start on. Give spawn = [x, y], or --spawn X,Y.")
+
+    def standing_places(self, x: float, tile_size: float) -> Iterator[Point]:
+        """The floors at one x that have room to stand, from the lowest up."""
+        column = (self.left < x + tile_size / 2) & (self.right > x - tile_size / 2)
+        obstacle = column & ~self.one_way
+        tops = self.tops(x - tile_size / 2, x + tile_size / 2)
+        above, below = tops[obstacle], self.bottom[obstacle]
+        under = self._floors() & (self.left <= x) & (self.right >= x)
+        for y in np.unique(tops[under])[::-1].tolist():
+            if not ((above < y) & (below > y - HEADROOM_TILES * tile_size)).any():
+                yield x, float(y)
+
+    def _floors(self) -> NDArray[np.bool_]:
+        is_inside = (np.where(self.sloped, self.bottom, self.top) > 0) & (self.top <= self.size[1])
+        return np.asarray(self.bearing & is_inside)
 
     def lifted(self, feet: Point, tile_size: float) -> Point:
         """Feet that were drawn a little way into a floor, moved up on to it."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from platform_env.errors import InputError
 from platform_env.levels import limits
+from platform_env.levels.assumptions import Assumption
 from platform_env.levels.interpret import grids, left_out, motion, places, shapes
 from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Hitboxes
 from platform_env.levels.interpret.selection import Rule
@@ -43,7 +44,8 @@ class Terrain:
     notes: list[str] = field(default_factory=list)
     tuning: dict[str, Any] | None = None  # a tuning's keys, where the file gives them
     is_tuning_guessed: bool = False  # so a recipe's `tuning` table corrects it, key by key
-    fallbacks: dict[str, float] = field(default_factory=dict)  # as Level.fallbacks
+    assumptions: list[Assumption] = field(default_factory=list)  # those of its format alone
+    has_own_rules: bool = False  # its format says where play starts and ends, and how it goes
     has_edges: bool = True  # a Godot scene has none, so its right edge is no goal
     ruler: Ruler = field(default_factory=Ruler)
     enemies: list[Box] = field(default_factory=list)  # the map's, which are in `boxes` too

@@ -8,6 +8,7 @@ import pytest
 from levels.editors import rects
 
 from platform_env import InputError, Tuning, load_level, solve
+from platform_env.expert import Analysis
 from platform_env.levels.notes import game_notes
 
 FILES = Path(__file__).with_name("misreadings")
@@ -73,7 +74,7 @@ def test_ldtks_simple_export_is_named():
 def test_blank_cells_keep_the_pit():
     level = load("blank_cells.csv")
     assert level == load("zero_cells.csv")
-    assert solve(level, windows=False).verdict == "no_route"
+    assert Analysis(level).found.verdict == "no_route"
 
 
 def test_a_header_and_an_index_are_no_tiles():

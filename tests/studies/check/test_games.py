@@ -82,7 +82,7 @@ def test_bad_levels_are_marked_and_the_rest_go_on(cli):
 
 def test_a_bad_level_is_not_counted_in_the_notes_or_the_advice():
     write("game", {"a.csv": "S,0,G\n1,1,1", "b.csv": "S,0,0,G\n1,1,1,1", "cut.tmx": "<map"})
-    result = check("game", target=0.9, **QUICK)
+    result = check("game", "classic", target=0.9, **QUICK)
     assert result.notes and all(note.startswith("every level: ") for note in result.notes)
     assert result.summary[-1] == "cut could not be checked."
 
@@ -92,7 +92,7 @@ def test_a_recipe_for_the_whole_game_is_told_how_to_name_what_only_some_levels_h
     acid = editors.tile_layer("Acid", [[0] * 8] * 2 + [[0, 0, 0, 2, 0, 0, 0, 0], [0] * 8])
     for name, layers in (("a", [floor, acid]), ("b", [floor])):
         editors.save(Path(f"{name}.tmx"), editors.tiled_map(*layers, columns=8, rows=4))
-    recipe = 'source = "*.tmx"\nspawn = "left"\ngoal = "right"\nhazard = '
+    recipe = 'source = "*.tmx"\nspawn = "left"\ngoal = "right"\ntuning = "classic"\nhazard = '
     write(".", {"plain.toml": recipe + "'Acid'", "starred.toml": recipe + "'Acid*'"})
     assert check("plain.toml", **QUICK).levels[1].reason.endswith("write 'Acid*'.")
     assert [len(level.jumps) for level in check("starred.toml", **QUICK).levels] == [1, 0]
@@ -142,7 +142,8 @@ def test_a_project_a_pattern_and_levels_in_memory_are_all_taken():
     editors.save(Path("world.ldtk"), project)
     write("maps", {"a.txt": pits(EASY), "b.txt": pits(EASY, EASY)})
     write(".", {"game.toml": 'source = "maps/*.txt"\ntuning = {base = "classic", jump_speed = 3}'})
-    given = ["world.ldtk", "game.toml", load_level("flat"), {"name": "flat", "map": pits(EASY)}]
+    write(".", {"world.toml": 'source = "world.ldtk"\ntuning = "classic"'})
+    given = ["world.toml", "game.toml", load_level("flat"), {"name": "flat", "map": pits(EASY)}]
     assert [(level.name, level.verdict) for level in check(given, **QUICK).levels] == [
         ("world/Hall", "beatable"),
         ("world/Pit", "beatable"),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from platform_env.errors import InputError
+from platform_env.levels.assumptions import Assumption
 from platform_env.levels.formats.godot import geometry, naming, player
 from platform_env.levels.formats.godot.elements import MARKER_TYPES, Elements
 from platform_env.levels.formats.godot.geometry import HalfPlane
@@ -15,6 +16,7 @@ from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect, check_size
+from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Marks, SourceMap
 
@@ -53,7 +55,10 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
         given = keys.tuning or {}
         terrain.notes += guessed.sentences(given)
-        terrain.fallbacks = {k: v for k, v in guessed.fallbacks.items() if k not in given}
+        if lacking := {k: v for k, v in guessed.fallbacks.items() if k not in given}:
+            what = f"The game's files don't give {', '.join(lacking)}, so a fallback stands in."
+            fix = toml_line("tuning", given | lacking)
+            terrain.assumptions.append(Assumption("tuning", "missing", what, fix, keys=(*lacking,)))
     terrain.ruler = terrain.ruler._replace(cells=None)  # its rulers and Inspector count pixels
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain

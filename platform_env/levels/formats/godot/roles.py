@@ -132,7 +132,9 @@ class Roles:
         return marks
 
     def mark_left_out(self, what: str) -> Marks:
-        marks = Marks("outline", (self._scene.labels(self._scene.root),), Labels((what,)))
+        marks = Marks(
+            "outline", (self._scene.labels(self._scene.root),), Labels((what,)), is_remark=True
+        )
         self._clues[marks] = [Rule("leave_out", what)]
         return marks
 
