@@ -38,6 +38,7 @@ class Conditions:
     errors_ms: tuple[float, ...]  # all that are measured, from 0 up
     view: dict[str, Any]  # the environment's arguments, but for level, tuning and error
     budget: float  # times the usual limits on work and memory
+    changes: Mapping[str, Mapping[str, Any]]  # the flags' `level_keys` and `tuning_keys`, as made
 
     @property
     def frame_skip(self) -> int:
@@ -126,6 +127,7 @@ def read_conditions(
     timing_error_ms: float | None = None,
     budget: float = 1,
     more_errors_ms: Sequence[float] = (),
+    _changes: Mapping[str, Mapping[str, Any]] | None = None,
     **arguments: Any,
 ) -> tuple[Conditions, Games]:
     """Also returns each level, with the tuning that it would be played with."""
@@ -144,6 +146,7 @@ def read_conditions(
         tuple(sorted({0.0, headline, *HUMAN_ERRORS_MS, *more_errors_ms})),
         view | {"frame_skip": settings.frame_skip} | ({} if player else {"observe_tuning": True}),
         float(number_within("budget", budget, 0.0025, 1000)),
+        _changes or {},
     )
     return conditions, games
 

@@ -40,7 +40,10 @@ def is_same_study(folder: Path, old: Plain, new: Plain, levels: Sequence[Level])
 
 
 def _was_played(folder: Path, settings: Plain, level: Level, tuning: Plain) -> bool:
-    """Formats 1 and 2 know a level only by a digest, which names the work of its first cell."""
+    """Formats 1 and 2 know a level only by a digest, which names the work of its first cell.
+
+    Without this test, a level that was edited since would be given its old rates.
+    """
     document = {key: value for key, value in level.to_dict().items() if key != "theme"}
     if '"stomp_speed"' not in json.dumps(settings):
         boxes = document["boxes"]

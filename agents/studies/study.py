@@ -54,6 +54,9 @@ class Study(Generic[R]):
                 self.finished = _reopened(shape, folder, held, flags)
             old, folder = folder, store.beside(folder, settings)
             self._notes.append(f"{old} is another version's, and is kept. This is in {folder}.")
+        changes = [f"{k} = {v}" for keys in conditions.changes.values() for k, v in keys.items()]
+        if changes:
+            self._notes.append(f"The command set {wording.listed(changes)}.")
         if not conditions.headline_ms:
             self._notes.append(
                 "Without timing error every episode is alike, so a rate is all or nothing."
@@ -66,7 +69,7 @@ class Study(Generic[R]):
         notes = [self.conditions.who_plays(), *self._notes]
         for (level, _), own in zip(self.games, self._level_notes, strict=True):
             notes += [f"{level.name}: {note}" for note in own]
-        settings = self.conditions.to_dict() | self._flags
+        settings = self.conditions.to_dict() | plain(self.conditions.changes) | self._flags
         report = self.store.folder / PAGE
         return {"summary": summary, "notes": notes, "settings": settings, "report": report}
 

@@ -36,7 +36,7 @@ def environment_arguments(
         given["level"] = list(map(int, given["level"]))
     arguments = overridden(defaults or {}, given)
     level_keys = level_overrides(game)
-    changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
+    changes = tuning_overrides(game)
     if not is_procedural(arguments):
         levels = one_or_more("level", arguments.get("level", DEFAULT_LEVEL))
         arguments["level"] = [
@@ -91,6 +91,10 @@ def level_overrides(game: GameFlags) -> dict[str, Any]:
         if text is not None:
             keys[key] = value_of(f"[{text.strip('[]()')}]" if "," in text else text)
     return keys
+
+
+def tuning_overrides(game: GameFlags) -> dict[str, Any]:
+    return {key: value_of(text) for key, text in assignments("--set", game.set).items()}
 
 
 def _with_tuning_changes(arguments: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -49,12 +49,13 @@ class Playing(Measuring):
         """For the Python function of the same name as the command."""
         from platform_env.agents.loading import load_agent
         from platform_env.agents.studies.conditions import means_training
-        from platform_env.cli.setup import environment_arguments
+        from platform_env.cli.setup import environment_arguments, level_overrides, tuning_overrides
 
         is_fixed = self.agent is not None and not means_training(self.agent)
         agent = load_agent(self.agent) if is_fixed else None
         arguments = environment_arguments(game, None, agent.defaults if agent else None)
-        flags = self.keywords() | {"agent": agent or self.agent}
+        changes = {"level_keys": level_overrides(game), "tuning_keys": tuning_overrides(game)}
+        flags = self.keywords() | {"agent": agent or self.agent, "_changes": changes}
         return flags | {key: arguments[key] for key in arguments.keys() & vars(game).keys()}
 
 

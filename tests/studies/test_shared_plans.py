@@ -121,6 +121,16 @@ def test_another_seed_makes_no_difference_to_the_same_level():
     assert check(LEVEL, against="old", seed=1, **FLAGS).levels[0].before.difference == 0
 
 
+def test_a_baseline_without_plans_is_compared_as_it_is_and_says_so():
+    (was,) = check(LEVEL, out="old", **FLAGS).levels
+    document = json.loads(Path("old/result.json").read_bytes())
+    del document["levels"][0]["plans"], document["levels"][0]["content"]
+    Path("old/result.json").write_text(json.dumps(document))
+    (level,) = check(LEVEL | {"map": pits(EASY)}, against="old", **FLAGS).levels
+    assert level.before.rates == (was.success_rate, level.success_rate)
+    assert "the old rate is from an earlier version's expert" in level.before.description
+
+
 @pytest.mark.parametrize("damage", ["plan", "level", "type"])
 def test_a_damaged_baseline_is_compared_as_it_is_or_refused(damage):
     (was,) = check(LEVEL, out="old", **FLAGS).levels

@@ -84,6 +84,22 @@ def test_a_result_names_its_tuning_and_flags_and_no_path_of_the_install():
     assert result.report.with_name("cells.csv").read_bytes().startswith(codecs.BOM_UTF8)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sweep --vary=gravity=0.5",
+        "compare classic floaty",
+        "tune --vary=gravity=0.5,0.6 --target=1",
+    ],
+)
+def test_other_studies_name_the_flags_that_changed_the_game(cli, command):
+    flags = "--level=flat --level-set=lives=2 --set=run_speed=6 --episodes=10 --workers=1 --out=out"
+    assert cli(*command.split(), *flags.split()).status == 0
+    settings = json.loads(Path("out/result.json").read_bytes())["settings"]
+    assert (settings["level_keys"], settings["tuning_keys"]) == ({"lives": 2}, {"run_speed": 6})
+    assert "set lives = 2 and run_speed = 6." in Path("out/report.html").read_text("utf-8")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_a_file_name_that_is_not_utf_8_is_reported_like_any_other(cli):
     folder = Path(os.fsdecode(b"jeu-\xe9"))

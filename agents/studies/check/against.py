@@ -122,6 +122,8 @@ def _of_rates(old: CheckedLevel, new: CheckedLevel, was: float, now: float) -> s
     rates = [wording.percent(rate) for rate in (was, now)]
     own = [wording.percent(level.success_rate or 0) for level in (old, new)]
     how = "" if rates == own else ", when each is played the better of their two ways"
+    if new.plans and old.success_rate and not old.plans:
+        how = ", though the old rate is from an earlier version's expert"
     way = "easier" if now > was else "harder"
     behind = _jump_behind(old, new, now - was)
     return f"{new.name} got {way}: from {rates[0]} to {rates[1]}{how}.{behind}"

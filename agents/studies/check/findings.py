@@ -127,7 +127,8 @@ def _details(level: CheckedLevel) -> str:
 def _remarks(level: CheckedLevel) -> Iterator[str]:
     if level.verdict != "beatable" or level.success_rate is None:
         is_cut_short = level.cause == "budget" or level.mark == "no_plan"
-        yield f"{level.name}: {level.reason}" + f" {MORE_BUDGET}" * is_cut_short
+        reason = level.reason.removeprefix(f"{level.name}: ")
+        yield f"{level.name}: {reason}" + f" {MORE_BUDGET}" * is_cut_short
         return
     for cause, share in level.causes.items():
         if cause in ("trapped", "out_of_time") and share >= NOTABLE_DEATHS:

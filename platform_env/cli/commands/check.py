@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from platform_env.cli.options import GameFlags, Json, assignments, value_of
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import report, tell
 from platform_env.cli.study_options import Measuring
 from platform_env.errors import InputError
@@ -40,7 +40,7 @@ def command(
     """
     from platform_env.agents import Check, check
     from platform_env.agents.studies.check.findings import as_line, folded_notes
-    from platform_env.cli.setup import level_overrides
+    from platform_env.cli.setup import level_overrides, tuning_overrides
     from platform_env.cli.study_progress import report_study, shortened, showing_progress
     from platform_env.generator.settings import PROCEDURAL_KEYS
     from platform_env.notes import report_notes
@@ -66,7 +66,7 @@ def command(
             target=target,
             against=against,
             level_keys=level_overrides(game),
-            tuning_keys={key: value_of(v) for key, v in assignments("--set", game.set).items()},
+            tuning_keys=tuning_overrides(game),
             callback=progress,
             on_level=lambda level: tell(as_line(level)),
             before_advice=show_rates,

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from platform_env.cli.options import GameFlags, Json, assignments, value_of
+from platform_env.cli.options import GameFlags, Json
 from platform_env.cli.output import tell
 from platform_env.cli.study_options import Playing
 from platform_env.errors import InputError
@@ -28,6 +28,7 @@ def command(
 ) -> None:
     """See how tuning B plays beside tuning A, and write a report. --set changes both."""
     from platform_env.agents import compare
+    from platform_env.cli.setup import tuning_overrides
     from platform_env.cli.study_progress import report_study, showing_progress
     from platform_env.tuning import Tuning
     from platform_env.validation import number_within
@@ -36,10 +37,11 @@ def command(
     high = 1 if fail_over is None else number_within("--fail-over", fail_over, 0, 1)
     if low > high:
         raise InputError("--fail-under is above --fail-over, so every rate would fail. Swap them.")
-    changes = {key: value_of(text) for key, text in assignments("--set", game.set).items()}
+    changes = tuning_overrides(game)
     first, second = (Tuning(source, **changes) for source in (a, b))
     arguments = playing.arguments(dataclasses.replace(game, set=None))
     arguments["tuning"] = game.tuning  # so that it is refused
+    arguments["_changes"]["tuning_keys"] = changes
     with showing_progress() as progress:
         result = compare(first, second, callback=progress, _names=(a, b), **arguments)
     report_study(result, as_json)

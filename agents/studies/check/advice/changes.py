@@ -73,6 +73,6 @@ def _continues(first: Change, second: Change) -> bool:
     return (
         (first.kind, first.what, first.side) == (second.kind, second.what, second.side)
         and not first.drops
-        and not (isinstance(second.drops, Box) and second.drops.path)
+        and not (isinstance(second.drops, Box) and second.drops.moves)
         and math.isclose(sum(areas), whole[2] * whole[3])
     )
