@@ -100,13 +100,13 @@ class Solution:
     actions: tuple[int, ...] = field(default=(), repr=False)  # one for each frame
     jumps: tuple[Jump, ...] = ()
     nearest_miss: Miss | None = None
-    barrier: Barrier | None = None
     reach: Reach | None = None
     frame_skip: int = 1
     states: int = 0  # how many were searched
     cause: Cause | None = None
     left_out: tuple[LeftOut, ...] = ()  # one of each kind, the nearest to the miss first
     doubts: tuple[Doubt, ...] = ()
+    barrier: Barrier | None = None
 
     @property
     def step_actions(self) -> tuple[int, ...]:
