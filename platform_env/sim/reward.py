@@ -14,6 +14,7 @@ from platform_env.sim.world.distance_field import (
 )
 
 FULL_PROGRESS = 10.0  # the reward for getting from the spawn to the goal
+SLACK_CELLS = 2  # by which the way may shorten in a step, beyond what the body's speed explains
 
 
 @inlined
@@ -26,10 +27,12 @@ def progress_gained(
     if frames and level.field_jump_height and not (player.grounded or player.climbing):
         # The way is far longer just below a ledge than on it. Paid in the air, that step would
         # teach an agent to jump at a ledge that it can't reach, and to shun one that it can.
-        cells = frames * (abs(player.vx) + abs(player.vy)) / level.field_cell_size
-        most = FULL_PROGRESS * cells / cells_from_spawn(physics, level)
-        if abs(now - before) > most:
-            now = before + math.copysign(most, now - before)
+        per_cell = FULL_PROGRESS / cells_from_spawn(physics, level)
+        most = per_cell * frames * (abs(player.vx) + abs(player.vy)) / level.field_cell_size
+        if now > before + most + per_cell * SLACK_CELLS:
+            now = before
+        elif now < before - most:
+            now = before - most
     if not math.isnan(now):
         # Ground that an earlier life covered is not paid for again, or dying would be profitable.
         episode.progress = max(now, episode.progress_floor)
