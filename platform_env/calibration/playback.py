@@ -28,7 +28,7 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.rules.frame import advance_frame, spawn
-from platform_env.sim.rules.physics import FIELDS, complete, per_frame_row
+from platform_env.sim.rules.physics import COLUMNS, complete, per_frame_row
 from platform_env.tuning import Tuning
 
 # A tuning's keys, per frame, and any of CIRCUMSTANCES.
@@ -38,7 +38,6 @@ Values: TypeAlias = Mapping[str, float]
 CIRCUMSTANCES = ("run_delay", "jump_delay", "dash_delay", "ceiling")
 OPEN_SIDE = 5_000.0  # px of room beyond the path, where it shows no wall
 STRETCH_SECONDS = 5.0  # our player is put back on the recorded path this often
-_COLUMNS = {name: column for column, name in enumerate(FIELDS)}
 
 
 class Playback:
@@ -60,8 +59,8 @@ class Playback:
         groups: dict[tuple[int, ...], list[int]] = {}
         for row, values in enumerate(candidates):
             for name, value in values.items():
-                if name in _COLUMNS:
-                    fields[row, _COLUMNS[name]] = value
+                if name in COLUMNS:
+                    fields[row, COLUMNS[name]] = value
             groups.setdefault(tuple(int(values.get(n, 0)) for n in CIRCUMSTANCES), []).append(row)
         misses = np.empty((len(candidates), *self.recording.path.shape))
         for (*delays, has_ceiling), rows in groups.items():

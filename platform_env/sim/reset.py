@@ -32,14 +32,14 @@ from platform_env.sim.records import (
 )
 from platform_env.sim.reward import progress_of
 from platform_env.sim.rules.frame import spawn
-from platform_env.sim.rules.physics import FIELDS, complete, per_frame_row
+from platform_env.sim.rules.physics import COLUMNS, complete, per_frame_row
 from platform_env.sim.settings import Settings
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import Units
 from platform_env.tuning.keys import KEYS, SECONDS_TWINS, WHOLE
 
 NO_FRAME_LIMIT = 2**30
-_TILE_SIZE = FIELDS.index("tile_size")
+_TILE_SIZE = COLUMNS["tile_size"]
 
 
 class Span:
@@ -86,7 +86,7 @@ def make_reset_table(
                 *sorted((low[name], high[name])),
                 Units.of(tuning).per_frame_divisor(name),
                 tuning["fps"] if given in SECONDS_TWINS else 1,
-                FIELDS.index(name),
+                COLUMNS[name],
                 KEYS[name].unit in WHOLE,
             )
     row_of = {tuning: row for row, tuning in enumerate(tunings)}

@@ -17,10 +17,11 @@ from platform_env.solver.proof import mechanics
 from platform_env.solver.proof.bound import Bound
 from platform_env.solver.proof.envelope import Envelope
 from platform_env.solver.proof.launches import Launch, Speeds
+from platform_env.solver.proof.mechanics import TUNING_KEYS
 
 
 def bounded_tuning(random):
-    keys = random_tuning(random) | dict.fromkeys(mechanics.KEYS_ONLY_AT_ZERO, 0)
+    keys = {name: value for name, value in random_tuning(random).items() if name in TUNING_KEYS}
     return Tuning(keys | {"air_jumps": keys.get("air_jumps", 0) % 3})
 
 

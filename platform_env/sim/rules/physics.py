@@ -13,14 +13,15 @@ from platform_env.tuning.inheritance import Units
 from platform_env.tuning.keys import KEYS, LENGTHS
 
 FIELDS = PHYSICS.names or ()
-LENGTH_FIELDS = np.array([FIELDS.index(name) for name, key in KEYS.items() if key.unit in LENGTHS])
+COLUMNS = {name: column for column, name in enumerate(FIELDS)}
+LENGTH_FIELDS = np.array([COLUMNS[name] for name, key in KEYS.items() if key.unit in LENGTHS])
 WALL_JUMP_LOCK_SECONDS = 0.15
 DASH_SECONDS = 0.15
 INVULNERABLE_SECONDS = 1.0
 MAX_RISE_FRAMES = 2_000
 
 _NOT_GIVEN = {name: getattr(Physics, name, 0.0) for name in FIELDS}
-_EXTENDED_FIELDS = np.array([FIELDS.index(name) for name in Physics.__annotations__])
+_EXTENDED_FIELDS = np.array([COLUMNS[name] for name in Physics.__annotations__])
 # With no dash, `complete` leaves no dashes.
 _SWITCHED_OFF = np.array([(_NOT_GIVEN | {"dashes": 0.0})[name] for name in FIELDS])
 
