@@ -1,19 +1,23 @@
 """A planner's luck is no difference between rates that are set side by side."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from support.checking import EASY, HARSH, pits
 
-from platform_env import InputError, Tuning
+from platform_env import InputError, Tuning, load_level
 from platform_env.agents import check, compare, sweep, tune
 from platform_env.agents.studies.axes import neighbours, read_axes
+from platform_env.agents.studies.check import doubts
 from platform_env.expert import Analysis, StoredPlan
+from platform_env.levels.model import Ignored
 
 FLAGS = {"episodes": 300, "workers": 1}
 LEVEL = {"map": pits(HARSH), "tuning": {"base": "classic", "jump_speed": 12.5}}
 UNLUCKY = 1  # frames of jump buffer, which change nothing on this level
+STATUE = (0, 250, 10, 10)  # nor does this, in the ground under the spawn
 
 
 def with_buffer(frames):
@@ -22,12 +26,13 @@ def with_buffer(frames):
 
 @pytest.fixture
 def bad_luck(monkeypatch):
-    """In one game, the planner takes off far too early: it finds a stronger jumper's plan."""
+    """In some games, the planner takes off far too early: it finds a stronger jumper's plan."""
     plan = Analysis._planned
 
     def unlucky(self, timing, effort):
         strategy = plan(self, timing, effort)
-        if self.game.tuning.get("jump_buffer_frames") != UNLUCKY or not timing.lag:
+        is_unlucky = self.game.tuning.get("jump_buffer_frames") == UNLUCKY
+        if not timing.lag or not (is_unlucky or STATUE in [b.rect for b in self.game.level.boxes]):
             return strategy
         stored, error_ms = strategy.stored(), 1000 * timing.error / self.game.fps
         first, *rest = stored.changes
@@ -65,6 +70,14 @@ def test_a_sweep_a_comparison_and_a_search_see_no_difference_either():
     assert compare(a, b, level=LEVEL, **FLAGS).levels[0].difference == 0
     target, level = lucky.success_rate - 0.1, with_buffer(UNLUCKY)
     assert tune({"jump_buffer_frames": [0, UNLUCKY]}, target, level=level, **FLAGS).changes == {}
+
+
+@pytest.mark.usefixtures("bad_luck")
+def test_luck_with_another_reading_of_a_level_is_no_doubt(monkeypatch):
+    level = replace(load_level(LEVEL), ignored=(Ignored("statue", STATUE),))
+    assert check(level, **FLAGS).levels[0].doubts == []
+    monkeypatch.setattr(doubts, "shared_rates", lambda *_: [])
+    assert check(level, out="unshared", **FLAGS).levels[0].doubts
 
 
 def boxes_level(tuning, **rects):

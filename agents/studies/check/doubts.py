@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.measurement import Measurement
+from platform_env.agents.studies.measuring.exchange import shared_rates
 from platform_env.agents.studies.report.wording import percent
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.levels import Level
@@ -43,11 +45,40 @@ def measure(
     found = {doubt.what: doubt for doubt in solution.doubts}
     if whole.verdict == "beatable" and whole.success_rate is not None:
         corridor = doubts.Corridor(analysis.game, analysis.found.actions)
-        found |= {each.what: each for each in _of_rate(level, whole.success_rate, corridor, play)}
+        rate_of = partial(_rate_if_it_differs, level, whole, tuning, conditions, play)
+        of_rate = _of_rate(level, whole.success_rate, corridor, rate_of)
+        found |= {each.what: each for each in of_rate}
     return whole, list(found.values())
 
 
-def _of_rate(level: Level, rate: float, corridor: doubts.Corridor, play: Play) -> Iterator[Doubt]:
+def _rate_if_it_differs(
+    level: Level,
+    whole: Measurement,
+    tuning: Tuning,
+    conditions: Conditions,
+    play: Play,
+    reading: Level,
+) -> float | None:
+    """None if the two are close, once each may play the other's plan."""
+    other = play(reading)
+    rates = [whole.success_rate, other.success_rate]
+    sides = [
+        (own, tuning, plan)
+        for own, measured in ((level, whole), (reading, other))
+        for plan in measured.plans.values()
+    ]
+    if _differ(*rates) and len(sides) == len(shared := shared_rates(sides, conditions)) == 2:
+        rates = [each.success_rate for each in shared]
+    return rates[1] if _differ(*rates) else None
+
+
+def _differ(first: float | None, second: float | None) -> bool:
+    return first is not None and second is not None and abs(first - second) > NOTABLE_CHANGE
+
+
+def _of_rate(
+    level: Level, rate: float, corridor: doubts.Corridor, rate_of: Callable[[Level], float | None]
+) -> Iterator[Doubt]:
     can_rise, rated = rate < 1 - NOTABLE_CHANGE, 0
     for each in doubts.assumptions(level):
         near = corridor.meets(each.rects)
@@ -60,7 +91,7 @@ def _of_rate(level: Level, rate: float, corridor: doubts.Corridor, play: Play) -
             yield doubts.doubt(level, each, "It is near the route, and may change the rate.", near)
             continue
         rated += len(readings)
-        rates = {reading.words: play(reading.of(level)).success_rate for reading in readings}
+        rates = {reading.words: rate_of(reading.of(level)) for reading in readings}
         known = {words: other for words, other in rates.items() if other is not None}
         words = max(known, key=lambda words: abs(known[words] - rate), default=None)
         if words and abs(known[words] - rate) > NOTABLE_CHANGE:

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from platform_env.agents.evaluation import Evaluation
-from platform_env.agents.expert import play_strategy
-from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.agents.rollouts import Purpose
 from platform_env.agents.studies.check import doubts
 from platform_env.agents.studies.check.results import Section
 from platform_env.agents.studies.check.stretches import Course
 from platform_env.agents.studies.conditions import Conditions
 from platform_env.agents.studies.measurement import CellSpec, KeptPlan, Measurement
+from platform_env.agents.studies.measuring.exchange import shared_rates
 from platform_env.agents.studies.measuring.expert import by_expert
-from platform_env.agents.studies.measuring.plans import improved, restored
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.levels import Level
 from platform_env.solver.solution import Doubt
@@ -60,12 +59,5 @@ def examine(level: Level, tuning: Tuning, conditions: Conditions, origin: str) -
 
 
 def rematch(old: Side, new: Side, conditions: Conditions) -> list[Evaluation]:
-    """Each side's rate with the better of the two plans. One whose plans both fail is left out."""
-    error_ms, seed, rates = conditions.headline_ms, seeded(conditions.seed, Purpose.EVALUATION), []
-    for side, other in ((old, new), (new, old)):
-        analysis = analysis_of(stored_level(side.level), stored_tuning(side.tuning), conditions)
-        own = restored(analysis, side.plan, error_ms)
-        if best := improved(analysis, own, [other.plan.plan], error_ms, conditions) or own:
-            attempts = play_strategy(analysis, best, episodes=conditions.episodes, seed=seed)
-            rates.append(Evaluation.of(attempts.rollouts))
-    return rates
+    sides = [(stored_level(s.level), stored_tuning(s.tuning), s.plan) for s in (old, new)]
+    return shared_rates(sides, conditions)

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-from platform_env.agents.rollouts import Purpose
+from platform_env.agents.evaluation import Evaluation
+from platform_env.agents.expert import play_strategy
+from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.studies.conditions import Conditions
-from platform_env.agents.studies.measurement import CellSpec, Measurement, Plans
+from platform_env.agents.studies.measurement import CellSpec, KeptPlan, Measurement, Plans
 from platform_env.agents.studies.measuring.expert import by_expert
 from platform_env.agents.studies.measuring.plans import improved, kept, restored
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.agents.studies.store import digest
 from platform_env.expert import StoredPlan
+from platform_env.levels import Level
+from platform_env.tuning import Tuning
 
 MOST_ROUNDS = 6  # in each, a plan that was taken up is offered on to the next neighbours
 PROMISE = 0.005  # a grid offers hundreds of plans, and most are as good as a cell's own
@@ -85,3 +89,18 @@ def best_plans(spec: CellSpec, conditions: Conditions, own: Plans, offers: list[
         if better := improved(analysis, current, offered, error_ms, conditions, promise=PROMISE):
             best[key] = kept(better)
     return best
+
+
+def shared_rates(
+    sides: Sequence[tuple[Level, Tuning, KeptPlan]], conditions: Conditions
+) -> list[Evaluation]:
+    """Each side's rate with the best of all their plans. One where they all fail is left out."""
+    error_ms, seed, rates = conditions.headline_ms, seeded(conditions.seed, Purpose.EVALUATION), []
+    for level, tuning, plan in sides:
+        analysis = analysis_of(level, tuning, conditions)
+        own = restored(analysis, plan, error_ms)
+        offered = [other.plan for *_, other in sides if other != plan]
+        if best := improved(analysis, own, offered, error_ms, conditions) or own:
+            attempts = play_strategy(analysis, best, episodes=conditions.episodes, seed=seed)
+            rates.append(Evaluation.of(attempts.rollouts))
+    return rates
