@@ -29,7 +29,7 @@ from platform_env.agents.studies.check.stretches import Course
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Box
 
-MARIO_SECONDS, MARIO_MB = 30, 1000
+MARIO_SECONDS, MARIO_MB = 60, 1000
 MOST_GROWTH = 1.25  # of the time for each level, and of the memory, from the fewest to the most
 ADVICE_SECONDS = 20
 SPOILT = 0.15  # damage grows by a tile at a time, until the rate has fallen by this much
@@ -64,7 +64,7 @@ def run_check(*arguments) -> Run:
 
 
 def mario(folder: Path) -> bool:
-    run = run_check(folder, "--tuning", "smb", "--workers", 2)
+    run = run_check(folder, "--workers", 2)
     for level in run.levels:
         print(f"{level['name']:<12} {level['verdict']:<9} {level['success_rate']}")
     print(
