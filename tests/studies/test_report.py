@@ -128,7 +128,9 @@ def test_the_picture_opens_on_the_miss_and_zooms(browser, two_levels):
         page.get_by_label("Zoom in").click()
         assert width() < before
         page.get_by_label("Show it all").click()
-        assert width() == pytest.approx(load_level("gaps").size[0])
+        assert view_box(page)[2] == pytest.approx(load_level("gaps").size[0])
+        ruler = page.locator(".rulers .down").first
+        assert 2 * float(ruler.get_attribute("x")) == pytest.approx(view_box(page)[0])  # ends at 0
 
 
 def test_the_picture_opens_on_what_was_left_out_too(browser, tmp_path):

@@ -130,7 +130,7 @@ class Checking:
         """What advice and the report will need."""
         if self._target and self._done[index].needs_advice(self._target):
             self._short[index] = loaded
-        if whole.sights:
+        if whole.verdict != "invalid":
             self.pictures[index] = Picture(loaded.level, whole)
         if len(self.pictures) > MOST_PICTURES:
             _, easiest = max((self._done[each].success_rate or 0, each) for each in self.pictures)

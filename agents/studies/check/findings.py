@@ -27,6 +27,9 @@ def summary(
     sentences = list(
         _of_one(levels[0], error_ms) if len(levels) == 1 else _of_game(levels, error_ms)
     )
+    if doubted := [level.name for level in levels if level.doubts]:
+        whose = "That" if len(levels) == 1 else f"The answer for {_names(doubted)}"
+        sentences[0] += f" {whose} rests on something that was guessed or left out."
     if gone is not None:
         sentences += differences(levels, gone)
     return sentences if target is None else [*sentences, *_of_advice(levels, target)]
@@ -155,6 +158,8 @@ def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     if len(beatable) == len(levels):
         count = "Both levels" if len(levels) == 2 else f"All {len(levels):,} levels"
     answer = f"{count} can be beaten."
+    if not beatable and any(level.verdict == "unknown" for level in levels):
+        answer = "No level is known to be beatable."
     rated = [level for level in beatable if level.success_rate is not None]
     hardest = min(rated, key=lambda level: level.success_rate or 0, default=None)
     if hardest and hardest.success_rate == 1:

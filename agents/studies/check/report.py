@@ -17,7 +17,7 @@ from platform_env.levels import Level
 MOST_PICTURES = 100  # so that a thousand levels take no more memory, here or in the browser
 SHOWN = (  # of a level's fields, whether it is drawn or not
     *("name", "verdict", "reason", "barrier", "success_rate", "interval", "first_try_rate"),
-    *("edits", "advice_note", "notes"),
+    *("edits", "advice_note", "doubts", "notes", "warnings"),
 )
 
 
@@ -40,7 +40,7 @@ def write_report(store: Store, title: str, result: Result, pictures: Mapping[int
         "sentences": sentences,
         "opening": _neediest(levels, pictures) if changed_level is None else changed_level,
         "levels": [
-            _shown(level) | {"drawn": _drawn(*pictures[index]) if index in pictures else None}
+            _shown(level) | {"drawn": _drawn(level, pictures[index]) if index in pictures else None}
             for index, level in enumerate(levels)
         ],
     }
@@ -69,9 +69,11 @@ def _neediest(levels: Sequence[CheckedLevel], pictures: Mapping[int, Picture]) -
     return min(sorted(pictures), key=ease, default=0)
 
 
-def _drawn(level: Level, cell: Measurement, proposals: Sequence[Proposal]) -> dict[str, Any]:
+def _drawn(checked: CheckedLevel, picture: Picture) -> dict[str, Any]:
+    level, cell, proposals = picture
     places = [rects.centre(change.rect) for each in proposals for change in each.changes]
     places += [place for each in proposals for place in each.route]
+    places += [rects.centre(rect) for doubt in checked.doubts for rect in doubt.rects]
     edits = [
         {
             "level": scenery.of_level(changed(level, each.changes), [cell], places),
@@ -147,6 +149,7 @@ def _rows(level: CheckedLevel) -> Iterator[dict[str, Any]]:
         "file": level.file,
         "hardest_jump_cause": jump and next(iter(jump.causes), None),
         **expert_columns(level),
+        "doubts": " ".join(f"{doubt.what} {doubt.effect}" for doubt in level.doubts),
     }
     for section in level.sections:
         yield {"level": level.name, "section": section.name, **rated(section)}

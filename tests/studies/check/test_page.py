@@ -25,6 +25,7 @@ MENTIONS = """() => {
   }
   return found;
 }"""
+RECTS = "all => all.map((each) => each.getBBox()).map((r) => [r.x, r.y, r.width, r.height])"
 IS_FILLED = """figure => {
   const box = figure.querySelector(".changed").getBBox();
   const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -167,3 +168,61 @@ def test_places_in_godot_are_the_scenes_own(browser, tmp_path):
             assert f"jump from ({jump.x - left:.0f}, {jump.y - top:.0f}) in the editor" in names
         tick = page.locator(".rulers .across").first
         assert float(tick.get_attribute("x")) == int(tick.text_content()) + left
+
+
+@pytest.fixture(scope="module")
+def doubted(tmp_path_factory):
+    """Maps with an unknown tile aside, on the floor and across the way, and one with no tuning."""
+    folder, sky = tmp_path_factory.mktemp("doubts"), ["0" * 10] * 3
+    maps = {
+        "aside": ["7" + "0" * 9, *sky],
+        "floor": [*sky, "0077770000"],
+        "across": ["0000700000"] * 4,
+        "untuned": [*sky, "0" * 10],
+    }
+    jump = {"base": "classic", "jump_height": 110, "apex_frames": 24, "run_speed": 5.4}
+    known = {"spawn": [20, 160], "goal": [380, 160], "solid": [1], "empty": [0]}
+    own = {"across": {"tuning": jump, "ceiling": True}, "untuned": {}}
+    levels = []
+    for name, lines in maps.items():
+        source = folder / f"{name}.csv"
+        source.write_text("\n".join(",".join(line) for line in [*lines, "1" * 10]))
+        keys = known | own.get(name, {"tuning": jump})
+        levels.append({"name": name, "source": str(source), **keys})
+    return check(levels, out=folder / "check", **QUICK)
+
+
+def test_a_doubt_stands_beside_its_verdict_and_leads_to_its_place(browser, doubted):
+    _, floor, across, _ = doubted.levels
+    with opened(browser, doubted.report, 375, 667) as page:
+        assert "The answer for floor, across, and untuned rests on" in page.inner_text("#answer")
+        rates = map(percent, (floor.success_rate, floor.doubts[0].success_rate))
+        assert [row[1] for row in rows(page, ".levels")][1:3] == [" or ".join(rates), "unknown"]
+        for level in (floor, across):
+            (doubt,) = level.doubts
+            page.locator(".levels").get_by_text(f"doubt at {doubt.place}").click()
+            assert page.inner_text(".selected") == level.name
+            assert f"{doubt.what} {doubt.effect}" in page.inner_text(".doubt")
+            assert page.inner_text(".doubt code") == doubt.fix
+            drawn = page.locator(".view .shown .doubted").evaluate_all(RECTS)
+            assert drawn == list(map(list, doubt.rects))
+            assert is_on_screen(page.locator(".view")) and is_in_view(page, doubt.x, doubt.y + 1)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_level_that_cannot_be_played_yet_is_drawn_with_its_doubt(browser, doubted):
+    with opened(browser, doubted.report) as page:
+        page.locator(".levels").get_by_role("link", name="doubt", exact=True).click()
+        assert page.inner_text(".doubt code") == doubted.levels[3].doubts[0].fix
+        assert page.locator(".view .solid").is_visible()
+
+
+def test_a_harmless_guess_is_folded_away_and_still_drawn(browser, doubted):
+    with opened(browser, doubted.report) as page:
+        page.get_by_role("button", name="aside").click()
+        assert not page.locator("#details .caution").count()
+        assert page.locator(".view .ignored").is_visible()
+        note = page.get_by_text("Not simulated: tile 7 at")
+        assert note.is_hidden()
+        page.locator(".guesses summary").press("Enter")
+        assert note.is_visible()

@@ -22,15 +22,15 @@ function choose(changes) {
   showChoice();
 }
 
-// The attributes of a link to a place in a picture.
-const leadingTo = (changes) => ({
+// The attributes of a link to a place in a picture, or to another part of the details.
+const leadingTo = (changes, part = ".picture") => ({
   href: addressWith(changes),
   onclick(event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return; // a new tab or window
     event.preventDefault();
     history.pushState(null, "", addressWith(changes));
     showChoice();
-    reveal(document.querySelector(".picture"));
+    reveal(document.querySelector(part));
   },
 });
 

@@ -5,7 +5,8 @@ const PAN_STEP = 60, LARGEST_TILE = 160, LEAST_DRAG = 4; // px of the page
 // `onMove` hears the bounds that are in view, and how many px of the level one px of the page covers.
 function camera(view, [left, top, right, bottom], tile, onMove) {
   let x = 0, y = 0, px = null, framed = null;
-  const covering = (width, height) => Math.max(width / view.clientWidth, height / view.clientHeight);
+  // The rulers lie over the view's top and left, so the level may be moved out from under them.
+  const covering = (width, height) => Math.max(width / (view.clientWidth - RULER.left), height / (view.clientHeight - RULER.top));
 
   function moveTo(newX, newY, newPx = px) {
     if (!view.clientWidth || !newPx) return;
@@ -14,14 +15,15 @@ function camera(view, [left, top, right, bottom], tile, onMove) {
     const [width, height] = [view.clientWidth * px, view.clientHeight * px];
     const within = (centre, size, low, high) =>
       size >= high - low ? (low + high) / 2 : clamp(centre, low + size / 2, high - size / 2);
-    [x, y] = [within(newX, width, left, right), within(newY, height, top, bottom)];
+    [x, y] = [within(newX, width, left - RULER.left * px, right), within(newY, height, top - RULER.top * px, bottom)];
     view.setAttribute("viewBox", [x - width / 2, y - height / 2, width, height].join(" "));
     onMove([x - width / 2, y - height / 2, x + width / 2, y + height / 2], px);
   }
 
   function frame([l, t, r, b]) {
     framed = [l, t, r, b];
-    moveTo((l + r) / 2, (t + b) / 2, covering(r - l, b - t));
+    const fitting = covering(r - l, b - t);
+    moveTo((l + r - RULER.left * fitting) / 2, (t + b - RULER.top * fitting) / 2, fitting);
   }
 
   function byHand(dx, dy, factor = 1) {

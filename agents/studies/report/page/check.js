@@ -3,12 +3,18 @@ const EDIT_TILES = 15, EDIT_ASPECT = 5 / 3; // the least width of an edit's pict
 const EDIT_WIDTH = 330; // px of the page, about
 const LONG_TABLE = 12; // rows; a longer table follows the findings, and scrolls past the chosen level
 
-function bar({ verdict, success_rate: rate, interval, result }) {
+// A picture draws its level's doubts.
+for (const { drawn, doubts } of data.levels) if (drawn) drawn.cell.doubts = doubts;
+
+function bar({ verdict, success_rate: rate, interval, result, doubts = [] }) {
   const isRated = verdict === "beatable" && rate !== null;
+  const otherRates = doubts.map((doubt) => doubt.success_rate).filter((other) => other !== null);
+  const farthest = otherRates[indexOfMost(otherRates, (other) => Math.abs(other - rate))];
+  const doubted = farthest === undefined ? doubts.length > 0 && "?" : ` or ${percent(farthest)}`;
   const part = (kind, from, to) => html("i", { class: kind, style: `left:${100 * from}%;width:${100 * (to - from)}%` });
   return html("span", { class: "bar " + verdict, title: result },
     isRated && [part("rate", 0, rate), part("interval", ...interval), data.target && part("target", 0, data.target)],
-    html("span", {}, isRated ? percent(rate) : result));
+    html("span", {}, isRated ? [percent(rate), doubted] : result));
 }
 
 // A level that isn't drawn has no places to lead to.
@@ -29,7 +35,8 @@ function levelsTable(links) {
   const hasFirstTry = data.levels.some((level) => level.first_try_rate);
   const row = (name, rate, change, firstTry, last) => [name, rate, ...(data.isAgainst ? [change] : []), ...(hasFirstTry ? [firstTry] : []), last];
   const rows = data.levels.flatMap((level, index) => [
-    row(links[index], bar(level), level.change, level.first_try_rate ? percent(level.first_try_rate) : "", trouble(level, index)),
+    row(links[index], bar(level), level.change, level.first_try_rate ? percent(level.first_try_rate) : "",
+      [trouble(level, index), doubtsInShort(level, index)]),
     ...level.sections.map((section) => row(html("span", { class: "section" }, section.name), bar(section))),
   ]);
   const head = row("level", `wins at ${data.headline} ms`, "change", "first try", "what is hardest");
@@ -88,6 +95,13 @@ const hardestTable = (jumps) => jumps.length > 0 && table("", [
   ["hardest jumps", "window", "attempts"], ...jumps.map((jump) => [jump.name, windowOf(jump), percent(jump.deaths ?? 0)]),
 ]);
 
+// The jump that changed, or else a doubt that was shown to change the answer.
+function openingOf({ opening, verdict, drawn }) {
+  const isDecisive = ({ doubt }) => doubt && (verdict === "unknown" || doubt.success_rate !== null);
+  const place = placesOf(drawn.cell, data.headline).findIndex(isDecisive);
+  return opening ?? (place < 0 ? null : place);
+}
+
 const links = data.levels.map((level, index) => button(level.name, (event) => {
   choose({ level: index });
   // On a phone the level is under the table. Arrow keys, whose clicks are not trusted, stay in the table.
@@ -99,12 +113,12 @@ function select(index) {
   const level = data.levels[index], { drawn } = level, choice = { level: index };
   links.forEach((link, other) => withAttributes(link, { "aria-current": other === index, tabindex: other === index ? 0 : -1 }));
   selected = index;
-  shown = drawn ? details(drawn.level, drawn.cell, data.headline, choice, level.opening) : undrawn(level);
-  show("details", html("h2", { class: "selected" }, level.name, notesButton(level.notes)),
+  shown = drawn ? details(drawn.level, drawn.cell, data.headline, choice, openingOf(level)) : undrawn(level);
+  show("details", html("h2", { class: "selected" }, level.name), cautions(level, index),
     level.difference && html("p", { class: "difference" }, // without what the answer has said
       withLinks(level.difference.replace(data.sentences[0][0], ""), index)),
     level.advice_note && html("p", { class: "caution" }, level.advice_note),
-    advice(level), shown.elements, notesList(level.notes)).scrollTop = 0;
+    advice(level), shown.elements, foldedNotes(level)).scrollTop = 0;
 }
 
 const [answer, ...findings] = data.sentences.map(([text, level]) => withLinks(text, level));

@@ -12,6 +12,7 @@ const causesInWords = (causes) => Object.entries(causes).filter(([, share]) => s
 function aboutPlace(place, { cell, places, linkTo }) {
   const { kind, jump, share } = place, how = causesInWords(place.causes);
   const name = html("a", linkTo(places.indexOf(place)), place.name);
+  if (kind === "doubt") return [name, `: ${place.doubt.what}`];
   if (kind === "danger") return ["The ", name, ` is likely to end ${percent(place.lives)} of a newcomer's first lives.`];
   const ends = `${share ? percent(share) : "none"} of the attempts${how && ": " + how}.`;
   if (!jump) return ["The ", name, ` end ${ends}`];
@@ -65,15 +66,10 @@ function details(level, cell, ms, choice, opening) {
   const elements = [
     !rate && reason, // it is the answer, so it comes first
     drawn,
-    html("p", { class: "legend picture-key" }, cell.body && marksKey(subject), terrainKey(level)),
+    html("p", { class: "legend picture-key" }, cell.body && marksKey(subject), doubtsKey(subject), terrainKey(level)),
     rate && [figures(cell, rate), reason],
     seeds && html("p", {}, `Each training seed: ${seeds}.`),
     placeTables(subject, links),
   ];
   return { elements, showChosen };
 }
-
-// A button for beside an answer, which leads to its notes.
-const notesButton = ({ length }) => length > 0 &&
-  button(length > 1 ? `${length} notes` : "1 note", () => reveal(document.querySelector(".notes")), { class: "caution" });
-const notesList = (notes) => html("div", { class: "notes" }, notes.map((note) => html("p", { class: "caution" }, note)));

@@ -1,6 +1,6 @@
 const ENDINGS = { goal: "a win", fell: "a fall", hazard: "a death", timeout: "a timeout" };
 const SPEEDS = { "full speed": 1, "½ speed": 0.5, "¼ speed": 0.25 };
-const LEAD_SECONDS = { jump: 0.5, danger: 1, elsewhere: 1.5, timeout: 3 }; // by the kind of place
+const LEAD_SECONDS = { jump: 0.5, danger: 1, doubt: 1, elsewhere: 1.5, timeout: 3 }; // by the kind of place
 const SAME_PASS_TILES = 1; // passes of a point whose distances differ by less are equally near
 let speedName = "full speed"; // it lasts from picture to picture
 

@@ -1,5 +1,6 @@
 // What is drawn over a level. Marks keep their size on the page, so each zoom draws them again.
 const LABEL = { letter: 7, height: 15 }; // px of the page, about
+const LEAST_DOUBT = 14; // px of the page
 const MOST_HEARTS = 8; // more hit points are shown as a number
 
 const body = ([x, y], [width, height]) => svg("rect", { class: "player", x: x - width / 2, y: y - height, width, height });
@@ -54,7 +55,6 @@ function labeller([left, , right, bottom], px) {
   };
 }
 
-const footOf = ([x, y, width, height]) => [x + width / 2, y + height];
 const isWithin = ([left, top, right, bottom]) => ([x, y]) => x >= left && x <= right && y >= top && y <= bottom;
 
 // Each kind of thing that is left out is named at the first that is in view, if that has room.
@@ -66,9 +66,9 @@ function ignoredNames({ level, cell }, inView, label) {
   }));
 }
 
-// The places that are in view. Each that has room is named: the shown one first, then the deadliest.
+// The places that are in view. Each that has room is named: the shown one, doubts, then the deadliest.
 function placeMarks({ places, linkTo }, shown, [left, top, right, bottom], px, label) {
-  const rank = (index) => (index === shown ? 2 : places[index].share ?? -1);
+  const rank = (index) => (index === shown ? 2 : places[index].doubt ? 1.5 : places[index].share ?? -1);
   // A fall ends below the view.
   const isInView = (index) => isWithin([left, top, right, index === shown ? Infinity : bottom])(places[index].at);
   return [...places.keys()].filter(isInView).sort((a, b) => rank(b) - rank(a)).map((index) => {
@@ -81,6 +81,19 @@ function placeMarks({ places, linkTo }, shown, [left, top, right, bottom], px, l
       (index === shown || kind !== "danger") && label(words, at, index === shown));
   }).reverse();
 }
+
+const doubtBox = ([x, y, width, height]) =>
+  [svg("rect", { class: "doubted", x, y, width, height }), svg("text", { class: "query", x: x + width / 2, y: y + height / 2 }, "?")];
+
+// A doubt's box has a least size, as it may be a mere point.
+const doubtMarks = ({ places, linkTo }, shown, px) => places.map(({ doubt }, index) => doubt &&
+  svg("a", { ...linkTo(index), class: index === shown ? "shown" : "", tabindex: -1 }, svg("title", {}, doubt.what),
+    doubt.rects.map(([x, y, width, height]) => {
+      const [across, down] = [width, height].map((side) => Math.max(side, LEAST_DOUBT * px));
+      return doubtBox([x + (width - across) / 2, y + (height - down) / 2, across, down]);
+    })));
+
+const doubtsKey = ({ places }) => places.some(({ doubt }) => doubt) && sample(doubtBox([6, 0, 14, 14]), "a doubt");
 
 function marksKey({ cell, attempts, ms }) {
   const stroke = (kind) => line([[0, 7], [26, 7]], { class: kind });

@@ -21,7 +21,7 @@ function picture(subject) {
 
   // The route for as long after a take-off as a full jump lasts. It has a point for every two frames.
   const flight = () => (shown in takeOffs ? cell.route.slice(takeOffs[shown], takeOffs[shown] + Math.ceil(cell.jump.frames / 2)) : []);
-  const mark = () => fill(marked, cell.body && marks(subject, shown, flight(), px));
+  const mark = () => fill(marked, doubtMarks(subject, shown, px), cell.body && marks(subject, shown, flight(), px));
   const lens = camera(view, level.bounds, level.tile, (inView, newPx) => {
     fill(edges, rulers(level.rulers, inView, newPx));
     const label = labeller(inView, newPx);
@@ -52,7 +52,7 @@ function picture(subject) {
       .map((film) => ({ ...film, cue: cueOf(film, place, cell, level.tile) }));
     shown = index;
     trail.removeAttribute("d");
-    fill(actor, cell.body && body(place?.at ?? cell.miss?.[0] ?? cell.furthest ?? level.spawn, cell.body));
+    fill(actor, cell.body && body((place?.doubt ? null : place?.at) ?? cell.miss?.[0] ?? cell.furthest ?? level.spawn, cell.body));
     fill(controls, films.length > 0 && filmPlayer(films, drawMoment, lens.follow));
     fill(caption, place && aboutPlace(place, subject));
     lens.frame(surroundings(level, cell, place ? [...pointsOf(place, films[0], level.tile), ...flight()] : obstacles(cell)));
@@ -64,22 +64,24 @@ function picture(subject) {
   return Object.assign(element, { showPlace });
 }
 
-// A place, most of its deaths, and where its film starts.
-function pointsOf({ at, spots }, film, tile) {
+const corners = ([x, y, width, height]) => [[x, y], [x + width, y + height]];
+
+// A place, most of its deaths or the boxes of its doubt, and where its film starts.
+function pointsOf({ at, spots, doubt }, film, tile) {
   const isNear = (point) => distance(point, at) < NEAR_TILES * tile;
-  return [at, ...spots.filter(isNear).slice(0, 3), ...(film ? [film.feet[film.cue]] : []).filter(isNear)];
+  const others = [...doubt?.rects.flatMap(corners) ?? [], ...(film ? [film.feet[film.cue]] : [])];
+  return [at, ...spots.filter(isNear).slice(0, 3), ...others.filter(isNear)];
 }
 
 // The miss, and the first thing that is left out.
 function obstacles({ miss, furthest, left_out: things = [] }) {
-  const corners = ({ rect: [x, y, width, height] }) => [[x, y], [x + width, y + height]];
-  return [...miss ?? (furthest ? [furthest] : []), ...things.slice(0, 1).flatMap(corners)];
+  return [...miss ?? (furthest ? [furthest] : []), ...things.slice(0, 1).flatMap(({ rect }) => corners(rect))];
 }
 
 function surroundings(level, cell, points) {
   if (!points.length) return level.bounds;
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
-    const all = points.map((point) => point[axis]), margin = Math.max(level.tile, cell.body[axis]) * 1.5;
+    const all = points.map((point) => point[axis]), margin = Math.max(level.tile, cell.body?.[axis] ?? 0) * 1.5;
     const [low, high] = [Math.min(...all), Math.max(...all)];
     const half = Math.max((high - low) / 2 + margin, OPENING_TILES[axis] * level.tile / 2);
     return [(low + high) / 2 - half, (low + high) / 2 + half];

@@ -1,10 +1,12 @@
 // What a picture can turn to: each jump, in the route's order, and then the other places of note.
 const NO_ATTEMPTS = { deaths: [], stalls: [], films: [] };
+const UNPLAYED = { share: null, causes: {}, spots: [], films: [] }; // a place to which no attempt is charged
 const NO_JUMP = -1, TIMEOUT_CAUSES = ["trapped", "out_of_time"];
 
 const attemptsAt = (cell, ms) => cell.attempts[ms] ?? NO_ATTEMPTS;
 const rateAt = (cell, ms) =>
   cell.state === "measured" ? cell.rates.find((rate) => rate.timing_error_ms === ms) : null;
+const footOf = ([x, y, width, height]) => [x + width / 2, y + height];
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 // Each has a `kind`, a `name`, a point `at`, the `share` of attempts that end there with their
@@ -37,8 +39,10 @@ function placesOf(cell, ms) {
   // These may be scattered, so the picture turns to the one that was filmed.
   const located = (place) => ({ ...place, at: place.films[0]?.feet.at(-1) ?? place.spots[0]?.slice(0, 2) });
   const dangers = cell.first_try_places.map(({ x, y, place, cause, deaths: lives }) =>
-    ({ kind: "danger", name: `${cause} at ${place}`, at: [x, y], lives, share: null, causes: {}, spots: [], films: [] }));
-  return [...jumps, ...others.map(located).filter(({ share, at }) => share > 0 && at), ...dangers];
+    ({ kind: "danger", name: `${cause} at ${place}`, at: [x, y], lives, ...UNPLAYED }));
+  const doubts = (cell.doubts ?? []).filter(({ place }) => place).map((doubt) =>
+    ({ kind: "doubt", name: `doubt at ${doubt.place}`, at: footOf(doubt.rects[0]), doubt, ...UNPLAYED }));
+  return [...jumps, ...others.map(located).filter(({ share, at }) => share > 0 && at), ...dangers, ...doubts];
 }
 
 // The index of the place that ends the most attempts, or else of the tightest jump; -1 if neither.

@@ -2,6 +2,11 @@
 // A map shows the last two keys. Each of the others has a menu, as the level has.
 const mapAxes = data.axes.slice(-2), outerAxes = data.axes.slice(0, -2);
 
+// A button for beside the answer, which leads to its notes.
+const notesButton = ({ length }) => length > 0 &&
+  button(length > 1 ? `${length} notes` : "1 note", () => reveal(document.querySelector(".notes")), { class: "caution" });
+const notesList = (notes) => html("div", { class: "notes" }, notes.map((note) => html("p", { class: "caution" }, note)));
+
 function chart(grid, featured, buttons, ms) {
   const featuredStrip = featured.length > 0 && strip(buttons.slice(grid.length));
   const gridButtons = buttons.slice(0, grid.length);
