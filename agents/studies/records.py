@@ -1,7 +1,7 @@
 """Results as plain data for JSON, and back."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -22,8 +22,14 @@ class Record:
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name]
 
+    def keys(self) -> list[str]:
+        return [each.name for each in fields(self) if each.repr]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
     def to_dict(self) -> dict[str, Any]:
-        return {each.name: plain(self[each.name]) for each in fields(self) if each.repr}
+        return {name: plain(self[name]) for name in self}
 
 
 @dataclass(frozen=True, kw_only=True)
