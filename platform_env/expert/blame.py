@@ -129,9 +129,8 @@ def _parts(plan: Plan, lag: int) -> Array:
     parts["is_press"] = holds[1:] & ~holds[:-1]
     is_in_flight = (then["jumped_frame"] > then["landed_frame"]) & ~parts["is_press"]
     jump = np.append(jumps, -1)[jumps.searchsorted(lands) - is_in_flight]
-    is_its_own = (jump < plan.arrivals[steps["leg"].clip(max=len(plan.ledges) - 1)]) | parts[
-        "is_press"
-    ]
+    leg_ends = plan.arrivals[steps["leg"].clip(max=len(plan.ledges) - 1)]
+    is_its_own = (jump < leg_ends) | parts["is_press"]
     parts["jump"] = np.where(is_its_own & (steps["cue"] != NEVER), jump, -1)
     landings = players[plan.arrivals[plan.arrivals.searchsorted(jump, "right")]]
     parts["heading"] = np.sign(landings["x"] - players["x"][jump]) * (parts["jump"] >= 0)
@@ -168,7 +167,9 @@ def _investigate(
                 break
             culprit -= 1
         case.step = culprit
-        for step in range(first, culprit):
+        for step in range(culprit - 1, first - 1, -1):
+            if parts[step + 1].is_press:  # its cue has made up for whatever came before
+                break
             is_worse = abs(delays[step] - pace.lag) > abs(delays[case.step] - pace.lag)
             if is_worse and parts[step].jump == parts[culprit].jump:
                 case.step = step

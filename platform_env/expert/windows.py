@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from platform_env.sim.actions import WITHOUT_JUMP
 from platform_env.sim.records import RUNNING
 from platform_env.solver.budget import Budget
@@ -11,7 +13,8 @@ from platform_env.solver.search.best_first import Waypoint, search
 from platform_env.solver.search.records import TAKE_OFF_WAYPOINT
 
 LONGEST_SECONDS = 1.0  # counting stops here; a jump from standing may have no limit
-TRIAL_NODES = 2_000
+TRIAL_NODES = 2_000  # for a flight of up to a second; a longer one has far more states
+LONGEST_FLIGHT_SECONDS = 5  # that is given more
 TIGHT_FRAMES = 5
 
 
@@ -38,6 +41,12 @@ class _Presses:
         self._first = route.previous_take_off(take_off) + 1
         self._approach = route.approach(take_off, self._longest)[self._first :]
         self._trace = route.game.play(self._approach, route.players[self._first])
+        stands = np.flatnonzero(route.players["grounded"][take_off + 1 :])
+        landing = take_off + 1 + int(stands[0]) if len(stands) else len(route.actions)
+        self._flight = route.actions[take_off:landing]
+        seconds = min(max(len(self._flight) / route.game.fps, 1), LONGEST_FLIGHT_SECONDS)
+        self._nodes = round(TRIAL_NODES * seconds**2)
+        self._landing = [route.waypoint_before(landing)] if len(stands) else []
 
     def window(self, after: list[Waypoint]) -> range:
         """Each trial is made as coarsely as the route's own frame allows."""
@@ -45,6 +54,7 @@ class _Presses:
             (resolutions.COARSE, after),
             (resolutions.COARSE, after[:1]),
             (resolutions.FINEST, after[:1]),
+            (resolutions.COARSE, self._landing or after),
         ):
             self._waypoints = waypoints
             self._resolution = resolutions.resolution_of(detail, self._game.physics, 1)
@@ -69,14 +79,29 @@ class _Presses:
         if start is None:
             return False
         latest = min(frame + 1 + int(game.physics["jump_buffer_frames"]), game.frame_limit)
-        waypoints = [Waypoint(deadline=latest, kind=TAKE_OFF_WAYPOINT), *self._waypoints]
+        take_off = Waypoint(deadline=latest, kind=TAKE_OFF_WAYPOINT)
+        return self._reaches(start, [take_off, *self._waypoints]) or self._works_as_played(start)
+
+    def _works_as_played(self, start: Any) -> bool:
+        """With the route's own buttons up to a landing, since a short search misses many stomps."""
+        actions = np.pad(self._flight, (0, self._longest), "edge")
+        trace = self._game.play(actions, start)
+        after = trace.players[1 : None if trace.outcome == RUNNING else -1]
+        if not len(after) or after["jumped_frame"][0] != after["frame"][0]:
+            return False
+        stands = np.flatnonzero(after["grounded"])
+        if not len(stands):
+            return trace.won and trace.players["frame"][-1] <= self._game.frame_limit
+        return self._reaches(after[stands[0]], self._waypoints)
+
+    def _reaches(self, start: Any, waypoints: list[Waypoint]) -> bool:
         return search(
-            game,
+            self._game,
             self._budget,
             self._resolution,
             start=start,
             waypoints=waypoints,
-            max_nodes=TRIAL_NODES,
+            max_nodes=self._nodes,
         ).found
 
     def _before(self, frame: int) -> Any:

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.playing import box
 from support.solving import FLOOR, gap, winning_presses, wins
@@ -100,8 +101,27 @@ def test_the_route_takes_no_jump_that_works_only_from_the_very_spawn():
 
 def test_the_route_takes_the_run_up_that_it_needs_wherever_the_spawn_is():
     path = Path(__file__).with_name("faults") / "window-by-spawn.toml"
-    routes = [solve(load_level(path, spawn=[x, 576])).jumps for x in (294, 90, 97)]
-    for jumps in routes:
+    for x in (294, 90, 97):
+        jumps = solve(load_level(path, spawn=[x, 576])).jumps
         assert min(jump.window_frames for jump in jumps) >= 10
         assert min(jump.window_start for jump in jumps) >= 0
-        assert [jump.kind for jump in jumps].count("ground") == 2  # one for each thing to cross
+        take_offs = [jump.x for jump in jumps if jump.kind == "ground"]
+        ledges = np.searchsorted([160, 352], take_offs).tolist()  # parted by the spikes
+        assert len(set(ledges)) == len(ledges)  # so each jump crosses something
+
+
+def test_a_long_floating_flight_has_its_whole_window():
+    level = load_level(
+        {"map": ("." * 20 + "\n") * 4 + "S..................G\n####..........######"}
+    )
+    (jump,) = solve(level, Tuning(apex_speed=1, apex_gravity_scale=0.03)).jumps
+    assert jump.window_frames == 32  # by trying every press
+
+
+def test_a_jump_that_stomps_has_its_window_even_if_no_search_finds_the_stomp(monkeypatch):
+    boxes = [*gap(420).to_dict()["boxes"], box("enemy", 400, FLOOR, 100, 30)]
+    level, tuning = load_level(gap(420), boxes=boxes), Tuning(stomp_speed=12)
+    (found,) = solve(level, tuning).jumps
+    monkeypatch.setattr(windows, "TRIAL_NODES", 40)
+    (jump,) = solve(level, tuning).jumps
+    assert 10 < jump.window_frames <= found.window_frames
