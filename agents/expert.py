@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -21,14 +21,17 @@ from platform_env.sim.batch import Batch
 from platform_env.sim.records import FELL, KILLED, TIMED_OUT, WON, Array
 from platform_env.tuning import Tuning
 
+Game: TypeAlias = tuple[Level, Tuning, float, int]  # with the timing error, and the frame skip
+
 
 class Expert(Agent):
     name = "expert"
     defaults: Mapping[str, Any] = {"frame_skip": 1}
 
     def __init__(self) -> None:
-        self._strategies: dict[tuple[Level, Tuning, float, int], Strategy | None] = {}
+        self._strategies: dict[Game, Strategy | None] = {}
         self._problems: list[str] = []
+        self._unrated: dict[Game, str] = {}  # why it has no plan, though there may be a route
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Expert, ()  # another process plans for itself
@@ -41,19 +44,28 @@ class Expert(Agent):
         return [f"The expert has no plan, and stands still{where}: {self._problems[0]}"]
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        following = self._following(batch)
+        following, _ = self._following(batch)
         return lambda _, envs: following.choose(envs)
 
     def play(self, config: EnvConfig, episodes: int, seed: np.random.SeedSequence) -> Rollouts:
-        parts = []
+        """Episodes in a game that it can't rate are lost, and raise the interval's top.
+
+        Raises NoPlanError if those are all of them.
+        """
+        parts, unrated = [], 0
         for batch in started_batches(config, episodes, seed):
-            following = self._following(batch)
+            following, reasons = self._following(batch)
+            unrated += len(reasons)
+            if unrated == episodes:
+                raise NoPlanError(f"the expert has no plan, so there is no rate. {reasons[0]}")
             for _ in _frames(batch, following):
                 pass
-            parts.append(_rollouts(batch, following))
+            headroom = following.headroom + len(reasons) / batch.size
+            parts.append(_rollouts(batch, following)._replace(headroom=headroom))
         return _joined(parts, config, batch.level_count)
 
-    def _following(self, batch: Batch) -> Following:
+    def _following(self, batch: Batch) -> tuple[Following, list[str]]:
+        """Also returns a reason for each episode that can't be rated."""
         errors, skip = batch.timing_errors_ms(batch.everyone).tolist(), batch.settings.frame_skip
         columns = [batch.level_ids, batch.tuning_ids, errors, batch.ranged_values]
         _, firsts, groups = np.unique(
@@ -63,13 +75,22 @@ class Expert(Agent):
         # Only this batch's are kept, since procedural levels and drawn tunings seldom come again.
         known, self._strategies = self._strategies, {}
         for game in games:
-            try:
-                self._strategies[game] = known[game] if game in known else _strategy(*game)
-            except NoPlanError as problem:
-                self._strategies[game] = None
-                self._problems.append(str(problem))
+            self._strategies[game] = known[game] if game in known else self._planned(game)
         strategies = [self._strategies[game] for game in games]
-        return Following(batch, [strategies[group] for group in groups.ravel()])
+        reasons, rows = [self._unrated.get(game) for game in games], groups.ravel().tolist()
+        following = Following(batch, [strategies[row] for row in rows])
+        return following, [reason for row in rows if (reason := reasons[row])]
+
+    def _planned(self, game: Game) -> Strategy | None:
+        level, tuning, timing_error_ms, frame_skip = game
+        analysis = Analysis(level, tuning, frame_skip=frame_skip, route_error_ms=timing_error_ms)
+        try:
+            return analysis.strategy(timing_error_ms)
+        except NoPlanError as problem:
+            self._problems.append(str(problem))
+            if analysis.found.verdict != "no_route":
+                self._unrated[game] = str(problem)
+            return None
 
 
 class _Changes(NamedTuple):
@@ -150,10 +171,6 @@ def play_strategy(
         np.array([(fault and fault.take_off) or (np.nan, np.nan) for fault in faults]),
         _Changes(*map(np.concatenate, zip(*changes, strict=True))),
     )
-
-
-def _strategy(level: Level, tuning: Tuning, timing_error_ms: float, frame_skip: int) -> Strategy:
-    return Analysis(level, tuning, frame_skip=frame_skip).strategy(timing_error_ms)
 
 
 def _frames(batch: Batch, following: Following) -> Iterator[None]:

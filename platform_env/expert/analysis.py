@@ -33,10 +33,12 @@ from platform_env.validation import number_within, whole_number
 
 DEFAULT_SECONDS, DEFAULT_MEMORY_MB = 60, 1000
 REFERENCE_ERROR_MS = 36  # of the player whose route `solve` gives
+SIDE_EFFORT = 0.25  # a study shares such a plan with the main one, in place of searching again
+LEAST_MINUTES = 0.25  # that a route counts as, for its budget
 HAIR_PIXELS = 3.0  # a miss this small may be down to how an engine rounds
 
 
-class NoPlanError(Exception):
+class NoPlanError(InputError):
     """Says why the expert has nothing to play."""
 
 
@@ -62,7 +64,10 @@ class Analysis:
         memory_mb: float = DEFAULT_MEMORY_MB,
         route_error_ms: float = REFERENCE_ERROR_MS,
     ) -> None:
-        """`solution` follows the plan for `route_error_ms`, or the usual one if that is 0."""
+        """`solution` follows the plan for `route_error_ms`, or the usual one if that is 0.
+
+        Plans for other timing errors are shown beside that one, and get less effort.
+        """
         self._route_error_ms = route_error_ms or REFERENCE_ERROR_MS
         self.frame_skip = whole_number("frame_skip", frame_skip, 1, 60)
         self._seconds = number_within("seconds", seconds, 0.001, 1e6)
@@ -145,11 +150,12 @@ class Analysis:
                 self._planner(timing, FIRST_PLAN, math.inf).judges, self._played_route()
             )
             return Strategy(self.game, timing, plan)
+        if timing.error != self._timing(self._route_error_ms).error:
+            effort = min(effort, SIDE_EFFORT)
         route = self.game.play(self.found.actions).players
+        planner = self._planner(timing, FIRST_PLAN.with_effort(effort), len(route))
         try:
-            planned = self._planner(timing, FIRST_PLAN.with_effort(effort), len(route)).first_plan(
-                route
-            )
+            planned = planner.first_plan(route)
         except OutOfBudgetError as ended:
             return f"The {ended} ended before a plan was found."
         if planned is None:
@@ -176,7 +182,7 @@ class Analysis:
 
     def _budget(self, frames: float = 0) -> Budget:
         """For one stage. Work along a route of so many frames gets one for each minute of it."""
-        minutes = max(frames / self.game.fps / 60, 1)
+        minutes = max(frames / self.game.fps / 60, LEAST_MINUTES) if frames else 1
         self._budgets.append(Budget(self._seconds * minutes, self._memory_mb))
         return self._budgets[-1]
 

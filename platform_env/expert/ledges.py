@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from platform_env.expert.cues import is_on
-from platform_env.expert.records import BOUNCE, LEDGE, NO_LEDGE, STATIC, Ledge, new_ledge
+from platform_env.expert.records import BOUNCE, LEDGE, NO_LEDGE, STATIC, Ledge, joined, new_ledge
 from platform_env.sim.actions import LEFT, RIGHT
 from platform_env.sim.jit.compiling import kernel
 from platform_env.sim.player_state import at_rest
@@ -70,7 +70,7 @@ class Ledges:
             down = across * (ys.min() < ys.max()) + MARGIN
             bounds = (xs.min() - across, ys.min() - down, xs.max() + across, ys.max() + down)
             ledge = new_ledge(STATIC, bounds, keys)
-        self.table = np.append(self.table, ledge)
+        self.table = joined(self.table, ledge)
 
 
 def walk_along(game: Game, player: Array, keys: int = 0) -> Array:

@@ -112,7 +112,7 @@ class Rehearser:
         for group in np.split(rows[1:].copy(), [len(self._orders[Group.CLUMSY])]):
             good, lost = group[is_good[group]], group[~is_good[group]]
             rows[lost] = np.resize(good, len(lost))  # copy 0, if none arrived
-        survivors = Cloud(*(array[rows] for array in kept))
+        survivors = Cloud(*(array.take(rows, axis=0) for array in kept))
         survivors.followers["leg"] = survivors.followers["leg"] == len(trial.draft.ledges)
         survivors.followers["step"], survivors.followers["strayed"] = 0, False
         return survivors, self.risk(self._endings)
@@ -120,10 +120,8 @@ class Rehearser:
     def coasted(self, cloud: Cloud, origin: Array, frames: int) -> Cloud:
         """Copies for the rough group, that many frames on with no change. Copy 0 stays behind."""
         count, ledges = len(self._copies.weights[Group.ROUGH]), joined(origin, new_ledge(NOWHERE))
-        later, steps = (
-            Cloud(*(each[:count].copy() for each in cloud)),
-            np.array([_last_step(ledges)], STEP),
-        )
+        later = Cloud(*(each.take(np.arange(count), axis=0) for each in cloud))
+        steps = np.array([_last_step(ledges)], STEP)
         kernels.coast(*self._arguments, later, self._copy, steps, ledges, frames)
         self.budget.spend(PYTHON_STEP + count * frames)
         return later

@@ -16,9 +16,15 @@ class Settings:
     judges: int = 401  # measure a whole plan, with delays that it was not fitted to
 
     # Sampling legs.
-    flights: int = 400  # from one start, in one direction
+    first_flights: int = 300  # from one start, in one direction
+    flights: int = 800  # in each further batch
+    screened: int = 30  # of those that end alike, flown again with a few mistimings
     waits: int = 24  # tried before those, where things move
     drafts: int = 10  # rehearsed, of the legs that end on one ledge
+
+    # Refining legs.
+    rounds: int = 3  # through all of a draft's changes
+    polishes: bool = True  # a risky leg, together with the one before it and on all the copies
 
     # Prices.
     retry_share: float = 0.6  # of stumbles, trusted to give another try: some are traps
@@ -53,11 +59,15 @@ RECOVERY = Settings(
     clumsy_copies=7,
     further_copies=0,
     judges=19,
-    flights=100,
+    first_flights=60,
+    flights=200,
+    screened=8,
     waits=12,
-    drafts=5,
-    safe=0.01,
+    drafts=4,
+    rounds=1,
+    polishes=False,
+    safe=0.02,
     risky=0.06,
-    progress_price=0.01,
-    patience=100_000,
+    progress_price=0.02,
+    patience=15_000,
 )

@@ -86,11 +86,19 @@ class Strategy:
 
     def _is_trap(self, player: Array, span: tuple[float, float]) -> bool:
         """A search that fails is slow, so one from the middle of the ledge speaks for them all."""
+        if self._is_on_the_way(player, span):
+            return False
         middle = player.copy()
         middle["x"], middle["frame"], middle["wall"] = sum(span) / 2, 0, 0
         players = self._near(middle, span)
         is_safe = self.game.play([NOTHING] * self.game.fps, players[0]).outcome == RUNNING
         return is_safe and not self._recovery(players)
+
+    def _is_on_the_way(self, player: Array, span: tuple[float, float]) -> bool:
+        """Whether the plan stands on its ledge too."""
+        way = self.plan.players
+        is_level = way["grounded"] & (way["y"] == player["y"])
+        return bool((is_level & (span[0] <= way["x"]) & (way["x"] <= span[1])).any())
 
     def _recovery(self, players: Array) -> Plan | None:
         key, game = players.tobytes(), self.game

@@ -12,6 +12,7 @@ from platform_env import Tuning, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.agents.expert import Expert, play_expert
 from platform_env.agents.rollouts import Purpose, seeded, started_batches
+from platform_env.errors import InputError
 from platform_env.expert import Analysis, NoPlanError, analysis
 from platform_env.sim.records import OUTCOMES, WON
 
@@ -21,7 +22,8 @@ CLASSIC = Tuning("classic")
 
 def attempts(level, tuning=None, error_ms=36, episodes=500, seed=0):
     seed = seeded(seed, Purpose.EVALUATION)
-    return play_expert(Analysis(level, tuning), error_ms, episodes=episodes, seed=seed)
+    game = Analysis(level, tuning, route_error_ms=error_ms)
+    return play_expert(game, error_ms, episodes=episodes, seed=seed)
 
 
 def rate(level, episodes=500, **arguments):
@@ -150,6 +152,30 @@ def test_without_a_route_it_says_so(caplog):
     with caplog.at_level(logging.WARNING, "platform_env"):
         assert rate(ledge(200), 2) == 0
     assert "The expert has no plan" in caplog.text
+
+
+def with_no_budget_on(monkeypatch, name):
+    """The route is found, and then planning on the level of that name has no budget."""
+    planned = Analysis._planned
+
+    def starved(self, *arguments):
+        if self.found.actions and self.game.level.name == name:
+            self._seconds = 1e-6
+        return planned(self, *arguments)
+
+    monkeypatch.setattr(Analysis, "_planned", starved)
+
+
+def test_without_a_plan_for_a_beatable_level_there_is_no_rate(monkeypatch):
+    with_no_budget_on(monkeypatch, "gaps")
+    with pytest.raises(InputError, match=r"no plan, so there is no rate.*budget"):
+        rate("gaps")
+
+
+def test_a_level_without_a_plan_among_others_widens_the_interval(monkeypatch):
+    with_no_budget_on(monkeypatch, "gaps")
+    result = evaluate("expert", level=["flat", "gaps"], timing_error_ms=36, episodes=100)
+    assert (result.success_rate, result.interval[1]) == (0.5, 1)
 
 
 def test_a_budget_that_ends_gives_no_rate():

@@ -155,12 +155,12 @@ def test_a_route_stands_whatever_is_left_out():
 
 
 def test_the_budget_counts_work_and_never_reads_the_clock(monkeypatch):
-    answers = []
+    answers, weak = [], Tuning(jump_speed=10)
     for hours in (0, 1):  # between any two readings
         ticks = itertools.count(0, 3600 * hours)
         for clock in ("monotonic", "perf_counter", "process_time", "time"):
             monkeypatch.setattr(time, clock, partial(next, ticks))
-        answers.append([solve(ledge(200), seconds=seconds) for seconds in (0.002, 60)])
+        answers.append([solve("gaps", weak, seconds=seconds) for seconds in (0.002, 60)])
     assert answers[0] == answers[1]
     assert [each.cause for each in answers[0]] == ["budget", None]
 

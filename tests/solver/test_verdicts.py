@@ -189,7 +189,7 @@ def test_a_level_too_large_for_the_budget_is_unknown(budget, named):
     assert (solution.verdict, solution.exact) == ("unknown", False)
     assert solution.cause == "budget"
     assert named in solution.reason
-    assert solve(level).verdict == "beatable"
+    assert solve(level, windows=False).verdict == "beatable"
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,7 @@ def test_any_route_wins_and_holds_its_presses_in_their_windows(seed):
     random = np.random.default_rng(seed)
     level, tuning = load_level(random_level(random, seed % 2)), random_tuning(random)
     frame_skip = int(random.choice([1, 4]))
-    solution = solve(level, tuning, frame_skip=frame_skip, memory_mb=10)
+    solution = solve(level, tuning, frame_skip=frame_skip, seconds=2, memory_mb=10)
     assert wins(level, tuning, solution.actions) == (solution.verdict == "beatable")
     assert not ((np.flatnonzero(np.diff(solution.actions)) + 1) % frame_skip).any()
     for jump in solution.jumps:

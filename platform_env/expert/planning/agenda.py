@@ -2,7 +2,8 @@
 
 The work nearest the goal goes first, unless it leads to a risk: that is worth going back for, by
 `progress_price`. Once the patience has gone on one risk, the safest way past it is accepted, and
-nothing is then thought to cost less than that way does.
+nothing is then thought to cost less than that way does. While there is no way on at all, going
+back gets dearer, or a hard place would have all that lies before it searched again and again.
 """
 
 import heapq
@@ -14,6 +15,8 @@ from platform_env.expert.planning.places import Guide, Place
 from platform_env.expert.settings import Settings
 from platform_env.solver.budget import Budget
 
+MOST_PATIENCE = 3  # times the usual, for the gravest risks
+MOST_HASTE = 6  # times the usual `progress_price`
 MOST_TASKS = 1000  # kept at each advance, so that time and memory follow the level's length
 
 
@@ -26,6 +29,7 @@ class Task:
     whole_cost: float | None = None  # of a way that is fully rehearsed, and could be accepted
     is_settled: bool = False  # only a way by other ledges could be safer than that
     is_done: bool = False
+    seconds_left: float = 0.0  # from its place, which the agenda looks up once
 
 
 class Agenda:
@@ -37,14 +41,19 @@ class Agenda:
         self._accepted = 0.0  # the cost of the latest advance
         self._advances: list[Task] = []  # those that could be accepted, and would advance
         self._waiting_since: int | None = None  # the work done when the first of them came
+        self._advanced_at, self._haste = budget.work, 1
 
     def push(self, task: Task) -> None:
+        task.seconds_left = self._guide.seconds_left(task.place)
         heapq.heappush(self._heap, (self._priority(task), next(self._numbers), task))
         if task.whole_cost is not None and self._is_advance(task.place):
             self._advances.append(task)
 
     def pop(self) -> Task | None:
         task = self._overdue_advance()
+        stalled = (self._budget.work - self._advanced_at) // max(self._settings.patience, 1)
+        if self._haste < min(1 + stalled, MOST_HASTE) and not self._advances:
+            self._reorder(self._haste + 1)
         while self._heap and (task is None or task.is_done):
             task = heapq.heappop(self._heap)[-1]
         if task is None or task.is_done:
@@ -56,12 +65,17 @@ class Agenda:
         left = self._guide.seconds_left(place)
         if self._is_advance(place) or (left <= self._front and cost < self._accepted):
             self._accepted, self._waiting_since = cost, None
-            waiting = (entry[1:] for entry in self._heap if not entry[-1].is_done)
-            self._heap = sorted((self._priority(task), n, task) for n, task in waiting)[:MOST_TASKS]
+            self._advanced_at = self._budget.work
+            self._reorder(haste=1)
         # A ledge off the route may be a dead end, however near the goal it seems.
         if self._guide.is_on_route(place):
             self._front = min(self._front, left)
         self._visited.add(place)
+
+    def _reorder(self, haste: int) -> None:
+        self._haste = haste
+        waiting = (entry[1:] for entry in self._heap if not entry[-1].is_done)
+        self._heap = sorted((self._priority(task), n, task) for n, task in waiting)[:MOST_TASKS]
 
     def _overdue_advance(self) -> Task | None:
         self._advances = [
@@ -72,8 +86,11 @@ class Agenda:
         if self._waiting_since is None:
             self._waiting_since = self._budget.work
         best = min(self._advances, key=lambda task: self._with_way_left(task.whole_cost, task))
-        stake = min(((best.whole_cost or 0) - self._accepted) / self._settings.grave, 1)
-        stake *= self._settings.settled_share if best.is_settled else 1
+        stake = ((best.whole_cost or 0) - self._accepted) / self._settings.grave
+        if best.is_settled:
+            stake = min(stake, 1) * self._settings.settled_share
+        elif stake > 1:
+            stake = min(stake**0.5, MOST_PATIENCE)
         is_overdue = self._budget.work - self._waiting_since > stake * self._settings.patience
         return best if is_overdue else None
 
@@ -84,4 +101,5 @@ class Agenda:
         return self._with_way_left(max(task.cost, self._accepted) + task.price, task)
 
     def _with_way_left(self, cost: float | None, task: Task) -> float:
-        return (cost or 0) + self._settings.progress_price * self._guide.seconds_left(task.place)
+        price = self._haste * self._settings.progress_price
+        return (cost or 0) + price * task.seconds_left

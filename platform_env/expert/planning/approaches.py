@@ -1,5 +1,6 @@
 """Ways along a ledge to a take-off, when every delay is the mean."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from platform_env.solver.budget import PYTHON_STEP
 HORIZON_SECONDS = 2.5, 20.0  # the least and the most for which a run's take-offs are tried
 FALL_SECONDS = 1.5  # played beyond that, for a run that drops to another ledge
 RUN_UP_SHARES, LONGEST_RUN_UP_SECONDS = (0.35, 0.7), 1.5  # of the way back to the ledge's end
-SHORT_WAIT_SECONDS = 3.0  # half the waits are under this, however slow the slowest thing is
+WAIT_SECONDS = (math.inf, 3.0, 10.0, 3.0)  # the limits of waits in turn, within the longest cycle
 
 Turns = Sequence[tuple[int, int]]  # (frame, direction)
 
@@ -82,7 +83,7 @@ class Approaches:
         last = max(edge - 4 * self._lag, start.arrival)
         stops = sorted({start.arrival, (start.arrival + last) // 2, last})
         for count, share in enumerate(shares.tolist()):
-            seconds = min(cycle, SHORT_WAIT_SECONDS) if count % 2 else cycle
+            seconds = min(cycle, WAIT_SECONDS[count % len(WAIT_SECONDS)])
             stop, wait = stops[count % len(stops)], round(share * seconds * self._game.fps)
             turns = [(start.arrival, direction), (stop, 0), (stop + max(wait, 1), direction)]
             yield self._along(start, turns)

@@ -48,10 +48,8 @@ class Flights(NamedTuple):
     @classmethod
     def sample(cls, game: Game, frame_skip: int, seed: int) -> "Flights":
         sampler = _Sampler(game, frame_skip, seed)
-        table, has_moves = (
-            sampler.flights(),
-            bool(sampler.presses or len(game.actions) > ACTION_COUNT),
-        )
+        table = sampler.flights()
+        has_moves = bool(sampler.presses or len(game.actions) > ACTION_COUNT)
         return cls(table, MIRRORED.astype(np.int8)[table], has_moves)
 
     def towards(self, direction: int) -> Array:
@@ -134,20 +132,23 @@ def fly(
     physics: Physics,
     table: Array2[Byte],
     rows: Array1[Long],
+    leads: Array1[Long],
     players: Array1[Player],
     bouncing: Array1[Player],
     outcomes: Array1[Byte],
 ) -> float:
     """Play a row of the table on each player, to a touchdown, a key or the end of the life.
 
+    All of a row's changes but the first come sooner by its lead, in frames.
     `bouncing` receives each at its first bounce, if it has one.
     Returns the longest cycle, in seconds, of the moving things whose paths were met; or 0.
     """
-    level, cycle = world.levels[0], 0.0
+    level, cycle, last = world.levels[0], 0.0, table.shape[1] - 1
     for index in range(len(players)):
         player, outcome = players[index], RUNNING
         start, keys = player.frame, player.keys
-        for action in table[rows[index]]:
+        for frame in range(last + 1):
+            action = table[rows[index], min(max(frame + leads[index], 0), last) if frame else 0]
             outcome = advance_frame(player, physics, world, level, int(action))
             if level.motion_stop > level.motion_first and player.frame % 2:
                 cycle = max(cycle, _cycle_met(player, physics, world))

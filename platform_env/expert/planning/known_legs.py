@@ -11,7 +11,7 @@ from platform_env.expert.plan import Plan
 from platform_env.expert.planning.approaches import Start
 from platform_env.expert.planning.legs import KNOWN, Leg
 from platform_env.expert.planning.places import GOAL, Guide, Place
-from platform_env.expert.records import SINCE_SENT, STEP, Cloud
+from platform_env.expert.records import CLOCK, SINCE_SENT, STEP, Cloud, joined
 from platform_env.expert.rehearsal import Draft, Rehearser
 from platform_env.sim.actions import DIRECTION
 
@@ -60,12 +60,17 @@ class KnownLegs:
 
     def draft(self, start: Start, cloud: Cloud, plan: Plan, legs: range) -> Draft | None:
         """Those legs, by their cues. None if they don't arrive from here."""
-        steps = plan.steps[:-1][np.isin(plan.steps["leg"][:-1], legs)]
+        first, stop = plan.steps["leg"][:-1].searchsorted([legs.start, legs.stop])
+        steps = plan.steps[first:stop].copy()
         steps["leg"] -= legs.start - 1
+        is_timed = steps["cue"] == CLOCK
+        if is_timed.any() and steps["threshold"][is_timed][0] < start.frame - self._rehearser.lag:
+            arrival = plan.players["frame"][plan.arrivals[legs.start - 1]]
+            steps["threshold"][is_timed] += start.arrival - arrival  # too late for its moment
         if (held := plan.held_before(legs.start)) != start.action:
             wait = start.arrival - self._rehearser.lag - int(cloud.followers["sent_frame"][0])
-            steps = np.append(np.array((0, held, SINCE_SENT, 1, 1, 0, wait), STEP), steps)
-        ledges = np.append(start.ledge, plan.ledges[legs])
+            steps = joined(np.array([(0, held, SINCE_SENT, 1, 1, 0, wait)], STEP), steps)
+        ledges = joined(start.ledge, plan.ledges[legs.start : legs.stop])
         ledges["lenient"][:2] = True
         frames = int(plan.arrivals[legs[-1]] - plan.arrivals[legs.start - 1])
         arrival = start.arrival + frames + round(SPARE_SECONDS * self._rehearser.game.fps)

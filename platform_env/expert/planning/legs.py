@@ -41,6 +41,8 @@ from platform_env.solver.search.records import PLACE_WAYPOINT
 KNOWN, WALK, DROP, PLAIN_JUMP = -4.0, -3.0, -2.0, -1.0
 MOST_PLAIN = 3  # of each of those kinds, among legs that end alike
 AT_THE_BRINK, AT_ONCE = 0.4, 0.1  # shares of the sampled take-offs; the rest are from anywhere
+# Of a take-off and of the changes after it, in standard deviations.
+MISTIMINGS = ((1, 0), (-1, 0), (0, 1.3), (0, -1.3), (2, -0.5), (-2, 0.5), (0.5, 2.3), (-0.5, -2.3))
 DROPPING, DROPPING_WITH_MOVES = 0.1, 0.3  # shares of the sampled flights
 
 
@@ -58,6 +60,7 @@ class _Flown(NamedTuple):
     approaches: Array  # indices
     take_offs: Array  # indices of that approach's players
     flights: Array  # rows of the table
+    leads: Array  # frames by which the changes after its take-off come early
     starts: Array  # PLAYER
     ends: Array
 
@@ -81,7 +84,7 @@ class Legs:
             for direction in (1, -1):
                 run = self._approaches.run(start, direction)
                 run = run._replace(take_offs=np.append(run.take_offs, 0))
-                flown = self._picked(start, [run], self._settings.flights // 8, random)
+                flown = self._picked(start, [run], self._settings.flights // 16, random)
                 cycles.append(self._fly(flown, direction)[2])
             self._cycles[start.place] = max(cycles)
         return self._cycles.get(start.place, 0.0)
@@ -112,14 +115,14 @@ class Legs:
             approaches += self._approaches.waits(start, direction, cycle, shares)
         legs = [leg for each in approaches for leg in self._runs_on(start, each)]
         if approaches := [each for each in approaches if len(each.take_offs)]:
-            count = self._settings.flights * (2 if batch else 1)
+            count = self._settings.flights if batch else self._settings.first_flights
             flown = self._picked(start, approaches, count, random)
             outcomes, bouncing, _ = self._fly(flown, direction)
-            legs += self._landings(start, approaches, direction, flown, outcomes)
+            legs += self._landings(start, approaches, direction, flown, outcomes, batch > 0)
             if (bouncing["frame"] > flown.starts["frame"]).any():
                 flown = flown._replace(ends=bouncing)
                 outcomes = np.full_like(outcomes, RUNNING)
-                legs += self._landings(start, approaches, direction, flown, outcomes)
+                legs += self._landings(start, approaches, direction, flown, outcomes, False)
         return legs
 
     def solved(self, start: Start, detail: resolutions.Detail, nodes: int) -> list[Leg]:
@@ -188,20 +191,22 @@ class Legs:
         others = np.where(drops, random.integers(JUMPS, JUMPS + DROPS, count), 0)
         others += ~drops * random.integers(len(PLAIN), JUMPS, count)
         picks = np.concatenate([*[plain] * len(PLAIN), lasts[which] - back * (has_moves | ~drops)])
-        starts = np.concatenate([each.players[each.take_offs] for each in approaches])[picks]
+        starts = joined(*(each.players.take(each.take_offs) for each in approaches))
         return _Flown(
             np.repeat(np.arange(len(sizes)), sizes)[picks],
             np.concatenate([each.take_offs for each in approaches])[picks],
             np.append(np.repeat(PLAIN, len(plain)), others),
-            starts,
-            starts.copy(),
+            np.zeros(len(picks), np.int64),
+            starts.take(picks),
+            starts.take(picks),
         )
 
     def _fly(self, flown: _Flown, direction: int) -> tuple[Array, Array, float]:
         """Moves its `ends`. Returns the outcomes, the players at a first bounce, and the cycle."""
         game, table = self._game, self._flights.towards(direction)
-        outcomes, bouncing = np.empty(len(flown.ends), np.int8), flown.starts.copy()
-        cycle = fly(game.world, game.physics, table, flown.flights, flown.ends, bouncing, outcomes)
+        outcomes, bouncing = np.empty(len(flown.ends), np.int8), joined(flown.starts)
+        arrays = flown.flights, flown.leads, flown.ends, bouncing, outcomes
+        cycle = fly(game.world, game.physics, table, *arrays)
         frames = flown.ends["frame"] - flown.starts["frame"]
         self._budget.spend(int(frames.sum()) + 10 * len(frames))
         return outcomes, bouncing, cycle
@@ -213,12 +218,12 @@ class Legs:
         direction: int,
         flown: _Flown,
         outcomes: Array,
+        screens: bool,
     ) -> Iterator[Leg]:
         """The first few of the flights that end alike."""
         ends, table, guide = flown.ends, self._flights.towards(direction), self._guide
         lengths = ends["frame"] - flown.starts["frame"]
-        rows, lives = np.where(outcomes == WON, GOAL.row, NO_LEDGE), outcomes == RUNNING
-        rows[lives] = guide.ledges.under(ends[lives])
+        rows = self._rows_reached(ends, outcomes)
         # A hop along the same ledge is of use only to outlive the run, where something moves.
         run_ends = np.array([each.players["frame"][-1] for each in approaches])[flown.approaches]
         outlives = (ends["frame"] > run_ends) & (self.cycle(start) > 0) & (not start.is_airborne)
@@ -230,23 +235,52 @@ class Legs:
         ranks[list(windows)] = PLAIN_JUMP
         ranks[(ends["jumped_frame"] <= flown.starts["frame"]) & (flown.flights >= JUMPS)] = DROP
         directions = DIRECTION[table[flown.flights, lengths - 1]]
-        kinds = zip(
-            rows, guide.stretches(rows, ends["x"]), directions, ranks.clip(max=0), strict=True
-        )
-        counts: dict[Any, int] = {}
-        for at, kind in enumerate(kinds):
-            counts[kind] = counts.get(kind, 0) + 1
-            most = MOST_PLAIN if kind[-1] else self._settings.drafts
-            if kind[0] != NO_LEDGE and ranks[at] < np.inf and counts[kind] <= most:
-                approach = approaches[flown.approaches[at]].actions[: flown.take_offs[at]]
-                actions = np.concatenate([approach, table[flown.flights[at], : lengths[at]]])
-                leg = self._leg(start, actions, rows[at], ends[at], ranks[at], kind[1])
-                if at in windows and self._is_at_full_stretch(
-                    start, approaches, flown, windows[at]
-                ):
-                    frames = len(windows[at]) * self._skip
-                    leg = leg._replace(least_risk=self._timing.chance_of_missing(frames))
-                yield leg
+        stretches = guide.stretches(rows, ends["x"])
+        labels = np.stack([rows, stretches, directions, ranks.clip(max=0)])
+        earlier = _earlier_alike(labels)
+        if screens:
+            is_sampled = (rows != NO_LEDGE) & (ranks >= 0) & (ranks < np.inf)
+            some = np.flatnonzero(is_sampled)
+            some = some[_earlier_alike(labels[:, some]) < self._settings.screened]
+            survived = self._mistimings_survived(approaches, direction, flown, some, rows[some])
+            ranks[is_sampled] += len(MISTIMINGS) + 1
+            ranks[some] -= 1 + survived
+            order = np.flatnonzero(ranks < np.inf)
+            order = order[ranks[order].argsort(kind="stable")]
+            earlier[order] = _earlier_alike(labels[:, order])
+        is_among_first = earlier < np.where(ranks < 0, MOST_PLAIN, self._settings.drafts)
+        for at in np.flatnonzero(is_among_first & (rows != NO_LEDGE) & (ranks < np.inf)).tolist():
+            approach = approaches[flown.approaches[at]].actions[: flown.take_offs[at]]
+            actions = np.concatenate([approach, table[flown.flights[at], : lengths[at]]])
+            leg = self._leg(start, actions, rows[at], ends[at], ranks[at], stretches[at])
+            if at in windows and self._is_at_full_stretch(start, approaches, flown, windows[at]):
+                frames = len(windows[at]) * self._skip
+                leg = leg._replace(least_risk=self._timing.chance_of_missing(frames))
+            yield leg
+
+    def _rows_reached(self, ends: Array, outcomes: Array) -> Array:
+        rows, lives = np.where(outcomes == WON, GOAL.row, NO_LEDGE), outcomes == RUNNING
+        rows[lives] = self._guide.ledges.under(ends.compress(lives))
+        return rows
+
+    def _mistimings_survived(
+        self, approaches: list[Approach], direction: int, flown: _Flown, some: Array, rows: Array
+    ) -> Array:
+        """For those flights, how many of MISTIMINGS still lead to their rows, until two don't."""
+        sizes = np.array([len(each.players) for each in approaches])
+        players, firsts = joined(*(each.players for each in approaches)), sizes.cumsum() - sizes
+        survived = np.zeros(len(some), int)
+        for tried, errors in enumerate(MISTIMINGS):
+            press, rest = (round(error * max(self._timing.error, 1)) for error in errors)
+            left = np.flatnonzero(survived >= tried - 1)
+            which, take_offs = flown.approaches[some[left]], flown.take_offs[some[left]]
+            moved = (take_offs + press).clip(0, sizes[which] - 1)
+            starts = players.take(firsts[which] + moved)
+            flights, leads = flown.flights[some[left]], moved - take_offs - rest
+            again = _Flown(which, moved, flights, leads, starts, joined(starts))
+            outcomes = self._fly(again, direction)[0]
+            survived[left] += self._rows_reached(again.ends, outcomes) == rows[left]
+        return survived
 
     def _is_at_full_stretch(
         self, start: Start, approaches: list[Approach], flown: _Flown, window: range
@@ -302,6 +336,16 @@ class Legs:
             frame = self._approaches.on_step(start, frame) - self._lag
             changes.append(Change(frame, running, SINCE_LANDED))
         return Draft(tuple(changes), joined(start.ledge, target), arrival)
+
+
+def _earlier_alike(labels: Array) -> Array:
+    """For each column, how many of those before it are equal to it."""
+    order = np.lexsort(labels)
+    places = np.arange(len(order))
+    is_first = np.append(True, np.diff(labels[:, order]).any(axis=0))
+    counts = np.empty_like(places)
+    counts[order] = places - np.maximum.accumulate(places * is_first)
+    return counts
 
 
 def _windows(flown: _Flown, rows: Array) -> dict[int, range]:

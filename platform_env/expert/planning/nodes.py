@@ -15,7 +15,7 @@ from platform_env.expert.rehearsal import Draft, Trial, timeline
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.records import RUNNING, WON, Array
 
-STAGES_KEPT = 150  # each takes up to a megabyte, and can be made again
+STAGES_KEPT = 60  # each takes a megabyte or two, and can be made again
 LOWEST_SUCCESS = 0.002
 
 
@@ -87,10 +87,8 @@ class Tree:
         first, second, base = parent.trial.draft, node.trial.draft, parent.parent
         changes = (*first.changes, *(change._replace(leg=2) for change in second.changes))
         both = Draft(changes, joined(first.ledges, second.ledges[1:]), second.arrival)
-        stage, has_clock = (
-            self.stage(base),
-            any(self._legs.cycle(each.end) for each in (base, parent)),
-        )
+        stage = self.stage(base)
+        has_clock = any(self._legs.cycle(each.end) for each in (base, parent))
         if not (trial := stage.trial(both)):
             return None
         refined = self._refiner.refined(stage, trial, Group.ROUGH, has_clock=has_clock)
@@ -133,13 +131,9 @@ class Tree:
         row = next((row for row in self._guide.ledges.under(arriving)[::-1] if row >= 0), None)
         if row is None:
             return None
-        place, is_bounce = (
-            self._guide.place_of(row, arriving["x"][-1]),
-            ledge["motion"][0] == BOUNCE,
-        )
-        return Start(
-            players[free - start.frame].copy(), held, place, ledge, draft.arrival, is_bounce
-        )
+        place = self._guide.place_of(row, arriving["x"][-1])
+        player, is_bounce = players[free - start.frame].copy(), ledge["motion"][0] == BOUNCE
+        return Start(player, held, place, ledge, draft.arrival, is_bounce)
 
     def _keep(self, node: Node, cloud: Cloud) -> Stage:
         if len(self._stages) == STAGES_KEPT:

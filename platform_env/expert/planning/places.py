@@ -12,6 +12,7 @@ from platform_env.solver.game import Game
 STRETCH_TILES = 3
 DETOUR = 1.5  # the cost of a pixel away from the route, against one along it
 THINNING = 3  # frames between the points of the route that are measured against
+SAMPLED_POINTS = 1000  # of those on one ledge
 
 
 class Place(NamedTuple):
@@ -68,16 +69,28 @@ class Guide:
     def _match(self, place: Place) -> tuple[int, float]:
         """The index of the route's state that stands for this place, and the pixels to it."""
         if place not in self._matches:
-            shared = np.flatnonzero(self._rows == place.row)
+            shared = self._narrowed(place, np.flatnonzero(self._rows == place.row))
             points = shared if len(shared) else np.arange(len(self.route))[::-THINNING]
             apart = self._pixels_to(place, points)
             if len(shared):  # from which the player can walk to any
-                best = (DETOUR * apart / self._speed - points).argmin()
+                best = self._best_to_walk_to(points, apart)
             else:  # the nearest with the same keys, and of equals the latest
                 is_other = self._keys[points] != self.ledges.table["keys"][place.row]
                 best = np.where(is_other & ~is_other.all(), np.inf, apart).argmin()
             self._matches[place] = int(points[best]), float(apart[best])
         return self._matches[place]
+
+    def _narrowed(self, place: Place, points: Array) -> Array:
+        """Those around the best of a sample, or a long ledge would take its length squared."""
+        stride = len(points) // SAMPLED_POINTS
+        if stride < 2:
+            return points
+        sample = points[::stride]
+        best = stride * self._best_to_walk_to(sample, self._pixels_to(place, sample))
+        return points[max(best - stride, 0) : best + stride + 1]
+
+    def _best_to_walk_to(self, points: Array, apart: Array) -> int:
+        return int((DETOUR * apart / self._speed - points).argmin())
 
     def _pixels_to(self, place: Place, points: Array) -> Array:
         ledge, x, y = self.ledges.table[place.row], self._x[points], self._y[points]

@@ -28,7 +28,6 @@ from platform_env.sim.actions import (
 from platform_env.sim.records import LONG_AGO, Array
 
 CUES = (AHEAD_X, SINCE_LANDED, SINCE_SENT, AHEAD_Y, SINCE_TOUCHDOWN)
-ROUNDS = 3
 COAST_SECONDS = 0.25
 GAIN, SHARE_GAIN = 1e-5, 0.01  # the least that counts as better: a loss, and a share of one
 
@@ -78,7 +77,7 @@ class Refiner:
     def refined(self, stage: Stage, trial: Trial, group: Group, *, has_clock: bool) -> Trial:
         """`has_clock` says that things move nearby, so that the clock is a cue."""
         search, settings = _LocalSearch(self, stage, trial, group), self.settings
-        for _ in range(ROUNDS):
+        for _ in range(settings.rounds):
             before = search.best
             search.simplify()
             for index in range(len(search.changes)):

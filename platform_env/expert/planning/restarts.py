@@ -18,7 +18,8 @@ from platform_env.sim.records import Array
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.game import Game
 
-UNTESTED_SHARE = 0.3  # of a plan's risk: about what further searches gained on long levels
+UNTESTED_SHARE = 0.3  # of the risk in doubt: about what further searches gained on long levels
+HOPELESS = 0.9  # with so much in doubt, too few copies win to tell what is at stake
 
 
 class Planned(NamedTuple):
@@ -41,8 +42,10 @@ class Planner:
         if found is None or first is None:
             return None
         plans, best = [first], first
+        at_stake = min((1 - first.risk) * found.doubt / (1 - found.doubt + 1e-9), first.risk)
+        is_worth_it = at_stake > 2 * settings.risky or found.doubt > HOPELESS
         with suppress(OutOfBudgetError):
-            for seed in range(1, settings.searches if found.doubt > 2 * settings.risky else 0):
+            for seed in range(1, settings.searches if is_worth_it else 0):
                 if _agree(plans, settings) or self._budget.work > settings.restart_work:
                     break
                 search = self._search(self._guide(best.players), start, seed)
@@ -56,7 +59,7 @@ class Planner:
                 joined = self._plan(search.run(finds_legs=False), start)
                 best = _safest([best, joined or best])
         if len(plans) == 1:
-            return Planned(best, UNTESTED_SHARE * min(found.doubt, best.risk))
+            return Planned(best, UNTESTED_SHARE * at_stake)
         # As far as the second best of the independent searches fell short.
         return Planned(best, min(sorted(plan.risk for plan in plans)[1] - best.risk, best.risk))
 

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from platform_env.expert.copies import Group
@@ -39,13 +40,6 @@ class Found(NamedTuple):
     changes: Changes
     doubt: float  # the part of its risk that another search might lower
 
-    @classmethod
-    def of(cls, node: Node, rest: Changes = ()) -> "Found":
-        path = node.path()
-        changes = tuple(change for each in path for change in each.trial.draft.changes)
-        unsettled = sum(cost_of(each.risk) for each in path if not each.is_settled)
-        return cls(changes + rest, -math.expm1(-unsettled))
-
 
 Arrival = tuple[Place, int, int]  # with the direction that is held, and the phase
 
@@ -56,10 +50,8 @@ class Search:
     ) -> None:
         """From any of these players, of whom the first is typical. `seed` draws its samples."""
         self._rehearser, self._guide, self._settings = rehearser, guide, settings
-        self._refiner, self._legs = (
-            Refiner(rehearser, settings),
-            Legs(rehearser, guide, settings, seed),
-        )
+        self._refiner = Refiner(rehearser, settings)
+        self._legs = Legs(rehearser, guide, settings, seed)
         self._tree = Tree(self._refiner, guide, self._legs, players)
         self._agenda = Agenda(guide, settings, rehearser.budget)
         self.known = KnownLegs(rehearser, guide)
@@ -67,6 +59,7 @@ class Search:
         self._visits: Counter[Place] = Counter()
         self._visited_costs: dict[Place, float] = {}
         self._settled: dict[tuple[int, int], float] = {}  # by two rows, the cost up to the first
+        self._least_risks: dict[tuple[int, int], float] = {}  # between two rows, where it is known
         self._timed: set[Place] = set()  # where things were seen to move
         self._found: Found | None = None
 
@@ -84,11 +77,11 @@ class Search:
     def _visit(self, node: Node, rivals: list[Leg]) -> None:
         """`rivals` are the legs that it was chosen from."""
         is_first = not (self._visits[node.end.place] or self._is_outdone(node))
-        if node.parent and self._is_doubtful(node) and is_first:
+        if node.parent and self._is_doubtful(node) and is_first and self._settings.polishes:
             node = _cheaper(node, self._tree.refined(node.parent, node.trial.draft, Group.ALL))
         place = node.end.place
         if place == GOAL:
-            self._found = Found.of(node)
+            self._found = self._whole_way(node)
             return
         best = self._visited_costs.get(place, math.inf)
         is_spent = self._visits[place] >= self._settings.visits
@@ -104,7 +97,8 @@ class Search:
         for price, find in self._sources(node):
             self._agenda.push(Task(partial(self._add_legs, node, find), place, node.cost, price))
         if node.parent and self._finds_legs and node.cost < best:
-            self._add_other_arrivals(node, rivals)
+            others = partial(self._add_other_arrivals, node, rivals)
+            self._agenda.push(Task(others, place, node.parent.cost, OTHER_ARRIVAL))
 
     def _sources(self, node: Node) -> Iterator[tuple[float, Callable[[], list[Leg]]]]:
         start, legs = node.end, self._legs
@@ -171,10 +165,12 @@ class Search:
         if not (node := self._tree.refined(parent, trial.draft)):
             return
         least = min((leg.least_risk for leg in legs if leg.least_risk), default=0.0)
+        rows = parent.end.place.row, node.end.place.row
+        if least:
+            self._least_risks[rows] = min(least, self._least_risks.get(rows, least))
         if least and node.risk < least + self._settings.agreement:
-            node.is_settled = True
-            self._settled[parent.end.place.row, node.end.place.row] = parent.cost
-        if not self._is_doubtful(node):
+            node.is_settled, self._settled[rows] = True, parent.cost
+        if not (self._is_doubtful(node) and self._settings.polishes):
             self._offer(node, legs)
         else:
             cost, hoped = node.cost - cost_of(node.risk), 3 * self._settings.hope * node.risk
@@ -213,6 +209,14 @@ class Search:
     def _is_outdone(self, node: Node) -> bool:
         return self._costs[self._arrival(node)] < node.cost
 
+    def _whole_way(self, node: Node, rest: Changes = ()) -> Found:
+        path, avoidable = node.path(), 0.0
+        for before, each in pairwise(path):
+            least = self._least_risks.get((before.end.place.row, each.end.place.row), 0.0)
+            avoidable += max(cost_of(each.risk) - cost_of(least), 0.0) * (not each.is_settled)
+        changes = tuple(change for each in path for change in each.trial.draft.changes)
+        return Found(changes + rest, -math.expm1(-avoidable))
+
     def _rejoined(self, node: Node) -> Found | None:
         """With the rest of a known plan, if that is about as safe from here as it was."""
         cloud = self._tree.stage(node).cloud
@@ -220,7 +224,7 @@ class Search:
             draft = self.known.draft(node.end, cloud, plan, range(leg, len(plan.ledges)))
             bound = plan.losses[leg:].sum() / (1 - plan.losses[:leg].sum()) + self._settings.grave
             if draft and self._rehearser.trial(cloud, draft, bound):
-                return Found.of(node, draft.changes)
+                return self._whole_way(node, draft.changes)
         return None
 
 
