@@ -31,7 +31,11 @@ class Agent:
 
     def configure(self, arguments: Mapping[str, Any]) -> EnvConfig:
         """The environment that it plays in, given the user's keyword arguments."""
+        self.check_arguments(arguments)
         return self.adapt(EnvConfig.parse(overridden(self.defaults, arguments)))
+
+    def check_arguments(self, given: Mapping[str, Any]) -> None:
+        """Ask for what the user has left out, where a default could be wrong for this agent."""
 
     def adapt(self, config: EnvConfig) -> EnvConfig:
         """In the version, and with the actions, that it was made for."""

@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from platform_env.agents.loading import AgentLike, load_agent
-from platform_env.agents.rollouts import Purpose, seeded
+from platform_env.agents.rollouts import Purpose, seeded, started_batches
+from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError
 from platform_env.notes import report_notes
 from platform_env.validation import whole_number
@@ -29,7 +32,7 @@ def watch(
     """Show episodes in a window, or write them to a .gif, an .mp4 or a .replay.
 
     They are the first episodes of `evaluate` with the same arguments: one by default, or 30 with
-    `ghosts`, which shows them all at once.
+    `ghosts`, which shows those on one level at once.
     """
     from platform_env.render import check_output, show_replays
 
@@ -43,9 +46,21 @@ def watch(
         raise InputError("a replay holds one episode. Leave out --episodes and --ghosts.")
     player = load_agent(agent, sample=sample)
     config = player.configure(arguments)
-    replays = player.record(config, count, seeded(seed, Purpose.EVALUATION))
+    streams = seeded(seed, Purpose.EVALUATION)
+    config = _with_shared_levels(config, count, streams) if ghosts else config
+    replays = player.record(config, count, streams)
     report_notes([*config.notes(), *player.notes(config)])
     if path and as_replay:
         replays[0].save(path)
     else:
         show_replays(replays, path, ghosts=ghosts, overlay=overlay)
+
+
+def _with_shared_levels(config: EnvConfig, ghosts: int, seed: np.random.SeedSequence) -> EnvConfig:
+    """With only the first episode's level, if there are too many for two ghosts on each."""
+    batch = next(started_batches(config, 1, seed))
+    if batch.level_count <= max(ghosts // 2, 1):
+        return config
+    name = batch.level(0).name
+    report_notes([f"There are too many levels for {ghosts} ghosts to share, so all play {name}."])
+    return config.replace(level=config.levels[:1] or [int(batch.level_ids[0])])

@@ -20,8 +20,7 @@ class PlatformVecEnv(Adapter, VecEnv):
 
     def __init__(self, num_envs: int, *, render_mode: str | None = None, **arguments: Any) -> None:
         Adapter.__init__(self, num_envs, render_mode, arguments)
-        actions = gymnasium.spaces.Discrete(self._config.actions)
-        VecEnv.__init__(self, self._batch.size, self._observation_space(), actions)
+        VecEnv.__init__(self, self._batch.size, self._observation_space(), self._action_space())
         self.metadata = self._metadata()
         self._batch.seed(self._batch.everyone, streams_from([None] * self.num_envs))
         self._returns = np.zeros(self.num_envs)
@@ -47,10 +46,8 @@ class PlatformVecEnv(Adapter, VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        step = self._step_showing_every_frame if self.render_mode == "human" else self._batch.step
-        observations, rewards, outcomes = step(self._actions)
-        self._returns += rewards
-        self._lengths += 1
+        observations, rewards, outcomes = self._step(self._actions)
+        returns, lengths = self._returns + rewards, self._lengths + 1
         infos, ended = self._step_infos(outcomes), self._batch.ended
         for env, outcome in zip(ended.tolist(), outcomes[ended].tolist(), strict=True):
             infos[env] |= {
@@ -58,15 +55,26 @@ class PlatformVecEnv(Adapter, VecEnv):
                 "terminal_observation": observations[env].copy(),
                 "TimeLimit.truncated": outcome == TIMED_OUT,
                 "episode": {
-                    "r": float(self._returns[env]),
-                    "l": int(self._lengths[env]),
+                    "r": float(returns[env]),
+                    "l": int(lengths[env]),
                     "t": time.time() - self._made_at,
                 },
             }
         if len(ended):
-            self._returns[ended] = self._lengths[ended] = 0
+            returns[ended] = lengths[ended] = 0
             self._restart(ended, observations)
+        self._returns, self._lengths = returns, lengths
         return observations, rewards.astype(np.float32), outcomes != RUNNING, infos
+
+    def _restart(self, envs: Array, observations: Array) -> None:
+        super()._restart(envs, observations)
+        self._renew_reset_infos(envs)
+
+    def _renew_reset_infos(self, envs: Array) -> list[dict[str, Any]]:
+        infos = self._infos.listed(self._batch.outcomes, envs)
+        for env, info in zip(envs.tolist(), infos, strict=True):
+            self.reset_infos[env] = info
+        return infos
 
     def _step_infos(self, outcomes: Array) -> list[dict[str, Any]]:
         return list(self._infos.listed(outcomes))
@@ -83,6 +91,8 @@ class PlatformVecEnv(Adapter, VecEnv):
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         if attr_name == "player":
             return [self._batch.player(env) for env in self._get_indices(indices)]
+        if attr_name == "lives":
+            return [int(self._batch.lives[env]) for env in self._get_indices(indices)]
         value = self._metadata() if attr_name == "metadata" else getattr(self, attr_name)
         return [value for _ in self._get_indices(indices)]
 
@@ -110,7 +120,7 @@ class PlatformVecEnv(Adapter, VecEnv):
         self._returns[envs] = self._lengths[envs] = 0
         observations = np.empty((batch.size, *batch.observer.shape), batch.observer.dtype)
         batch.observe_into(observations, envs)
-        return list(zip(observations[envs], self._infos.listed(batch.outcomes, envs), strict=True))
+        return list(zip(observations[envs], self._renew_reset_infos(envs), strict=True))
 
     def env_is_wrapped(
         self,

@@ -132,6 +132,8 @@ def read_conditions(
 ) -> tuple[Conditions, Games]:
     """Also returns each level, with the tuning that it would be played with."""
     player = _player(agent, retrain, seeds, steps)
+    if player:
+        player.check_arguments(arguments)
     games, view = _games(player.defaults if player else {}, arguments)
     given = HUMAN_ERRORS_MS[0] if timing_error_ms is None else timing_error_ms
     settings = EnvConfig.parse(view | {"timing_error_ms": [given]}).settings

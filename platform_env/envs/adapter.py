@@ -8,11 +8,12 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
+from platform_env.envs.action_space import action_space
 from platform_env.envs.config import VERSIONS, EnvConfig, is_procedural
 from platform_env.envs.level_function import LevelFunction, ask
 from platform_env.envs.plain_data import plain_data
 from platform_env.errors import InputError, unknown
-from platform_env.levels import Level, load_level
+from platform_env.levels import Level, LevelLike, load_level
 from platform_env.notes import report_notes
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.options import Options, options_for, widest
@@ -57,6 +58,7 @@ class Adapter:
         self._infos = version.infos(batch, None if config.procedural else indexed)
         if self._level_function:
             batch.level_function = self._next_level
+        self._before_step: Snapshot | None = None  # kept only with a level function
         self._reported: set[str] = set()
         self._report_lacks(config)
 
@@ -75,6 +77,12 @@ class Adapter:
         observer = self._batch.observer
         return () if observer.is_pixels else observer.names
 
+    def check_level(self, level: LevelLike) -> Level:
+        """The level, loaded. Raises the InputError that `reset` would, and changes nothing."""
+        loaded = load_level(level)
+        self._batch.check_options(self._loaded({"level": [loaded]}))
+        return loaded
+
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_viewers": {}}
 
@@ -87,8 +95,21 @@ class Adapter:
         batch.reset(envs, options)
         self._infos.refresh(envs)
 
+    def _step(self, actions: Any) -> tuple[Array, Array, Array]:
+        """`Batch.step`, for a batch that goes on to `_restart` those that have ended."""
+        if self._level_function:
+            self._before_step = self._batch.snapshot()
+        step = self._step_showing_every_frame if self.render_mode == "human" else self._batch.step
+        return step(actions)
+
     def _restart(self, envs: Array, observations: Array) -> None:
-        self._batch.restart(envs, observations)
+        """If the level function fails, the step is undone, since its results never arrive."""
+        try:
+            self._batch.restart(envs, observations)
+        except Exception:
+            if self._before_step:
+                self._restore(self._before_step)
+            raise
         self._infos.refresh(envs)
 
     def _restore(self, state: Snapshot) -> None:
@@ -127,6 +148,12 @@ class Adapter:
         if observer.is_pixels:
             return spaces.Box(0, 255, observer.shape, np.uint8)
         return spaces.Box(*observer.bounds.T.copy(), dtype=np.float32)
+
+    def _action_space(self) -> spaces.Discrete[Any]:
+        arguments = self._config.to_dict()
+        if self._level_function:
+            arguments.pop("level", None)  # which is only its first answer
+        return action_space(self._config.actions, arguments)
 
     def _metadata(self) -> dict[str, Any]:
         fps = self._batch.tunings[0]["fps"]

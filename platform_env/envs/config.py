@@ -35,7 +35,7 @@ DEFAULT_LEVEL = "steps"
 VERSIONS = (Version0(), Version())  # the last is the default
 _ARGUMENTS = {"version", "level", "actions", *PROCEDURAL_KEYS}
 _ARGUMENTS |= set(Settings.check.__kwdefaults__ or ())
-_AGENTS_OWN = ("observation", "observe_tuning", "frame_skip")
+_AGENTS_OWN = ("observation", "observe_tuning", "picture_size", "frame_skip")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 
 from platform_env.envs.adapter import RENDER_MODES, Adapter, stream_from
 from platform_env.sim.actions import ACTIONS, DOWN, UP, Buttons
@@ -48,7 +47,7 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
         super().__init__(1, render_mode, arguments)
         self.metadata = self._metadata()
         self.observation_space = self._observation_space()
-        self.action_space = spaces.Discrete(self._config.actions)
+        self.action_space = self._action_space()
         self._frame_skip = self._batch.settings.frame_skip
         self._has_no_running_info = not self._infos.single(RUNNING)  # saves a call on each step
         self._seeded_from: np.random.Generator | None = None
@@ -57,6 +56,11 @@ class PlatformEnv(Adapter, gymnasium.Env[Array, Any]):
     def player(self) -> PlayerView:
         """A copy, with `x`, `y`, `vx`, `vy` (pixels per frame) and `grounded`."""
         return self._batch.player(0)
+
+    @property
+    def lives(self) -> int:
+        """How many are left, counting the one being played."""
+        return int(self._batch.lives[0])
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

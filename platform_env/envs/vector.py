@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
@@ -40,10 +39,15 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self._metadata() | {"autoreset_mode": self.autoreset_mode}
         self.single_observation_space = self._observation_space()
-        self.single_action_space = spaces.Discrete(self._config.actions)
+        self.single_action_space = self._action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._seeded = np.zeros(self.num_envs, bool)
+
+    @property
+    def lives(self) -> Array:
+        """How many each environment has left, counting the one being played."""
+        return self._batch.lives.astype(np.int64)
 
     def reset(
         self,
@@ -68,8 +72,7 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
         waiting = batch.ended
-        step = self._step_showing_every_frame if self.render_mode == "human" else batch.step
-        observations, rewards, outcomes = step(actions)
+        observations, rewards, outcomes = self._step(actions)
         if self.autoreset_mode is AutoresetMode.NEXT_STEP and len(waiting):
             outcomes[waiting] = RUNNING
             self._restart(waiting, observations)

@@ -222,6 +222,10 @@ class Batch:
             self._range_ends[envs] = ends
         self._begin(catalog, envs, asked)
 
+    def check_options(self, options: Options) -> None:
+        """Raise the InputError that `reset` would for one environment."""
+        self._first_catalog.override(options, np.full(1, NO_OVERRIDES))
+
     def restart(self, envs: Array, observations: Array | None = None) -> None:
         """Start new episodes, and put their first observations in these rows, if given."""
         catalog, asked = self._ask_for_levels(self.catalog, envs, None)

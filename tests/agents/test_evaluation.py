@@ -265,3 +265,24 @@ def test_a_recurrent_model_keeps_its_memory_while_other_episodes_end(monkeypatch
     levels = [load_level("steps", time_limit_seconds=0.5), "steps"]
     outcomes = evaluate(model, level=levels, episodes=10).outcomes
     assert (outcomes["timeout"], outcomes["goal"]) == (5, 5)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "levels"),
+    [
+        ({"difficulty": "easy"}, 1),
+        ({"env": "PlatformEnv-Timing-v1"}, 1),
+        ({"level": ["flat", "gaps", "steps", "tower"]}, 1),
+        ({"level": ["flat", "gaps", "steps"]}, 3),
+    ],
+)
+def test_no_ghost_is_alone_on_its_level(monkeypatch, tmp_path, arguments, levels):
+    shown = []
+    monkeypatch.setattr(
+        "platform_env.render.show_replays", lambda replays, *_, **__: shown.append(replays)
+    )
+    for flags in ({}, {"ghosts": True, "episodes": 6}):
+        watch("random", tmp_path / "a.gif", max_episode_steps=3, **flags, **arguments)
+    (alone,), ghosts = shown
+    assert (len(ghosts), len({ghost.level for ghost in ghosts})) == (6, levels)
+    assert ghosts[0].level == alone.level

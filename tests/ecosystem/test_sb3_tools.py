@@ -1,5 +1,6 @@
 """Stable-Baselines3's own tools over our environments, and its models in our functions."""
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from support.playing import ENV_ID, RIGHT, room
@@ -14,7 +15,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import SubprocVecEnv, VecFrameStack, VecNormalize
 
 from platform_env import InputError
-from platform_env.agents import evaluate, make_sb3_env
+from platform_env.agents import evaluate, make_sb3_env, score, sweep, watch
 
 SMALL = {"n_steps": 8, "batch_size": 32, "n_epochs": 1, "seed": 0, "device": "cpu"}
 
@@ -90,4 +91,99 @@ def test_a_model_on_pixels_is_evaluated_and_another_observation_is_refused():
     result = evaluate(model, episodes=3, level="flat", observation="pixels", max_episode_steps=5)
     assert result.outcomes["timeout"] == 3
     with pytest.raises(InputError, match=r"\(3, 64, 64\).*\(96,\)"):
-        evaluate(model, episodes=1)
+        evaluate(model, episodes=1, observation="state")
+
+
+def seen_by(model, **arguments):
+    """The observations that `evaluate` gives a model in one episode, while it runs right."""
+    seen = []
+
+    def predict(observations):
+        seen.append(observations[0])
+        return np.full(len(observations), RIGHT)
+
+    model.predict = predict
+    evaluate(model, episodes=1, **arguments)
+    return np.array(seen)
+
+
+def seen_in(envs, steps):
+    first = envs.reset()[0]
+    return np.array([first, *(envs.step(np.array([RIGHT]))[0][0] for _ in range(steps - 1))])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"level": "gaps", "frame_skip": 1, "tuning": "floaty", "observation": "sensors"},
+        {"level": "keys", "observation": "pixels", "picture_size": 40},
+        {"level": "keys", "observation": "pixels", "picture_size": 40, "version": 0},
+        {"difficulty": "hard", "level": [7], "frame_skip": 2},
+    ],
+)
+def test_a_saved_model_plays_in_its_own_environment(tmp_path, arguments):
+    envs = make_sb3_env(num_envs=1, max_episode_steps=9, **arguments)
+    PPO("MlpPolicy", envs, **SMALL | {"batch_size": 8}).save(tmp_path / "model")
+    assert np.array_equal(seen_by(PPO.load(tmp_path / "model")), seen_in(envs, 9))
+
+
+def test_a_model_that_has_moved_to_another_environment_plays_in_that_one():
+    model = PPO("MlpPolicy", make_sb3_env(num_envs=4, max_episode_steps=3), **SMALL)
+    model.set_env(make_sb3_env(num_envs=4, max_episode_steps=5))
+    assert len(seen_by(model)) == 5
+    assert len(seen_by(model, max_episode_steps=2)) == 2
+
+
+def test_what_a_model_does_not_say_is_asked_for(tmp_path):
+    model = PPO("MlpPolicy", make_sb3_env(num_envs=4, level=lambda _: "flat"), **SMALL)
+    with pytest.raises(InputError, match="came from a function"):
+        evaluate(model)
+    model.env, model.action_space = None, gym.spaces.Discrete(6)
+    with pytest.raises(InputError, match="Give the frame_skip"):
+        evaluate(model, level="flat")
+    with pytest.raises(InputError, match="Give the frame_skip"):
+        sweep({"run_speed": [5]}, agent=model, level="flat", out=tmp_path)
+    assert len(seen_by(model, frame_skip=2, max_episode_steps=3)) == 3
+
+
+def scaled(envs):
+    envs = VecNormalize(envs, training=False)
+    envs.obs_rms.mean += np.linspace(0, 1, len(envs.obs_rms.mean))
+    return envs
+
+
+@pytest.mark.parametrize(
+    ("observation", "wrap"),
+    [
+        ("pixels", lambda envs: VecFrameStack(envs, 4)),
+        ("state", lambda envs: VecFrameStack(scaled(envs), 3)),
+        ("state", lambda envs: scaled(VecFrameStack(envs, 3))),
+    ],
+)
+def test_a_model_is_shown_the_stack_that_it_trained_on(observation, wrap):
+    envs = wrap(make_sb3_env(num_envs=1, observation=observation, max_episode_steps=7))
+    model = PPO("MlpPolicy", envs, **SMALL | {"batch_size": 8})
+    assert np.array_equal(seen_by(model), seen_in(envs, 7))
+
+
+def test_so_is_one_that_trained_on_gymnasiums_stack():
+    env = gym.wrappers.FrameStackObservation(gym.make(ENV_ID, frame_skip=2), 3)
+    model = PPO("MlpPolicy", env, **SMALL | {"batch_size": 8})
+    assert np.array_equal(seen_by(model, max_episode_steps=7), seen_in(model.env, 7))
+
+
+def test_a_stacked_model_is_scored_and_watched(tmp_path):
+    envs = make_sb3_env("PlatformEnv-Pixels-v1", 4, picture_size=8, frame_skip=30)
+    model = PPO("MlpPolicy", VecFrameStack(envs, 4), **SMALL)
+    assert score(model, tasks="Pixels", episodes=1).tasks["Pixels"].frame_skip == 30
+    watch(model, tmp_path / "one.replay")
+    assert (tmp_path / "one.replay").exists()
+
+
+def test_reset_infos_tell_of_the_episodes_being_played():
+    envs = make_sb3_env(num_envs=6, seed=0, level=["flat", "steps"], max_episode_steps=1)
+    envs.reset()
+    for _ in range(5):
+        envs.env_method("reset", indices=2)
+        begun = [info["level"] for info in envs.reset_infos]
+        assert begun == [info["level"] for info in envs.step(np.zeros(6, int))[3]]

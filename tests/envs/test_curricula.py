@@ -1,5 +1,6 @@
 import copy
 import pickle
+from contextlib import suppress
 
 import gymnasium as gym
 import numpy as np
@@ -248,3 +249,51 @@ def test_a_new_level_for_one_environment_packs_no_other(monkeypatch):
     assert packed == new
     expected = [corridor(7), new[-1], corridor(9)]
     assert [envs.unwrapped._batch.level(env) for env in (6, 7, 8)] == expected
+
+
+WALLED_IN = {"map": "S.G\n###", "tuning": {"width": 500}}
+
+
+def test_a_level_can_be_checked_before_a_function_gives_it():
+    envs = gym.make_vec(V1, 2, level=any_corridor)
+    before = envs.reset(seed=0)[0]
+    assert envs.check_level("gaps") == load_level("gaps")
+    for level, message in ((WALLED_IN, "inside a wall"), ("ladders", "actions=18")):
+        with pytest.raises(InputError, match=message):
+            envs.check_level(level)
+    assert np.array_equal(envs.observe(), before)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep", "SB3"])
+def test_a_step_in_which_a_level_is_refused_can_be_taken_again(mode):
+    def played(bad_answers):
+        pool, results = [], []
+        arguments = {"level": lambda random: pool.pop() if pool else any_corridor(random)}
+        if mode == "SB3":
+            envs = make_sb3_env(V1, 3, seed=0, **arguments)
+            envs.reset()
+        else:
+            envs = gym.make_vec(V1, 3, autoreset_mode=mode, **arguments)
+            envs.reset(seed=0)
+        pool += [WALLED_IN] * bad_answers
+        while len(results) < 12:
+            with suppress(InputError):
+                *arrays, infos = envs.step(np.full(3, RUN))
+                returns = [info["episode"]["r"] for info in infos if "terminal_observation" in info]
+                results.append([*(array.tolist() for array in arrays), returns])
+        assert not pool
+        return results
+
+    assert played(2) == played(0)
+
+
+def test_a_lost_life_shows_in_every_kind_of_environment():
+    level = load_level({"map": "S...G\n#...#", "lives": 3})
+    env, envs = gym.make(V1, level=level).unwrapped, gym.make_vec(V1, 2, level=level)
+    sb3, lives = make_sb3_env(V1, 2, level=level), []
+    env.reset(), envs.reset(), sb3.reset()
+    while env.lives > 1:
+        env.step(RUN), envs.step(np.array([RUN, 0])), sb3.step(np.array([RUN, 0]))
+        assert envs.lives.tolist() == sb3.get_attr("lives") == [env.lives, 3]
+        lives.append(env.lives)
+    assert list(dict.fromkeys(lives)) == [3, 2, 1]
