@@ -22,7 +22,13 @@ from platform_env.envs.config import EnvConfig
 from platform_env.sim.records import RUNNING
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-from support.randomness import random_buttons, random_extended_level, random_level, random_tuning
+from support.randomness import (
+    able,
+    random_buttons,
+    random_extended_level,
+    random_level,
+    random_tuning,
+)
 from support.surfaces import TOLERANCE, has_sunk, is_inside, surfaces_of
 
 ENVS, LEVELS, TUNINGS = 2000, 8, 25  # in a round, in which each tuning meets each level
@@ -104,7 +110,7 @@ def start_round(envs, arguments, moving, rng):
     else:
         make = random_extended_level if "actions" in arguments else random_level
         chosen = levels = [load_level(make(rng, moving)) for _ in range(LEVELS)]
-    tunings = [Tuning(random_tuning(rng)) for _ in range(TUNINGS)]
+    tunings = [Tuning(able(random_tuning(rng), *levels)) for _ in range(TUNINGS)]
     level_of = np.arange(ENVS) * LEVELS // ENVS
     options = {
         "level": [chosen[level] for level in level_of],

@@ -83,6 +83,16 @@ def test_traps_needs_its_timing(kind):
     assert (solution.verdict, solution.exact) == ("no_route", True)
 
 
+@pytest.mark.parametrize("name", ["gems", "boots"])
+def test_it_needs_its_pickups(name):
+    level = load_level(name)
+    buried = level.pickups[0]._replace(rect=(10.0, level.size[1] - 30, 20.0, 20.0))
+    boxes = [buried if box is level.pickups[0] else box for box in level.boxes]
+    solution = solve(dataclasses.replace(level, boxes=tuple(boxes)))
+    assert (solution.verdict, solution.exact) == ("no_route", True)
+    assert f"pickup {buried.name!r} at column 1, row" in solution.reason
+
+
 @pytest.mark.parametrize("colour", ["red", "blue"])
 def test_keys_needs_each_key(colour):
     level = load_level("keys")

@@ -18,6 +18,7 @@ from platform_env.sim.batch import Batch
 from platform_env.sim.records import TIMED_OUT, WON, Array
 from platform_env.sim.settings import Settings
 from platform_env.sim.world.distance_field import fill_distance_fields
+from platform_env.sim.world.tours import set_tour, stops_along, tour_along
 from platform_env.solver.solution import Solution
 from platform_env.tuning import Tuning
 
@@ -32,7 +33,9 @@ MAX_GENTLE_ROUTES = 4  # for one level; making a route gentle takes up to a seco
 
 class Demonstration(NamedTuple):
     starts: Array  # the Player at each step
-    path: Array  # (frames, 3): the body's centre, and the keys held
+    path: Array  # (frames, 4): the body's centre, the keys held and the stops made
+    tour: list[int]
+    stops: Array  # that are made at each step
 
 
 Demonstrations = dict[tuple[int, int], Demonstration]  # by level id and tuning id
@@ -45,6 +48,7 @@ class Guide:
     def shape_reward(self, batch: Batch) -> None:
         """Make the shaped reward follow a route. Its own way may lead where no jump can go."""
         for level_id, route in {level: route for (level, _), route in self._routes.items()}.items():
+            set_tour(batch.world, level_id, route.tour)
             fill_distance_fields(batch.world, np.array([level_id]), route.path)
 
     def restart(self, batch: Batch, envs: Array) -> None:
@@ -66,7 +70,8 @@ class Guide:
                 continue
             outcome = last_outcomes[index]
             if outcome > WON and last_levels[index] == level_id and retry < RETRY_SHARE:
-                failed_at = _nearest_step(route.starts, last_players[index])
+                stops = stops_along(batch.world, level_id, route.tour, last_players[index])
+                failed_at = _nearest_step(route, last_players[index], int(stops))
                 back = STUCK_STEPS_BACK if outcome == TIMED_OUT else RETRY_STEPS_BACK
                 step = failed_at - int(np.interp(along, (0, 1), back))
                 starts[index] = route.starts[min(max(step, 0), len(route.starts) - 1)]
@@ -80,11 +85,12 @@ class Guide:
         batch.place(envs, starts)
 
 
-def _nearest_step(route: Array, player: Array) -> int:
-    """A route may pass one place twice, so steps with the player's keys come first."""
-    distances = np.hypot(route["x"] - player["x"], route["y"] - player["y"])
-    if (same_keys := route["keys"] == player["keys"]).any():
-        distances[~same_keys] = np.inf
+def _nearest_step(route: Demonstration, player: Array, stops: int) -> int:
+    """A route may pass one place twice, so steps with the player's keys and stops come first."""
+    starts = route.starts
+    distances = np.hypot(starts["x"] - player["x"], starts["y"] - player["y"])
+    if (is_alike := (starts["keys"] == player["keys"]) & (route.stops == stops)).any():
+        distances[~is_alike] = np.inf
     return int(distances.argmin())
 
 
@@ -157,4 +163,7 @@ def _traced(level: Level, tuning: Tuning, solution: Solution, skip: int) -> Demo
         batch.advance([action], frames=1)
     players, physics = np.concatenate(frames), batch.physics[0]
     centres = (players["x"] + physics["width"] / 2, players["y"] + physics["height"] / 2)
-    return Demonstration(players[::skip], np.stack([*centres, players["keys"]], axis=1))
+    tour = tour_along(batch.world, 0, np.append(players, batch.players))
+    stops = stops_along(batch.world, 0, tour, players)
+    path = np.stack([*centres, players["keys"], stops], axis=1)
+    return Demonstration(players[::skip], path, tour, stops[::skip])

@@ -19,11 +19,16 @@ from platform_env.tuning import Tuning
 LINE_COLUMNS = 100  # a wider map goes on below
 MOST_COLUMNS, MOST_ROWS = 1000, 200  # past these, one character stands for several tiles
 MOST_PLACES = 40  # listed for each kind of ignored thing
-LISTED_KINDS = ("ladder", "key", "door", "checkpoint", "enemy")
+LISTED_KINDS = ("ladder", "key", "door", "checkpoint", "enemy", "pickup")
 FULL_JUMP = ("held", "running")
 MEANINGS = {mark: kind.replace("_", "-") for kind, mark in MARKS.items()}
 MEANINGS |= {"/": "slope", "\\": "slope", "E": "enemy or moving hazard", "M": "moving platform"}
 MEANINGS |= {"L": "launcher", "?": "ignored", "S": "spawn"}
+
+
+def _details(box: Box) -> str:
+    words = f"{box.name!r} " * bool(box.name) + f"needs every {box.needs!r}, " * bool(box.needs)
+    return words + f"gives {f'{box.uses} × ' * bool(box.uses)}{box.gives}, " * bool(box.gives)
 
 
 class LevelCard:
@@ -147,7 +152,10 @@ class LevelCard:
                 f"{_written(height / tile)} tiles of {tile:g} px",
             ),
             ("spawn", _place(level.spawn) if self._has_spawn else "none"),
-            ("goal", _places(goals) or "none"),
+            (
+                "goal",
+                f"collect every {level.collect!r}" if level.collect else _places(goals) or "none",
+            ),
             ("boxes", ", ".join(f"{number:,} {sort}" for sort, number in counts.items()) or "none"),
             *self._mechanics(),
             ("lives", str(level.lives)),
@@ -163,9 +171,9 @@ class LevelCard:
         for box in self.level.boxes:
             if box.launch:
                 places[box.kind, f"launches at {_place(box.launch)} px a second, "].append(box.rect)
-            elif box.kind in LISTED_KINDS:
+            elif box.kind in LISTED_KINDS or box.needs:
                 rect = starting_rect(box) if box.moves else box.rect
-                places[box.kind, box.name and f"{box.name!r} "].append(rect)
+                places[box.kind, _details(box)].append(rect)
         for kind, detail in sorted(places, key=lambda pair: KINDS.index(pair[0])):
             stomps = kind == "enemy" and self.tuning.get("stomp_speed")
             words = "can be stomped, " if stomps else detail

@@ -14,7 +14,7 @@ from platform_env.tuning.keys import SECONDS_TWINS
 # Mechanics in words, by the kind of box or the tuning key that brings each in.
 BUTTONS = {"ladder": "ladders", "dash_speed": "dashing", "drop_through": "dropping through floors"}
 OBJECTS = {"spring": "springs", "key": "keys and doors", "stomp_speed": "stomping"}
-OBJECTS |= {"surface_speed": "conveyors"}
+OBJECTS |= {"surface_speed": "conveyors", "pickup": "pickups"}
 _WORDS = BUTTONS | OBJECTS | {"slope": "slopes", "checkpoint": "checkpoints"}
 _WORDS |= {"active": "boxes that come and go", "hit_points": "hit points"}
 _KINDS = [kind for number, kind in enumerate(KINDS) if not are_among(number, PLAIN)]

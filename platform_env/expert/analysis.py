@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+
+import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.expert import kernels
@@ -20,7 +22,8 @@ from platform_env.levels.model import Ignored
 from platform_env.sim import needed_kernels
 from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.kernels import step_range
-from platform_env.solver import doubts
+from platform_env.sim.world.tours import have_taken
+from platform_env.solver import doubts, pickups
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.enemies import doubting_enemies
 from platform_env.solver.finding import find_route
@@ -93,6 +96,24 @@ class Analysis:
         """The solver's verdict, with the first route that it found."""
         found = doubting_enemies(self.game, self._search)
         return replace(found, reason=found.reason + _advice(self.game.level, found))
+
+    @cached_property
+    def spare_pickups_out_of_reach(self) -> str:
+        """A note on the pickups that no route touches, in a level that is won without them."""
+        level, budget = self.game.level, self._budget()
+        if not (self.found.actions and level.pickups):
+            return ""
+        taken = have_taken(self.game.world, 0, self.game.play(self.found.actions).players[-1])
+        if taken.all():
+            return ""
+        solve = partial(find_route, frame_skip=self.frame_skip, budget=budget)
+        try:
+            found = pickups.out_of_reach(
+                self.game, np.flatnonzero(~taken), self.frame_skip, budget, solve
+            )
+        except OutOfBudgetError as ended:
+            return f"The {ended} ended before it was known whether each pickup is in reach."
+        return f"The level is won without {found.in_words()}." if found else ""
 
     @cached_property
     def solution(self) -> Solution:

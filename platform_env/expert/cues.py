@@ -32,11 +32,21 @@ def is_on(ledge: Ledge, player: Player, physics: Physics, world: World, frames: 
     is_inside &= (ledge.top <= player.y) & (player.y <= ledge.bottom)
     if not is_inside or player.keys & ledge.keys != ledge.keys:
         return False
+    if player.damage > ledge.damage or (ledge.needs_pickups and _lacks_pickups(ledge, player)):
+        return False
     if ledge.motion == BOUNCE:
         return player.frame - player.bounced_frame < frames
     if ledge.motion < 0:
         return player.grounded and ledge.motion == STATIC
     return player.grounded and _rides(ledge, player, physics, world)
+
+
+@outlined
+def _lacks_pickups(ledge: Ledge, player: Player) -> bool:
+    lacking = 0
+    for byte in range(len(ledge.pickups)):
+        lacking |= ledge.pickups[byte] & ~player.stomped[byte]
+    return lacking != 0
 
 
 @outlined

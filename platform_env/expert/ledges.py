@@ -10,6 +10,7 @@ from platform_env.sim.actions import LEFT, RIGHT
 from platform_env.sim.jit.compiling import kernel
 from platform_env.sim.player_state import at_rest
 from platform_env.sim.records import RUNNING, Array, Array1, Long, Physics, Player, ReadOnly, World
+from platform_env.sim.world import tours
 from platform_env.sim.world.kinds import DOOR, FLOORS, are_among
 from platform_env.solver.game import Game
 
@@ -22,8 +23,10 @@ class Ledges:
     """A ledge gets its row when a player is first found on it."""
 
     def __init__(self, game: Game, route: Array) -> None:
-        """`route` is the players along a way to the goal. Only the keys that it uses count."""
+        """`route` is the players along a way to the goal. Only its keys and pickups count."""
         self._game, self.keys = game, _keys_used(game, route)
+        self._tour = tours.tour_along(game.world, 0, route)
+        self._pickups = tours.as_bits(game.world, 0, self._tour)
         self.table = np.zeros(0, LEDGE)
         boxes, (width, height) = game.world.boxes, game.body
         boxes = boxes[(boxes["motion"] >= 0) & are_among(boxes["kind"], FLOORS)]
@@ -37,12 +40,22 @@ class Ledges:
         """Each player's row, or NO_LEDGE for one that is in the air and not bouncing."""
         players = np.ascontiguousarray(players)
         has_ledge = players["grounded"] | (bounces & (players["bounced_frame"] == players["frame"]))
-        found = self._rows(self.table, 0, players, np.full(len(players), NO_LEDGE))
+        stops = self.stops(players)
+        found = self._rows(self.table, 0, players, stops, np.full(len(players), NO_LEDGE))
         while (unknown := has_ledge & (found < 0)).any():
             first, index = len(self.table), unknown.argmax()
-            self._add(players[index : index + 1])
-            self._rows(self.table, first, players, found)[index] = first
+            self._add(players[index : index + 1], stops[index : index + 1])
+            self._rows(self.table, first, players, stops, found)[index] = first
         return found
+
+    def stops(self, players: Array) -> Array:
+        """How many of the route's pickups each has taken, up to the first that it lacks."""
+        return tours.stops_along(self._game.world, 0, self._tour, players)
+
+    def require_pickups(self, ledges: Array, players: Any) -> None:
+        """Make an arrival on each ledge need all of the route's pickups that its player has."""
+        if self._tour:
+            ledges["pickups"], ledges["needs_pickups"] = players["stomped"] & self._pickups, True
 
     def bounce_at(self, x: float, y: float, keys: int) -> Array:
         """The ledge of a bounce by a body with its corner there."""
@@ -50,14 +63,16 @@ class Ledges:
         across = tile + self._game.body[0]
         return new_ledge(BOUNCE, (x - across, y - tile, x + across, y + tile), keys & self.keys)
 
-    def _rows(self, table: Array, first: int, players: Array, found: Array) -> Array:
-        _find_ledges(self._game.world, self._game.physics, table, first, self.keys, players, found)
+    def _rows(self, table: Array, first: int, players: Array, stops: Array, found: Array) -> Array:
+        world, physics = self._game.world, self._game.physics
+        _find_ledges(world, physics, table, first, self.keys, players, stops, found)
         return found
 
-    def _add(self, player: Array) -> None:
+    def _add(self, player: Array, stops: Array) -> None:
         keys = int(player["keys"][0]) & self.keys
-        self._platforms["keys"] = keys
-        (platform,) = self._rows(self._platforms, 0, player, np.full(1, NO_LEDGE))
+        self._platforms["keys"], self._platforms["stops"] = keys, stops
+        self._platforms["damage"] = player["damage"]
+        (platform,) = self._rows(self._platforms, 0, player, stops, np.full(1, NO_LEDGE))
         if not player["grounded"][0]:
             ledge = self.bounce_at(player["x"][0], player["y"][0], keys)
         elif platform != NO_LEDGE:
@@ -70,6 +85,7 @@ class Ledges:
             down = across * (ys.min() < ys.max()) + MARGIN
             bounds = (xs.min() - across, ys.min() - down, xs.max() + across, ys.max() + down)
             ledge = new_ledge(STATIC, bounds, keys)
+        ledge["stops"], ledge["damage"] = stops, player["damage"]
         self.table = joined(self.table, ledge)
 
 
@@ -82,11 +98,13 @@ def walk_along(game: Game, player: Array, keys: int = 0) -> Array:
 def _walk(game: Game, player: Array, action: int, keys: int) -> Array:
     start = at_rest(player)
     start["frame"] = start["landed_frame"] = start["jumped_frame"] = BEFORE_ALL
+    start["invulnerable_left"] = player["invulnerable_left"]
     parts = [start]
     while True:
         trace = game.play(np.full(WALK_FRAMES, action), parts[-1][-1])
         players = trace.players[1 : None if trace.outcome == RUNNING else -1]
         walks = players["grounded"] & ((players["keys"] ^ start["keys"]) & keys == 0)
+        walks &= players["damage"] == start["damage"]
         walks[1:] &= (players["vx"][:-1] != 0) | (players["vx"][1:] != 0)
         parts.append(players[: len(walks) if walks.all() else walks.argmin()])
         if len(parts[-1]) < WALK_FRAMES or parts[-1]["x"][-1] == parts[-2]["x"][-1]:
@@ -111,6 +129,7 @@ def _find_ledges(
     first: int,
     keys: int,
     players: ReadOnly[Player],
+    stops: Array1[Long],
     found: Array1[Long],
 ) -> None:
     """Where `found` is negative, put the player's row of `ledges`, looking from `first` on."""
@@ -119,6 +138,11 @@ def _find_ledges(
         if found[index] < 0 and (player.grounded or player.bounced_frame == player.frame):
             for row in range(first, len(ledges)):
                 ledge = ledges[row]
-                if ledge.keys == player.keys & keys and is_on(ledge, player, physics, world, 1):
+                is_alike = ledge.keys == player.keys & keys and ledge.stops == stops[index]
+                if (
+                    is_alike
+                    and ledge.damage == player.damage
+                    and is_on(ledge, player, physics, world, 1)
+                ):
                     found[index] = row
                     break

@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from platform_env.expert.ledges import Ledges
-from platform_env.expert.records import ARRIVED, CLOCK, NO_LEDGE, NOWHERE, Change, new_ledge
+from platform_env.expert.records import (
+    ANY_DAMAGE,
+    ARRIVED,
+    CLOCK,
+    NO_LEDGE,
+    NOWHERE,
+    Change,
+    new_ledge,
+)
 from platform_env.expert.rehearsal import Draft, Rehearser, timeline
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.records import Array
@@ -77,4 +85,6 @@ def _ledges_along(ledges: Ledges, players: Any) -> tuple[Array, Array]:
     rows = rows[is_new]
     table = np.append(ledges.table, new_ledge(NOWHERE))[np.append(rows, NO_LEDGE)]
     table["by_landing"][1:-1] = rows[1:] == rows[:-1]
+    table["damage"] = ANY_DAMAGE  # after a hit, to go on is better than to start again
+    ledges.require_pickups(table[:-1], players[stands[is_new]])
     return np.append(stands[is_new], len(players) - 1), table

@@ -9,6 +9,7 @@ from platform_env.sim.records import (
     Array,
     Array1,
     Array2,
+    Bits,
     Byte,
     Episode,
     Flag,
@@ -25,6 +26,7 @@ ARRIVED, STUMBLED, DIED = range(3)  # how a copy's attempt ends
 
 STATIC, BOUNCE, NOWHERE = -1, -2, -3  # in place of a ledge's `motion`
 NO_LEDGE = -1  # in place of its row
+ANY_DAMAGE = 127
 
 
 class Ledge:
@@ -36,6 +38,10 @@ class Ledge:
     bottom: Float
     motion: Int  # a row of World.motions, for a moving platform
     keys: Int  # the bits of the keys that must be in hand, since doors change what can be walked
+    stops: Int  # of the route's tour, that are made there. For each count it is another ledge
+    pickups: Bits  # those that must be taken for an arrival, as in Player.stomped
+    needs_pickups: Flag
+    damage: Byte  # the most for an arrival. For each amount too it is another ledge
     by_landing: Flag  # the leg begins on it too, so only a new touchdown is an arrival
     lenient: Flag  # touching down elsewhere on the way here is no stumble
     # A rehearsal writes these two.
@@ -98,6 +104,7 @@ def new_ledge(motion: int, bounds: tuple[float, ...] = (0, 0, 0, 0), keys: int =
     ledge = np.zeros(1, LEDGE)
     ledge["left"], ledge["top"], ledge["right"], ledge["bottom"] = bounds
     ledge["motion"], ledge["keys"], ledge["lenient"] = motion, keys, True
+    ledge["damage"] = ANY_DAMAGE
     return ledge
 
 

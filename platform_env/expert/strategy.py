@@ -63,6 +63,7 @@ class Strategy:
         plain, resting = np.zeros(1, player.dtype), at_rest(player)
         for field, state in STATES.items():  # and not the padding between fields
             plain[field] = state.start if state.compared == "never" else resting[field]
+        plain["stomped"] &= ~self.game.idle_pickups
         plain["frame"] *= len(self.game.world.motions) > 0
         return plain
 

@@ -9,7 +9,8 @@ from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array
 
 GAPS, STAIRS, PILLARS, CEILINGS, CLIFFS, SPIKES, ENEMIES, TOWERS, DETOURS = range(9)
-MOVING_PLATFORMS, PROJECTILES, SPRINGS, SLOPES, LADDERS, KEYS, DASHES = range(9, len(OBSTACLES))
+MOVING_PLATFORMS, PROJECTILES, SPRINGS, SLOPES, LADDERS, KEYS, DASHES = range(9, 16)
+PICKUPS, TIMED_TRAPS = range(16, len(OBSTACLES))
 
 
 @outlined
@@ -80,3 +81,7 @@ def _add_structure(cursor: Cursor, limits: JumpLimits, boxes: Array, chosen: int
         structures.add_key(cursor, limits, boxes)
     elif chosen == DASHES:
         structures.add_dash_gap(cursor, limits, boxes)
+    elif chosen == PICKUPS:
+        structures.add_pickup(cursor, limits, boxes)
+    elif chosen == TIMED_TRAPS:
+        structures.add_timed_trap(cursor, limits, boxes)

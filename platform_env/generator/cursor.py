@@ -13,7 +13,8 @@ from platform_env.sim.world.kinds import ONE_WAY, SOLID
 
 GRID = 5.0  # px; every length is a multiple
 THIN = 10.0  # px; of a one-way platform
-STILL, PATROLS, FIRES, TO_ROOF = range(-1, 3)  # a drawn box's `motion`, until the level is packed
+# A drawn box's `motion`, until the level is packed.
+STILL, PATROLS, FIRES, TO_ROOF, SWITCHES = range(-1, 4)
 
 Ends: TypeAlias = Annotated[Array, (np.float64, 2)]  # the lowest and the highest
 
@@ -31,6 +32,7 @@ class Cursor:
     extra_seconds: Float  # for the time limit: of climbing, waiting and going back
     boxes: Int
     keys: Int
+    pickups: Int
     # What is to be drawn.
     hard: Flag
     may_turn_back: Flag

@@ -11,6 +11,7 @@ from platform_env.sim.world.geometry import ABSENT
 from platform_env.tuning import Tuning
 
 KEY_NAMES = ("red", "blue", "gold")
+PICKUP_NAME = "gem"
 _SLOPES: dict[int, Slope] = {1: "up", -1: "down"}
 
 
@@ -37,12 +38,22 @@ def _still(world: World, layout: Any, *row: Any) -> Box:
     box = Box(KINDS[kind], (left, top, right - left, bottom - top), slope=_SLOPES.get(slope))
     if box.kind == "spring":
         return box._replace(launch=(0.0, float(world.arcs["vy"][layout["launch_first"] + number])))
+    if box.kind == "pickup" or (box.kind == "goal" and number):
+        return (
+            box._replace(name=PICKUP_NAME)
+            if box.kind == "pickup"
+            else box._replace(needs=PICKUP_NAME)
+        )
     return box._replace(name=KEY_NAMES[number]) if box.kind in ("key", "door") else box
 
 
 def _moving(world: World, row: int) -> Box | Launcher:
     width, height, cycle, delay, first, _, kind, *_ = world.motions[row].item()
-    (_, x, y, speed, _, _), (_, end, *_) = world.arcs[first : first + 2].tolist()
+    (comes, x, y, speed, _, _), (goes, end, *_) = world.arcs[first : first + 2].tolist()
+    if world.motions[row]["period"]:
+        return Box(
+            KINDS[kind], (x, y, width, height), period_seconds=cycle, active=((comes, goes),)
+        )
     if end == ABSENT:
         return Launcher((x + width / 2, y + height / 2), (speed, 0.0), 0.0, cycle, 0, width)
     phase = round(-delay / cycle * PHASES) / PHASES

@@ -16,7 +16,17 @@ from platform_env.generator.motions import ARCS_PER_MOTION
 from platform_env.generator.obstacles import NARROWEST_HURDLE
 from platform_env.generator.settings import MAX_KEYS, MAX_SEED, OBSTACLES, ProceduralSettings
 from platform_env.levels import Level, LevelLike
-from platform_env.sim.records import ARC, BOX, EPISODE, LAYOUT, MOTION, Array, World, dtype_of
+from platform_env.sim.records import (
+    ARC,
+    BOX,
+    EPISODE,
+    LAYOUT,
+    MOTION,
+    PICKUP_ROW,
+    Array,
+    World,
+    dtype_of,
+)
 from platform_env.sim.settings import DIFFICULTIES
 from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
 from platform_env.sim.world.level_sets import ALL_LEVELS, DEFAULT_TUNING, LevelSet
@@ -141,11 +151,13 @@ def _capacity(settings: ProceduralSettings) -> Any:
     keys = min(length, MAX_KEYS) * ("keys" in settings.obstacles)
     rows = (boxes, max(MOTIONS, length), length * ("springs" in settings.obstacles))
     index = (CELLS * scale, max(ENTRIES * scale, 3 * boxes))  # the coarsest lists a box thrice
-    return np.array([(*rows, *index, LAYER_CELLS * scale, 2**keys)], dtype_of(packing.Capacity))[0]
+    pickups = length * ("pickups" in settings.obstacles)
+    field = (LAYER_CELLS * scale, 2**keys * (1 + pickups))
+    return np.array([(*rows, *index, *field, pickups)], dtype_of(packing.Capacity))[0]
 
 
 def _empty_world(size: int, capacity: Any, with_distances: bool) -> World:
-    boxes, motions, launches, cells, entries, layer_cells, layers = capacity.item()
+    boxes, motions, launches, cells, entries, layer_cells, layers, pickups = capacity.item()
     return World(
         np.zeros(size, LAYOUT),
         np.zeros(size * boxes, BOX),
@@ -154,4 +166,5 @@ def _empty_world(size: int, capacity: Any, with_distances: bool) -> World:
         np.zeros(size * cells, np.uint32),
         np.zeros(size * entries, np.uint32),
         np.zeros(size * layer_cells * layers * with_distances, np.float32),
+        np.zeros(size * pickups, PICKUP_ROW),
     )

@@ -55,6 +55,23 @@ def set_firing(cursor: Cursor, limits: JumpLimits, world: World, level: Layout, 
 
 
 @outlined
+def set_switching(
+    cursor: Cursor, limits: JumpLimits, world: World, level: Layout, box: Box
+) -> None:
+    """It is away for long enough to run through. Its two arcs begin as it comes and as it goes."""
+    width, spare = box.right - box.left, 0.6 if cursor.hard else 1.0
+    away = math.ceil(4 * ((width + limits.width) / limits.run_speed + spare)) + below(cursor, 3)
+    comes, stays = below(cursor, away + 1) / 4, (4 + below(cursor, 5)) / 4
+    motion = _add_motion(world, level, box, width, away / 4 + stays)
+    motion.period = motion.cycle
+    motion.switch_first, motion.switch_stop = motion.arc_first, motion.arc_stop
+    for switch, time in enumerate((comes, comes + stays)):
+        _set_arc(world.arcs[motion.arc_first + switch], time, box.left, box.top, 0.0, 0.0)
+    box.left, box.top = box.left - 1, box.top - 1
+    cursor.extra_seconds += PLATFORM_WAITS * motion.cycle
+
+
+@outlined
 def set_launch(limits: JumpLimits, world: World, level: Layout, box: Box, number: int) -> None:
     """As drawn, a spring's `number` is the height to which it throws."""
     speed = math.ceil(math.sqrt(2 * limits.rising_gravity * box.number))
@@ -68,7 +85,7 @@ def _add_motion(world: World, level: Layout, box: Box, width: float, cycle: floa
     level.motion_stop += 1
     motion: Motion = world.motions[row]
     motion.width, motion.height, motion.cycle, motion.delay = width, box.bottom - box.top, cycle, 0
-    motion.kind, motion.number = box.kind, 0
+    motion.kind, motion.number, motion.period = box.kind, 0, 0.0
     motion.arc_first, motion.arc_stop = ARCS_PER_MOTION * row, ARCS_PER_MOTION * (row + 1)
     return motion
 

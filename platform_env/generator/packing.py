@@ -4,16 +4,22 @@ import math
 
 import numpy as np
 
-from platform_env.generator.cursor import FIRES, PATROLS, STILL, TO_ROOF, Cursor
+from platform_env.generator.cursor import FIRES, PATROLS, STILL, SWITCHES, TO_ROOF, Cursor
 from platform_env.generator.jump_limits import TILE, JumpLimits
 from platform_env.generator.layout import SPAWN_X, draw_level
-from platform_env.generator.motions import ARCS_PER_MOTION, set_firing, set_launch, set_patrolling
+from platform_env.generator.motions import (
+    ARCS_PER_MOTION,
+    set_firing,
+    set_launch,
+    set_patrolling,
+    set_switching,
+)
 from platform_env.sim.jit.compiling import kernel, outlined
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array, Array1, Episode, Int, Layout, Long, World
 from platform_env.sim.world import grid
 from platform_env.sim.world.distance_field import FIELD_CELL_TILES
-from platform_env.sim.world.kinds import ENEMY, FLOORS, KEY, LADDER, SPRING, is_among
+from platform_env.sim.world.kinds import ENEMY, FLOORS, KEY, LADDER, PICKUP, SPRING, is_among
 
 MIRRORED_SHARE = 0.3
 
@@ -28,6 +34,7 @@ class Capacity:
     entries: Int
     layer_cells: Int  # of the distance field
     layers: Int
+    pickups: Int
 
 
 @kernel
@@ -61,6 +68,8 @@ def generate(
         level.motion_first = level.motion_stop = env * capacity.motions
         level.launch_first = ARCS_PER_MOTION * len(world.motions) + env * capacity.launches
         _set_going(cursor, limits, world, level, capacity.motions)
+        level.pickup_first = env * capacity.pickups
+        _list_pickups(cursor, world, level)
         way = level.width * (2 if cursor.base else 1) + 2 * level.height
         seconds = 10 + 2.5 * way / limits.run_speed + cursor.extra_seconds
         level.time_limit_seconds = math.ceil(seconds)
@@ -116,6 +125,8 @@ def _set_going(
             set_patrolling(cursor, limits, world, level, box, has_room)
         elif box.motion == FIRES:
             set_firing(cursor, limits, world, level, box)
+        elif box.motion == SWITCHES:
+            set_switching(cursor, limits, world, level, box)
         elif box.kind == SPRING:
             set_launch(limits, world, level, box, springs)
             springs += 1
@@ -126,7 +137,22 @@ def _set_going(
         level.has_slopes |= box.slope != 0
         level.has_ladders |= box.kind == LADDER
     level.field_limits_jumps = level.has_ladders or springs + cursor.keys > 0
-    level.extended = level.field_limits_jumps or level.has_slopes
+    level.extended = level.field_limits_jumps or level.has_slopes or cursor.pickups > 0
+
+
+@outlined
+def _list_pickups(cursor: Cursor, world: World, level: Layout) -> None:
+    """The goal needs them all, and the tour takes them as they were drawn."""
+    level.pickups = 0
+    for index in range(cursor.boxes if cursor.pickups else 0):
+        box = world.boxes[level.box_first + index]
+        if box.kind == PICKUP:
+            box.number = level.enemies + level.pickups
+            pickup = world.pickups[level.pickup_first + level.pickups]
+            pickup.box, pickup.name, pickup.gives, pickup.tour = index, 0, -1, level.pickups
+            level.pickups += 1
+    level.stops = level.field_stops = level.pickups
+    level.field_collected = world.boxes[level.box_first].number = int(level.pickups > 0)
 
 
 @outlined

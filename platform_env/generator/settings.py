@@ -23,6 +23,7 @@ TEST_LEVELS = range(2**40, 2**40 + 100)  # far from any that are drawn by defaul
 OBSTACLES = (
     *("gaps", "stairs", "pillars", "ceilings", "cliffs", "spikes", "enemies", "towers", "detours"),
     *("moving_platforms", "projectiles", "springs", "slopes", "ladders", "keys", "dashes"),
+    *("pickups", "timed_traps"),
 )
 _NOWHERE = (0.0, 0.0, 1.0, 1.0)
 _EXAMPLE_BOXES = {
@@ -30,6 +31,8 @@ _EXAMPLE_BOXES = {
     "slopes": Box("solid", _NOWHERE, slope="up"),
     "ladders": Box("ladder", _NOWHERE),
     "keys": Box("key", _NOWHERE),
+    "pickups": Box("pickup", _NOWHERE),
+    "timed_traps": Box("hazard", _NOWHERE, period_seconds=2.0, active=((0.0, 1.0),)),
 }
 
 

@@ -6,6 +6,7 @@ from platform_env.generator.cursor import (
     FIRES,
     GRID,
     PATROLS,
+    SWITCHES,
     TO_ROOF,
     Cursor,
     advance,
@@ -23,7 +24,7 @@ from platform_env.generator.obstacles import RUNG_RISE, add_rungs
 from platform_env.sim.jit.compiling import outlined
 from platform_env.sim.jit.rng import uniform
 from platform_env.sim.records import Array
-from platform_env.sim.world.kinds import DOOR, HAZARD, KEY, LADDER, ONE_WAY, SOLID, SPRING
+from platform_env.sim.world.kinds import DOOR, HAZARD, KEY, LADDER, ONE_WAY, PICKUP, SOLID, SPRING
 
 SLAB = TILE / 2
 SPRING_CLEARANCE = 1.5 * TILE  # by which a spring throws the feet above its wall
@@ -123,6 +124,37 @@ def add_key(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     change_floor(cursor, 0.0)
     lay_ground(cursor, boxes, _margin(limits) + landing_length(cursor))
     cursor.extra_seconds += 10
+
+
+@outlined
+def add_pickup(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+    """A gem that the goal needs: a jump above the ground, or above some platforms."""
+    length, ahead = between(cursor, 1.5 * TILE, 3 * TILE), between(cursor, TILE, 3 * TILE)
+    shelf = cursor.floor
+    if uniform(cursor) < 0.5:
+        height = between(cursor, 0.7 * limits.jump_height, 2.1 * limits.jump_height)
+        add_rungs(cursor, limits, boxes, ahead, length, height)
+        shelf += height
+        draw_one_way(cursor, boxes, ahead, length, shelf)
+    rise = between(cursor, 2 * GRID, (0.8 if cursor.hard else 0.5) * limits.jump_height)
+    bottom = shelf + snap(limits.height) + rise
+    draw(cursor, boxes, PICKUP, ahead + snap(length / 2) - 10, 20.0, bottom, bottom + 20)
+    cursor.pickups += 1
+    cursor.roof = max(cursor.roof, shelf + limits.running_jump_height + limits.height)
+    lay_ground(cursor, boxes, ahead + length + snap(limits.jump_distance / 2) + _margin(limits))
+    cursor.extra_seconds += 8
+
+
+@outlined
+def add_timed_trap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
+    """A flame that comes and goes, in a doorway."""
+    margin, lintel = _margin(limits) + TILE, cursor.floor + snap(limits.height) + TILE
+    draw(cursor, boxes, HAZARD, margin, TILE, cursor.floor, lintel)
+    last_box(cursor, boxes).motion = SWITCHES
+    _draw_wall_to_roof(cursor, boxes, margin, lintel)
+    lay_ground(cursor, boxes, margin + TILE)
+    change_floor(cursor, 0.0)
+    lay_ground(cursor, boxes, _margin(limits) + landing_length(cursor))
 
 
 @outlined

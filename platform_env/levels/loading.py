@@ -97,7 +97,9 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
     size, tile_size = keys.size or terrain.size, terrain.tile_size
     check_size(size)
     boxes = terrain.boxes + [_box(box, tile_size) for box in keys.boxes]
-    if goal := keys.goal_place or terrain.goal:
+    if keys.collect:
+        boxes = [box for box in boxes if box.kind != "goal"]
+    elif goal := keys.goal_place or terrain.goal:
         boxes = [box for box in boxes if box.kind != "goal"]
         boxes.append(places.goal_box(goal, size, tile_size))
     elif keys.goal not in (None, []) and not any(box.kind == "goal" for box in terrain.boxes):
@@ -131,6 +133,7 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=one_line(keys.name or path.stem) or "level",
         theme=keys.theme,
+        collect=keys.collect,
         hints=terrain.hints,
         assumptions=unaccepted(assumptions_of(terrain, keys, boxes, spawn), keys.accept),
         guesses=notes.guesses(terrain),
@@ -140,7 +143,7 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
 
 
 def _box(keys: BoxKeys, tile_size: float) -> Box:
-    box = Box(keys.kind, keys.rect, launch=keys.launch, slope=keys.slope, name=keys.name)
+    box = keys.named(Box(keys.kind, keys.rect, launch=keys.launch, slope=keys.slope))
     if keys.path:
         box = box._replace(path=keys.path, speed=keys.speed or PATH_TILES_PER_SECOND * tile_size)
     return keys.timed(box)

@@ -1,8 +1,9 @@
 """A level, whatever file it came from. Lengths are pixels, and y grows downward."""
 
+import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -17,19 +18,45 @@ if TYPE_CHECKING:
     from platform_env.levels.assumptions import Assumption
 
 FORMAT = 3  # the latest. Earlier ones have fewer kinds and keys, and read as they are
-KEYS_SINCE_FORMAT_3 = ("track", "period_seconds", "active", "surface_speed")  # of a box
+# Of a box. Pickups, and a goal that is to collect, are as new.
+KEYS_SINCE_FORMAT_3 = (
+    *("track", "period_seconds", "active", "surface_speed"),
+    *("gives", "uses", "needs"),
+)
 DEFAULT_TILE_SIZE = 40.0
 MAX_SIDE = 1_000_000  # px
 SHORTEST_SECONDS = 1e-6  # between two points of a track
+SECONDS_FOR_A_PICKUP = 3  # in the default time limit, beside the way to it
 # Each is one bit of the player's state.
 MAX_KEY_NAMES = 16
-MAX_STOMPABLE_ENEMIES = 1_024
+MAX_NEEDED_NAMES = 16
+MAX_STOMPABLE_ENEMIES = 1_024  # and pickups, together
+MAX_USES = 99  # that one pickup gives
 
 Kind: TypeAlias = Literal[
-    "solid", "one_way", "hazard", "goal", "spring", "ladder", "key", "door", "checkpoint", "enemy"
+    "solid",
+    "one_way",
+    "hazard",
+    "goal",
+    "spring",
+    "ladder",
+    "key",
+    "door",
+    "checkpoint",
+    "enemy",
+    "pickup",
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MOVABLE_KINDS: tuple[Kind, ...] = ("solid", "one_way", "hazard", "goal", "spring", "enemy")
+MOVABLE_KINDS += ("pickup",)
+Move: TypeAlias = Literal["jump", "air_jump", "dash", "wall_jump"]  # that a pickup may give
+MOVES: tuple[Move, ...] = get_args(Move)
+_KEYS_OF_MOVES: dict[Move, tuple[str, ...]] = {  # a tuning has the move if it gives any of them
+    "jump": ("jump_speed", "jump_height"),
+    "air_jump": ("air_jumps",),
+    "dash": ("dash_speed",),
+    "wall_jump": ("wall_jump_speed",),
+}
 Slope: TypeAlias = Literal["up", "down"]  # the way that a box's top goes, from left to right
 Theme: TypeAlias = Literal["meadow", "dusk", "desert", "snow", "cave", "castle", "night"]
 THEMES: tuple[Theme, ...] = get_args(Theme)  # the level's look, which changes nothing in play
@@ -47,11 +74,14 @@ class Box(NamedTuple):
     phase: float = 0.0  # the share of the round trip already made at the start
     launch: Point | None = None  # a spring's, in px per second; a 0 keeps the player's own speed
     slope: Slope | None = None  # the top runs from one corner of `rect` to the opposite one
-    name: str = ""  # a door is solid until a key of the same name is taken
+    name: str = ""  # a door is solid until a key of the same name is taken. Pickups have one too
     track: Track = ()  # its offsets from `rect` at rising times. It loops at the last
     period_seconds: float = 0.0  # in which it comes and goes
     active: tuple[Point, ...] = ()  # from when to when in each period it is there
     surface_speed: float = 0.0  # px per second to the right, at which a floor carries the player
+    gives: Move | None = None  # a pickup's. The level locks that move until one is taken
+    uses: int = 0  # of that move; 0 is any number
+    needs: str = ""  # a goal is shut until every pickup of this name is taken
 
     @property
     def moves(self) -> bool:
@@ -121,8 +151,17 @@ def check_details(kind: str, *, launch: Point | None, slope: Slope | None, name:
         raise InputError(f"only a spring has a launch, and this is of kind {kind}.")
     if slope and kind not in ("solid", "one_way"):
         raise InputError(f"only a solid or one_way box has a slope, and this is of kind {kind}.")
-    if name and kind not in ("key", "door"):
-        raise InputError(f"only a key or a door has a name, and this is of kind {kind}.")
+    if name and kind not in ("key", "door", "pickup"):
+        raise InputError(f"only a key, a door or a pickup has a name, and this is of kind {kind}.")
+
+
+def check_pickup_keys(kind: str, *, gives: Move | None, uses: int, needs: str) -> None:
+    if gives and kind != "pickup":
+        raise InputError(f"only a pickup gives a move, and this is of kind {kind}.")
+    if uses and not gives:
+        raise InputError('uses counts a move that a pickup gives, such as gives = "dash".')
+    if needs and kind != "goal":
+        raise InputError(f"only a goal needs pickups, and this is of kind {kind}.")
 
 
 def check_timing(box: Box) -> None:
@@ -191,6 +230,7 @@ class Level:
     name: str = field(default="level", compare=False)
     guesses: tuple[str, ...] = field(default=(), compare=False)  # sentences to show the user
     theme: Theme = DEFAULT_THEME
+    collect: str = ""  # in place of any goal box: taking the last pickup of this name wins
     # For each `what` of `ignored`. Read them through `notes.hint`, since a stored level has none.
     hints: Mapping[str, Hint] = field(default_factory=dict, compare=False)
     # The stretch between a spawn and a goal that replace the level's own. Notes keep to it.
@@ -216,10 +256,12 @@ class Level:
             if box.kind == "spring" or any(box[2:]):
                 with located(f"the {box.kind} box at ({box.rect[0]:g}, {box.rect[1]:g})"):
                     check_details(box.kind, launch=box.launch, slope=box.slope, name=box.name)
+                    check_pickup_keys(box.kind, gives=box.gives, uses=box.uses, needs=box.needs)
                     check_timing(box)
             if box.path or box.track:
                 self._check_path(box)
         self._check_keys()
+        self._check_pickups(kinds)
         if not self.time_limit_seconds:
             object.__setattr__(self, "time_limit_seconds", self._generous_seconds())
 
@@ -229,7 +271,26 @@ class Level:
 
     @property
     def has_goal(self) -> bool:
-        return any(box.kind == "goal" for box in self.boxes)
+        return bool(self.collect) or any(box.kind == "goal" for box in self.boxes)
+
+    def with_goals(self, goals: Iterable[Box]) -> "Level":
+        """With these in place of its own way to win."""
+        others = (box for box in self.boxes if box.kind != "goal")
+        return replace(self, boxes=(*others, *goals), collect="")
+
+    @cached_property
+    def pickups(self) -> tuple[Box, ...]:
+        return tuple(box for box in self.boxes if box.kind == "pickup")
+
+    @cached_property
+    def needed_names(self) -> tuple[str, ...]:
+        """The different names of the pickups that some goal needs, in the order of the boxes."""
+        needs = (self.collect, *(box.needs for box in self.boxes))
+        return tuple(filter(None, dict.fromkeys(needs)))
+
+    def counts(self, pickup: Box) -> bool:
+        """Whether a pickup changes the game: a goal needs it, or it gives a move."""
+        return bool(pickup.gives) or pickup.name in self.needed_names
 
     @property
     def key_names(self) -> tuple[str, ...]:
@@ -249,7 +310,18 @@ class Level:
     def format(self) -> int:
         """The version of the file format that it is written in, which is 2 if that can hold it."""
         is_newer = any(map(any, map(attrgetter(*KEYS_SINCE_FORMAT_3), self.boxes)))
-        return 3 if is_newer else self.tuning.format if self.tuning else 2
+        return 3 if is_newer or self.pickups else self.tuning.format if self.tuning else 2
+
+    def check_moves(self, tuning: Tuning) -> None:
+        """Refuse a tuning that lacks a move which a pickup gives."""
+        for pickup in self.pickups:
+            keys = _KEYS_OF_MOVES[pickup.gives] if pickup.gives else ()
+            if keys and not any(tuning.get(key) for key in keys):
+                raise InputError(
+                    f"{self.name}: the pickup at {self.place_name(pickup.rect[:2])} gives "
+                    f"{pickup.gives}, a move that the tuning lacks. A pickup only unlocks a move, "
+                    f"so give the tuning its {keys[0]}."
+                )
 
     def check_stompable(self) -> None:
         """Refuse a level with more enemies than a tuning with `stomp_speed` can keep track of."""
@@ -273,6 +345,7 @@ class Level:
             "ignored": [ignored._asdict() for ignored in self.ignored],
             "theme": self.theme,
         }
+        document |= {"goal": {"collect": self.collect}} if self.collect else {}
         return document if self.tuning is None else document | {"tuning": dict(self.tuning)}
 
     def _check_inside(self, what: str, point: Point) -> None:
@@ -295,6 +368,25 @@ class Level:
                     f"{wanted}, or make the door solid.{others}"
                 )
 
+    def _check_pickups(self, kinds: Counter[Kind]) -> None:
+        if self.pickups:
+            what = "pickups and enemies" if kinds["enemy"] else "pickups"
+            cure = "Leave out those that no goal needs, or split the level up."
+            limits.Limit(MAX_STOMPABLE_ENEMIES, what, cure).check(kinds["pickup"] + kinds["enemy"])
+        if self.collect and kinds["goal"]:
+            raise InputError("a level that is won by collecting has no goal box. Keep one of them.")
+        limits.Limit(MAX_NEEDED_NAMES, "different names that goals need").check(
+            len(self.needed_names)
+        )
+        names = dict.fromkeys(pickup.name for pickup in self.pickups if pickup.name)
+        for name in self.needed_names:
+            if name not in names:
+                others = f" The pickups' names are: {', '.join(map(repr, names))}." * bool(names)
+                raise InputError(
+                    f"the goal needs {name!r}, and no pickup has that name. Give the pickups "
+                    f"name = {name!r}.{others}"
+                )
+
     def _check_path(self, box: Box) -> None:
         (x, y, width, height), way = box.rect, "path" if box.path else "track"
         if box.slope or box.kind not in MOVABLE_KINDS:
@@ -312,6 +404,9 @@ class Level:
         # Large tiles are counted as several, as a tuning in pixels is no faster on them.
         columns, rows = (side / min(self.tile_size, DEFAULT_TILE_SIZE) for side in self.size)
         seconds = 10 + (columns + rows) / 2 + columns * rows / 100
+        # The shortest tour of n places in an area grows as the square root of n.
+        stops = sum(map(self.counts, self.pickups))
+        seconds = seconds * math.sqrt(1 + stops) + SECONDS_FOR_A_PICKUP * stops
         for box in (self.boxes[index] for index in self.moving_boxes):  # a whole wait for each
             seconds += box.period_seconds + (box.track[-1][0] if box.track else 0)
         return float(min(round(seconds), 3600))

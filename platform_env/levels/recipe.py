@@ -14,7 +14,7 @@ from platform_env.levels.schema import LevelKeys
 from platform_env.text import well_formed
 from platform_env.tuning.keys import SINCE_FORMAT_3
 
-NEWER_KEYS = (*KEYS_SINCE_FORMAT_3, *SINCE_FORMAT_3)
+NEWER_KEYS = ("pickup", "collect", *KEYS_SINCE_FORMAT_3, *SINCE_FORMAT_3)
 COMMENTS = {
     "source": "the level's file, from this file's folder",
     "level": "one level of the project",
@@ -23,10 +23,11 @@ COMMENTS = {
     "hazard": "deadly to touch",
     "ladder": "can be climbed",
     "checkpoint": "the next life starts here",
+    "pickup": "taken by a touch; a goal may need all of one name",
     "enemy": "follows its path, or else walks its floor; enemies = false leaves them out",
     "spawn": 'a mark, [x, y] or "left"',
     "goal": 'a mark, [x, y], [x, y, width, height] or "right"',
-    "empty": "scenery and pickups",
+    "empty": "scenery, and pickups that don't count",
     "leave_out": "not simulated, and listed beside each verdict",
 }
 
@@ -65,7 +66,8 @@ def _has_newer_keys(value: Any) -> bool:
     """Whether a recipe, or a part of one, holds what format 2 lacks."""
     if isinstance(value, Mapping):
         own = set(value) - {"period_seconds"}  # a launcher has that too
-        return not own.isdisjoint(NEWER_KEYS) or any(map(_has_newer_keys, value.values()))
+        is_newer = not own.isdisjoint(NEWER_KEYS) or value.get("kind") == "pickup"
+        return is_newer or any(map(_has_newer_keys, value.values()))
     return isinstance(value, list | tuple) and any(map(_has_newer_keys, value))
 
 

@@ -11,6 +11,7 @@ from pydantic import (
     InstanceOf,
     StrictInt,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -22,12 +23,15 @@ from platform_env.levels.model import (
     DEFAULT_THEME,
     KINDS,
     MAX_SIDE,
+    MAX_USES,
     MOVABLE_KINDS,
     Box,
     Kind,
+    Move,
     Slope,
     Theme,
     check_details,
+    check_pickup_keys,
 )
 from platform_env.levels.source_map import Role
 
@@ -57,7 +61,8 @@ Names = Annotated[list[Annotated[str, Field(min_length=1)]], FEW_SELECTORS]
 # What to say where pydantic would list every alternative that failed.
 SHAPES: dict[str, str] = {
     "spawn": 'give [x, y], "left", or the name or tile value that marks it',
-    "goal": 'give [x, y], [x, y, width, height], "right", or the name or tile value that marks it',
+    "goal": 'give [x, y], [x, y, width, height], "right", the name or tile value that marks it, '
+    'or { collect = "gem" }',
     "rect": f"give [x, y, width, height], with a width and height above 0, each up to {MAX_SIDE:,}",
     "size": f"give [width, height] in pixels, each above 0 and within the limit of {MAX_SIDE:,}",
     "path": f"give a list of up to {limits.PATH_POINTS.most} [dx, dy] offsets",
@@ -129,14 +134,31 @@ class TimingKeys(Keys):
 _TIMING_KEYS = frozenset(TimingKeys.model_fields)
 
 
-class BoxKeys(TimingKeys):
+class PickupKeys(Keys):
+    """What a pickup is called and gives, and which pickups a goal needs. Keys have names too."""
+
+    name: KeyName = ""
+    gives: Move | None = None
+    uses: Annotated[StrictInt, Field(ge=0, le=MAX_USES)] = 0
+    needs: KeyName = ""
+
+    def named(self, box: Box) -> Box:
+        """The box, with those of these keys that are given."""
+        given = self.model_fields_set & PickupKeys.model_fields.keys()
+        return box._replace(**{key: getattr(self, key) for key in given})
+
+
+class CollectKeys(Keys):
+    collect: Annotated[str, Field(min_length=1, max_length=100)]
+
+
+class BoxKeys(TimingKeys, PickupKeys):
     kind: Kind
     rect: RectKey
     path: PathKey = ()
     speed: Speed | None = None
     launch: tuple[Velocity, Velocity] | None = None
     slope: Slope | None = None
-    name: KeyName = ""
 
     @model_validator(mode="after")
     def _check_motion(self) -> Self:
@@ -149,14 +171,13 @@ class BoxKeys(TimingKeys):
         return self
 
 
-class RoleKeys(TimingKeys):
+class RoleKeys(TimingKeys, PickupKeys):
     """Things that have a role. A plain selector is short for a table with only `what`."""
 
     what: Selectors
     rect: RectKey | None = None  # the part that counts, from the thing's top left corner
     launch: tuple[Velocity, Velocity] | None = None
     slope: Slope | None = None
-    name: KeyName = ""
     speed: Annotated[float, Field(ge=0, le=10_000)] | None = None  # an enemy's
     stompable: bool = True
 
@@ -178,7 +199,7 @@ RoleEntries = Annotated[list[RoleKeys], FEW_SELECTORS, BeforeValidator(_as_table
 EndTables = Annotated[list[InstanceOf[RoleKeys]], FEW_SELECTORS]  # as `_check_tables` gives them
 
 
-class MovingKeys(TimingKeys):
+class MovingKeys(TimingKeys, PickupKeys):
     what: Selector
     kind: Kind = "one_way"
     path: PathKey = ()
@@ -191,7 +212,8 @@ class MovingKeys(TimingKeys):
     def _check_kind(self) -> Self:
         if self.kind not in MOVABLE_KINDS:
             raise ValueError(f"a {self.kind} can't move. Choose from: {', '.join(MOVABLE_KINDS)}")
-        check_details(self.kind, launch=self.launch, slope=None, name="")
+        check_details(self.kind, launch=self.launch, slope=None, name=self.name)
+        check_pickup_keys(self.kind, gives=self.gives, uses=self.uses, needs=self.needs)
         return self
 
 
@@ -218,7 +240,7 @@ class LevelKeys(Keys):
     tile_size: Annotated[float, Field(ge=1, le=1024)] | None = None
     size: tuple[Length, Length] | None = None
     spawn: Names | PointKey | Selector | EndTables | None = None
-    goal: Names | PointKey | RectKey | Selector | EndTables | None = None
+    goal: Names | PointKey | RectKey | Selector | EndTables | InstanceOf[CollectKeys] | None = None
     boxes: Annotated[list[BoxKeys], Field(max_length=limits.BOXES.most)] = []
     launchers: Annotated[list[LauncherKeys], Field(max_length=limits.MOVING_THINGS.most)] = []
     theme: Theme = DEFAULT_THEME
@@ -240,6 +262,7 @@ class LevelKeys(Keys):
     door: RoleEntries | None = None
     checkpoint: RoleEntries | None = None
     enemy: RoleEntries | None = None
+    pickup: RoleEntries | None = None
     empty: RoleEntries | None = None
     leave_out: RoleEntries | None = None
     moving: Annotated[
@@ -248,8 +271,10 @@ class LevelKeys(Keys):
 
     @field_validator("spawn", "goal", mode="before")
     @classmethod
-    def _check_tables(cls, value: Any) -> Any:
+    def _check_tables(cls, value: Any, info: ValidationInfo) -> Any:
         """Among a spawn's or goal's many forms, a slip in a table would get no message."""
+        if info.field_name == "goal" and isinstance(value, Mapping) and "collect" in value:
+            return CollectKeys.check(value)
         entries = _listed(value)
         if isinstance(entries, list | tuple) and any(isinstance(e, Mapping) for e in entries):
             return [RoleKeys.check(table) for table in _as_tables(entries)]
@@ -262,6 +287,7 @@ class LevelKeys(Keys):
                 limits.SELECTORS.check(sum(len(entry.what) for entry in entries))
                 for entry in entries:
                     check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
+                    check_pickup_keys(role, gives=entry.gives, uses=entry.uses, needs=entry.needs)
                     for key in entry.model_fields_set & _TIMING_KEYS:
                         if role not in KINDS:
                             raise InputError(f"only a kind of box has the key {key}.")
@@ -280,11 +306,16 @@ class LevelKeys(Keys):
         """The goal, unless it is a mark to look for."""
         return self.goal if isinstance(self.goal, tuple) or self.goal == "right" else None
 
+    @property
+    def collect(self) -> str:
+        """The name of the pickups that win the level, if that is its goal."""
+        return self.goal.collect if isinstance(self.goal, CollectKeys) else ""
+
     def entries(self) -> dict[Role, list[RoleKeys]]:
         """For each role that these keys name, but `moving`, the things that they give it to."""
         given: dict[Role, Any] = {role: getattr(self, role) for role in LEGEND_ROLES}
         given["spawn"] = None if self.spawn_place else _listed(self.spawn)
-        given["goal"] = None if self.goal_place else _listed(self.goal)
+        given["goal"] = None if self.goal_place or self.collect else _listed(self.goal)
         return {
             role: [each if isinstance(each, RoleKeys) else RoleKeys(what=[each]) for each in things]
             for role, things in given.items()

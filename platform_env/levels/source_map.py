@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from platform_env.levels import limits
 from platform_env.levels.interpret.shapes import STEPS_PER_TILE, Shape, bounds
-from platform_env.levels.model import Point, Rect, Track
+from platform_env.levels.model import Move, Point, Rect, Track
 
 BLOCK_CELLS = 2**17
 
@@ -23,6 +23,7 @@ Role: TypeAlias = Literal[
     "key",
     "door",
     "checkpoint",
+    "pickup",
     "one_way",
     "goal",
     "spawn",
@@ -67,6 +68,10 @@ class Element(NamedTuple):
     period_seconds: float = 0.0
     active: tuple[Point, ...] = ()
     surface_speed: float = 0.0
+    name: str = ""
+    gives: Move | None = None
+    uses: int = 0
+    needs: str = ""
 
     def bounds(self, tile_size: float) -> Rect:
         return bounds(self.shapes, tile_size)

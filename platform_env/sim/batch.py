@@ -385,7 +385,8 @@ class Batch:
         places[(motions["kind"] == ENEMY) & np.isin(motions["number"], stomped), 0] = ABSENT
         boxes = np.full(len(motions), -1)
         boxes[~vanishes] = level.moving_boxes
-        sizes, kinds = motions[["width", "height"]].tolist(), motions["kind"].tolist()
+        sizes: list[tuple[float, float]] = motions[["width", "height"]].tolist()
+        kinds = motions["kind"].tolist()
         return tuple(
             MovingBox(KINDS[kinds[row]], (x, y, *sizes[row]), box < 0, bool(is_there), row, box)
             for row, ((x, y, is_there), box) in enumerate(

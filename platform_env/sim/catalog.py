@@ -120,8 +120,11 @@ class Catalog:
         for tuning in tunings if settings is not self._settings else ():
             at_range_end(tuning, settings, 0)  # which refuses a value past its key's limit
         largest = [at_range_end(tuning, settings, 1) for tuning in tunings]
-        if isinstance(self.levels, LevelList) and any(each.get("stomp_speed") for each in largest):
-            self.levels.levels[row].check_stompable()
+        if isinstance(self.levels, LevelList):
+            if any(each.get("stomp_speed") for each in largest):
+                self.levels.levels[row].check_stompable()
+            for tuning in largest:
+                self.levels.levels[row].check_moves(tuning)
         spawn: Point = (layout["spawn_x"], layout["spawn_y"]) if math.isnan(x) else (x, y)
         for size in {body_size(tuning, layout["tile_size"]) for tuning in largest}:
             check_spawn(name, world, row, size, spawn)

@@ -105,13 +105,17 @@ class Player:
     bounced_frame: Int = _state(start=LONG_AGO, rests=False, compared="never")
     # A bit for each of the level's `key_names` that has been taken.
     keys: Int = _state(lasts=True, rests=False)
-    # A bit for each of the level's enemies, in the order of its boxes.
+    # A bit for each of the level's enemies, in the order of its boxes, and then for each pickup.
     stomped: Bits = _state(lasts=True, rests=False, compared="specially")
     # The last one touched, counting from 1 in the order of the boxes; or 0.
     checkpoint: Int = _state(lasts=True, rests=False, compared="never")
     dash_wait: Short = _state(compared="as_timer")  # until the next dash may start
     invulnerable_left: Short = _state(compared="as_timer")
     damage: Byte = _state(rests=False)  # the hit points that this life has lost
+    # A bit for each of the level's `needed_names` whose pickups are all taken.
+    collected: Int = _state(lasts=True, rests=False)
+    # A byte for each of MOVES: the uses that pickups have given and that are left, or 255 for any.
+    move_uses: Index = _state(lasts=True, rests=False)
 
 
 class PlainPhysics:
@@ -224,8 +228,9 @@ class Box:
     bottom: Float
     kind: Byte
     slope: Byte  # the side to which the top rises, -1 or 1; 0 if it is flat
-    # A key's or door's bit of Player.keys, an enemy's of Player.stomped, a checkpoint's value of
-    # Player.checkpoint, or a spring's or conveyor's row of World.arcs, from Layout.launch_first.
+    # A key's or door's bit of Player.keys, an enemy's or pickup's of Player.stomped, a checkpoint's
+    # value of Player.checkpoint, or a spring's or conveyor's row of World.arcs, from
+    # Layout.launch_first. A goal's is 1 more than the bit of Player.collected that opens it, or 0.
     number: Short
     motion: Int  # a row of World.motions, or -1
 
@@ -260,6 +265,17 @@ class Arc:
     vx: Float
     vy: Float
     gravity: Float
+
+
+class Pickup:
+    """A level's rows are in the order of its boxes."""
+
+    box: Int  # its row of World.boxes, from Layout.box_first
+    name: Byte  # its bit of Player.collected, or -1 if no goal needs it
+    gives: Byte  # an index of MOVES, or -1
+    uses: Channel
+    # A column of its own: row n has the pickup that the way to the goal takes nth.
+    tour: Short
 
 
 class Layout:
@@ -309,10 +325,17 @@ class Layout:
     launch_first: Int
     key_names: Int  # how many the level has, as is the next
     enemies: Int
+    pickups: Int
+    pickup_first: Int
+    stops: Int  # how many pickups the tour has
+    field_stops: Int  # how many it may have: the field has layers for each
+    field_collected: Int  # Player.collected at the end of the tour
+    locked_moves: Byte  # a bit for each of MOVES that some pickup gives
+    wins_by_collecting: Flag  # with the first of its needed names
 
 
-PLAYER, PHYSICS, EPISODE, RESET_OVERRIDES, BOX, MOTION, ARC, LAYOUT = map(
-    dtype_of, (Player, Physics, Episode, ResetOverrides, Box, Motion, Arc, Layout)
+PLAYER, PHYSICS, EPISODE, RESET_OVERRIDES, BOX, MOTION, ARC, PICKUP_ROW, LAYOUT = map(
+    dtype_of, (Player, Physics, Episode, ResetOverrides, Box, Motion, Arc, Pickup, Layout)
 )
 
 
@@ -327,6 +350,7 @@ class World(NamedTuple):
     cells: Array1[Index]  # where each grid cell's entries begin
     entries: Array1[Index]  # rows of `boxes`
     distance_field: Array1[Float32]  # cells to the goal, for the shaped reward
+    pickups: Array1[Pickup]
 
 
 @by_reference

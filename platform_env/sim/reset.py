@@ -212,7 +212,7 @@ def _start_from_player(world: World, arrays: EnvArrays, env: int) -> None:
             arrays.pending[env, slot] = timing_error.EMPTY
     if len(world.distance_field):
         level = world.levels[episode.level]
-        episode.progress = progress_of(player, arrays.physics[env], world.distance_field, level)
+        episode.progress = progress_of(player, arrays.physics[env], world, level)
         episode.progress_floor = -math.inf
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from platform_env.levels import Level
 from platform_env.sim.jit.compiling import inlined
-from platform_env.sim.records import Array, Episode, Layout, Physics, Player, World
+from platform_env.sim.records import Episode, Layout, Physics, Player, World
 from platform_env.sim.world.distance_field import (
     FieldShape,
     cells_from_player,
@@ -23,7 +23,7 @@ def progress_gained(
 ) -> float:
     """Over a step of so many frames. With 0, the player is taken to stand where it is."""
     before = episode.progress
-    now = progress_of(player, physics, world.distance_field, level)
+    now = progress_of(player, physics, world, level)
     if frames and level.field_jump_height and not (player.grounded or player.climbing):
         # The way is far longer just below a ledge than on it. Paid in the air, that step would
         # teach an agent to jump at a ledge that it can't reach, and to shun one that it can.
@@ -40,9 +40,9 @@ def progress_gained(
 
 
 @inlined
-def progress_of(player: Player, physics: Physics, distance_field: Array, level: Layout) -> float:
+def progress_of(player: Player, physics: Physics, world: World, level: Layout) -> float:
     """0 at the spawn and FULL_PROGRESS at the goal. NaN where the fill didn't reach."""
-    cells = cells_from_player(player, physics, distance_field, level)
+    cells = cells_from_player(player, physics, world, level)
     return FULL_PROGRESS * (1 - cells / cells_from_spawn(physics, level))
 
 
@@ -56,7 +56,7 @@ def shaping_notes(level: Level) -> Iterator[str]:
         yield (
             f"{level.name} is so large that the shaped reward measures it in cells of {tiles:.1f} "
             "tiles, and may overlook passages under two cells wide. A smaller level is measured "
-            "more finely."
+            "more finely" + ", as is one with fewer pickups" * bool(field.stops) + "."
         )
     if (followed := field.keys.bit_count()) < len(door_keys(level)):
         yield (

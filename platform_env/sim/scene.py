@@ -1,12 +1,14 @@
 """One moment of one environment, as plain values for drawing and reporting."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from platform_env.levels import Level
-from platform_env.levels.model import Kind, Rect
+from platform_env.levels.model import Kind, Move, Rect
 from platform_env.sim.player_state import PlayerView
+from platform_env.sim.rules.pickups import uses_by_move
 
 
 class MovingBox(NamedTuple):
@@ -37,13 +39,28 @@ class Scene:
 
     @cached_property
     def removed(self) -> frozenset[int]:
-        """The indices in `level.boxes` of taken keys, open doors and stomped enemies."""
+        """The indices in `level.boxes` of taken keys and pickups, open doors, stomped enemies."""
         locks = self._indices("key", "door") if self.keys else []
-        enemies = self._indices("enemy") if self.player.stomped else []
+        others = self._indices("enemy") + self._indices("pickup") if self.player.stomped else []
         return frozenset(
             [index for index in locks if self.level.boxes[index].name in self.keys]
-            + [index for bit, index in enumerate(enemies) if self.player.stomped >> bit & 1]
+            + [index for bit, index in enumerate(others) if self.player.stomped >> bit & 1]
         )
+
+    @cached_property
+    def lacking(self) -> dict[str, int]:
+        """For each name that a goal needs, how many pickups are left. At 0 that goal is open."""
+        boxes = self.level.boxes
+        taken = Counter(boxes[each].name for each in self.removed if boxes[each].kind == "pickup")
+        left = Counter(pickup.name for pickup in self.level.pickups) - taken
+        return {name: left[name] for name in self.level.needed_names}
+
+    @cached_property
+    def moves(self) -> dict[Move, float]:
+        """For each move that a pickup of the level gives, the uses left. That may be inf."""
+        given = {pickup.gives for pickup in self.level.pickups}
+        uses = uses_by_move(self.player.move_uses)
+        return {move: uses[move] for move in uses if move in given}
 
     @cached_property
     def checkpoint(self) -> int | None:

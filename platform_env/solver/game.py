@@ -11,6 +11,10 @@ from platform_env.levels.model import KINDS
 from platform_env.sim.actions import useful_actions
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import PLAYER, WON, Array, World
+from platform_env.sim.weakest_jump import weakest_jump
+from platform_env.sim.world import tours
+from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
+from platform_env.sim.world.field_jump import keep_to_jump
 from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
@@ -28,7 +32,8 @@ class Trace(NamedTuple):
 
 
 class Game:
-    def __init__(self, level: Level, tuning: Tuning | None) -> None:
+    def __init__(self, level: Level, tuning: Tuning | None, aim: str = "goal") -> None:
+        """`aim` is what sentences call the goal."""
         batch = Batch.of(level, tuning, reward="shaped")  # whose flood fill guides the search
         self._batch, self.level, self.tuning = batch, level, batch.tuning(0)
         self.world, self.physics = batch.world, batch.physics[0].copy()
@@ -38,6 +43,29 @@ class Game:
         self.body = float(self.physics["width"]), float(self.physics["height"])
         self.actions = useful_actions(level, self.tuning)
         self.boxes_per_frame = _most_boxes_visited(self.world)
+        self.aim = aim
+        idle = [index for index, each in enumerate(level.pickups) if not level.counts(each)]
+        self.idle_pickups = tours.as_bits(self.world, 0, idle)  # those that change nothing
+        if level.needed_names:  # the order of a tour depends on where there is a way back
+            keep_to_jump(self.world, 0, weakest_jump(level, [self.tuning], batch.settings))
+
+    @property
+    def tour(self) -> list[int]:
+        """The order in which searches go for the pickups, as indices of `level.pickups`."""
+        return tours.tour_of(self.world, 0)
+
+    @tour.setter
+    def tour(self, pickups: list[int]) -> None:
+        if pickups != self.tour:
+            tours.set_tour(self.world, 0, pickups)
+            fill_distance_fields(self.world, np.zeros(1, np.int64), NO_ROUTE)
+
+    def follow(self, route: Array) -> None:
+        """Take the tour of a winning route's players."""
+        self.tour = tours.tour_along(self.world, 0, route)
+
+    def stops_made(self, players: Any) -> Array:
+        return tours.stops_along(self.world, 0, self.tour, players)
 
     def play(self, actions: Sequence[int] | Array, start: np.void | None = None) -> Trace:
         """One action a frame, until they or the life end."""
@@ -84,7 +112,10 @@ class Game:
         )
         column = np.clip((x + self.body[0] / 2) // side, 0, columns - 1).astype(int)
         row = np.clip((y + self.body[1] / 2) // side + 1, 0, rows - 1).astype(int)
-        cells = self.world.distance_field[row * columns + column]
+        after_tour = self.world.distance_field.reshape(1 + layout["field_stops"], -1)[
+            layout["stops"]
+        ]
+        cells = after_tour[row * columns + column]
         return np.where(cells < 0, np.inf, cells * side)
 
 

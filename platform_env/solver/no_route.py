@@ -4,6 +4,8 @@ from dataclasses import replace
 from itertools import compress
 
 from platform_env.sim.records import KILLED
+from platform_env.sim.rules.pickups import uses_by_move
+from platform_env.solver import pickups
 from platform_env.solver.budget import OutOfBudgetError
 from platform_env.solver.diagnosis import barriers, gaps, left_out
 from platform_env.solver.diagnosis.reachability import Reachability
@@ -54,6 +56,9 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
         why = f", which stays shut: the player doesn't get to {key.name}"
     solution = replace(solution, barrier=barrier)
     details = f" The first thing in the way is {barrier.name}{why}.{_how_far(game, solution)}"
+    details += _locked_moves(game, searches.reachability)
+    if game.level.needed_names:  # the goal and each pickup are in reach, so nothing is in the way
+        solution, details = replace(solution, nearest_miss=None, barrier=None), ""
     miss = solution.nearest_miss
     stuck_at = (miss.x, miss.y) if miss else reach.furthest
     if things := left_out.within_reach(game, searches.reachability, stuck_at):
@@ -87,7 +92,7 @@ def _first_barrier(searches: CoarseToFine, solution: Solution) -> Barrier:
 def _grounds(searches: CoarseToFine, *, blames_jump: bool) -> str:
     game, frame_skip = searches.game, searches.frame_skip
     if searches.proof == "bound":
-        why = ": no jump is high or long enough to lead to the goal" * blames_jump
+        why = f": no jump is high or long enough to lead to the {game.aim}" * blames_jump
         return f"There is no route{why}."
     limits = f" at a frame skip of {frame_skip}" * (frame_skip > 1)
     limits += f" within the time limit of {game.level.time_limit_seconds:g} s" * searches.ran_late
@@ -115,6 +120,17 @@ def _shut_door(game: Game, reachability: Reachability) -> tuple[Barrier, Barrier
             barriers.named(game, "key", (key.rect[0], key.rect[1])),
         )
     return None
+
+
+def _locked_moves(game: Game, reachability: Reachability) -> str:
+    """A sentence for each move whose pickups the player never gets to."""
+    uses = uses_by_move(reachability.move_uses)
+    givers = {pickup.gives: pickup for pickup in reversed(game.level.pickups)}
+    return "".join(
+        f" The player doesn't get to {pickups.named(game.level, pickup).name}, which gives {move}."
+        for move, pickup in givers.items()
+        if move and not uses[move]
+    )
 
 
 def _left_out_in_words(game: Game, things: tuple[LeftOut, ...]) -> str:

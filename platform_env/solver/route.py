@@ -103,7 +103,9 @@ class Route:
         motion, left, top = self.game.platform_under(player)
         radius = max(physics["width"] / 2, physics["run_speed"])
         x, y = player["x"] - left, player["y"] - top
-        return Waypoint(x, y, radius, motion, self._deadline(frame), PLACE_WAYPOINT)
+        self.game.follow(self.players)
+        stops = int(self.game.stops_made(player))
+        return Waypoint(x, y, radius, motion, self._deadline(frame), PLACE_WAYPOINT, stops=stops)
 
     def _deadline(self, frame: int) -> int:
         spare = self.game.frame_limit - len(self.actions)

@@ -107,6 +107,7 @@ class Solution:
     left_out: tuple[LeftOut, ...] = ()  # one of each kind, the nearest to the miss first
     doubts: tuple[Doubt, ...] = ()
     barrier: Barrier | None = None
+    out_of_reach: tuple[Barrier, ...] = ()  # pickups that the goal needs, and no route has
 
     @property
     def step_actions(self) -> tuple[int, ...]:
@@ -133,6 +134,7 @@ class Solution:
             "nearest_miss": self.nearest_miss and asdict(self.nearest_miss),
             "barrier": self.barrier and asdict(self.barrier),
             "reach": reach,
+            "out_of_reach": [asdict(pickup) for pickup in self.out_of_reach],
             "left_out": [asdict(thing) for thing in self.left_out],
             "doubts": [asdict(doubt) for doubt in self.doubts],
         }

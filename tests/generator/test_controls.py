@@ -25,7 +25,8 @@ def pits(level):
 
 
 def test_seeds_with_controls_give_the_levels_that_they_gave_at_release():
-    made = [generate_level(seed, **EVERYTHING).to_dict() for seed in range(60)]
+    released = EVERYTHING | {"obstacles": OBSTACLES[: OBSTACLES.index("pickups")]}
+    made = [generate_level(seed, **released).to_dict() for seed in range(60)]
     for level in made:  # the release wrote no default theme
         if level["theme"] == "meadow":
             del level["theme"]
@@ -77,6 +78,15 @@ def test_an_obstacle_cant_be_passed_without_its_means(name, kind):
     assert solve(level | {"boxes": boxes}, windows=False).verdict == "no_route"
 
 
+def test_the_goal_needs_every_pickup_and_a_trap_must_be_waited_for():
+    level = generate_level(3, obstacles="pickups", length=5)
+    assert (len(level.pickups), level.needed_names) == (5, ("gem",))
+    assert len(solve(level, Tuning(jump_speed=1), windows=False).out_of_reach) == 5
+    level = generate_level(3, obstacles="timed_traps", length=1).to_dict()
+    always = [{key: box[key] for key in ("kind", "rect")} for box in level["boxes"]]
+    assert solve(level | {"boxes": always}, windows=False).verdict == "no_route"
+
+
 def test_a_dash_gap_cant_be_jumped():
     dashing = Tuning("classic", dash_speed=12, dash_frames=10)
     level = generate_level(0, obstacles="dashes", length=1, level_tuning=dashing)
@@ -121,7 +131,9 @@ def test_an_exported_level_with_every_obstacle_plays_the_same(observation):
         actions = solve(level, windows=False).actions
         ours, theirs = ([env.step(action) for action in actions] for env in (own, exported))
         assert ours[-1][-1]["is_success"]
-        for part in range(4):
+        assert sum(step[1] for step in ours) == pytest.approx(11, abs=0.3)
+        # A file's way to a pickup keeps to its tuning's jump, so that reward may differ.
+        for part in (0, 2, 3) if level.pickups else range(4):
             np.testing.assert_allclose(
                 *([step[part] for step in steps[::3]] for steps in (ours, theirs)), atol=1e-5
             )

@@ -27,6 +27,7 @@ THINGS = {
     "key": ([box("key", *PLACE, name="green")], colours.GREEN, "K"),
     "door": ([box("key", 0, 0, 9, 9, name="red"), LOCK[1]], colours.RED, "D"),
     "checkpoint": ([box("checkpoint", *PLACE)], colours.WHITE, "C"),
+    "pickup": ([box("pickup", *PLACE, name="purple")], colours.PURPLE, "P"),
     "enemy": ([box("enemy", *PLACE)], colours.PURPLE, "E"),
 }
 
@@ -38,6 +39,18 @@ def moment(*boxes, **player):
 
 def text(scene):
     return Viewer("ansi").render(scene).splitlines()
+
+
+def test_a_goal_is_barred_until_its_pickups_are_taken():
+    boxes = box("goal", *PLACE, needs="gem"), box("pickup", 120, 240, 40, 40, name="gem")
+    shut, opened = moment(*boxes), moment(*boxes, stomped=1)
+    assert (shut.lacking, opened.lacking) == ({"gem": 1}, {"gem": 0})
+    has_bars = [
+        (drawn(each)[240:280, 240:280] == colours.STEEL).all(axis=2).any()
+        for each in (shut, opened)
+    ]
+    assert has_bars == [True, False]
+    assert "P" in text(shut)[6] and "P" not in text(opened)[6]
 
 
 def test_every_kind_has_a_character_and_every_theme_a_look():

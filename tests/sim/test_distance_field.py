@@ -86,8 +86,8 @@ def test_the_way_through_a_corridor_is_as_long_as_the_best_order_of_its_keys(see
 
 def test_the_way_on_a_route_turns_back_where_the_route_takes_its_key():
     batch = batch_of(room(GOAL, key(100), door(1000, tiles=1)))
-    out = [(x, 970, 0) for x in range(500, 135, -5)]
-    back = [(x, 970, 1) for x in range(135, 1500, 5)]
+    out = [(x, 970, 0, 0) for x in range(500, 135, -5)]
+    back = [(x, 970, 1, 0) for x in range(135, 1500, 5)]
     fill_distance_fields(batch.world, np.array([0]), np.array(out + back, float))
     batch.restart(batch.everyone)
     rewards = paid(batch, [LEFT] * 73 + [RIGHT] * 270)

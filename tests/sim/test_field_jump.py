@@ -4,7 +4,9 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from support.playing import JUMP, LEFT, PLAIN, RIGHT
-from support.randomness import random_buttons, random_extended_level, random_tuning
+from support.randomness import able, random_buttons, random_extended_level, random_tuning
+
+from platform_env import load_level
 
 # PLAIN jumps 3.45 tiles high and 5.9 long. Each map has a short way right, and a long one left.
 BALCONY = """
@@ -91,7 +93,8 @@ def test_a_level_that_reset_brings_gets_the_same_rewards():
 @pytest.mark.parametrize("seed", range(10))
 def test_no_play_on_any_level_earns_more_than_the_whole_way(seed):
     rng = np.random.default_rng(seed)
-    arguments = {"level": random_extended_level(rng, True), "tuning": random_tuning(rng)}
+    level = load_level(random_extended_level(rng, True))
+    arguments = {"level": level, "tuning": able(random_tuning(rng), level)}
     envs = gym.make_vec("PlatformEnv-v1", 32, **arguments)
     envs.reset(seed=seed)
     for actions in random_buttons(rng, 50, 32, envs.single_action_space.n):

@@ -18,6 +18,7 @@ from support.playing import (
 from support.randomness import (
     MECHANICS,
     SIZE,
+    able,
     random_buttons,
     random_extended_level,
     random_level,
@@ -41,7 +42,7 @@ def test_random_tunings_use_every_key():
 
 def random_play(rng, level, steps=150, players=64):
     """Each player's physics, and its record and lives after each frame: (steps, players)."""
-    tunings = [Tuning(random_tuning(rng)) for _ in range(16)]
+    tunings = [Tuning(able(random_tuning(rng), level)) for _ in range(16)]
     settings = Settings.check(tuning=tunings, reward="sparse")
     batch = Batch(players, LevelList([level], False), settings)
     batch.action_count = len(ACTIONS)
@@ -135,11 +136,12 @@ def test_no_allowed_speed_passes_through_a_one_pixel_box(kind, action, rect, sto
 @pytest.mark.parametrize("seed", range(6))
 def test_observations_stay_within_their_bounds(seed, env_id, make):
     rng = np.random.default_rng(seed)
+    levels = [load_level(make(rng, moving), tile_size=rng.uniform(2, 40)) for moving in (0, 1)]
     envs = gym.make_vec(
         env_id,
         64,
-        level=[make(rng, moving) | {"tile_size": rng.uniform(2, 40)} for moving in (0, 1)],
-        tuning=[random_tuning(rng) for _ in range(16)],
+        level=levels,
+        tuning=[able(random_tuning(rng), *levels) for _ in range(16)],
         observation="sensors",
         observe_tuning=True,
         timing_error_ms=[0, 40, 300],

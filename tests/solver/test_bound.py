@@ -5,7 +5,13 @@ import dataclasses
 import numpy as np
 import pytest
 from support.playing import box
-from support.randomness import random_buttons, random_extended_level, random_level, random_tuning
+from support.randomness import (
+    able,
+    random_buttons,
+    random_extended_level,
+    random_level,
+    random_tuning,
+)
 from support.solving import ledge
 
 from platform_env import Tuning, load_level
@@ -52,6 +58,7 @@ def test_no_flight_from_a_ledge_leaves_the_envelope(seed):
 def test_a_goal_that_random_play_touches_is_never_ruled_out(seed, make):
     random = np.random.default_rng(seed)
     level, tuning = load_level(make(random, seed % 2)), bounded_tuning(random)
+    tuning = Tuning(able(dict(tuning), level))
     game = Game(level, tuning)
     players = np.concatenate([game.play(run).players for run in random_buttons(random, 200, 50).T])
     terrain = [each for each in level.boxes if each.kind != "goal"]

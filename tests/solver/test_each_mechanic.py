@@ -20,8 +20,20 @@ TUNINGS = {
     "cut": {"jump_cut_speed": 1, "air_deceleration": 1},
     "momentum": {"platform_momentum": 1},
     "snap": {"floor_snap": 1},
+    "boots": {"air_jumps": 1},
 }
-MECHANICS = ["springs", "slopes", "keys", "tracks", "traps", "conveyors", *TUNINGS]
+MECHANICS = [
+    "springs",
+    "slopes",
+    "keys",
+    "tracks",
+    "traps",
+    "conveyors",
+    "gems",
+    "collect",
+    "spent jumps",
+    *TUNINGS,
+]
 
 
 def things(mechanic, random, places):
@@ -49,6 +61,12 @@ def things(mechanic, random, places):
             yield box(kind, x, y, 10, 10, period_seconds=0.6, active=[[0.1, 0.4]])
         elif mechanic == "conveyors":
             yield box("solid", x, y, 10, 10, surface_speed=float(random.choice([-90, 60])))
+        elif mechanic in ("gems", "collect"):
+            yield box("pickup", x + 3, y + 3, 4, 4, name="gem" if index else "coin")
+        elif mechanic == "boots" and index:
+            yield box("pickup", x + 3, y + 3, 4, 4, gives="air_jump", uses=index - 1)
+        elif mechanic == "spent jumps":
+            yield box("pickup", *((x, y) if index else (0, 40)), 9, 9, gives="jump", uses=1)
         elif mechanic == "keys":
             yield box("door", x, 0, 10, 50) if index == 1 else box("key", x, y, 10, 10)
 
@@ -70,6 +88,10 @@ def tiny_level(mechanic, random):
     document = {"map": "\n".join(map("".join, cells)), "tile_size": 10, "ceiling": True}
     if mechanic in ("tracks", "momentum", "traps"):  # each frame is a new state
         document["time_limit_seconds"] = 1.2
+    if mechanic in ("gems", "collect"):
+        document["goal"] = (
+            {"what": "G", "needs": "gem"} if mechanic == "gems" else {"collect": "gem"}
+        )
     return load_level(document | {"boxes": list(things(mechanic, random, chosen))})
 
 

@@ -23,6 +23,7 @@ THINGS = [
     box("key", 60, 200, 20, 20),
     box("checkpoint", 100, 300, 20, 100),
     box("solid", 180, 380, 50, 20, slope="up"),
+    box("pickup", 20, 300, 20, 20, gives="dash", uses=2),
 ]
 EVERYTHING = {"jump_cut": 0.5, "stomp_speed": 8, "dash_speed": 9, "dash_directions": 8}
 
@@ -42,7 +43,13 @@ def game():
 def test_a_full_search_tells_states_apart_by_each_field(game, field):
     exact = resolutions.resolution_of(resolutions.EXACT, game.physics, 1)
     one, other = np.array([game.start, game.start])
-    other[field] = not other[field] if PLAYER[field].kind == "b" else other[field] - 1
+    other[field] = (
+        not other[field]
+        if PLAYER[field].kind == "b"
+        else other[field] ^ 1
+        if PLAYER[field].kind == "u"
+        else other[field] - 1
+    )
     assert len({hashed(each, game.physics, game.world, exact) for each in (one, other)}) == 2
 
 

@@ -128,10 +128,12 @@ class Scene:
             values[f"layer_{index}/tile_data"] = packed("Int32", numbers)
         return self.node("TileMap", "TileMap", values=values, **more)
 
-    def animate(self, parent, keys, track=".:position", *, length=None, loop_mode=1, **more):
+    def animate(
+        self, parent, keys, track=".:position", *, length=None, loop_mode=1, transition=1, **more
+    ):
         """`keys` has a value for each time."""
         data = {"times": packed("Float32", list(keys))}
-        data |= {"transitions": packed("Float32", [1] * len(keys)), "update": 0}
+        data |= {"transitions": packed("Float32", [transition] * len(keys)), "update": 0}
         values = {"length": length or max(keys), "loop_mode": loop_mode, "tracks/0/type": "value"}
         values |= {"tracks/0/path": Raw(f'NodePath("{track}")'), "tracks/0/interp": 1}
         values |= {"tracks/0/keys": data | {"values": list(keys.values())}}

@@ -55,6 +55,12 @@ MECHANICS = {
     "invulnerable_frames": (0, 30),
     "knockback_speed": (0.0, 30.0),
 }
+MOVE_KEYS = {
+    "jump": "jump_speed",
+    "air_jump": "air_jumps",
+    "dash": "dash_speed",
+    "wall_jump": "wall_jump_speed",
+}
 
 
 def between(rng, low, high):
@@ -129,7 +135,27 @@ def random_extended_level(rng, moving):
         + [("checkpoint", {}), ("ladder", {})] * 3
     ]
     hills = random_hills(rng, 60, 580, 24)
-    return level | {"boxes": [floor, goal, *others, *anywhere, *hills]}
+    goal |= {"needs": "gem"}
+    return level | {"boxes": [floor, goal, *others, *anywhere, *hills, *random_pickups(rng)]}
+
+
+def random_pickups(rng):
+    """Near the spawn: two gems, a coin, and two that give moves. `able` makes a tuning fit them."""
+    moves = rng.choice(list(MOVE_KEYS), 2).tolist()
+    keys = [{"name": "gem"}, {"name": "gem"}, {"name": "coin"}]
+    keys += [{"gives": move, "uses": between(rng, 0, 3)} for move in moves]
+    corners = rng.uniform(-60, 0, (len(keys), 2)) + SPAWN
+    return [
+        box("pickup", *corner, *rng.uniform(1, 60, 2).tolist(), **more)
+        for corner, more in zip(corners.tolist(), keys, strict=True)
+    ]
+
+
+def able(tuning, *levels):
+    """A tuning's keys, with each move that a pickup of these levels gives."""
+    moves = {pickup.gives for level in levels for pickup in level.pickups}
+    keys = (MOVE_KEYS[move] for move in moves - {None, "jump"})
+    return tuning | {key: tuning.get(key) or 2 for key in keys}
 
 
 def random_timing(rng, box):

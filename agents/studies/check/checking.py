@@ -163,8 +163,8 @@ def _checked(loaded: Loaded, examined: Examined) -> CheckedLevel:
         tile_size=level.tile_size,
         sections=examined.sections,
         doubts=examined.doubts,
-        notes=[*level.guesses, *game_notes(level, loaded.tuning)],
-        warnings=tuning_warnings(level, loaded.tuning),
+        notes=[*level.guesses, *game_notes(level, loaded.tuning), *examined.notes],
+        warnings=[*tuning_warnings(level, loaded.tuning), *examined.notes],
         content=plain(content_of(level)) if examined.whole.plans else None,
     )
 

@@ -1,6 +1,6 @@
 """The workers' jobs in a check."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from platform_env.agents.evaluation import Evaluation
@@ -25,6 +25,7 @@ class Examined:
     sections: list[Section]
     doubts: list[Doubt]
     is_final: bool
+    notes: list[str] = field(default_factory=list)
 
 
 class Side(NamedTuple):
@@ -45,9 +46,12 @@ def examine(level: Level, tuning: Tuning, conditions: Conditions, origin: str) -
         return by_expert(CellSpec(part, tuning, {}), conditions, Purpose.EVALUATION)
 
     whole, found = doubts.measure(level, tuning, conditions, play)
+    notes: list[str] = []
+    if whole.verdict == "beatable" and level.pickups:
+        notes += filter(None, [analysis_of(level, tuning, conditions).spare_pickups_out_of_reach])
     is_played = whole.verdict != "invalid" and whole.cause not in ("tuning", "goal", "doubt")
     if not (is_played and any(box.kind == "checkpoint" for box in level.boxes)):
-        return Examined(whole, [], found, whole.is_final)
+        return Examined(whole, [], found, whole.is_final, notes)
     is_beatable, sections, is_final = whole.verdict == "beatable", [], whole.is_final
     route = analysis_of(level, tuning, conditions).found.actions if is_beatable else ()
     for number, (part, start, end) in enumerate(Course(level, tuning, route).between_checkpoints()):
@@ -55,7 +59,7 @@ def examine(level: Level, tuning: Tuning, conditions: Conditions, origin: str) -
         name, own = f"{first} to {f'checkpoint {number + 1}' if end else 'goal'}", play(part)
         sections.append(Section(name, start, end, own.verdict, own.success_rate, own.interval))
         is_final &= own.is_final
-    return Examined(whole, sections, found, is_final)
+    return Examined(whole, sections, found, is_final, notes)
 
 
 def rematch(old: Side, new: Side, conditions: Conditions) -> list[Evaluation]:

@@ -1,20 +1,24 @@
 """Parts of a level, each made a level of its own so that it can be played alone."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from platform_env.agents.studies.check import rects
 from platform_env.levels import Box, Level
-from platform_env.levels.model import Point, Rect
+from platform_env.levels.model import MAX_USES, Point, Rect
 from platform_env.sim.records import Array
+from platform_env.sim.rules.pickups import uses_by_move
+from platform_env.sim.world.tours import have_taken
 from platform_env.solver.game import Game
 from platform_env.tuning import Tuning
 
 ON_ROUTE_TILES = 6  # a checkpoint farther than this from the route is on a side path
+TAKEN = "taken"  # the name of the pickups that a stretch's goal needs
 
 
 class Stretch(NamedTuple):
@@ -45,12 +49,14 @@ class Course:
 
     def stretch(self, level: Level, first: int, last: int) -> Level:
         """Some legs of `level`, which may be an edited one, from the landing before the first."""
+        if last < len(self.legs) - 1:
+            frame = self.legs[last][-1]
+            level = self._ending_at(
+                level, above(tuple(self.feet[frame].tolist()), self.body), frame
+            )
         if first > 0:
             frame = self.legs[first - 1][-1]
-            level = _starting_at(level, tuple(self.feet[frame].tolist()), self._keys_at(frame))
-        if last < len(self.legs) - 1:
-            x, y = self.feet[self.legs[last][-1]].tolist()
-            level = with_goals(level, [above((x, y), self.body)])
+            level = self._starting_at(level, tuple(self.feet[frame].tolist()), frame)
         return level
 
     def between_checkpoints(self) -> list[Stretch]:
@@ -68,16 +74,45 @@ class Course:
         stretches = []
         for start, end in pairwise([None, *sorted(passed), None] if passed else []):
             level = replace(self.level, lives=1)
-            if start:
-                level = _starting_at(level, _foot(start[1]), self._keys_at(int(max(start[0], 0))))
             if end:
-                level = with_goals(level, [end[1]])
+                level = self._ending_at(level, end[1], int(max(end[0], 0)))
+            if start:
+                level = self._starting_at(level, _foot(start[1]), int(max(start[0], 0)))
             stretches.append(Stretch(level, start and _foot(start[1]), end and _foot(end[1])))
         return stretches
 
-    def _keys_at(self, frame: int) -> set[str]:
-        names = self.level.key_names
-        return {name for bit, name in enumerate(names) if self._players["keys"][frame] >> bit & 1}
+    def _ending_at(self, level: Level, goal: Rect, frame: int) -> Level:
+        """The goal needs those of the pickups that count which the route has on that frame."""
+        taken = {box.rect for box in self._pickups_at(frame) if self.level.counts(box)}
+        boxes = (
+            box._replace(name=TAKEN * (box.rect in taken)) if box.kind == "pickup" else box
+            for box in with_goals(level, []).boxes
+        )
+        last = Box("goal", goal, needs=TAKEN * bool(taken))
+        return replace(level, boxes=(*boxes, last), collect="")
+
+    def _starting_at(self, level: Level, place: Point, frame: int) -> Level:
+        """With what the route has on that frame."""
+        player, (x, y) = self._players[frame], np.clip(place, 0, level.size).tolist()
+        keys = {name for bit, name in enumerate(level.key_names) if player["keys"] >> bit & 1}
+        taken = {box.rect: box.gives for box in self._pickups_at(frame)}
+        boxes = [
+            box
+            for box in level.boxes
+            if not (box.kind in ("key", "door") and box.name in keys)
+            if not (box.kind == "pickup" and box.rect in taken)
+        ]
+        names = {box.name for box in boxes if box.kind == "pickup"}
+        boxes = [box if box.needs in names else box._replace(needs="") for box in boxes]
+        for move, uses in uses_by_move(int(player["move_uses"])).items():
+            if move in taken.values():  # at the feet; or in the pit, to keep a spent move locked
+                rect = (x - 1, y - 2 if uses else 2 * level.size[1], 2.0, 2.0)
+                count = 0 if uses == math.inf else min(int(uses), MAX_USES)
+                boxes.append(Box("pickup", rect, gives=move, uses=count))
+        return replace(level, spawn=(x, y), boxes=tuple(boxes))
+
+    def _pickups_at(self, frame: int) -> Iterator[Box]:
+        return compress(self.level.pickups, have_taken(self._game.world, 0, self._players[frame]))
 
 
 def above(place: Point, body: Point) -> Rect:
@@ -86,14 +121,7 @@ def above(place: Point, body: Point) -> Rect:
 
 
 def with_goals(level: Level, goals: list[Rect]) -> Level:
-    others = (box for box in level.boxes if box.kind != "goal")
-    return replace(level, boxes=(*others, *(Box("goal", rect) for rect in goals)))
-
-
-def _starting_at(level: Level, place: Point, keys: set[str]) -> Level:
-    boxes = (box for box in level.boxes if not (box.kind in ("key", "door") and box.name in keys))
-    spawn = np.clip(place, 0, level.size).tolist()
-    return replace(level, spawn=(spawn[0], spawn[1]), boxes=tuple(boxes))
+    return level.with_goals(Box("goal", rect) for rect in goals)
 
 
 def _foot(rect: Rect) -> Point:

@@ -1,7 +1,5 @@
 """Ledges that one tuning can stand on, and another can't."""
 
-import dataclasses
-
 from platform_env.agents.studies.solving import SOLVER_MB
 from platform_env.expert import Analysis
 from platform_env.levels import Box, Level
@@ -58,10 +56,6 @@ def _stood_on(level: Level, tuning: Tuning) -> set[Box]:
 def _is_out_of_reach(level: Level, ledge: Box, tuning: Tuning) -> bool:
     """The survey is coarse, so the solver is asked too, with the goal laid along the ledge."""
     x, y, width, _ = ledge.rect
-    boxes = (
-        *(box for box in level.boxes if box.kind != "goal"),
-        Box("goal", (x, y - 0.01, width, 0.01)),
-    )
-    waypoints = dataclasses.replace(level, boxes=boxes)
+    waypoints = level.with_goals([Box("goal", (x, y - 0.01, width, 0.01))])
     solution = Analysis(waypoints, tuning, seconds=CHECK_SECONDS, memory_mb=SOLVER_MB).found
     return solution.verdict == "no_route"

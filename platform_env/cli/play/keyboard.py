@@ -139,7 +139,10 @@ class KeyboardGame:
             "jump": player.jumped_frame > before.player.jumped_frame,
             "bounce": player.bounced_frame > before.player.bounced_frame + 1,
             "dash": player.dash_left > before.player.dash_left,
-            "key": player.keys & ~before.player.keys != 0,
+            "key": any(
+                scene.level.boxes[each].kind in ("key", "pickup")
+                for each in scene.removed - before.removed
+            ),
             "checkpoint": player.checkpoint != before.player.checkpoint,
             "loss": scene.lives < before.lives,
             "goal": scene.outcome == "goal",

@@ -100,6 +100,7 @@ class Legs:
             return []
         target = guide.ledges.table[[start.place.row]]
         target["left" if direction > 0 else "right"] = run.players["x"][middle]
+        guide.ledges.require_pickups(target, run.players[middle])
         arrival = start.frame + int(middle)
         draft = self._draft(start, run.actions[:middle], target, arrival)
         return [Leg(here, direction, WALK, lambda: draft)]
@@ -136,6 +137,7 @@ class Legs:
             radius = float(max(game.physics["width"], game.physics["run_speed"]))
             x, y = landing["x"] - left, landing["y"] - top
             waypoint = Waypoint(x, y, radius, motion, game.frame_limit, PLACE_WAYPOINT)
+            waypoint = waypoint._replace(stops=int(game.stops_made(landing)))
         try:
             found = search(
                 game,
@@ -308,16 +310,17 @@ class Legs:
     ) -> Leg:
         """`end` is the player after those actions. Most legs are never drafted."""
         self._budget.spend(PYTHON_STEP // 2)
-        x, y = float(end["x"]), float(end["y"])
+        x = float(end["x"])
         place = self._guide.place_of(row, x) if stretch is None else Place(int(row), int(stretch))
-        draft = partial(self._draft_to, start, actions, place.row, x, y)
+        draft = partial(self._draft_to, start, actions, place.row, end.copy())
         return Leg(place, int(DIRECTION[actions[-1]]), float(rank), draft)
 
-    def _draft_to(self, start: Start, actions: Array, row: int, x: float, y: float) -> Draft:
+    def _draft_to(self, start: Start, actions: Array, row: int, end: Any) -> Draft:
         ledges = self._guide.ledges
         target = new_ledge(NOWHERE) if row == GOAL.row else ledges.table[[row]]
         if target["motion"][0] == BOUNCE:
-            target = ledges.bounce_at(x, y, int(target["keys"][0]))
+            target = ledges.bounce_at(end["x"], end["y"], int(target["keys"][0]))
+        ledges.require_pickups(target, end)
         target["by_landing"] = row == start.place.row
         return self._draft(start, actions, target, start.frame + len(actions))
 

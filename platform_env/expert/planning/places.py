@@ -11,6 +11,7 @@ from platform_env.solver.game import Game
 
 STRETCH_TILES = 3
 DETOUR = 1.5  # the cost of a pixel away from the route, against one along it
+HIT_SECONDS = 3.0  # the cost of a hit that the route has not taken by then
 THINNING = 3  # frames between the points of the route that are measured against
 SAMPLED_POINTS = 1000  # of those on one ledge
 
@@ -32,6 +33,7 @@ class Guide:
         self.route, self._rows = route, np.append(ledges.under(route[:-1]), GOAL.row)
         self._x, self._y = route["x"].copy(), route["y"].copy()
         self._keys = route["keys"] & ledges.keys
+        self._stops = ledges.stops(route)
         self._matches: dict[Place, tuple[int, float]] = {
             IN_THE_AIR: (0, 0.0),
             GOAL: (len(route) - 1, 0.0),
@@ -47,7 +49,13 @@ class Guide:
 
     def seconds_left(self, place: Place) -> float:
         index, apart = self._match(place)
-        return float(len(self.route) - 1 - index + DETOUR * apart / self._speed) / self._fps
+        hits = (
+            self.ledges.table["damage"][place.row] - self.route["damage"][index]
+            if place.row >= 0
+            else 0
+        )
+        frames = float(len(self.route) - 1 - index + DETOUR * apart / self._speed)
+        return frames / self._fps + HIT_SECONDS * max(int(hits), 0)
 
     def is_on_route(self, place: Place) -> bool:
         index, apart = self._match(place)
@@ -70,7 +78,7 @@ class Guide:
         """The index of the route's state that stands for this place, and the pixels to it."""
         if place not in self._matches:
             shared = self._narrowed(place, np.flatnonzero(self._rows == place.row))
-            points = shared if len(shared) else np.arange(len(self.route))[::-THINNING]
+            points = shared if len(shared) else self._with_its_stops(place)[::-THINNING]
             apart = self._pixels_to(place, points)
             if len(shared):  # from which the player can walk to any
                 best = self._best_to_walk_to(points, apart)
@@ -91,6 +99,12 @@ class Guide:
 
     def _best_to_walk_to(self, points: Array, apart: Array) -> int:
         return int((DETOUR * apart / self._speed - points).argmin())
+
+    def _with_its_stops(self, place: Place) -> Array:
+        """The indices of the route with as many stops made, or else with the most below that."""
+        stops = self.ledges.table["stops"][place.row]
+        most = self._stops[self._stops <= stops].max(initial=self._stops[0])
+        return np.flatnonzero(self._stops == most)
 
     def _pixels_to(self, place: Place, points: Array) -> Array:
         ledge, x, y = self.ledges.table[place.row], self._x[points], self._y[points]

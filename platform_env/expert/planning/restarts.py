@@ -70,6 +70,7 @@ class Planner:
         return self._plan(search.run(rejoins=True), players)
 
     def _guide(self, route: Array) -> Guide:
+        self._game.follow(route)
         return Guide(self._game, route, Ledges(self._game, route))
 
     def _search(self, guide: Guide, players: Array, seed: int) -> Search:

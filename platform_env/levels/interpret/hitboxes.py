@@ -60,6 +60,13 @@ class Frame(NamedTuple):
         return Shape(tuple(map(self.turned, corners))).moved(*self.origin)
 
 
+def as_marked(box: Box, element: Element) -> Box:
+    """A pickup or a goal, with what the file says of it."""
+    if box.kind == "pickup":
+        return box._replace(name=element.name, gives=element.gives, uses=element.uses)
+    return box._replace(needs=element.needs) if box.kind == "goal" else box
+
+
 class Hitboxes:
     def __init__(self, source_map: SourceMap, keys: LevelKeys) -> None:
         self._map = source_map
@@ -93,8 +100,8 @@ class Hitboxes:
             is_timed = table.track or table.active or table.surface_speed
             limit = math.inf if table.slope else 0.0 if is_timed else steepest
             for rect, slope, is_step in self._pieces(outline, kind, limit, steps):
-                box = Box(kind, rect, launch=launch, slope=slope, name=table.name)
-                boxes.append(table.timed(box))
+                box = as_marked(Box(kind, rect, launch=launch, slope=slope), element)
+                boxes.append(table.timed(table.named(box)))
                 is_stepped |= is_step
         return boxes, is_stepped
 

@@ -49,7 +49,7 @@ def moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:
         box = Box(keys.kind, _centred(_centre(rect), keys.size) if keys.size else rect)
     else:
         box = _moving_box(element, keys, tile_size)
-    return keys.timed(following(box, element))._replace(launch=keys.launch)
+    return keys.timed(keys.named(following(box, element)))._replace(launch=keys.launch)
 
 
 def _moving_box(element: Element, keys: MovingKeys, tile_size: float) -> Box:

@@ -9,7 +9,7 @@ from platform_env.errors import InputError
 from platform_env.levels import limits
 from platform_env.levels.assumptions import Assumption
 from platform_env.levels.interpret import grids, left_out, motion, places, shapes
-from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Hitboxes
+from platform_env.levels.interpret.hitboxes import FLOOR_KINDS, Hitboxes, as_marked
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.model import (
     ENEMY,
@@ -100,7 +100,8 @@ class _Builder:
                 actors.append(index)
             elif rule.role in KINDS:
                 boxes, is_stepped = self._hitboxes.boxes(tile, rule, grid.cell_size)
-                if [(box.rect, box.slope) for box in boxes] == [((0, 0, *grid.cell_size), None)]:
+                outline = [(box.rect, box.slope) for box in boxes]
+                if outline == [((0, 0, *grid.cell_size), None)] and rule.role != "pickup":
                     whole[boxes[0]._replace(rect=NOWHERE)].append(index)
                 else:
                     for box in boxes:
@@ -113,7 +114,7 @@ class _Builder:
             # Each row of one-way tiles is a surface of its own.
             rects = grids.merged(grid, whole[box], stack=box.kind != "one_way")
             stamped = grids.stamped(grid, parts[box])
-            rects += stamped if box.slope else shapes.joined(stamped)
+            rects += stamped if box.slope or box.kind == "pickup" else shapes.joined(stamped)
             terrain.boxes += [Box(box.kind, rect, *box[2:]) for rect in rects]
             limits.BOXES.check(len(terrain.boxes))
             if box.kind in FLOOR_KINDS:
@@ -174,7 +175,8 @@ class _Builder:
         rect = shapes.bounds(self._cropped(element).shapes, self._tile_size)
         reachable = places.within_reach(rect, terrain.size, self._tile_size)
         table = self._hitboxes.tables(self._rules[element.marks])[0]
-        terrain.boxes.append(motion.following(table.timed(Box("goal", reachable)), element))
+        goal = table.named(as_marked(Box("goal", reachable), element))
+        terrain.boxes.append(motion.following(table.timed(goal), element))
         if reachable != rect:
             terrain.notes.append(f"The goal at x = {rect[0]:g} is moved in to the level's edge.")
 

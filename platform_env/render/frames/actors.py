@@ -59,8 +59,8 @@ def draw_thing(
     elif thing.kind == "spring":
         tiles.spring(frame, rect, tile)
     elif thing.kind not in ("hazard", "enemy"):
-        paint = {"solid": tiles.girder, "one_way": tiles.plank, "goal": tiles.goal}
-        (paint | {"ladder": tiles.ladder})[thing.kind](frame, rect, tile)
+        paint = {"solid": tiles.girder, "one_way": tiles.plank, "ladder": tiles.ladder}
+        paint[thing.kind](frame, rect, tile)
     elif long > min(2.5 * short, _LARGEST_FIGURE) and (
         thing.kind == "hazard" or long > _LARGEST_FIGURE
     ):

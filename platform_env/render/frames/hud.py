@@ -1,11 +1,16 @@
 """What is written over a frame: lives, keys, the clock, captions, the outcome and the overlay."""
 
+import math
+from collections import Counter
+from collections.abc import Mapping
+
 import pygame
 from pygame import Surface
 
 from platform_env.render import colours
 from platform_env.render.frames import sprites
 from platform_env.render.frames.camera import HEIGHT, WIDTH, Camera, centre
+from platform_env.render.frames.items import pickup_sprite
 from platform_env.render.lettering import plaque, text
 from platform_env.sim.scene import Scene
 
@@ -56,6 +61,27 @@ def draw_keys(frame: Surface, held: list[colours.Colour]) -> None:
         pygame.draw.rect(frame, colours.WHITE, plate, border_radius=7)
         for column, colour in enumerate(held):
             frame.blit(sprites.key(26, colour), (plate.left + 6 + 32 * column, plate.top))
+
+
+def draw_pickups(frame: Surface, scene: Scene, shades: Mapping[str, colours.Colour]) -> None:
+    """Above the keys: how many of each needed name are taken, and the moves that are held."""
+    totals = Counter(pickup.name for pickup in scene.level.pickups)
+    rows = [
+        (pickup_sprite(24, shades[name], None), f"{totals[name] - left} / {totals[name]}")
+        for name, left in scene.lacking.items()
+    ]
+    rows += [
+        (
+            pickup_sprite(24, colours.WHITE, move),
+            move.replace("_", " ") + f" ×{uses}" * (uses < math.inf),
+        )
+        for move, uses in scene.moves.items()
+        if uses
+    ]
+    for row, (icon, words) in enumerate(rows, 1 + bool(scene.level.key_names)):
+        y = HEIGHT - MARGIN - 30 * row
+        frame.blit(icon, (MARGIN, y + 2))
+        frame.blit(plaque(words), (MARGIN + 28, y + 2))
 
 
 def draw_banner(frame: Surface, camera: Camera, scene: Scene) -> None:

@@ -1,18 +1,19 @@
-"""Keys, doors, checkpoints, enemies and whatever moves: each may change during an episode."""
+"""Keys, pickups, doors, enemies and the like: whatever may change during an episode."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 import pygame
 from pygame import Surface
 
 from platform_env.levels import Level
+from platform_env.levels.model import Move
 from platform_env.render import colours
 from platform_env.render.frames import actors, sprites, tiles
 from platform_env.render.frames.camera import Camera
 from platform_env.sim.scene import MovingBox
 
-KINDS = ("checkpoint", "door", "key", "enemy")  # in the order of drawing
+KINDS = ("checkpoint", "door", "goal", "key", "pickup", "enemy")  # in the order of drawing
 _LARGEST_KEY = 64  # px
 _KEY_COLOURS = {
     "gold": colours.GOLD,
@@ -25,18 +26,38 @@ _KEY_COLOURS = {
     "silver": colours.STEEL,
     "yellow": colours.GOLD,
 }
+_MOVE_COLOURS: dict[Move, colours.Colour] = {
+    "jump": colours.GREEN,
+    "air_jump": colours.PURPLE,
+    "dash": colours.ORANGE,
+    "wall_jump": colours.BLUE,
+}
 
 
 def key_colours(level: Level) -> dict[str, colours.Colour]:
-    """A key named for a colour has it. The others take those left over, in turn."""
-    names = level.key_names
+    return _coloured(level.key_names, _KEY_COLOURS.values())
+
+
+def pickup_colours(level: Level) -> dict[str, colours.Colour]:
+    names = dict.fromkeys([*level.needed_names, *(pickup.name for pickup in level.pickups)])
+    return _coloured(list(names), (colours.GREEN, *_KEY_COLOURS.values()))
+
+
+def pickup_sprite(side: int, colour: colours.Colour, gives: Move | None) -> Surface:
+    if gives:
+        return sprites.power(side, _MOVE_COLOURS[gives], is_sideways=gives == "dash")
+    return sprites.gem(side, colour)
+
+
+def _coloured(names: Sequence[str], palette: Iterable[colours.Colour]) -> dict[str, colours.Colour]:
+    """A thing named for a colour has it. The others take those left over, in turn."""
     named = {
         name: colour
         for name in names
         for word, colour in _KEY_COLOURS.items()
         if word in name.lower()
     }
-    every = list(dict.fromkeys(_KEY_COLOURS.values()))
+    every = list(dict.fromkeys(palette))
     spare = [colour for colour in every if colour not in named.values()] or every
     others = [name for name in names if name not in named]
     return named | {name: spare[turn % len(spare)] for turn, name in enumerate(others)}
@@ -46,7 +67,11 @@ class ItemPainter:
     def __init__(self, level: Level, tile: float) -> None:
         """`tile` is in the picture's pixels."""
         self._level, self._tile, self.key_colours = level, tile, key_colours(level)
-        boxes = level.boxes
+        self.pickup_colours, boxes = pickup_colours(level), level.boxes
+        self._needed: dict[str, set[int]] = {name: set() for name in level.needed_names}
+        for index, box in enumerate(boxes):
+            if box.kind == "pickup" and box.name in self._needed:
+                self._needed[box.name].add(index)
         still = [index for index, box in enumerate(boxes) if box.kind in KINDS and not box.moves]
         self._indices = np.array(sorted(still, key=lambda i: KINDS.index(boxes[i].kind)), int)
         self._rects = np.array([boxes[index].rect for index in self._indices]).reshape(-1, 4).T
@@ -91,6 +116,14 @@ class ItemPainter:
             tiles.flag(surface, rect, self._tile, is_raised=thing.box == checkpoint)
         elif thing.kind == "key":
             self._key(surface, rect, box.name)
+        elif thing.kind == "pickup":
+            side = min(max(*rect.size, 10), _LARGEST_KEY)
+            sprite = pickup_sprite(side, self.pickup_colours[box.name], box.gives)
+            surface.blit(sprite, sprite.get_rect(center=rect.center))
+        elif thing.kind == "goal":
+            tiles.goal(surface, rect, self._tile)
+            if box.needs and not self._needed[box.needs] <= removed:
+                tiles.bars(surface, rect, self._tile)
         elif thing.kind == "hazard" and not (box.path or box.track):
             tiles.spikes(surface, rect, self._tile)
         else:

@@ -62,6 +62,7 @@ class Painter:
         hud.draw_status(frame, scene, caption)
         hud.draw_health(frame, scene)
         hud.draw_keys(frame, [self._items.key_colours[name] for name in scene.keys])
+        hud.draw_pickups(frame, scene, self._items.pickup_colours)
         if overlay:
             hud.draw_overlay(frame, camera, scene)
         return frame

@@ -176,6 +176,30 @@ def key(side: int, colour: Colour) -> Surface:
     return _shrunk(canvas)
 
 
+@lru_cache(maxsize=64)
+def gem(side: int, colour: Colour) -> Surface:
+    canvas, width, _ = _canvas((side, side))
+    corners = [(-0.55, -0.8), (0.55, -0.8), (1, -0.25), (0, 0.95), (-1, -0.25)]
+    for shade, reach in ((INK, width / 2), (colour, width / 2 - min(1.5 * _LINE, width / 8))):
+        points = [(width / 2 + x * reach, width / 2 + y * reach) for x, y in corners]
+        draw.polygon(canvas, shade, points)
+    draw.polygon(canvas, colours.mix(colour, WHITE, 0.5), [*points[:3], points[4]])
+    return _shrunk(canvas)
+
+
+@lru_cache(maxsize=64)
+def power(side: int, colour: Colour, is_sideways: bool) -> Surface:
+    """A disc with two arrowheads, for a pickup that gives a move."""
+    canvas, width, _ = _canvas((side, side))
+    for shade, radius in ((INK, width / 2), (colour, width / 2 - min(_LINE, width / 12))):
+        draw.circle(canvas, shade, (width / 2, width / 2), radius)
+    for tip in (0.26, 0.48):
+        arrow = [(0.28, tip + 0.2), (0.5, tip), (0.72, tip + 0.2)]
+        points = [(x * width, y * width) for x, y in arrow]
+        draw.lines(canvas, WHITE, False, points, max(width // 9, 1))
+    return pygame.transform.rotate(_shrunk(canvas), -90 * is_sideways)
+
+
 @lru_cache(maxsize=16)
 def dot(side: int) -> Surface:
     canvas, width, _ = _canvas((side, side))

@@ -97,7 +97,7 @@ class TerrainPainter:
         elif box.slope:
             tiles.ramp(surface, rect, self.tile, box.slope)
         else:
-            paint = {"goal": tiles.goal, "one_way": tiles.plank, "ladder": tiles.ladder}
+            paint = {"one_way": tiles.plank, "ladder": tiles.ladder}
             paint[box.kind](surface, rect, self.tile)
 
     def _draw_tracks(self, chunk: Surface, x: int, y: int) -> None:

@@ -88,6 +88,15 @@ def goal(surface: Surface, rect: pygame.Rect, tile: float) -> None:
             _fill(surface, colours.INK, square.move(rect.topleft))
 
 
+def bars(surface: Surface, rect: pygame.Rect, tile: float) -> None:
+    """Over a goal that is shut."""
+    count, width = max(round(4 * rect.width / tile), 2), max(round(tile / 14), 1)
+    for bar in _visible(rect.left, rect.width, count, surface.get_width()):
+        left = rect.left + (2 * bar + 1) * rect.width // (2 * count) - width // 2
+        _fill(surface, colours.INK, pygame.Rect(left - 1, rect.top, width + 2, rect.height))
+        _fill(surface, colours.STEEL, pygame.Rect(left, rect.top, width, rect.height))
+
+
 def ramp(surface: Surface, rect: pygame.Rect, tile: float, slope: Slope) -> None:
     """A one-way box with a slope: a plank along its top."""
     ends = (rect.bottomleft, rect.topright) if slope == "up" else (rect.topleft, rect.bottomright)

@@ -21,6 +21,7 @@ MARKS = {  # in the order of drawing
     "spring": "*",
     "hazard": "^",
     "enemy": "E",
+    "pickup": "P",
     "key": "K",
     "goal": "G",
 }
@@ -90,6 +91,7 @@ class TextMap:
             f"{scene.outcome or ('climbing' if player.climbing else footing)}"
         )
         status += f"  keys {len(scene.keys)}" if scene.keys else ""
+        status += "".join(f"  {name} left {count}" for name, count in scene.lacking.items())
         return "\n".join([*lines, status]) + "\n"
 
     def _cells(self, marked: list[tuple[str, Rect]]) -> tuple[Array, Array]:

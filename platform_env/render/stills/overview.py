@@ -111,7 +111,9 @@ class Overview:
     def _name_keys(self) -> None:
         """Where there are several, so that colour isn't all that pairs a key with its door."""
         if len(self.level.key_names) > 1:
-            for box in [box for box in self.level.boxes if box.name][:_MOST_NAMES]:
+            for box in [box for box in self.level.boxes if box.name and box.kind != "pickup"][
+                :_MOST_NAMES
+            ]:
                 x, y, width, _ = box.rect
                 self.add_label((x + width / 2, y), _shortened(box.name), colours.BEYOND)
 

@@ -18,12 +18,15 @@ from platform_env.sim.observations.state_view import (
     within,
 )
 from platform_env.sim.records import Array, Box, EnvArrays, Layout, Physics, Player, World
+from platform_env.sim.rules.pickups import DASH, MOVE_COUNT, usable, uses_left
 from platform_env.sim.world.geometry import (
     edges,
     is_conveyor,
     is_gone,
+    is_shut,
     launch_of,
     offset_to,
+    pickup_offset,
     place_of,
     travel,
 )
@@ -74,7 +77,7 @@ def observe_mechanics(world: World, arrays: EnvArrays, env: int, enemies: int, o
     out[1] = player.can_cut
     out[2] = player.climbing
     out[3] = min(player.dash_left * per_timer, 2.0)
-    out[4] = min(player.dashes_left, 5)
+    out[4] = min(usable(player, level, DASH, player.dashes_left), 5)
     out[5] = player.checkpoint > 0
     out[6] = player.vertical
     out[7] = player.dash_down
@@ -96,6 +99,8 @@ def _observe_objects(
         out[_STOMPABLE + thing] = (enemies >> thing) & 1
     for bit in range(level.key_names):
         out[_KEYS_HELD + bit] = (player.keys >> bit) & 1
+    for move in range(min(MOVE_COUNT, MAX_KEY_NAMES - level.key_names) if level.pickups else 0):
+        out[SIZE - 1 - move] = uses_left(player, move) > 0
     _observe_key(player, physics, world, level, out)
     for entry in boxes_in_sight(player, physics, world, level):
         box = world.boxes[world.entries[entry]]
@@ -116,7 +121,7 @@ def _slot_for(box: Box, player: Player, physics: Physics, level: Layout) -> int:
         return _SPRING
     if box.kind == CHECKPOINT and box.number != player.checkpoint:
         return _CHECKPOINT
-    if box.kind == DOOR and not is_gone(player, box):
+    if (box.kind == DOOR and not is_gone(player, box)) or is_shut(box, player.collected):
         return _DOOR
     if box.kind == ENEMY and physics.stomp_speed and not is_gone(player, box):
         return _ENEMY
@@ -125,14 +130,17 @@ def _slot_for(box: Box, player: Player, physics: Physics, level: Layout) -> int:
 
 @inlined
 def _observe_key(player: Player, physics: Physics, world: World, level: Layout, out: Array) -> None:
-    """The nearest key left, however far, as it may be as much a part of the task as the goal."""
-    nearest, scale = math.inf, 1 / (DISTANCE_UNIT * level.tile_size)
+    """The nearest key left, or pickup that counts, however far: it is part of the task."""
+    nearest = pickup_offset(player, physics, world, level)
     for row in range(level.goal_stop, level.key_stop):
         key = world.boxes[row]
         dx, dy = offset_to(player, physics, place_of(world, key, physics, player.frame))
-        if dx * dx + dy * dy < nearest and not is_gone(player, key):
-            nearest, out[_KEY] = dx * dx + dy * dy, 1
-            out[_KEY + 1], out[_KEY + 2] = within(dx * scale, SIGHT), within(dy * scale, SIGHT)
+        if dx * dx + dy * dy < nearest[0] and not is_gone(player, key):
+            nearest = (dx * dx + dy * dy, dx, dy)
+    scale = 1 / (DISTANCE_UNIT * level.tile_size)
+    out[_KEY] = nearest[0] < math.inf
+    out[_KEY + 1] = within(nearest[1] * scale, SIGHT)
+    out[_KEY + 2] = within(nearest[2] * scale, SIGHT)
 
 
 @inlined

@@ -24,7 +24,8 @@ from platform_env.sim.records import (
     Player,
     World,
 )
-from platform_env.sim.world.geometry import body, edges, is_gone, surface
+from platform_env.sim.rules.pickups import DASH, usable
+from platform_env.sim.world.geometry import body, edges, is_gone, is_shut, surface
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import (
     CHECKPOINT,
@@ -35,6 +36,7 @@ from platform_env.sim.world.kinds import (
     KEY,
     LADDER,
     ONE_WAY,
+    PICKUP,
     SOLID,
     SPRING,
 )
@@ -71,7 +73,9 @@ _CHANNEL_ORDERS = np.array(list(itertools.permutations(range(3))))
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads bits well
 
 # The kinds from back to front, and those that a level of plain boxes has.
-_ORDER = np.array([CHECKPOINT, SOLID, DOOR, ONE_WAY, LADDER, SPRING, KEY, HAZARD, ENEMY, GOAL])
+_ORDER = np.array(
+    [CHECKPOINT, SOLID, DOOR, ONE_WAY, LADDER, SPRING, KEY, PICKUP, HAZARD, ENEMY, GOAL]
+)
 _PLAIN_ORDER = np.array([SOLID, ONE_WAY, HAZARD, GOAL])
 
 
@@ -95,7 +99,7 @@ def observe_pixels(
         for kind in _ORDER if level.extended or level.enemies else _PLAIN_ORDER:
             for entry in nearby(world, level, left, top, view[2], view[3]):
                 box = world.boxes[world.entries[entry]]
-                if box.kind == kind:
+                if box.kind == kind and (kind != PICKUP or _counts(world, level, box)):
                     _paint_box(picture, view, box, player, physics, world, mechanics)
         _paint(picture, view, me, _player_colour(player) if mechanics else _PLAYER)
         if mechanics:
@@ -130,6 +134,13 @@ def recolour(
                 line[at] = (red + bits) & 255
                 line[at + 1] = (green + (bits >> 8)) & 255
                 line[at + 2] = (blue + (bits >> 16)) & 255
+
+
+@inlined
+def _counts(world: World, level: Layout, box: Box) -> bool:
+    """Whether a pickup is needed, or gives a move."""
+    pickup = world.pickups[level.pickup_first + box.number - level.enemies]
+    return bool(max(pickup.name, pickup.gives) >= 0)
 
 
 @inlined
@@ -170,6 +181,8 @@ def _plain_colour(kind: int) -> int:
 def _colour(box: Box, player: Player, physics: Physics) -> int:
     if box.kind in (KEY, DOOR):
         return (_FIRST_KEY if box.kind == KEY else _FIRST_DOOR) + box.number
+    if box.kind == PICKUP or is_shut(box, player.collected):  # as the last name of keys
+        return (_FIRST_KEY if box.kind == PICKUP else _FIRST_DOOR) + MAX_KEY_NAMES - 1
     if box.kind in (SPRING, LADDER):
         return _SPRING if box.kind == SPRING else _LADDER
     if box.kind == CHECKPOINT:
@@ -192,7 +205,8 @@ def _paint_inventory(picture: Array, player: Player, level: Layout) -> None:
     for bit in range(level.key_names):
         if (player.keys >> bit) & 1:
             _paint(picture, view, (float(bit), 0.0, bit + 1.0, 1.0), _FIRST_KEY + bit)
-    _paint(picture, view, (0.0, tiles - 1, float(player.dashes_left), tiles), _DASH)
+    dashes = usable(player, level, DASH, player.dashes_left)
+    _paint(picture, view, (0.0, tiles - 1, float(dashes), tiles), _DASH)
 
 
 @inlined

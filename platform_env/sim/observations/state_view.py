@@ -6,6 +6,7 @@ from platform_env.sim.actions import DIRECTION, HOLDS_JUMP
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.observations.slots import Slot, flag, prefixed, rightward, signed
 from platform_env.sim.records import Array, EnvArrays, Layout, Motion, Physics, Player, World
+from platform_env.sim.rules.pickups import AIR_JUMP, usable
 from platform_env.sim.world.geometry import goal_offset, is_gone, presence, travel
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import DEADLY, ENEMY, FLOORS, is_among
@@ -79,7 +80,7 @@ def observe_state(world: World, arrays: EnvArrays, env: int, out: Array) -> int:
     out[8] = min(player.buffer_left * per_timer, 2.0)
     out[9] = min(player.hold_left * per_timer, 2.0)
     out[10] = min(player.lock_left * per_timer, 2.0)
-    out[11] = min(player.air_jumps_left, 5)
+    out[11] = min(usable(player, level, AIR_JUMP, player.air_jumps_left), 5)
     out[12] = player.wall
     spent = player.damage / physics.hit_points if player.damage and episode.lives else 0.0
     out[13] = (episode.lives - spent) / level.lives

@@ -5,10 +5,11 @@ import math
 from platform_env.sim.actions import HOLDS_DASH
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Physics, Player
+from platform_env.sim.rules.pickups import DASH, is_free, use
 
 
 @inlined
-def dash(player: Player, physics: Physics, action: int) -> bool:
+def dash(player: Player, physics: Physics, action: int, locked: int) -> bool:
     """Start, continue or end a dash. Returns whether the player dashes on this frame."""
     fresh = HOLDS_DASH[action] and not player.dash_down
     player.dash_down = HOLDS_DASH[action]
@@ -20,9 +21,10 @@ def dash(player: Player, physics: Physics, action: int) -> bool:
     if player.dash_wait:
         player.dash_wait -= 1
         return False
-    if not fresh or player.dashes_left <= 0:
+    if not fresh or player.dashes_left <= 0 or not is_free(DASH, locked):
         return False
 
+    use(player, DASH)
     down = player.vertical if physics.dash_directions > 2 else 0
     across = player.direction if down else player.facing
     speed = physics.dash_speed / math.sqrt(across * across + down * down)

@@ -23,6 +23,7 @@ from platform_env.sim.rules.dash import dash, restore_dashes
 from platform_env.sim.rules.health import is_killed
 from platform_env.sim.rules.ladders import climb, jump_off_ladder, leave_ladder
 from platform_env.sim.rules.movement import fall, read_buttons, start_drop, steer, try_jump
+from platform_env.sim.rules.pickups import still_locked
 from platform_env.sim.rules.platforms import CRUSHED, keep_momentum, move_with_platforms
 from platform_env.sim.rules.slopes import step_onto_slope
 from platform_env.sim.rules.touching import TOUCHED_GOAL, bounce, touch
@@ -68,9 +69,10 @@ def _frame(
         met, floor_vx, floor_vy = move_with_platforms(player, physics, world, level)
 
     fresh_press = read_buttons(player, physics, action, extended)
-    dashing = extended and dash(player, physics, action)
-    jumped = extended and jump_off_ladder(player, physics, fresh_press)
-    jumped = jumped or try_jump(player, physics, fresh_press, dashing)
+    locked = still_locked(player, level) if extended else 0
+    dashing = extended and dash(player, physics, action, locked)
+    jumped = extended and jump_off_ladder(player, physics, fresh_press, locked)
+    jumped = jumped or try_jump(player, physics, fresh_press, dashing, locked)
     may_climb = extended and level.has_ladders and not (dashing or jumped)
     if not (dashing or (may_climb and climb(player, physics, world, level))):
         steer(player, physics)
@@ -93,7 +95,7 @@ def _frame(
     feel_for_walls(player, physics, world, level, near, extended)
     met |= touch(player, physics, world, level, near, start, turn, extended)
 
-    if met & TOUCHED_GOAL:
+    if met & TOUCHED_GOAL or (extended and level.wins_by_collecting and player.collected):
         return WON
     if met & CRUSHED or (is_killed(player, physics, met) if extended else met & DEADLY != 0):
         return KILLED

@@ -7,15 +7,17 @@ from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Layout, Physics, Player, World
 from platform_env.sim.rules.collision import land_if_on_floor
 from platform_env.sim.rules.movement import STILL, take_off
+from platform_env.sim.rules.pickups import JUMP, is_free, use
 from platform_env.sim.world.geometry import around, body, edges, overlap_x
 from platform_env.sim.world.kinds import LADDER
 
 
 @inlined
-def jump_off_ladder(player: Player, physics: Physics, fresh: bool) -> bool:
+def jump_off_ladder(player: Player, physics: Physics, fresh: bool, locked: int) -> bool:
     """Only a fresh press jumps: one that repeats would never let a jump end on a ladder."""
-    if not (player.climbing and fresh):
+    if not (player.climbing and fresh and is_free(JUMP, locked)):
         return False
+    use(player, JUMP)
     player.climbing = False
     take_off(player, physics, physics.jump_speed)
     return True

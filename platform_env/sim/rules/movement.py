@@ -5,6 +5,7 @@ import math
 from platform_env.sim.actions import DIRECTION, DOWN, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Physics, Player
+from platform_env.sim.rules.pickups import AIR_JUMP, JUMP, WALL_JUMP, is_free, use
 
 STILL = 1e-9  # px per frame; slower than this is rounding error
 
@@ -24,7 +25,7 @@ def read_buttons(player: Player, physics: Physics, action: int, extended: bool) 
 
 
 @inlined
-def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool) -> bool:
+def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool, locked: int) -> bool:
     """Jump, if a press is fresh or buffered and the player may. Returns whether it did."""
     pressed = fresh | (player.jump_down & (physics.jump_repeats > 0))
     buffered = player.buffer_left > 0
@@ -34,15 +35,19 @@ def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool) -> bo
     )
     player.coyote_left = max(player.coyote_left - (not player.grounded), 0)
 
-    if dashing:
+    if dashing or (player.grounded and not is_free(JUMP, locked)):
         return False
-    if has_footing & (pressed | buffered):
+    may_kick = player.wall != 0 and physics.wall_jump_speed > 0 and is_free(WALL_JUMP, locked)
+    if has_footing & (pressed | buffered) & is_free(JUMP, locked):
+        use(player, JUMP)
         take_off(player, physics, physics.jump_speed + running_bonus(player, physics))
     # A button that is merely held repeats on the ground alone: it would waste these two at once.
-    elif player.wall and physics.wall_jump_speed and (fresh or buffered > physics.jump_repeats):
+    elif may_kick and (fresh or buffered > physics.jump_repeats):
+        use(player, WALL_JUMP)
         push_off_wall(player, physics)
         take_off(player, physics, physics.wall_jump_speed)
-    elif (player.air_jumps_left > 0) & fresh:
+    elif (player.air_jumps_left > 0) & fresh & is_free(AIR_JUMP, locked):
+        use(player, AIR_JUMP)
         player.air_jumps_left -= 1
         take_off(player, physics, physics.air_jump_speed)
     else:

@@ -1,4 +1,4 @@
-"""What the player touches on its way: goals, hazards, enemies, springs, keys and checkpoints.
+"""What the player touches on its way: goals, hazards, enemies, springs, keys and the like.
 
 The way runs from the body's `start` along x, or along a slope, to the height `turn`; then along y.
 """
@@ -8,14 +8,17 @@ import math
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Box, Edges, Layout, Physics, Player, World
 from platform_env.sim.rules.dash import end_dash
+from platform_env.sim.rules.pickups import take
 from platform_env.sim.world.geometry import (
     ABSENT,
     body,
     edges,
     edges_before,
     is_gone,
+    is_shut,
     launch_of,
     overlap,
+    remove,
 )
 from platform_env.sim.world.kinds import (
     CHECKPOINT,
@@ -23,6 +26,7 @@ from platform_env.sim.world.kinds import (
     ENEMY,
     GOAL,
     KEY,
+    PICKUP,
     SPRING,
     TRIGGERS,
     is_among,
@@ -47,7 +51,9 @@ def touch(
     kinds = 0
     for entry in near:
         box = world.boxes[world.entries[entry]]
-        if not is_among(box.kind, TRIGGERS) or (extended and is_gone(player, box)):
+        if not is_among(box.kind, TRIGGERS):
+            continue
+        if extended and (is_gone(player, box) or is_shut(box, player.collected)):
             continue
         if _passes_clear(player, physics, box, start, turn):
             continue
@@ -113,6 +119,8 @@ def _set_off(
 ) -> None:
     if box.kind == KEY:
         player.keys |= 1 << box.number
+    elif box.kind == PICKUP:
+        take(player, world, level, box)
     elif box.kind == CHECKPOINT:
         player.checkpoint = box.number
     elif box.kind == SPRING:
@@ -149,7 +157,7 @@ def bounce(
                 continue
             top = min(top, own_top)
             if acting and box.kind == ENEMY:
-                player.stomped[box.number >> 3] |= 1 << (box.number & 7)
+                remove(player, box.number)
                 _launch(player, physics, 0.0, -physics.stomp_speed)
             elif acting:
                 _set_off(player, physics, world, level, box, start)

@@ -7,8 +7,8 @@ import numpy as np
 
 from platform_env.levels import Level
 from platform_env.sim.records import EPSILON, Array, World
-from platform_env.sim.world.distance_field import NO_ROUTE, fill_distance_fields
 from platform_env.sim.world.kinds import FLOORS, are_among
+from platform_env.sim.world.tours import plan_way, tour_of
 
 
 class FieldJump(NamedTuple):
@@ -32,11 +32,13 @@ def keep_to_jump(world: World, row: int, jump: FieldJump) -> None:
     field = world.distance_field[layout["field_first"] : stop]
     layers = field.reshape(-1, layout["field_rows"], layout["field_columns"])
     generous, generous_layout = layers.copy(), layout.copy()
+    generous_tour = tour_of(world, row)
     for name, value in jump._asdict().items():
         layout[f"field_{name}"] = value
-    fill_distance_fields(world, np.array([row]), NO_ROUTE)
+    plan_way(world, row)
     rows, columns = _ends_of_floors(world, row)
-    if (layers[:, rows, columns] <= generous[:, rows, columns]).all():
+    is_no_longer = (layers[:, rows, columns] <= generous[:, rows, columns]).all()
+    if is_no_longer and tour_of(world, row) == generous_tour:
         layers[:], world.levels[row] = generous, generous_layout
 
 

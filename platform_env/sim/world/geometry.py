@@ -15,7 +15,18 @@ from platform_env.sim.records import (
     World,
 )
 from platform_env.sim.world.grid import in_fine_cell, nearby
-from platform_env.sim.world.kinds import DOOR, ENEMY, FLOORS, KEY, ONE_WAY, SOLID, WALLS, is_among
+from platform_env.sim.world.kinds import (
+    DOOR,
+    ENEMY,
+    FLOORS,
+    GOAL,
+    KEY,
+    ONE_WAY,
+    PICKUP,
+    SOLID,
+    WALLS,
+    is_among,
+)
 
 ABSENT = -1e9  # the x of a projectile that isn't in flight, or of a box that isn't there
 NO_MOTION = -2  # matches no box's `motion`
@@ -156,10 +167,27 @@ def is_conveyor(level: Layout, box: Box) -> bool:
 
 
 @inlined
+def has_removed(player: Player, number: int) -> bool:
+    """The enemy or the pickup of that number."""
+    return bool((player.stomped[number >> 3] >> (number & 7)) & 1)
+
+
+@inlined
+def remove(player: Player, number: int) -> None:
+    player.stomped[number >> 3] |= 1 << (number & 7)
+
+
+@inlined
+def is_shut(box: Box, collected: int) -> bool:
+    """Whether this is a goal that needs more pickups. `collected` is as a Player has it."""
+    return box.kind == GOAL and box.number > 0 and not (collected >> (box.number - 1)) & 1
+
+
+@inlined
 def is_gone(player: Player, box: Box | Motion) -> bool:
-    """Whether this is a key that was taken, a door that it opened, or a stomped enemy."""
-    if box.kind == ENEMY:
-        return bool((player.stomped[box.number >> 3] >> (box.number & 7)) & 1)
+    """Whether this is a key or a pickup that was taken, an opened door, or a stomped enemy."""
+    if is_among(box.kind, 1 << ENEMY | 1 << PICKUP):
+        return has_removed(player, box.number)
     return is_among(box.kind, 1 << KEY | 1 << DOOR) and (player.keys >> box.number) & 1 == 1
 
 
@@ -264,11 +292,32 @@ def offset_to(player: Player, physics: Physics, it: Edges) -> tuple[float, float
     return min(max(x, it[0]), it[2]) - x, min(max(y, it[1]), it[3]) - y
 
 
+@outlined
+def pickup_offset(
+    player: Player, physics: Physics, world: World, level: Layout
+) -> tuple[float, float, float]:
+    """The squared distance and the offset to the nearest pickup left that counts; or inf, 0, 0."""
+    nearest = (math.inf, 0.0, 0.0)
+    for row in range(level.pickup_first, level.pickup_first + level.pickups):
+        pickup = world.pickups[row]
+        box = world.boxes[level.box_first + pickup.box]
+        if max(pickup.name, pickup.gives) >= 0 and not is_gone(player, box):
+            dx, dy = offset_to(player, physics, place_of(world, box, physics, player.frame))
+            if dx * dx + dy * dy < nearest[0]:
+                nearest = (dx * dx + dy * dy, dx, dy)
+    return nearest
+
+
 @inlined
 def goal_offset(
     player: Player, physics: Physics, world: World, level: Layout
 ) -> tuple[float, float]:
-    """From the player's centre to the nearest point of the nearest goal; 0, 0 without one."""
+    """From the player's centre to the nearest point of the nearest goal; 0, 0 without one.
+
+    Where the last pickup wins, the pickups stand for the goal.
+    """
+    if level.wins_by_collecting:
+        return pickup_offset(player, physics, world, level)[1:]
     nearest, offset = math.inf, (0.0, 0.0)
     for row in range(level.box_first, level.goal_stop):
         dx, dy = offset_to(

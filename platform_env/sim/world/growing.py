@@ -40,10 +40,11 @@ def _move(source: World, target: World, *starts: int) -> None:
     """Copy the rows, and shift each that names another by where that one's table now starts."""
     for theirs, ours in zip(source, target, strict=True):
         ours[:] = theirs
-    _, boxes, motions, arcs, cells, entries, distances = starts
+    _, boxes, motions, arcs, cells, entries, distances, pickups = starts
     shifts = dict.fromkeys(_BOX_FIELDS, boxes)
     shifts |= {"motion_first": motions, "motion_stop": motions, "launch_first": arcs}
     shifts |= {"cell_first": cells, "entry_first": entries, "field_first": distances}
+    shifts |= {"pickup_first": pickups}
     for field, shift in shifts.items():
         target.levels[field] += shift
     target.boxes["motion"][source.boxes["motion"] >= 0] += motions

@@ -10,13 +10,14 @@ from platform_env.sim.records import Array
 
 SOLID, ONE_WAY, HAZARD, GOAL = map(KINDS.index, ("solid", "one_way", "hazard", "goal"))
 SPRING, LADDER, KEY, DOOR = map(KINDS.index, ("spring", "ladder", "key", "door"))
-CHECKPOINT, ENEMY = map(KINDS.index, ("checkpoint", "enemy"))
+CHECKPOINT, ENEMY, PICKUP = map(KINDS.index, ("checkpoint", "enemy", "pickup"))
 
 # Each property is the kinds that have it, as bits.
 WALLS = 1 << SOLID | 1 << DOOR  # stop the body on every side
 FLOORS = WALLS | 1 << ONE_WAY | 1 << LADDER  # their tops can be stood on
 DEADLY = 1 << HAZARD | 1 << ENEMY
-TRIGGERS = DEADLY | 1 << GOAL | 1 << SPRING | 1 << KEY | 1 << CHECKPOINT  # act when touched
+# These act when touched.
+TRIGGERS = DEADLY | 1 << GOAL | 1 << SPRING | 1 << KEY | 1 << CHECKPOINT | 1 << PICKUP
 PLAIN = 1 << SOLID | 1 << ONE_WAY | 1 << GOAL | DEADLY  # any other calls for the extended frame
 
 

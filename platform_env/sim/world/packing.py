@@ -11,10 +11,20 @@ import numpy as np
 from platform_env.errors import InputError
 from platform_env.levels import Box, Level
 from platform_env.levels.limits import MOVING_THINGS
-from platform_env.levels.model import KINDS, MAX_STOMPABLE_ENEMIES, Point
-from platform_env.sim.records import ARC, BOX, EPSILON, LAYOUT, MOTION, Array, Edges, World
+from platform_env.levels.model import KINDS, MAX_STOMPABLE_ENEMIES, MOVES, Point
+from platform_env.sim.records import (
+    ARC,
+    BOX,
+    EPSILON,
+    LAYOUT,
+    MOTION,
+    PICKUP_ROW,
+    Array,
+    Edges,
+    World,
+)
 from platform_env.sim.world import grid, trajectories
-from platform_env.sim.world.distance_field import NO_ROUTE, FieldShape, fill_distance_fields
+from platform_env.sim.world.distance_field import FieldShape
 from platform_env.sim.world.kinds import (
     CHECKPOINT,
     FLOORS,
@@ -22,10 +32,12 @@ from platform_env.sim.world.kinds import (
     HAZARD,
     KEY,
     LADDER,
+    PICKUP,
     PLAIN,
     SOLID,
     are_among,
 )
+from platform_env.sim.world.tours import plan_way
 
 MAX_CELLS = 2_000_000  # of a level's index; past this, the cells are made larger
 MAX_ENTRIES = 20_000_000
@@ -38,6 +50,7 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
     boxes: list[Any] = []
     motions: list[Any] = []
     arcs: list[Any] = []
+    pickups: list[Any] = []
     for layout, level in zip(layouts, levels, strict=True):
         _describe(layout, level)
         layout["box_first"], layout["motion_first"] = len(boxes), len(motions)
@@ -48,6 +61,8 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
             layout[stop] = len(boxes)
         boxes += [row for row in own if row[4] not in _FIRST_KINDS]
         layout["box_stop"], layout["motion_stop"] = len(boxes), len(motions)
+        layout["pickup_first"] = len(pickups)
+        pickups += _pickup_rows(level, boxes[layout["box_first"] :]) if level.pickups else []
 
     box_table = np.array(boxes, BOX)
     cells = entries = distances = 0
@@ -69,11 +84,12 @@ def pack(levels: Sequence[Level], *, with_distances: bool) -> World:
         np.zeros(cells, np.uint32),
         np.zeros(entries, np.uint32),
         np.zeros(distances, np.float32),
+        np.array(pickups, PICKUP_ROW),
     )
     for row in range(len(levels)):
         grid.build_index(world, row)
-    if with_distances:
-        fill_distance_fields(world, np.arange(len(levels)), NO_ROUTE)
+        if with_distances:
+            plan_way(world, row)
     return world
 
 
@@ -102,6 +118,17 @@ def _describe(layout: Any, level: Level) -> None:
     is_plain = are_among([*map(KINDS.index, kinds)], PLAIN).all()
     layout["extended"] = layout["has_slopes"] or has_conveyors or not is_plain
     layout["key_names"], layout["enemies"] = len(level.key_names), kinds["enemy"]
+    layout["pickups"], layout["wins_by_collecting"] = len(level.pickups), bool(level.collect)
+    given = {pickup.gives for pickup in level.pickups if pickup.gives}
+    layout["locked_moves"] = sum(1 << MOVES.index(move) for move in given)
+
+
+def _pickup_rows(level: Level, boxes: list[Any]) -> Iterator[tuple[int, int, int, int, int]]:
+    """`boxes` is the level's own rows of that table."""
+    rows = sorted((box[6], row) for row, box in enumerate(boxes) if box[4] == PICKUP)
+    for pickup, (_, row) in zip(level.pickups, rows, strict=True):
+        name = level.needed_names.index(pickup.name) if pickup.name in level.needed_names else -1
+        yield row, name, MOVES.index(pickup.gives) if pickup.gives else -1, pickup.uses, 0
 
 
 def _box_rows(level: Level, motions: list[Any], arcs: list[Any]) -> list[Any]:
@@ -157,9 +184,14 @@ def _numbers(level: Level, launches: list[Any]) -> Iterator[int]:
     """Each box's `number`."""
     names, rows = level.key_names, {launch: row for row, launch in enumerate(launches)}
     enemies, checkpoints = itertools.count(), itertools.count(1)
+    pickups = itertools.count(sum(box.kind == "enemy" for box in level.boxes))
     for box in level.boxes:
         if box.kind == "enemy":  # past the limit, no tuning that stomps is accepted
             yield next(enemies) % MAX_STOMPABLE_ENEMIES
+        elif box.kind == "pickup":
+            yield next(pickups)
+        elif box.needs:
+            yield 1 + level.needed_names.index(box.needs)
         elif box.kind == "checkpoint":
             yield next(checkpoints)
         elif box.kind in ("key", "door"):

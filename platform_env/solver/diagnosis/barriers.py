@@ -27,6 +27,7 @@ def is_near(game: Game, miss: Miss) -> bool:
 
 
 def named(game: Game, what: str, point: Point) -> Barrier:
+    what = game.aim if what == "goal" else what
     return Barrier(f"the {what} at {game.level.place_name(point)}", *point)
 
 

@@ -23,6 +23,7 @@ class States(NamedTuple):
     vy: Array
     grounded: Array
     keys: Array
+    move_uses: Array
     nodes: Array  # the row of each in the search's tree
 
     @classmethod
@@ -50,10 +51,12 @@ class Reachability:
         self.furthest = start  # of the standing places
         self.nearest = start  # of all places, in the air too
         self.keys = 0  # as bits: each was taken on some way
+        self.move_uses = 0  # a move's byte is 0 if it was given on none
 
     def add(self, states: States) -> None:
         x, y, (width, height) = states.x, states.y, self._game.body
         self.keys |= int(np.bitwise_or.reduce(states.keys))
+        self.move_uses |= int(np.bitwise_or.reduce(states.move_uses))
         self._low = np.minimum(self._low, (x[0], y.min()))
         self._high = np.maximum(self._high, (x[-1], y.max()))
         cells = (x + width / 2) // self.spacing + 1j * ((y + height - SLACK) // self.spacing)

@@ -1,12 +1,14 @@
 """A proof that there is no route: even the most generous jumps link no ledge to the goal."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
 import numpy as np
 
+from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.records import Array, Edges
-from platform_env.sim.world.kinds import CHECKPOINT, GOAL, HAZARD, KEY
+from platform_env.sim.world.kinds import CHECKPOINT, GOAL, HAZARD, KEY, PICKUP
 from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
 from platform_env.solver.proof import terrain
@@ -15,33 +17,63 @@ from platform_env.solver.proof.launches import Launch, Speeds, launches
 from platform_env.solver.proof.mechanics import not_understood
 from platform_env.solver.proof.rooms import Room, Rooms
 
-EVERY_KEY = -1  # as bits
+EVERYTHING = -1  # as bits
+# The fields of Physics that are 0 without each of MOVES.
+FIELDS_OF_MOVES = (
+    ("jump_speed", "run_jump_bonus"),
+    ("air_jumps",),
+    ("dashes",),
+    ("wall_jump_speed",),
+)
 
 
 class Bound:
     """Which ledges, springs, ladders and so on may be one flight from which. It errs towards yes.
 
     Enemies harm nobody, the clock is left out, and a moving box is all along its path at once.
-    A door is open if its key is within reach by any way at all.
+    A door is open if its key is within reach by any way at all, and so is a move with its pickup.
+    Every goal is open. Where the last pickup wins, any that is needed does.
     """
 
     def __init__(self, game: Game, budget: Budget) -> None:
-        self._game, self._budget, self._speeds = game, budget, Speeds.of(game)
+        self._budget, pickups = budget, game.world.pickups
         boxes, x, y = game.world.boxes, float(game.start["x"]), float(game.start["y"])
-        self._spawn, self._jump = (x, y, x, y), Launch(self._speeds.jump)
+        self._spawn = (x, y, x, y)
         self._goals = set(_areas(game, boxes[boxes["kind"] == GOAL]))
+        if game.level.collect:
+            self._goals = set(_areas(game, boxes[pickups["box"][pickups["name"] >= 0]]))
         keys = boxes[boxes["kind"] == KEY]
-        self._keys = list(zip(_areas(game, keys), keys["number"].tolist(), strict=True))
+        givers = pickups[pickups["gives"] >= 0]
+        # What each area unlocks: a key's bit, or a move's, which come after those.
+        self._unlocks = [
+            *zip(_areas(game, keys), keys["number"].tolist(), strict=True),
+            *zip(
+                _areas(game, boxes[givers["box"]]),
+                (MAX_KEY_NAMES + givers["gives"]).tolist(),
+                strict=True,
+            ),
+        ]
+        held, locked = 0, int(game.world.levels[0]["locked_moves"])
+        self._allow_for(_without_moves(game, locked))
+        self._divide(held)
+        while self._envelopes and (more := self._unlocked()) & ~held:
+            held |= more
+            if locked & held >> MAX_KEY_NAMES:
+                locked &= ~(held >> MAX_KEY_NAMES)
+                self._allow_for(_without_moves(game, locked))
+            self._divide(held)
+
+    def _allow_for(self, game: Game) -> None:
+        """Work out the flights of this game's moves."""
+        self._game = game
+        self._speeds = Speeds.of(game)
+        self._jump = Launch(self._speeds.jump)
         self._launches: dict[Edges, set[Launch]] = defaultdict(set)
         for area, launch in launches(game, self._speeds):
             self._launches[area].add(launch)
-        self._envelopes = {} if not_understood(game.level, game.tuning) else self._all_envelopes()
-
-        held = 0 if self._envelopes else EVERY_KEY
-        self._divide(held)
-        while held != EVERY_KEY and (more := self._keys_within_reach()) & ~held:
-            held |= more
-            self._divide(held)
+        strange = not_understood(game.level, game.tuning)
+        strange -= set() if game.physics["wall_jump_speed"] else {"wall_jump_speed"}
+        self._envelopes = {} if strange else self._all_envelopes()
 
     def rules_out_the_goal(self) -> bool:
         """True is a proof; False says nothing."""
@@ -67,20 +99,24 @@ class Bound:
 
     def _divide(self, keys: int) -> None:
         """Cut the level into rooms, with the doors of these keys open."""
-        game = self._game
+        game, keys = self._game, keys if self._envelopes else EVERYTHING
         walls = np.concatenate([terrain.walls(game, keys), _impassable_hazards(game, self._speeds)])
         self.rooms = Rooms(game, walls, terrain.floors(game), self._budget)
         self._standing = {self._spawn, *self.rooms.ledges}
         self._contents: dict[Room, list[Edges]] = defaultdict(list)
-        for area in [*self._goals, *dict(self._keys), *self._launches, *self.rooms.ledges]:
+        for area in [*self._goals, *dict(self._unlocks), *self._launches, *self.rooms.ledges]:
             self._budget.spend()
             for room in self.rooms.meeting(area):
                 self._contents[room].append(area)
         self._flights: dict[Edges, set[Edges]] = {}
 
-    def _keys_within_reach(self) -> int:
-        reached = set(self._onward(self._spawn)) if self._keys else set()
-        return sum({1 << bit for area, bit in self._keys if area in reached})
+    def _unlocked(self) -> int:
+        missing = {area for area, _ in self._unlocks}
+        for area in self._onward(self._spawn) if missing else ():
+            missing.discard(area)
+            if not missing:
+                break
+        return sum({1 << bit for area, bit in self._unlocks if area not in missing})
 
     def _onward(self, start: Edges, avoided: Set[Edges] = frozenset()) -> Iterator[Edges]:
         waiting, reached = [start], {start, *avoided}
@@ -111,10 +147,19 @@ class Bound:
                     yield area
 
 
+def _without_moves(game: Game, moves: int) -> Game:
+    weaker = copy.copy(game)
+    weaker.physics = game.physics.copy()
+    for move, fields in enumerate(FIELDS_OF_MOVES):
+        for field in fields if moves >> move & 1 else ():
+            weaker.physics[field] = 0
+    return weaker
+
+
 def _impassable_hazards(game: Game, speeds: Speeds) -> Array:
     """Those that are as good as walls.
 
-    The frame that kills may still get to a goal, a key or a checkpoint beyond the hazard. A move
+    The frame that kills may still get to a goal, a key or the like beyond the hazard. A move
     over slopes is bent, and only its chord is tested.
     """
     boxes, physics = game.world.boxes, game.physics
@@ -124,7 +169,7 @@ def _impassable_hazards(game: Game, speeds: Speeds) -> Array:
         hazards = hazards[:0]
     speed = max(speeds.sideways, speeds.dash, physics["wall_jump_push"])
     across = speed + physics["corner_correction"] + 1 + game.body[0]
-    others = boxes[np.isin(boxes["kind"], (GOAL, KEY, CHECKPOINT)) | (boxes["slope"] != 0)]
+    others = boxes[np.isin(boxes["kind"], (GOAL, KEY, CHECKPOINT, PICKUP)) | (boxes["slope"] != 0)]
     others = others[others["left"].argsort()]
     rightmost = np.maximum.accumulate(np.append(-np.inf, others["right"]))
     before = others["left"].searchsorted(hazards["right"] + across, side="right")

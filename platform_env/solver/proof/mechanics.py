@@ -28,13 +28,13 @@ KEYS_ONLY_AT_ZERO = frozenset({"wall_jump_speed", "knockback_speed", "platform_m
 KINDS = frozenset(
     {
         *("solid", "one_way", "hazard", "goal"),
-        *("spring", "ladder", "key", "door", "checkpoint", "enemy"),
+        *("spring", "ladder", "key", "door", "checkpoint", "enemy", "pickup"),
     }
 )
 BOX_FIELDS = frozenset(
     {
         *("kind", "rect", "path", "speed", "phase", "launch", "slope", "name"),
-        *("track", "period_seconds", "active", "surface_speed"),
+        *("track", "period_seconds", "active", "surface_speed", "gives", "uses", "needs"),
     }
 )
 

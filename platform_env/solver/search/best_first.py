@@ -73,6 +73,7 @@ class Waypoint(NamedTuple):
     deadline: int = 0
     kind: int = GOAL_WAYPOINT
     may_jump: bool = True
+    stops: int = 0
 
 
 def search(

@@ -131,4 +131,5 @@ def _dying_may_help(game: Game) -> bool:
     """A new life starts in a new state if the level has changed, or if it starts elsewhere."""
     kinds = {box.kind for box in game.level.boxes}
     lasting = {"key", "checkpoint"} | ({"enemy"} if game.physics["stomp_speed"] else set())
+    lasting |= {"pickup"} if any(map(game.level.counts, game.level.pickups)) else set()
     return game.level.lives > 1 and bool(len(game.world.motions) or kinds & lasting)

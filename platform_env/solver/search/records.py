@@ -66,6 +66,7 @@ class Waypoint:
     deadline: Int  # the last frame for getting there
     kind: Int
     may_jump: Flag  # from the ground, on the way there
+    stops: Int  # of the tour, that must be made before a place counts
 
 
 class Counts:

@@ -6,7 +6,8 @@ from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.player_state import fields_compared
 from platform_env.sim.records import Layout, Physics, Player, World
 from platform_env.sim.rules.movement import cuts_jumps
-from platform_env.sim.world.geometry import is_gone
+from platform_env.sim.world.distance_field import stops_made
+from platform_env.sim.world.geometry import has_removed, is_gone
 from platform_env.sim.world.grid import nearby
 from platform_env.sim.world.kinds import DEADLY, ENEMY, is_among
 from platform_env.solver.search.records import EVERY_FRAME, NEARBY_THINGS, PLATFORMS, Resolution
@@ -53,6 +54,8 @@ def hash_state(
     result = mixed(result, can_cut + 2 * facing + 4 * (player.dropping & level.has_platforms))
     if level.enemies and physics.stomp_speed:
         result = mixed(result, _stomped(player, world, level, resolution))
+    if level.field_stops:
+        result = mixed(result, _taken(player, world, level, resolution))
     if level.motion_stop == level.motion_first:
         return result
     if resolution.clock == EVERY_FRAME:
@@ -65,8 +68,8 @@ def _stomped(player: Player, world: World, level: Layout, resolution: Resolution
     """A coarse search forgets far enemies, each of which would double the states that lie ahead."""
     reach, stomped = MEMORY_TILES * level.tile_size, 0
     if resolution.clock == EVERY_FRAME:
-        for byte in range((level.enemies + 7) // 8):
-            stomped = mixed(stomped, int(player.stomped[byte]))
+        for number in range(level.enemies):
+            stomped = mixed(stomped, has_removed(player, number))
         return stomped
     x, y = player.x, player.y
     for entry in nearby(world, level, x - reach, y - reach, x + reach, y + reach):
@@ -75,6 +78,17 @@ def _stomped(player: Player, world: World, level: Layout, resolution: Resolution
         if box.kind == ENEMY and apart < reach and is_gone(player, box):
             stomped += mixed(1, box.number << 1)
     return stomped
+
+
+@outlined
+def _taken(player: Player, world: World, level: Layout, resolution: Resolution) -> int:
+    """A coarse search knows only how far the tour has got, since each pickup doubles the states."""
+    taken = stops_made(player, world, level)
+    for index in range(level.pickups if resolution.clock == EVERY_FRAME else 0):
+        pickup = world.pickups[level.pickup_first + index]
+        if max(pickup.name, pickup.gives) >= 0:
+            taken = mixed(taken, has_removed(player, level.enemies + index))
+    return taken
 
 
 @inlined

@@ -6,6 +6,7 @@ from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import Layout, Physics, Player, World
 from platform_env.sim.reward import FULL_PROGRESS, progress_of
 from platform_env.sim.rules.movement import STILL
+from platform_env.sim.world.distance_field import stops_made
 from platform_env.sim.world.geometry import goal_offset, moving_edges
 from platform_env.solver.search.records import (
     GOAL_WAYPOINT,
@@ -21,7 +22,8 @@ SAME_FLOOR = 1.0  # px
 def has_reached(waypoint: Waypoint, player: Player, physics: Physics, world: World) -> bool:
     if waypoint.kind == PLACE_WAYPOINT and player.grounded:
         dx, dy = _offset(waypoint, player, physics, world)
-        return abs(dx) <= waypoint.radius and abs(dy) <= SAME_FLOOR
+        is_there = abs(dx) <= waypoint.radius and abs(dy) <= SAME_FLOOR
+        return is_there and stops_made(player, world, world.levels[0]) >= waypoint.stops
     return waypoint.kind == TAKE_OFF_WAYPOINT and player.jumped_frame == player.frame
 
 
@@ -30,8 +32,8 @@ def frames_to(
     waypoint: Waypoint, player: Player, physics: Physics, world: World, level: Layout
 ) -> float:
     """A guess, which only orders the search."""
-    if waypoint.kind == GOAL_WAYPOINT:
-        share_left = 1 - progress_of(player, physics, world.distance_field, level) / FULL_PROGRESS
+    if waypoint.kind == GOAL_WAYPOINT or stops_made(player, world, level) < waypoint.stops:
+        share_left = 1 - progress_of(player, physics, world, level) / FULL_PROGRESS
         pixels = share_left * level.spawn_distance * level.field_cell_size
         if math.isnan(pixels):
             dx, dy = goal_offset(player, physics, world, level)

@@ -24,7 +24,7 @@ SURROUNDINGS_TILES = 24
 MOST_SERIES = 24
 
 FLOORS = ("solid", "one_way")
-IN_THE_WAY = (*FLOORS, "door", "spring", "ladder", "key", "goal")  # of new ground
+IN_THE_WAY = (*FLOORS, "door", "spring", "ladder", "key", "pickup", "goal")  # of new ground
 
 Series: TypeAlias = list[Change]  # one change at growing sizes
 

@@ -55,7 +55,8 @@ def _sentence(change: Change, loaded: Loaded, where: str) -> str:
             return f"Lower the landing by {length(height)}: erase {where}."
         case "move_down":
             assert change.adds
-            return f"Lower the landing: move {where} down by {length(change.adds.rect[1] - y)}."
+            what = "pickup" if change.what == "pickup" else "landing"
+            return f"Lower the {what}: move {where} down by {length(change.adds.rect[1] - y)}."
         case "raise_ceiling":
             return f"Raise the ceiling by {length(height)}: erase {where}."
         case "open_wall":
