@@ -41,6 +41,7 @@ class Assumption(NamedTuple):
     readings: tuple[Reading, ...] = ()
     keys: tuple[str, ...] = ()  # of the tuning; giving them all settles it
     subject: str = ""  # the `what` of the things left out that it is about
+    roams: bool = False  # it may matter however far from `rects` the route is
 
 
 def unaccepted(found: Iterable[Assumption], accepted: Collection[str]) -> tuple[Assumption, ...]:

@@ -286,7 +286,8 @@ class LevelKeys(Keys):
             with located(role):
                 limits.SELECTORS.check(sum(len(entry.what) for entry in entries))
                 for entry in entries:
-                    check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
+                    if role != "spring" or entry.launch:  # a file may give its springs' own
+                        check_details(role, launch=entry.launch, slope=entry.slope, name=entry.name)
                     check_pickup_keys(role, gives=entry.gives, uses=entry.uses, needs=entry.needs)
                     for key in entry.model_fields_set & _TIMING_KEYS:
                         if role not in KINDS:

@@ -32,6 +32,21 @@ Role: TypeAlias = Literal[
 ]
 
 
+# What a format says of a thing beyond its names. `guessing.PRECEDENCE` goes by these.
+Trait: TypeAlias = Literal[
+    "drawn",  # by an editor that doesn't say what collides
+    "area",  # the player passes through it, and it may notice that
+    "body",  # it stops the player
+    "ground",  # and stays where it is put
+    "apart",  # it and the player never meet
+    "tile",  # of an engine's tile map
+    "open tile",  # such a tile that is no body
+    "lively",  # it may walk
+    "start",  # a marker that may be the spawn
+    "end",  # a marker that may be the goal
+]
+
+
 class Labels(NamedTuple):
     names: tuple[str, ...] = ()  # name, class and tags
     properties: tuple[tuple[str, str], ...] = ()
@@ -52,6 +67,8 @@ class Marks(NamedTuple):
     image: str = ""  # the name of the tile's image, without folder or extension
     is_part: bool = False  # one of a tile's collision shapes, which is marked apart from the rest
     is_remark: bool = False  # no thing of its own: what a thing may do that we don't simulate
+    traits: frozenset[Trait] = frozenset({"drawn"})
+    kin: tuple[Labels, ...] = ()  # those of `layers` whose names tell of an engine's thing
 
 
 class Element(NamedTuple):
@@ -63,6 +80,7 @@ class Element(NamedTuple):
     phase: float = 0.0
     # The corners of its whole image, clockwise from the image's top left, after flips and turns.
     frame: Shape | None = None
+    launch: Point | None = None  # a spring's, where the file gives it
     # As a Box has them, where the file gives them.
     track: Track = ()
     period_seconds: float = 0.0
@@ -81,6 +99,7 @@ class Element(NamedTuple):
             shapes=tuple(shape.moved(dx, dy).scaled(scale, scale) for shape in self.shapes),
             path=tuple((x * scale, y * scale) for x, y in self.path),
             speed=self.speed * scale,
+            launch=self.launch and (self.launch[0] * scale, self.launch[1] * scale),
             track=tuple((seconds, x * scale, y * scale) for seconds, x, y in self.track),
             surface_speed=self.surface_speed * scale,
             frame=self.frame and self.frame.moved(dx, dy).scaled(scale, scale),

@@ -81,7 +81,8 @@ def _with_route(game: Game, found: Solution, search: Search) -> Solution:
     level, corridor = game.level, Corridor(game, found.actions)
     decisive, standing = [], []
     for each in assumptions(level):
-        if not (near := corridor.meets(each.rects)) and each.rects:
+        near = list(each.rects) if each.roams else corridor.meets(each.rects)
+        if each.rects and not near:
             continue
         harder = (reading for reading in each.readings if not reading.is_easier)
         barring = next((r for r in harder if _verdict(game, r, found, search) == "barred"), None)

@@ -11,6 +11,17 @@ FLIP_ACROSS, FLIP_DOWN, TRANSPOSE = 4096, 8192, 16384
 SQUARE = [(-8, -8), (8, -8), (8, 8), (-8, 8)]
 RAMP = [(-8, 8), (8, -8), (8, 8)]
 SHELF = [(-8, -8), (8, -8), (8, -4), (-8, -4)]
+PLAYER = """extends CharacterBody2D
+var speed = 130
+var health = 3
+var score = 0
+func _physics_process(delta):
+	velocity += get_gravity() * delta
+	if Input.is_action_just_pressed("jump") and is_on_floor():
+		velocity.y = -300
+	velocity.x = Input.get_axis("left", "right") * speed
+	move_and_slide()
+"""
 
 
 class Raw(str):
@@ -79,6 +90,10 @@ class Scene:
         self._nodes.append(f"[node {pairs}]\n{_lines(dict(values) | more)}")
         return name if parent == "." else f"{parent}/{name}"
 
+    def connect(self, source, signal, target, method):
+        ends = f'from="{source}" to="{target}"'
+        self._nodes.append(f'[connection signal="{signal}" {ends} method="{method}"]\n')
+
     def shape(self, parent, size=(16, 16), name="Shape", **more):
         shape = size if isinstance(size, Raw) else self.resource("RectangleShape2D", size=size)
         return self.node(name, "CollisionShape2D", parent, shape=shape, **more)
@@ -129,13 +144,22 @@ class Scene:
         return self.node("TileMap", "TileMap", values=values, **more)
 
     def animate(
-        self, parent, keys, track=".:position", *, length=None, loop_mode=1, transition=1, **more
+        self,
+        parent,
+        keys,
+        track=".:position",
+        *,
+        length=None,
+        loop_mode=1,
+        interp=1,
+        transition=1,
+        **more,
     ):
         """`keys` has a value for each time."""
         data = {"times": packed("Float32", list(keys))}
         data |= {"transitions": packed("Float32", [transition] * len(keys)), "update": 0}
         values = {"length": length or max(keys), "loop_mode": loop_mode, "tracks/0/type": "value"}
-        values |= {"tracks/0/path": Raw(f'NodePath("{track}")'), "tracks/0/interp": 1}
+        values |= {"tracks/0/path": Raw(f'NodePath("{track}")'), "tracks/0/interp": interp}
         values |= {"tracks/0/keys": data | {"values": list(keys.values())}}
         animations = {"move": self.resource("Animation", values)}
         libraries = {"": self.resource("AnimationLibrary", _data=animations)}

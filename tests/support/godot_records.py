@@ -74,14 +74,18 @@ def farthest(points, others):
 
 def platform_gap(path, places):
     """The farthest that the scene's one moving box is from these places, one for each frame."""
-    (box,) = (box for box in load_level(path).boxes if box.path)
+    (box,) = (box for box in load_level(path).boxes if box.moves)
     trip = trajectory_of(box)
     arcs = np.array(trip.arcs)
     times = (np.arange(len(places)) / 60 - trip.delays[0]) % trip.cycle
     arc = arcs[np.searchsorted(arcs[:, 0], times, side="right") - 1]
     corners = arc[:, 1:3] + arc[:, 3:5] * (times - arc[:, 0])[:, None]
     centres = corners + np.divide(box.rect[2:], 2) - source_map(path).origin
-    return float(np.hypot(*(centres - places).T).max())
+    is_jump = (
+        np.hypot(*np.diff(places, axis=0).T) > 20
+    )  # back to the start, a frame sooner or later
+    is_clear = np.convolve(np.append(is_jump, False), np.ones(7), "same") == 0
+    return float(np.hypot(*(centres - places).T)[is_clear].max())
 
 
 def _played(path, actions):

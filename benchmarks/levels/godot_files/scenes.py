@@ -132,13 +132,35 @@ def _structured_scenes():
     yield "what-collides", scene
 
 
+MOVERS = {
+    "circle": """var time = 0.0
+func _physics_process(delta):
+	time += delta
+	position = Vector2(30, 0).rotated(time * 2)
+""",
+    "patrol": """var way = 1
+func _physics_process(delta):
+	position.x += way * 45 * delta
+	if abs(position.x) > 40.1: way = -way
+""",
+    "tween": """func _ready():
+	var tween = create_tween().set_loops().set_trans(Tween.TRANS_SINE)
+	tween.tween_property(self, "position:y", -60, 1.0)
+	tween.tween_interval(0.5)
+	tween.tween_property(self, "position", position, 1.5).set_ease(Tween.EASE_OUT)
+""",
+}
+
+
 def motion_scenes():
-    """Platforms at a steady speed, for which our places should be the engine's on every frame."""
+    """Platforms that animations and scripts move, to compare with the engine on every frame."""
     animations = {
         "ping-pong": {"keys": {0: (0, 0), 1.5: (90, -30)}, "loop_mode": 2},
         "loop": {"keys": {0: (0, 0), 1: (30, 0), 2: (30, -60), 3: (30, 0), 4: (0, 0)}},
         "wrapped": {"keys": {0: (0, 0), 1: (0, -50)}, "length": 2, "speed_scale": 0.75},
         "midway": {"keys": {0: 0.0, 1: 40.0, 3: -40.0, 4: 0.0}, "track": ".:position:x"},
+        "eased": {"keys": {0: (0, 0), 1: (0, 0), 2.5: (80, 0)}, "loop_mode": 2, "transition": -2},
+        "cubic": {"keys": {0: (0, 0), 1: (40, -30), 1.5: (80, 0)}, "length": 3, "interp": 2},
     }
     for name, animation in animations.items():
         scene = _stage()
@@ -158,6 +180,13 @@ def motion_scenes():
     scene.body("Lift", (0, 0), (32, 8), "AnimatableBody2D", parent=path, sync_to_physics=False)
     scene.animate(path, {0: 0.0, 2: 1.0}, "Follower:progress_ratio", loop_mode=2)
     yield "path", scene
+    for name, text in MOVERS.items():
+        scene = _stage()
+        script = scene.resource("GDScript", {"script/source": f"extends AnimatableBody2D\n{text}"})
+        scene.body(
+            "Lift", (10, 0), (32, 8), "AnimatableBody2D", script=script, sync_to_physics=False
+        )
+        yield f"script-{name}", scene
 
 
 def route_scene(seed, script, is_capsule=False, **player):

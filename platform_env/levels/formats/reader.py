@@ -34,6 +34,8 @@ class Reader(NamedTuple):
     recognises: Callable[[SourceFile], bool]  # at a glance: a damaged level is still a level
     read: Callable[[SourceFile, LevelKeys], Terrain]
     level_names: Callable[[SourceFile], list[str]] | None = None  # if a file holds several
+    # Of the files in a folder that it recognises, those that are a game's levels.
+    sift: Callable[[list[Path]], list[Path]] = list
 
 
 def interpret(

@@ -1,30 +1,91 @@
-"""Guessing the role of each mark in an editor's map, which has no convention for any of them."""
+"""Guessing the role of each mark in a map, whose format has no convention for most of them."""
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
 
 from platform_env.errors import InputError
 from platform_env.levels.interpret.selection import Rule, listing
 from platform_env.levels.interpret.vocabulary import Meaning, meaning_of, meanings
 from platform_env.levels.recipe_lines import toml_line
-from platform_env.levels.source_map import Marks, Role, SourceMap
+from platform_env.levels.source_map import Labels, Marks, Role, SourceMap, Trait
 
 HAS_SHAPE = ("has_shape", "true")  # the property that we give a tile with a collision shape
 PLAIN_NAME = re.compile(r"\w[\w -]*")
-PLAIN_ROLES: dict[Meaning, Role] = {
-    "scenery": "empty",
+FACTS = ("collision", "layer", "script")  # the properties that an engine's reader adds
+# The role for the meaning of a name, for the outcome of a script, and for a kind of collision.
+ROLE_OF: dict[str, Role] = {
+    **{role: role for role in ("enemy", "hazard", "leave_out", "ladder", "checkpoint")},
+    **{role: role for role in ("one_way", "solid", "goal", "spawn")},
+    **dict.fromkeys(("scenery", "harmless", "pickup", "is_taken", "nothing"), "empty"),
+    **dict.fromkeys(("none", "marker"), "empty"),
     "moving": "leave_out",  # only a recipe can say how it moves
-    "enemy": "enemy",
-    "hazard": "hazard",
-    "leave_out": "leave_out",
-    "ladder": "ladder",
-    "checkpoint": "checkpoint",
-    "one_way": "one_way",
-    "pickup": "empty",
-    "goal": "goal",
-    "spawn": "spawn",
+    "collision": "solid",
+    "player": "spawn",
+    "wins": "goal",
+    "kills": "hazard",
+    "walks": "enemy",
+    "launches": "spring",
+    "teleports": "leave_out",
+    "acts": "leave_out",
 }
-IMAGE_MEANINGS: tuple[Meaning, ...] = ("hazard", "leave_out", "ladder", "checkpoint")
+
+# own: its names and properties. layers: those of its layer and groups. kin: those of the nodes
+# around it. plain own, image: only in a layer whose name gives no role.
+Source: TypeAlias = Literal[
+    "own", "layers", "kin", "plain own", "image", "collision", "layer", "script"
+]
+
+
+class Row(NamedTuple):
+    trait: Trait  # of the things that it is for
+    source: Source
+    words: str = ""  # the meanings or outcomes that count there. With none, all do
+
+
+SPECIAL = "leave_out ladder checkpoint"
+HARMLESS = "scenery harmless pickup"
+# The first row that fits a thing gives its role.
+PRECEDENCE = (
+    Row("drawn", "layers", "moving"),
+    Row("drawn", "own", f"moving enemy hazard {SPECIAL} {HARMLESS} one_way goal collision spawn"),
+    Row("drawn", "image", f"hazard {SPECIAL}"),
+    Row("drawn", "plain own", "platform ground"),
+    Row("drawn", "layers"),
+    Row("lively", "own", "enemy"),
+    Row("lively", "kin", "enemy"),
+    Row("lively", "script", "walks"),
+    Row("area", "own", "hazard"),
+    Row("body", "own", "hazard"),
+    Row("lively", "layer", "enemy"),
+    Row("area", "script", "teleports wins"),
+    Row("area", "own", "goal ladder checkpoint"),
+    Row("area", "script", "kills launches acts"),
+    Row("area", "own", f"leave_out enemy {HARMLESS}"),
+    Row("area", "kin", f"hazard goal enemy {SPECIAL} {HARMLESS}"),
+    Row("area", "layer", f"hazard {SPECIAL}"),
+    Row("area", "script", "is_taken nothing"),
+    Row("body", "kin", "hazard"),
+    Row("body", "script", "kills launches wins"),
+    Row("tile", "own", "hazard"),
+    Row("tile", "kin", "hazard"),
+    Row("tile", "layer", "hazard"),
+    Row("open tile", "own", f"goal {SPECIAL}"),
+    Row("open tile", "kin", f"goal {SPECIAL}"),
+    Row("ground", "own", "one_way"),
+    Row("ground", "collision"),
+    Row("end", "own", "goal"),
+    Row("start", "own", "spawn"),
+    Row("apart", "collision", "player"),
+    Row("apart", "collision", "none marker"),
+)
+
+
+@lru_cache(maxsize=4096)
+def likely_roles(marks: Marks) -> list[Role]:
+    """Of an engine's thing, which has them whatever else is in its map. The likeliest is first."""
+    return [rule.role for rule in _Guesser([], ()).clues(marks)]
 
 
 def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
@@ -39,7 +100,8 @@ def guess_roles(source_map: SourceMap, settled: Collection[Role]) -> dict[Marks,
             guess = guess._replace(role="solid")
         if guess:
             rules[marks] = guess
-    if "solid" not in settled and not any(rule.role == "solid" for rule in rules.values()):
+    is_drawn = all("drawn" in marks.traits for marks in guesses)
+    if is_drawn and "solid" not in settled and all(r.role != "solid" for r in rules.values()):
         rules |= _last_resort(source_map, rules)
     return {marks: rules.get(marks) or guesser.leftover(marks) for marks in guesses}
 
@@ -61,8 +123,10 @@ class _Guesser:
         )
 
     def first_clue(self, marks: Marks) -> Rule | None:
-        for rule in self._clues(marks):
-            if rule.role not in self._settled:
+        for rule in self.clues(marks):
+            # What an engine collides with is no guess, so a recipe's solids only add to that.
+            is_fact = "ground" in marks.traits and rule.role in ("solid", "one_way")
+            if rule.role not in self._settled or is_fact:
                 return rule
             if rule.role in ("ladder", "checkpoint"):  # not the recipe's, but no wall either
                 return rule._replace(role="leave_out")
@@ -72,42 +136,54 @@ class _Guesser:
         """What we know nothing about is listed, unless it can only be artwork."""
         if marks.own.names:
             return Rule("leave_out", marks.own.names[0], is_own=False)
+        if "drawn" not in marks.traits:
+            return Rule("leave_out", marks.value)
         is_artwork = self._is_artwork(marks) or (
             marks.form == "sprite" and bool(self._marked_layers)
         )
-        has_clue = any(rule.role in self._settled for rule in self._clues(marks))
+        has_clue = any(rule.role in self._settled for rule in self.clues(marks))
         return _by_layer("empty" if is_artwork and not has_clue else "leave_out", marks)
 
-    def _clues(self, marks: Marks) -> Iterator[Rule]:
+    def clues(self, marks: Marks) -> Iterator[Rule]:
         """From the strongest to the weakest."""
-        own = self._own[marks]
-        of_layers = [pair for layer in marks.layers for pair in self._of_layer[layer].items()]
-        yield from (Rule("leave_out", label, False) for m, label in of_layers if m == "moving")
-        for meaning, label in own.items():
-            if meaning in PLAIN_ROLES or meaning == "collision":
-                yield Rule(PLAIN_ROLES.get(meaning, "solid"), label)
+        for trait, source, words in PRECEDENCE:
+            for word, selector, is_own in (
+                self._words(marks, source) if trait in marks.traits else ()
+            ):
+                if word in words.split() or not words:
+                    roles = self._roles(marks, word, is_own=is_own)
+                    yield from (Rule(role, selector, is_own) for role in roles)
 
-        layer_role = next((PLAIN_ROLES.get(meaning) for meaning, _ in of_layers), None)
-        if layer_role is None:
+    def _words(self, marks: Marks, source: Source) -> Iterator[tuple[str, str, bool]]:
+        """Each with its selector, and whether that is the thing's own."""
+        is_drawn = "drawn" in marks.traits
+        if source in FACTS:
+            for key, value in (pair for pair in marks.own.properties if pair[0] == source):
+                words = meanings(Labels((value,)), moves=True) if key == "layer" else [value]
+                yield from ((word, f"{key}={value}", True) for word in words)
+        elif source in ("layers", "kin"):
+            for labels in getattr(marks, source):
+                yield from ((*pair, False) for pair in meanings(labels, moves=not is_drawn).items())
+        elif source == "own" or not self._has_layer_role(marks):
             image = meaning_of(marks.image)
-            if image in IMAGE_MEANINGS and not self._is_artwork(marks):
-                yield Rule(PLAIN_ROLES[image], marks.image)
-            yield from self._ground_clues(marks, own, is_own=True)
-        for meaning, label in of_layers:
-            if meaning == "spawn" and self._has_named_spawn:
-                continue
-            if meaning in PLAIN_ROLES or meaning == "collision":
-                yield Rule(PLAIN_ROLES.get(meaning, "solid"), label, False)
-            yield from self._ground_clues(marks, {meaning: label}, is_own=False)
+            found: dict[Meaning, str] = {image: marks.image} if image else {}
+            if source != "image":
+                told = tuple(p for p in marks.own.properties if is_drawn or p[0] not in FACTS)
+                found = {**meanings(marks.own._replace(properties=told), moves=not is_drawn)}
+            elif self._is_artwork(marks):
+                return
+            yield from ((word, selector, True) for word, selector in found.items())
 
-    def _ground_clues(
-        self, marks: Marks, found: dict[Meaning, str], *, is_own: bool
-    ) -> Iterator[Rule]:
-        if "platform" in found and not (marks.form == "tile" and self._has_marked_tiles):
-            yield Rule("one_way", found["platform"], is_own)
-            yield Rule("solid", found["platform"], is_own)
-        if "ground" in found and not self._is_artwork(marks):
-            yield Rule("solid", found["ground"], is_own)
+    def _roles(self, marks: Marks, word: str, *, is_own: bool) -> list[Role]:
+        if word == "platform":
+            return [] if marks.form == "tile" and self._has_marked_tiles else ["one_way", "solid"]
+        if word == "ground":
+            return [] if self._is_artwork(marks) else ["solid"]
+        return [] if word == "spawn" and self._has_named_spawn and not is_own else [ROLE_OF[word]]
+
+    def _has_layer_role(self, marks: Marks) -> bool:
+        first = next((word for layer in marks.layers for word in meanings(layer)), "collision")
+        return first in ROLE_OF and first != "collision"
 
     def _is_artwork(self, marks: Marks) -> bool:
         """Where a file marks its collisions outright, the other pictures are only pictures."""

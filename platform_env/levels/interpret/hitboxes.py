@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from platform_env.errors import InputError
+from platform_env.errors import InputError, located
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.selection import Rule
 from platform_env.levels.interpret.shapes import DECIMALS, Piece, Shape
-from platform_env.levels.model import Box, Kind, Point, Rect, Slope
+from platform_env.levels.model import Box, Kind, Point, Rect, Slope, check_details
 from platform_env.levels.schema import LevelKeys, RoleKeys
 from platform_env.levels.source_map import Element, Role, SourceMap
 
@@ -97,6 +97,10 @@ class Hitboxes:
                 launch = launch and frame.turned(launch)
                 if table.rect or table.slope:
                     outline = (frame.part(table.rect, table.slope, rule),)
+            if kind == "spring":
+                with located(kind):
+                    launch = launch or element.launch
+                    check_details(kind, launch=launch, slope=table.slope, name=table.name)
             is_timed = table.track or table.active or table.surface_speed
             limit = math.inf if table.slope else 0.0 if is_timed else steepest
             for rect, slope, is_step in self._pieces(outline, kind, limit, steps):

@@ -19,6 +19,7 @@ Meaning: TypeAlias = Literal[
     "one_way",
     "pickup",
     "goal",
+    "harmless",
     "collision",
     "spawn",
     "platform",
@@ -37,14 +38,19 @@ WORDS: dict[Meaning, str] = {
     "moving": r"moving|mover|elevator|lift",
     "enemy": r"enemy|enemie|mob|monster|boss|slime|fly|flie|bat|zombie",
     "hazard": r"hazard|spike|lava|acid|saw|trap|death|deadly|kill|lethal|damage|danger|hurt|"
-    r"dont touch",
+    r"dont touch|pit|void|abyss|out of bound|thorn|"
+    r"(kill|death|dead|die|danger|fall|damage|hurt) ?(zone|plane|area|box|barrier|floor)",
     "leave_out": rf"water|{SPRING_WORDS}|{ROPE_WORDS}|conveyor|teleport|teleporter|pushable",
     "ladder": r"ladder|climbable",
     "checkpoint": r"check ?point|save ?point|respawn point",
     "one_way": r"one ?way|semi ?solid|(jump|pass|drop) ?(through|thru)",
     "pickup": r"(coin|gem|jewel|diamond|item|pickup|collect[ia]ble|collection|power ?up)"
     r"(?!s? (block|box))",
-    "goal": r"goal|exit|finish|flag|^win$|^end$|(level|stage) end|end (level|point|zone)",
+    "goal": r"goal|exit|finish|flag|^win$|^end$|(level|stage) end|end (level|point|zone)|"
+    r"princess|portal|victory|trophy|flagpole|win (area|zone)|(next|change) level|"
+    r"level (change|changer|complete|completed|transition)",
+    "harmless": r"sign|signpost|dialog|dialogue|tutorial|hint|music|sound|audio|npc|detector|"
+    r"detection",
     "collision": r"collision|collider|collide|collidable|solid|blocked|blocking",
     "spawn": r"player|hero|spawn|spawnpoint|^start$|level start|start (point|position|pos)",
     "platform": r"platform",
@@ -62,6 +68,7 @@ SUGGESTIONS = {
         ("door", r"door|gate|lock|locked"),
     )
 }
+MOVES = re.compile(r"\b(moving|mover|elevator|lift|falling|crumbling)s?\b")
 
 NAMING_KEYS = ("class", "type", "kind", "tag", "classes", "types", "tags", "flags")
 NEXT_LEVEL_KEYS = ("to", "to map", "next level", "next map", "target map", "target level")
@@ -76,17 +83,21 @@ FLAGS: dict[str, Meaning] = {"floating": "one_way"}
 YES, NO = ("true", "1", "yes"), ("false", "0", "no")
 
 
-def meanings(labels: Labels) -> dict[Meaning, str]:
-    """Each meaning that the labels suggest, strongest first, with the selector for its label."""
+@lru_cache(maxsize=4096)
+def meanings(labels: Labels, *, moves: bool = False) -> dict[Meaning, str]:
+    """Each meaning that the labels suggest, strongest first, with the selector for its label.
+
+    `moves` is for a file that says how things move, in which a MovingSaw is only a saw.
+    """
     found: dict[Meaning | None, str] = {}
-    for meaning, selector in _clues(labels):
+    for meaning, selector in _clues(labels, moves):
         found.setdefault(meaning, selector)
     return {meaning: found[meaning] for meaning in WORDS if meaning in found}
 
 
-def _clues(labels: Labels) -> Iterator[tuple[Meaning | None, str]]:
+def _clues(labels: Labels, moves: bool) -> Iterator[tuple[Meaning | None, str]]:
     for name in labels.names:
-        yield meaning_of(name), name
+        yield meaning_of(MOVES.sub("", words_of(name)) if moves else name), name
     for key, value in labels.properties:
         yield _property_meaning(key, value), f"{key}={value}"
 
@@ -97,7 +108,7 @@ def meaning_of(name: str) -> Meaning | None:
     found = [meaning for meaning, pattern in PATTERNS.items() if pattern.search(words)]
     if "collision" in found:  # "Foreground collision" is solid, and "No collision" is not
         negated = {"no", "non", "not"} & set(words.split())
-        return "scenery" if negated else next(m for m in found if m != "scenery")
+        return "scenery" if negated else next(m for m in found if m not in ("scenery", "harmless"))
     return next(iter(found), None)
 
 

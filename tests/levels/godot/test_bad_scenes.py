@@ -166,14 +166,12 @@ def game_files():
     scene.animate(path, {0: 0.0, 2: 1.0}, "Follow:progress_ratio")
     script = """@export var speed := 80.0
 const JUMP_HEIGHT = 40
-const TIME_TO_PEAK = 0.4
-const TIME_TO_FALL = 0.3
-const COYOTE_TIME = 0.1
-const FRICTION = speed * 2
 func _physics_process(delta):
-	if Input.is_action_just_released("jump"):
-		velocity.y /= 2
 	velocity.y += get_gravity().y * 2 * delta
+	if Input.is_action_just_pressed("jump") and is_on_floor():
+		velocity.y = -sqrt(3600 * JUMP_HEIGHT)
+	velocity.x = lerp(velocity.x, Input.get_axis("left", "right") * speed, 0.25)
+	move_and_slide()
 """
     settings = "[physics]\n2d/default_gravity=900\ncommon/physics_ticks_per_second=120\n"
     settings += '[input]\na={"b": [Object(K,"c":1)]}'

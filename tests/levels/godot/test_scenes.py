@@ -1,5 +1,7 @@
 """What a scene's nodes become. Their geometry is checked against the engine in test_recorded."""
 
+import math
+
 import pytest
 from support.godot import RAMP, SHELF, SQUARE, Raw, Scene, packed, write_project
 
@@ -75,21 +77,17 @@ def test_an_area_counts_only_if_it_and_the_player_can_meet(project):
         ("MovingSaw3", {}, "hazard"),
         ("Thing", {"groups": ["hazards"]}, "hazard"),
         ("Thing", {"script": "traps/lava_pool.gd"}, "hazard"),
-        ("Thing", {"script": "restart.gd"}, "hazard"),
         ("Thing", {"collision_layer": 4}, "hazard"),
         ("Thing", {"values": {"metadata/deadly": True}}, "hazard"),
         ("LevelExit", {}, "goal"),
-        ("Door", {"script": "onward.gd"}, "goal"),
         ("Ladder", {}, "ladder"),
         ("CheckpointFlag", {}, "checkpoint"),
-        ("Coin", {"script": "onward.gd"}, None),
+        ("Coin", {}, None),
         ("PlayerDetector", {}, None),
     ],
 )
 def test_what_an_area_is(project, name, more, kind):
     project.settings = '[layer_names]\n2d_physics/layer_3="Hazards"'
-    project.files["restart.gd"] = "func _on_body_entered(_b):\n\tget_tree().reload_current_scene()"
-    project.files["onward.gd"] = "func _on_body_entered(_b):\n\tget_tree().change_scene_to_file(f)"
     project.scene.player()
     project.scene.area(name, (72, -8), **more)
     level = project.load()
@@ -134,7 +132,6 @@ def test_what_a_script_may_change_is_listed_and_a_hint_settles_it(project, tmp_p
     level = project.load()
     assert left_out(level) == ["Crate", "Spring", "the movement of Lift", "the script of Plank"]
     assert project.rects(level, "one_way") == [(32, -48, 16, 16)]
-    assert "No script is run, so Plank is read without its width." in level.guesses
     for thing in level.ignored:
         recipe = tmp_path / "recipe.toml"
         recipe.write_text(f'source = "game/level.tscn"\n{hint(level, thing).line}')
@@ -196,23 +193,34 @@ def test_no_goal_is_guessed_and_any_node_can_be_one(project):
     assert project.rects(project.load(goal="right"), "goal")[0][0] == 152
 
 
-def test_pauses_keep_the_places_and_the_time_of_a_round(project):
+def test_pauses_are_kept_in_a_track(project):
     project.scene.player()
-    lift = project.scene.body("Lift", (0, 0), (32, 8), "AnimatableBody2D")
-    keys = {0: (7, 7), 0.001: (40, -40), 1: (40, -40), 5: (140, -40), 6: (140, -40), 10: (40, -40)}
-    project.scene.animate(lift, keys)
+    lift = project.scene.body("Lift", (40, -40), (32, 8), "AnimatableBody2D")
+    project.scene.animate(lift, {0: (40, -40), 1: (40, -40), 5: (140, -40), 10: (40, -40)})
     level = project.load()
-    (box,) = (box for box in level.boxes if box.path)
-    assert (box.path, box.speed) == (((100, 0),), 20)
+    (box,) = (box for box in level.boxes if box.moves)
+    assert box.track == ((0, 0, 0), (1, 0, 0), (5, 100, 0), (10, 0, 0))
     assert project.rects(level, "solid") == [(24, -44, 32, 8)]
-    assert any("steady speed" in guess and "Lift" in guess for guess in level.guesses)
+
+
+def test_a_ball_on_a_turning_arm_goes_round(project):
+    scene = project.scene
+    scene.player()
+    arm = scene.node("Arm", "Node2D", position=(80, -60))
+    scene.area("Saw", (40, 0), scene.resource("CircleShape2D", radius=2), parent=arm)
+    scene.animate(arm, {0: 0.0, 2: math.tau}, ".:rotation")
+    level = project.load()
+    track = next(box.track for box in level.boxes if box.moves)
+    assert [math.hypot(dx + 40, dy) for _, dx, dy in track] == pytest.approx(
+        [40] * len(track), abs=0.01
+    )
+    assert not any(thing.may_lead_on for thing in level.ignored)
 
 
 @pytest.mark.parametrize(
     "animation",
     [
         {"keys": {0: 0.0, 2: 3.0}, "track": ".:rotation"},
-        {"keys": {0: False, 2: True}, "track": "Shape:disabled"},
         {"keys": {0: (40, -40), 2: (90, -40)}, "loop_mode": 0},
     ],
 )
@@ -299,6 +307,27 @@ def test_a_folder_lists_its_levels_and_not_their_parts(project):
     scenes = {"level": project.scene, "player": player, "ledge": bare, "menu": menu, "boxes": boxes}
     write_project(project.folder, files={f"{name}.tscn": scenes[name] for name in scenes})
     assert [path.stem for path in level_files(project.folder)] == ["boxes", "level"]
+
+
+def test_a_game_is_its_levels(project):
+    def scene(type="Node2D", *, has_player=False, inside=None):
+        made = Scene(type=type)
+        made.body(f"Ground{len(project.files)}", (0, 0))
+        made.node("Start", "Marker2D")
+        if has_player:
+            made.player()
+        if inside:
+            made.node("Inner", inside)
+        return made
+
+    frame = Scene()
+    frame.node("Level", "level_1.tscn")
+    for name in ("level_base", "start_zone", "main_menu"):
+        project.files[f"{name}.tscn"] = scene()
+    project.files["level_1.tscn"] = scene("level_base.tscn", has_player=True)
+    project.files["level_2.tscn"] = scene("level_1.tscn", inside="start_zone.tscn")
+    write_project(project.folder, files=project.files | {"main.tscn": frame})
+    assert [path.stem for path in level_files(project.folder)] == ["level_1", "level_2"]
 
 
 @pytest.mark.parametrize("keys", [{}, {"tile_size": 40}])

@@ -15,7 +15,7 @@ RECIPES = ROOT / "examples" / "recipes" / "godot"
 # What each scene's own files say: the kinds of its things, its movers, body, gravity and ticks.
 GAMES = {
     "brackeys": ({"one_way", "hazard"}, 1, (10, 10), 980, 60),
-    "demo-kinematic": ({"one_way", "goal"}, 2, (14, 14), 500, 120),
+    "demo-kinematic": ({"one_way", "goal"}, 3, (14, 14), 500, 120),
     "demo-platformer": ({"one_way"}, 2, (42.5, 54.5), 2100, 120),
     "moddable": ({"one_way", "hazard", "goal"}, 0, (62, 92), 980, 60),
     "scalable": ({"hazard", "goal", "checkpoint"}, 0, (38, 73), 980, 60),
@@ -33,7 +33,7 @@ def test_a_game_needs_no_recipe_but_for_a_goal_and_its_scripts_numbers(game):
     level = load_level(scene, enemies=False)
     tuning = level.tuning
     assert {box.kind for box in level.boxes} == {"solid", *kinds}
-    assert sum(bool(box.path) for box in level.boxes) == movers
+    assert len({(box.track, box.phase) for box in level.boxes if box.track}) == movers
     assert (tuning["width"], tuning["height"]) == body
     assert (tuning["gravity"], tuning["fps"]) == (gravity, fps)
     assert fallback_warning(level, tuning)

@@ -1,245 +1,354 @@
-"""The tuning that is guessed from scripts, in the styles that Godot's users write."""
+"""The tuning that is traced from scripts, in the styles that Godot's users write."""
 
-import math
+import random
 
 import pytest
 from support.godot import Scene
 
-from platform_env import Tuning
+from platform_env import Tuning, load_level, solve
+from platform_env.levels.formats.godot import player
+from platform_env.levels.formats.godot.loaded import LoadedScene
+from platform_env.levels.formats.godot.scripts.values import Vector
+from platform_env.levels.formats.godot.tuning.trials import Trials
 from platform_env.levels.notes import game_notes
+from platform_env.sim.actions import ACTIONS
+from platform_env.sim.batch import Batch
 
-TEMPLATE = """extends CharacterBody2D
-const SPEED = 130.0  # px
-const JUMP_VELOCITY = -300.0
-# const GRAVITY = 5
-func _physics_process(delta: float) -> void:
-	if not is_on_floor():
-		velocity += get_gravity() * delta
-	if Input.is_action_just_pressed("ui_accept") and is_on_floor():
-		velocity.y = JUMP_VELOCITY
-	var way := Input.get_axis("ui_left", "ui_right")
-	velocity.x = way * SPEED if way else move_toward(velocity.x, 0, SPEED)
-	move_and_slide()
-"""
+HEAD = "extends CharacterBody2D\n"
+FRAME = "func _physics_process(delta):\n"
+FALL = "	if not is_on_floor():\n		velocity += get_gravity() * delta\n"
+JUMP = '	if Input.is_action_just_pressed("jump") and is_on_floor():\n		velocity.y = -300\n'
+RUN = '	velocity.x = Input.get_axis("left", "right") * 130\n'
+MOVE = "	move_and_slide()\n"
+PLAIN = {"run_speed": 130, "jump_speed": 300}
+
+
+def script(more="", fields="", jump=JUMP, run=RUN):
+    return HEAD + fields + "\n" + FRAME + FALL + jump + run + more + "\n" + MOVE
+
+
 STYLES = {
-    "template": (TEMPLATE, {"run_speed": 130, "jump_speed": 300}),
+    "template": (script(), PLAIN),
     "forces": (
-        """const WALK_FORCE = 700
-const WALK_MAX_SPEED = 180
-const STOP_FORCE = 1_100
-const JUMP_SPEED = 240
+        """const FORCE = 700
 @onready var gravity := float(ProjectSettings.get_setting("physics/2d/default_gravity"))
 func _physics_process(delta):
-	var push := WALK_FORCE * Input.get_axis(&"left", &"right")
+	var push := FORCE * Input.get_axis(&"left", &"right")
 	if push:
 		velocity.x += push * delta
 	else:
-		velocity.x = move_toward(velocity.x, 0, STOP_FORCE * delta)
+		velocity.x = move_toward(velocity.x, 0, 1_100 * delta)
+	velocity.x = clamp(velocity.x, -180, 180)
+	if is_on_floor() and Input.is_action_just_pressed(&"jump"):
+		velocity.y = -240
 	velocity.y += gravity * delta
 	move_and_slide()
-	if is_on_floor() and Input.is_action_just_pressed(&"jump"):
-		velocity.y = -JUMP_SPEED
 """,
         {"run_speed": 180, "jump_speed": 240, "acceleration": 700, "deceleration": 1100}
         | {"gravity_on_takeoff": True},
     ),
     "double jump": (
         """class_name Hero extends CharacterBody2D
-const WALK_SPEED = 250.0
-const ACCELERATION_SPEED = WALK_SPEED * 4.0
-const JUMP_VELOCITY = -600.0
-const TERMINAL_VELOCITY = 650
-var gravity: int = ProjectSettings.get("physics/2d/default_gravity")
-var _double_jump_charged := false
+var charged := false
 func _physics_process(delta):
+	if is_on_floor(): charged = true
 	if Input.is_action_just_pressed("jump"):
 		leap()
 	elif Input.is_action_just_released("jump") and velocity.y < 0.0:
 		velocity.y *= 0.7
-	velocity.y = minf(TERMINAL_VELOCITY, velocity.y + gravity * delta)
-	velocity.x = move_toward(velocity.x, wanted(), ACCELERATION_SPEED * delta)
+	velocity.y = minf(650, velocity.y + 980 * delta)
+	velocity.x = move_toward(velocity.x, Input.get_axis("left", "right") * 250, 1000 * delta)
 	move_and_slide()
-""",
-        {"run_speed": 250, "jump_speed": 600, "acceleration": 1000, "deceleration": 1000}
-        | {"max_fall_speed": 650, "jump_cut": 0.7, "air_jumps": 1, "gravity_on_takeoff": True},
-    ),
-    "exports": (
-        """@tool
-@export_range(0, 900, 10, "suffix:px/s") var speed: float = 450.0:
-	set = _set_speed
-@export
-var jump_velocity = -800.0
-@export_range(0, 100, 5, "suffix:%") var jump_cut_factor: float = 25
-@export_range(0, 0.5, 1 / 60.0) var coyote_time: float = 5.0 / 60.0
-@export var jump_buffer := 0.1
-@export var double_jump: bool = false
-var coyote_timer: float = 0
-var double_jump_armed := false
-func _physics_process(delta):
-	if Input.is_action_just_released("jump") and velocity.y < 0:
-		velocity.y *= (
-			1 - jump_cut_factor / 100.0
-		)
-""",
-        {"run_speed": 450, "jump_speed": 800, "jump_cut": 0.75}
-        | {"coyote_frames": 5, "jump_buffer_frames": 6},
-    ),
-    "height and time": (
-        """@export var move_speed = 200
-@export var jump_height := 64.0
-@export var jump_time_to_peak := 0.4
-@export var jump_time_to_descent := 0.2
-@onready var jump_velocity := -2.0 * jump_height / jump_time_to_peak
-@onready var jump_gravity := 2.0 * jump_height / pow(jump_time_to_peak, 2)
-@onready var fall_gravity := 2.0 * jump_height / jump_time_to_descent ** 2
-""",
-        {"run_speed": 200, "jump_speed": 320, "gravity": 800, "fall_gravity_scale": 4},
-    ),
-    "per tick, with a speed called a height": (
-        """const GRAVITY = 20
-const ACCEL = 50
-const MAXSPEED = 200
-const JUMP_HEIGHT = 500
-const FRICTION = 0.2
-func _physics_process(_delta):
-	velocity.y += GRAVITY
-	velocity.x = min(velocity.x + ACCEL, MAXSPEED)
-	velocity.x = lerp(velocity.x, 0.0, FRICTION)
-	velocity.y = -JUMP_HEIGHT
-""",
-        {"run_speed": 200, "jump_speed": 500, "gravity": 1200, "acceleration": 3000}
-        | {"deceleration_share": 0.2},
-    ),
-    "numbers in the statements": (
-        """func _physics_process(delta):
+func leap():
 	if not is_on_floor():
-		velocity += get_gravity() * 1.5 * delta
-	if hurt:
-		velocity.y = -100
-	if Input.is_action_just_pressed("jump"):
-		velocity.y = -350
-	velocity.x = direction * 90
+		if not charged:
+			return
+		charged = false
+	velocity.y = -400 if charged else -350
 """,
-        {"run_speed": 90, "jump_speed": 350, "gravity": 1470},
+        {"run_speed": 250, "jump_speed": 400, "acceleration": 1000, "deceleration": 1000}
+        | {"max_fall_speed": 650, "jump_cut": 0.7, "air_jumps": 1, "air_jump_speed": 350}
+        | {"gravity_on_takeoff": True},
     ),
-    "extras": (
-        """var speed = 100
-var sprint_speed = 160
-var jump_force = 310
-@export var max_jumps = 3
-const WALL_JUMP_VELOCITY = -280
-const WALL_JUMP_PUSHBACK = 120
-const WALL_SLIDE_SPEED = 40
-const DASH_SPEED = 420
-const DASH_DURATION = 0.2
-const COYOTE_FRAMES = 7
+    "counters for coyote time and the buffer": (
+        script(
+            fields="var late := 0\nvar early := 0",
+            jump="""	late = 6 if is_on_floor() else late - 1
+	early = 5 if Input.is_action_just_pressed("jump") else early - 1
+	if late > 0 and early > 0:
+		velocity.y = -300
+		late = 0
+		early = 0
 """,
-        {"run_speed": 160, "jump_speed": 310, "air_jumps": 2, "wall_jump_speed": 280}
-        | {"wall_jump_push": 120, "wall_slide_speed": 40, "dash_speed": 420, "dash_frames": 12}
-        | {"coyote_frames": 7},
+        ),
+        PLAIN | {"coyote_frames": 5, "jump_buffer_frames": 4},
+    ),
+    "a state machine, per tick": (
+        """enum State {GROUND, AIR}
+var state: State
+func _physics_process(_delta):
+	var way = int(Input.is_action_pressed("right")) - int(Input.is_action_pressed("left"))
+	velocity.x = lerp(velocity.x, way * 200.0, 0.2)
+	match state:
+# A comment at the margin ends no block.
+		State.GROUND when Input.is_action_pressed("jump"):
+			velocity.y = -500
+		State.AIR:
+			velocity.y += 20 if velocity.y <= 0 else 30
+	move_and_slide()
+	state = State.GROUND if is_on_floor() else State.AIR
+""",
+        {"run_speed": 200, "jump_speed": 500, "gravity": 1200, "fall_gravity_scale": 1.5}
+        | {"acceleration_share": 0.2, "deceleration_share": 0.2, "jump_repeats": True},
+    ),
+    "a cap on release, and slower steering": (
+        script(
+            '	if Input.is_action_just_released("jump"): velocity.y = max(velocity.y, -80)',
+            run="""	var rate = 2000 if is_on_floor() else 500
+	velocity.x = move_toward(velocity.x, Input.get_axis("left", "right") * 130, rate * delta)
+""",
+        ),
+        PLAIN
+        | {"acceleration": 2000, "deceleration": 2000, "jump_cut_speed": 80 + 980 / 60}
+        | {"air_acceleration": 500, "air_deceleration": 500},
+    ),
+    "a sprint": (
+        script('	if Input.is_action_pressed("run"): velocity.x *= 2'),
+        PLAIN | {"run_speed": 260},
+    ),
+    "walls": (
+        script(
+            """	if is_on_wall_only():
+		velocity.y = min(velocity.y, 40)
+		if Input.is_action_just_pressed("jump"):
+			velocity = Vector2(get_wall_normal().x * 120, -280)""",
+        ),
+        PLAIN
+        | {"wall_slide_speed": 40, "wall_jump_speed": 280, "wall_jump_push": 120}
+        | {"wall_jump_lock_frames": 0},
+    ),
+    "a dash that waits for a timer": (
+        script(
+            """	if is_on_floor(): can_dash = true
+	if Input.is_action_just_pressed("dash") and can_dash and not dashing: dash()
+	if dashing: velocity = Vector2(420, 0)""",
+            """var dashing = false
+var can_dash = true
+func dash():
+	dashing = true
+	can_dash = false
+	await get_tree().create_timer(0.2).timeout
+	dashing = false""",
+        ),
+        PLAIN | {"dash_speed": 420, "dash_frames": 12},
     ),
 }
 
 
-def played_with(project, script, name="player.gd", **overrides):
-    project.files[name] = script
+def played_with(project, text, name="player.gd", **overrides):
+    project.files[name] = text
     project.scene.player(script=name, **overrides)
     return project.load()
 
 
 def expected(**keys):
-    return pytest.approx(dict(Tuning("godot", width=10, height=14, **keys)))
+    engine = {"platform_momentum": 1, "floor_snap": 1}
+    tuning = Tuning("godot", width=10, height=14, **engine | keys)
+    return {
+        key: pytest.approx(v, rel=1e-4) if key != "time_unit" else v for key, v in tuning.items()
+    }
+
+
+def assumed(level, topic):
+    return [(each.bearing, each.what) for each in level.assumptions if each.topic == topic]
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_styles_of_script(project, style):
-    script, keys = STYLES[style]
-    level = played_with(project, script)
+    text, keys = STYLES[style]
+    level = played_with(project, text)
     assert dict(level.tuning) == expected(**keys)
-    for key in keys:
-        assert any(guess.startswith(f"Guessed the tuning's {key} = ") for guess in level.guesses)
-    assert not any("fallback" in note for note in game_notes(level, level.tuning))
+    assert assumed(level, "tuning") == assumed(level, "moves") == []
+
+
+@pytest.mark.parametrize("style", [s for s in STYLES if s not in ("a sprint", "forces")])
+def test_our_physics_follows_the_script_under_random_buttons(project, style):
+    tuning = played_with(project, STYLES[style][0]).tuning
+    floor = [{"kind": "solid", "rect": [0, 900, 9000, 99]}]
+    flat = load_level({"size": [9000, 999], "spawn": [4500, 900], "boxes": floor})
+    batch, scene, rng = Batch.of(flat, tuning), LoadedScene(project.path), random.Random(style)
+    scene.start()
+    trials = Trials(scene.world, player.find_player(scene, ()), Vector(5, 7))
+    plain = [n for n, a in enumerate(ACTIONS[:6]) if not (a.dash or a.vertical)]
+    with trials.standing():
+        starts = trials.position, Vector(*batch.centres()[0])
+        for action in (rng.choice(plain) for _ in range(25)):
+            direction, jump = ACTIONS[action].direction, ACTIONS[action].jump
+            held = ["left"] * (direction < 0) + ["right"] * (direction > 0) + ["jump"] * jump
+            for _ in range(rng.randint(2, 20)):
+                trials.play(frozenset(held))
+                batch.step_alone(action, 1)
+                gap = trials.position - starts[0] - (Vector(*batch.centres()[0]) - starts[1])
+                assert gap.length() < 2 + tuning["run_speed"] / 60  # 2 px, and one frame
+
+
+@pytest.mark.parametrize(
+    ("expression", "speed"),
+    [
+        ("7 / 2 * 16", 48),
+        ("7.0 / 2 * 16", 56),
+        ("-7 % 4 + 50", 47),
+        ("-2 ** 2 + 50", 46),
+        ("40 if not 1 == 2 else 50", 40),
+        ("40 if 3 not in [1, 2] and not self is Area2D else 50", 40),
+        ("whole", 12),
+        ("again", 70),
+        ("Enemy.SPEED", 33),
+        ("SPEED", 90),
+        ("{a = 60}.a + Vector2(3, 4).length()", 65),
+        ("doubled", 180),
+    ],
+)
+def test_gdscripts_arithmetic_and_names(project, expression, speed):
+    project.files["enemy.gd"] = "class_name Enemy extends Node\nconst SPEED = 33"
+    fields = """const SPEED = 90
+var whole: int = 12.9
+var again = 10
+var doubled: float:
+	get: return 2 * SPEED
+func _ready():
+	again = 70
+	if again > 100:
+		again = 5"""
+    level = played_with(project, script(fields=fields, run=RUN.replace("130", f"({expression})")))
+    assert level.tuning["run_speed"] == speed
 
 
 def test_a_script_in_csharp(project):
-    script = """public partial class Player : CharacterBody2D
+    text = """public partial class Player : CharacterBody2D
 {
     public const float Speed = 210.0f; // px
     [Export] public float JumpVelocity { get; set; } = -330.0f;
-    /* private float Gravity = 5f; */
+    float gravity = ProjectSettings.GetSetting("physics/2d/default_gravity").AsSingle();
+    public override void _PhysicsProcess(double delta)
+    {
+        Vector2 velocity = Velocity;
+        if (!IsOnFloor()) velocity.Y += gravity * (float)delta;
+        if (Input.IsActionJustPressed("jump") && IsOnFloor()) { velocity.Y = JumpVelocity; }
+        Vector2 way = Input.GetVector("left", "right", "up", "down");
+        velocity.X = way != Vector2.Zero ? way.X * Speed : Mathf.MoveToward(Velocity.X, 0, Speed);
+        Velocity = velocity;
+        MoveAndSlide();
+    }
 }"""
-    level = played_with(project, script, "Player.cs", JumpVelocity=-360.0)
+    level = played_with(project, text, "Player.cs", JumpVelocity=-360.0)
     assert dict(level.tuning) == expected(run_speed=210, jump_speed=360)
 
 
 def test_the_project_gives_gravity_and_ticks(project):
     project.settings = "[physics]\ncommon/physics_ticks_per_second=120\n2d/default_gravity=2100"
-    tuning = played_with(project, TEMPLATE + "const COYOTE_TIME = 0.1").tuning
-    assert (tuning["fps"], tuning["gravity"], tuning["coyote_frames"]) == (120, 2100, 12)
+    tuning = played_with(project, script()).tuning
+    assert (tuning["fps"], tuning["gravity"]) == (120, 2100)
 
 
 def test_overrides_reach_only_what_is_worked_out_after_them(project):
-    script = """@export var height := 50.0
+    fields = """@export var height := 50.0
 var speed = height * 2
-@onready var jump_speed = sqrt(2 * 980 * height)
-"""
-    tuning = played_with(project, script, height=90.0).tuning
+@onready var up = sqrt(2 * 980 * height)"""
+    text = script(fields=fields).replace("130", "speed").replace("300", "up")
+    tuning = played_with(project, text, height=90.0).tuning
     assert (tuning["run_speed"], tuning["jump_speed"]) == (100, 420)
 
 
-def test_bases_resources_and_timers_hold_numbers_too(project):
-    project.files["base/actor.gd"] = "extends CharacterBody2D\nclass_name Actor\nvar speed = 170"
-    project.files["walker.gd"] = "extends Actor\nconst MAX_FALL_SPEED = 500"
-    project.files["data.gd"] = "extends Resource\n@export var jump_velocity = -100.0"
-    player = Scene("Player", "CharacterBody2D", script="player.gd")
-    player.shape(".", (10, 14))
-    player.node("CoyoteTimer", "Timer", wait_time=0.15)
-    project.files |= {"player.tscn": player, "player.gd": 'extends "walker.gd"'}
-    data = project.scene.resource(
-        "Resource", script=project.scene.link("data.gd"), jump_velocity=-345.0
-    )
-    project.scene.node("Player", "player.tscn", position=(8, -7), movement_data=data)
-    keys = {"run_speed": 170, "jump_speed": 345, "max_fall_speed": 500, "coyote_frames": 9}
-    assert dict(project.load().tuning) == expected(**keys)
+def test_bases_resources_children_and_timers_take_part(project):
+    hero = Scene("Player", "CharacterBody2D", script="player.gd")
+    hero.shape(".", (10, 14))
+    hero.node("Coyote", "Timer", wait_time=0.15, one_shot=True)
+    hero.node("Legs", "Node", script="legs.gd")
+    project.files |= {
+        "base/actor.gd": "class_name Actor extends CharacterBody2D\n" + FRAME + FALL + MOVE,
+        "data.gd": "extends Resource\n@export var jump = -100.0",
+        "legs.gd": "extends Node\n" + FRAME + RUN.replace("velocity", "owner.velocity"),
+        "player.gd": """extends Actor
+@export var data: Resource
+func _physics_process(delta):
+	if is_on_floor() and velocity.y == 0: $Coyote.start()
+	super(delta)
+func _unhandled_input(event):
+	if event.is_action_pressed("jump") and not $Coyote.is_stopped():
+		velocity.y = data.jump
+		$Coyote.stop()
+""",
+        "player.tscn": hero,
+    }
+    data = project.scene.resource("Resource", script=project.scene.link("data.gd"), jump=-345.0)
+    project.scene.node("Player", "player.tscn", position=(8, -7), data=data)
+    tuning = project.load().tuning
+    assert (tuning["run_speed"], tuning["jump_speed"], tuning["coyote_frames"]) == (130, 345, 8)
 
 
-def test_overrides_count_though_the_script_is_missing(project):
-    project.scene.player(script="gone.gd", jump_height=100, friction=0.4, floor_snap_length=8.0)
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (script().replace("-300", "Stats.jump()"), "line 7 of player.gd"),
+        (
+            script("	velocity.y += Wind.pull()"),
+            "line 9 of player.gd (velocity.y += Wind.pull())",
+        ),
+        (script("	if if"), "can't be parsed"),
+        (script("	while true: pass"), "no button that we tried"),
+        (script("	velocity.x *= 1 + Time.get_ticks_msec() / 9000.0"), "no keys give"),
+    ],
+)
+def test_a_plain_move_that_is_not_understood_leaves_no_answer(project, text, cause):
+    project.scene.area("Exit", (140, -8))
+    solution = solve(played_with(project, text))
+    assert (solution.verdict, solution.cause) == ("unknown", "tuning")
+    assert cause in solution.doubts[0].what
+    assert not assumed(project.load(tuning=PLAIN | {"gravity": 900}), "tuning")
+
+
+@pytest.mark.parametrize(
+    ("more", "bearing", "told"),
+    [
+        ('	if Input.is_action_pressed("jet"): velocity.y -= 9', "helpful", "'jet'"),
+        ("	if position.x > 5000: velocity.y = -900", "helpful", "line 9 of player.gd"),
+        ("	if Weather.is_windy(): velocity.x -= 40", "open", "line 9 of player.gd"),
+    ],
+)
+def test_a_further_move_that_is_not_understood_is_assumed_away(project, more, bearing, told):
+    level = played_with(project, script(more))
+    assert dict(level.tuning) == expected(**PLAIN)
+    ((found, what),) = assumed(level, "moves")
+    assert found == bearing and told in what
+
+
+def test_a_missing_script_is_told_and_keys_settle_it(project):
+    project.scene.player(script="gone.gd", floor_snap_length=8.0, platform_on_leave=2)
     level = project.load()
-    assert dict(level.tuning) == expected(jump_speed=math.sqrt(196_000), deceleration_share=0.4)
-    assert "The player's script res://gone.gd is not there to read." in level.guesses
-
-
-def test_numbers_that_find_no_place_are_told(project):
-    script = (
-        TEMPLATE
-        + "const KNOCKBACK = 90\n@export var lives = 3\nconst MAX_FALL_SPEED = 1e9\nvar t = 0"
-    )
-    said = "\n".join(played_with(project, script).guesses)
-    assert "no place in the tuning: KNOCKBACK = 90, lives = 3." in said
-    assert "not used: MAX_FALL_SPEED in player.gd would make max_fall_speed 1e+09." in said
-
-
-def test_a_verdict_says_when_its_jump_is_a_fallback(project):
-    level = played_with(project, "const SPEED = 120\nvar jump_velocity = Stats.jump()")
     (note,) = (note for note in game_notes(level, level.tuning) if "fallback" in note)
-    assert "jump_speed = 400" in note and "run_speed" not in note
-    told = project.load(tuning={"jump_speed": 333})
-    assert dict(told.tuning) == expected(run_speed=120, jump_speed=333)
+    assert "res://gone.gd is not there to read" in note and "jump_speed = 400" in note
+    told = project.load(tuning=PLAIN)
+    assert dict(told.tuning) == expected(**PLAIN, floor_snap=8, platform_momentum=0)
     assert not any("fallback" in note for note in (*told.guesses, *game_notes(told, told.tuning)))
     assert project.load(tuning="celeste").tuning == Tuning("celeste")
 
 
-def test_a_script_is_never_run(project, tmp_path, monkeypatch):
+def test_a_script_reaches_nothing_real(project, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script = (
-        "const SPEED = open('ran', 'w').write('')\nconst JUMP_SPEED = 9 ** 9 ** 9 ** 9\nconst A = A"
-    )
-    assert dict(played_with(project, script).tuning) == expected()
+    fields = """const A = A
+var huge = 9 ** 9 ** 9 ** 9
+func _ready():
+	FileAccess.open("ran", FileAccess.WRITE).store_string("")
+	OS.execute("touch", ["ran"])
+	var text = "ab"
+	for turn in 100: text += text
+	_ready()"""
+    assert dict(played_with(project, script(fields=fields)).tuning) == expected(**PLAIN)
     assert not (tmp_path / "ran").exists()
 
 
 def test_another_tile_size_scales_the_tuning_with_the_level(project):
-    played_with(project, TEMPLATE)
+    played_with(project, script())
     level = project.load(tile_size=32)
     assert (level.tile_size, level.tuning["tile_size"], level.tuning["run_speed"]) == (32, 16, 130)

@@ -1,114 +1,167 @@
 """A scene's bodies, areas, markers and tiles as elements and grids, in Godot's coordinates."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
 from platform_env.errors import located
 from platform_env.levels import limits
-from platform_env.levels.formats.godot import naming
+from platform_env.levels.formats.godot import caveats, roles
+from platform_env.levels.formats.godot.behaviour import Behaviour
+from platform_env.levels.formats.godot.caveats import FLOORS, Caveat
 from platform_env.levels.formats.godot.geometry import HalfPlane, Transform
-from platform_env.levels.formats.godot.loaded import LoadedScene, Movement
+from platform_env.levels.formats.godot.loaded import HOLDER_TYPES, LoadedScene
+from platform_env.levels.formats.godot.movement import Movement, movement_of
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
-from platform_env.levels.formats.godot.roles import (
-    BODY_TYPES,
-    OBJECT_TYPES,
-    Contact,
-    Meanings,
-    Roles,
-)
+from platform_env.levels.formats.godot.roles import Contact, Marker
 from platform_env.levels.formats.godot.tilemaps import Tile, TileLayer
+from platform_env.levels.formats.godot.timelines import Schedule
+from platform_env.levels.formats.godot.touching import Effect
 from platform_env.levels.interpret.shapes import Shape
-from platform_env.levels.source_map import Element, Grid, Labels, Marks
+from platform_env.levels.interpret.vocabulary import MOVES, words_of
+from platform_env.levels.source_map import Element, Grid, Labels, Marks, Role, Trait
 
 MARKER_TYPES = ("Marker2D", "Node2D")
-NAMES_SHOWN = 12
 POINT = Shape(((0.0, 0.0),), closed=False)
 
 
 class Elements:
     def __init__(self, scene: LoadedScene, player: Player) -> None:
         self._scene, self._player = scene, player
-        self.roles = Roles(scene, player)
+        self.schedule = Schedule(scene, player.node)
+        self._marker = Marker(scene, player)
+        self.behaviour = Behaviour(scene, player, self._marker, self.schedule)
         self.grids: list[Grid] = []
         self.objects: list[Element] = []
         self.boundaries: list[tuple[Element, HalfPlane]] = []  # these have no shape as yet
-        self._unused_settings: dict[str, dict[str, None]] = defaultdict(dict)
-        self._inexact_movers: dict[str, None] = {}
+        self.caveats: dict[str, Caveat] = {}
+        self.spare_names: list[str] = []  # of caveats that a thing may come to have
 
         for layer in scene.tile_layers:
             with located(f"node {layer.node.path!r}"):
                 self._add_layer(layer)
+        wholes = self._marker.wholes()
+        starts = [] if player.is_placed else [n for n in wholes if self._is_start(n)]
+        for whole, parts in wholes.items():
+            if whole not in starts[:1]:
+                self._add_whole(parts)
         own = set(player.node.walk()) if player.node else set()
         nodes = [node for node in scene.nodes if node not in own]
-        self._add_objects(n for n in nodes if n.type in OBJECT_TYPES and scene.holders(n))
-        self._add_places(n for n in nodes if n.type in MARKER_TYPES and not n.children)
-
-    def notes(self) -> Iterator[str]:
-        if self._inexact_movers:
-            yield (
-                "These go there and back at a steady speed, without their animations' pauses, "
-                f"easing or loops: {', '.join(list(self._inexact_movers)[:NAMES_SHOWN])}."
-            )
-        for name, settings in list(self._unused_settings.items())[:NAMES_SHOWN]:
-            yield f"No script is run, so {name} is read without its {', '.join(settings)}."
+        self._add_places(
+            [*(n for n in nodes if n.type in MARKER_TYPES and not n.children), *starts[:1]]
+        )
+        self._add_unplaced(nodes)
 
     def _add(self, element: Element, movement: Movement | None = None) -> None:
-        if movement and (motion := movement.motion):
-            element = element.moved(*motion.start, 1.0)
-            element = element._replace(path=motion.path, speed=motion.speed, phase=motion.phase)
-            if not motion.is_exact:
-                self._inexact_movers[element.label] = None
+        if movement:
+            track, phase, period_seconds, active, *_ = movement
+            element = element._replace(
+                track=track, phase=phase, period_seconds=period_seconds, active=active
+            )
         self.objects.append(element)
         limits.OBJECTS.check(len(self.objects))
 
-    def _add_objects(self, nodes: Iterable[Node]) -> None:
-        wholes: dict[Node, list[Node]] = defaultdict(list)
-        for node in nodes:
-            wholes[self.roles.whole(node)].append(node)
-        for parts in wholes.values():
-            main = next((node for node in parts if node.type in BODY_TYPES), parts[0])
-            # An enemy's other areas are its eyes and weapons.
-            for node in [main] if self.roles.is_enemy(main) else parts:
-                self._add_object(node)
+    def _add_caveat(self, caveat: Caveat, shapes: tuple[Shape, ...], label: str) -> None:
+        self.caveats.setdefault(caveat.what, caveat)
+        self._add(Element(self._marker.mark_remark(caveat.what), shapes, label=label))
 
-    def _add_object(self, node: Node) -> None:
+    def _add_whole(self, parts: list[Node]) -> None:
+        marker, main = self._marker, parts[0]
+        walker = next((n for n in marker.up_to_whole(main) if n in self.schedule.walkers), None)
+        # An enemy's other areas are its eyes and weapons.
+        for node in [main] if marker.role(main) == "enemy" else parts:
+            self._add_object(node, self.schedule.walkers[walker] if walker else 0.0)
+
+    def _add_object(self, node: Node, speed: float) -> None:
         """One element for each way that its shapes collide and move."""
-        scene, plain = self._scene, self.roles.contact(node)
+        scene, plain = self._scene, self._marker.contact(node)
+        effect = self.behaviour.effects.get(node, Effect())
+        meets = self._player.layers if node.type == "Area2D" else self._player.stands_on
+        is_idle = effect.outcome == "is_taken"  # and so not worth watching
         groups: dict[tuple[Contact, Movement], list[Shape | HalfPlane]] = defaultdict(list)
         for holder in scene.holders(node):
-            contact = plain
+            contact, outlines = plain, scene.outlines(holder)
             if holder.flag("one_way_collision"):
                 direction = holder.vector("one_way_collision_direction", (0.0, 1.0))
                 contact = plain.one_way(scene.place(holder), direction)
-            groups[contact, scene.movement(holder)] += scene.outlines(holder)
+            bounded = [each for each in outlines if isinstance(each, Shape)]
+            with located(f"node {holder.path!r}"):
+                movement = (
+                    Movement()
+                    if is_idle
+                    else movement_of(scene, self.schedule, holder, bounded, meets)
+                )
+            groups[contact, movement] += outlines
         for (contact, movement), outlines in groups.items():
-            shapes = tuple(each for each in outlines if isinstance(each, Shape))
-            element = Element(self.roles.mark_object(node, contact), shapes, label=node.path)
+            element = Element(
+                self._marker.mark_object(node, contact),
+                tuple(each for each in outlines if isinstance(each, Shape)),
+                label=node.path,
+                speed=speed,
+                launch=effect.launch,
+                surface_speed=node.vector("constant_linear_velocity")[0],
+            )
             self.boundaries += [(element, each) for each in outlines if isinstance(each, HalfPlane)]
-            if shapes:
+            if element.shapes:
                 self._add(element, movement)
-                if what := self._what_is_missed(node, element.marks, movement):
-                    self._add(element._replace(marks=self.roles.mark_left_out(what)))
+                self._remark_on(node, element, effect, movement)
 
-    def _what_is_missed(self, node: Node, marks: Marks, movement: Movement) -> str:
-        """Of a thing that is simulated as it stands, and may do more in the game."""
-        role, name = self.roles.likeliest(marks), marks.own.names[0]
-        if role in ("empty", "leave_out", "enemy"):
-            return ""
-        if not movement.is_whole:
-            return f"the animation of {name}"
-        near = self.roles.up_to_whole(node)
-        is_scripted = not movement.motion and any(each.flag("script") for each in near)
-        if role in ("solid", "one_way") and (is_scripted or self.roles.is_special(node)):
-            for key in (key for each in near for key in naming.settings_of(each)):
-                if key != "one_way":
-                    self._unused_settings[name][key] = None
-            return f"the script of {name}"
-        moves = any(naming.says_it_moves(self._scene.labels(each)) for each in near)
-        return f"the movement of {name}" if moves and not movement.motion else ""
+    def _remark_on(self, node: Node, element: Element, effect: Effect, movement: Movement) -> None:
+        """What a thing may do in the game, beyond what is simulated."""
+        role, name = roles.likeliest(element.marks), element.marks.own.names[0]
+        self.spare_names += [
+            f"the {part} of {name}" for part in ("script", "animation", "movement")
+        ]
+        if role in ("empty", "enemy"):
+            return
+        caveat = caveats.of_touch(name, role, effect)
+        if role == "leave_out":
+            self.caveats |= {name: caveat} if caveat else {}
+            return
+        caveat = caveat or caveats.of_movement(name, role, node, movement)
+        if caveat := caveat or self._unread(node, name, role, movement):
+            reach = movement.reach and (Shape.rectangle(*movement.reach),)
+            self._add_caveat(caveat, reach or element.shapes, element.label)
+
+    def _unread(self, node: Node, name: str, role: Role, movement: Movement) -> Caveat | None:
+        """Where a script can't be read, or a name tells of more than was traced."""
+        near = self._marker.up_to_whole(node)
+        scripts = [script for each in near if (script := self._scene.scripts.of(each))]
+        fault = next((script.fault for script in scripts if script.fault), "")
+        if role in FLOORS and fault:
+            return Caveat(f"the script of {name}", f"{name} stays as it is stored: {fault}.")
+        is_belt = any(node.vector("constant_linear_velocity"))
+        if role in FLOORS and self._marker.is_named(node, roles.SPECIAL) and not is_belt:
+            return Caveat(f"the script of {name}", f"{name} is taken as plain ground.")
+        names = (name for each in near for name in self._scene.labels(each).names)
+        if not movement.track and any(MOVES.search(words_of(name)) for name in names):
+            return Caveat(f"the movement of {name}", f"Nothing was found that moves {name}.")
+        return None
+
+    def _add_unplaced(self, nodes: Iterable[Node]) -> None:
+        """What scripts make, so that the scene has no shape for it."""
+        scene = self._scene
+        for node in nodes:
+            name = scene.labels(node).names[0]
+            is_bare = node.type in HOLDER_TYPES and not scene.outlines(node)
+            if node in self.schedule.spawners:
+                sentence = f"The script of {name} adds things that collide, which are left out."
+            elif node in self.schedule.pushers:
+                sentence = f"The script of {name} moves the player."
+            elif is_bare and node in scene.unsettled:
+                sentence = f"A script gives {node.path} its shape, and we can't work that out."
+            else:
+                continue
+            caveat = Caveat(f"the script of {name}", sentence, roams=True)
+            self._add_caveat(caveat, (scene.place(node).shape(POINT),), node.path)
+
+    def _is_start(self, node: Node) -> bool:
+        is_bare = node.type == "Area2D" and node not in self._marker.outcomes
+        return (
+            is_bare and roles.likeliest(self._marker.mark_place(node, "marker", "start")) == "spawn"
+        )
 
     def _add_places(self, markers: Iterable[Node]) -> None:
         """The player, and the markers. With no player, the first one named a spawn is that."""
@@ -117,24 +170,34 @@ class Elements:
         body = Shape.rectangle(*rect) if rect else origin.shape(POINT)
         has_spawn = self._player.is_placed
         if node and has_spawn:
-            self._add(Element(self.roles.mark_place(node, "player"), (body,), label=node.path))
+            self._add(Element(self._marker.mark_place(node, "player"), (body,), label=node.path))
         for marker in markers:
-            meanings: Meanings = ("goal",) if has_spawn else ("goal", "spawn")
-            is_part = self.roles.whole(marker) is not marker
-            marks = self.roles.mark_place(marker, "marker", () if is_part else meanings)
+            traits: list[Trait] = ["end"] if has_spawn else ["end", "start"]
+            is_part = self._marker.whole(marker) is not marker
+            marks = self._marker.mark_place(marker, "marker", *([] if is_part else traits))
             place = scene.place(marker)
             shape = place.shape(POINT)
-            if self.roles.likeliest(marks) == "spawn":  # the player's origin goes on the marker
+            if roles.likeliest(marks) == "spawn":  # the player's origin goes on the marker
                 has_spawn, shape = True, body.moved(place.x - origin.x, place.y - origin.y)
             self._add(Element(marks, (shape,), label=marker.path))
 
     def _add_layer(self, layer: TileLayer) -> None:
-        place, movement = self._scene.place(layer.node), self._scene.movement(layer.node)
+        place = self._scene.place(layer.node)
+        (left, top), (right, bottom) = (
+            layer.centre(int(end(layer.columns)), int(end(layer.rows))) for end in (np.min, np.max)
+        )
+        area = (place.shape(Shape.rectangle(left, top, right - left + 1, bottom - top + 1)),)
+        movement = movement_of(self._scene, self.schedule, layer.node, area, self._player.stands_on)
+        if movement.missed and any(tile and tile.polygons for tile in layer.tiles):
+            caveat = caveats.of_movement(layer.name, "solid", layer.node, movement)
+            self._add_caveat(caveat or Caveat(layer.name), area, layer.node.path)
         labels = self._scene.layers(layer.node)
         if layer.name != layer.node.name:  # one of a TileMap's
             labels = (Labels((layer.name,)), *labels)
         parts = [self._tile_parts(tile, layer, labels) for tile in layer.tiles]
-        if place.xy or place.yx or min(place.xx, place.yy) <= 0 or movement.motion:
+        is_belt = any(tile and tile.surface_speed for tile in layer.tiles)
+        is_upright = not (place.xy or place.yx) and min(place.xx, place.yy) > 0
+        if movement.track or movement.active or is_belt or not is_upright:
             self._add_cells(layer, parts, place, movement)
         elif any(parts):
             self._add_grids(layer, parts, place)
@@ -158,7 +221,7 @@ class Elements:
     def _add_cells(
         self, layer: TileLayer, parts: list[list[Element]], place: Transform, movement: Movement
     ) -> None:
-        """The tiles of a layer that is turned, mirrored or moving, one by one."""
+        """The tiles of a layer that is turned, mirrored or moving, or has conveyors, one by one."""
         limits.OBJECTS.check(len(layer.indexes))
         for index, column, row in layer.cells([i for i, each in enumerate(parts) if each]):
             x, y = layer.centre(column, row)
@@ -175,7 +238,7 @@ class Elements:
             return []
         groups: dict[Contact, list[Shape]] = defaultdict(list)
         for shape, collision_layer, one_way in tile.polygons:
-            contact = self.roles.contact_on(collision_layer)
+            contact = self._marker.contact_on(collision_layer)
             contact = contact.one_way(self._scene.place(layer.node)) if one_way else contact
             groups[contact].append(shape)
         width, height = layer.cell_size
@@ -183,7 +246,12 @@ class Elements:
         frame = tile.flips.shape(frame) if width == height else frame
         plain = Marks("tile", labels, tile.data, tile.value, tile.image)
         return [
-            Element(self.roles.mark_tile(plain, contact), tuple(shapes), frame=frame)
+            Element(
+                self._marker.mark_tile(plain, contact),
+                tuple(shapes),
+                frame=frame,
+                surface_speed=tile.surface_speed,
+            )
             for contact, shapes in (groups or {Contact("none"): []}).items()
         ]
 

@@ -1,9 +1,12 @@
 """Where a node is, and the outlines of Godot's 2D shapes."""
 
+import cmath
 import math
-from collections.abc import Iterable
-from itertools import pairwise
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import accumulate, groupby, pairwise
+from typing import Any, NamedTuple
 
 from platform_env.errors import InputError
 from platform_env.levels import limits
@@ -13,6 +16,9 @@ from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.model import Point
 
 CIRCLE_CORNERS = 32  # the sides then lie within 0.5% of the radius
+CURVE_STEPS = 16  # straight pieces for each curved piece of a Path2D
+POSE_PROPERTIES = ("position", "rotation", "scale", "skew", "progress", "rotates")
+PLACING = ("position", "transform", "rotation", "scale")
 DECIMALS = 4  # about what Godot's 32-bit numbers hold of a place
 QUARTER_TURN_ERROR = 1e-4  # radians: a file rounds a quarter turn to 1.5708
 # These pass no transform on to their children.
@@ -47,6 +53,35 @@ class Transform(NamedTuple):
         axes = (*self.vector((inner.xx, inner.xy)), *self.vector((inner.yx, inner.yy)))
         return Transform(*axes, *self.point((inner.x, inner.y)))
 
+    def inverse(self) -> "Transform":
+        area = self.xx * self.yy - self.xy * self.yx
+        axes = Transform(self.yy / area, -self.xy / area, -self.yx / area, self.xx / area)
+        return Transform(*axes[:4], *axes.vector((-self.x, -self.y)))
+
+
+class Curve(NamedTuple):
+    """A Path2D's, as a line of straight pieces."""
+
+    points: list[complex]
+    distances: list[float]  # along the line, to each point
+
+    @property
+    def length(self) -> float:
+        return self.distances[-1]
+
+    def within(self, distance: float, loops: bool) -> float:
+        """A PathFollow2D's progress, as it keeps it."""
+        if loops and self.length and distance:
+            return distance % self.length or self.length
+        return min(max(distance, 0.0), self.length)
+
+    def at(self, distance: float) -> tuple[complex, complex]:
+        """The place, and the direction there."""
+        index = min(max(bisect_left(self.distances, distance), 1), len(self.points) - 1)
+        start, end = self.points[index - 1 : index + 1]
+        direction = (end - start) / abs(end - start)
+        return start + direction * (distance - self.distances[index - 1]), direction
+
 
 class HalfPlane(NamedTuple):
     """A WorldBoundaryShape2D: everything behind a line."""
@@ -55,7 +90,44 @@ class HalfPlane(NamedTuple):
     normal: Point  # away from the solid side
 
 
-def local_transform(node: Node) -> Transform:
+def posed(node: Node, pose: Mapping[str, Any], project: Project) -> Transform:
+    """Its local transform, with these of its POSE_PROPERTIES changed."""
+    values = node.values | dict(pose) if pose else node.values
+    if node.type == "PathFollow2D" and (curve := curve_of(node.parent, project)).length:
+        own = Resource(node.type, values)
+        distance = curve.within(own.number("progress"), own.flag("loop", True))
+        place, direction = curve.at(distance)
+        offset = complex(own.number("h_offset"), own.number("v_offset"))
+        if own.flag("rotates", True):
+            offset, values = offset * direction, values | {"rotation": cmath.phase(direction)}
+        values = values | {"position": [(place + offset).real, (place + offset).imag]}
+    place_now = local_transform(Resource(node.type, values))
+    if "transform" in values and "position" in pose:
+        return Transform(*place_now[:4], *pose["position"])
+    return place_now
+
+
+def curve_of(path: Node | None, project: Project) -> Curve:
+    return _curve(project.resource(path, "curve") if path and path.type == "Path2D" else None)
+
+
+@lru_cache(maxsize=256)
+def _curve(curve: Resource | None) -> Curve:
+    stored = [complex(*point) for point in curve.table("_data").points("points")] if curve else []
+    limits.PATH_POINTS.check(len(stored) // 3)
+    knots = list(zip(stored[::3], stored[1::3], stored[2::3], strict=False))  # in, out, place
+    line = [place for _, _, place in knots[:1]]
+    for (_, out, start), (into, _, end) in pairwise(knots):
+        steps = CURVE_STEPS if out or into else 1
+        for share in (step / steps for step in range(1, steps + 1)):
+            left = 1 - share
+            inner = 3 * left * share * (left * (start + out) + share * (end + into))
+            line.append(left**3 * start + inner + share**3 * end)
+    line = [point for point, _ in groupby(line)]
+    return Curve(line, [0.0, *accumulate(abs(end - start) for start, end in pairwise(line))])
+
+
+def local_transform(node: Resource) -> Transform:
     if "transform" in node.values and node.type not in PLACELESS_TYPES:
         numbers = node.numbers("transform").tolist()
         return Transform(*numbers) if len(numbers) == len(Transform._fields) else Transform()
@@ -105,7 +177,8 @@ def polygon(corners: list[Point]) -> list[Shape]:
 def _shapes(shape: Resource) -> list[Shape]:
     match shape.type:
         case "RectangleShape2D":
-            width, height = shape.vector("size", (20.0, 20.0))
+            half = shape.vector("extents", (10.0, 10.0))  # Godot 3's, which 4 still reads
+            width, height = shape.vector("size", (2 * half[0], 2 * half[1]))
             return polygon(list(Shape.rectangle(-width / 2, -height / 2, width, height).points))
         case "CircleShape2D":
             return _capsule(shape.number("radius", 10), 0.0)

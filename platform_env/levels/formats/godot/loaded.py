@@ -1,30 +1,35 @@
 """A scene as it stands when it starts: its nodes, its tiles, and where everything is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from platform_env.errors import located
 from platform_env.levels.formats.godot import animation, geometry, naming
-from platform_env.levels.formats.godot.animation import Clip, Motion
+from platform_env.levels.formats.godot.animation import Clip
 from platform_env.levels.formats.godot.geometry import HalfPlane, Transform
-from platform_env.levels.formats.godot.parsing.resources import Project
+from platform_env.levels.formats.godot.parsing.resources import Project, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node, Scenes, instances_itself
-from platform_env.levels.formats.godot.parsing.scripts import Scripts
+from platform_env.levels.formats.godot.scripts import stored
+from platform_env.levels.formats.godot.scripts.library import Scripts
+from platform_env.levels.formats.godot.scripts.state import Event
+from platform_env.levels.formats.godot.scripts.values import Vector, is_known
+from platform_env.levels.formats.godot.scripts.world import World
 from platform_env.levels.formats.godot.tilemaps import MAP_TYPES, TileLayer, TileSets
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.source_map import Labels
 
 HOLDER_TYPES = ("CollisionShape2D", "CollisionPolygon2D")
+GROUND_TYPES = ("StaticBody2D", "AnimatableBody2D", *MAP_TYPES)
 INHERIT, DISABLED = 0, 4  # values of process_mode
-
-
-class Movement(NamedTuple):
-    """What animations do to a node. The motion's start is an offset from the node's place."""
-
-    motion: Motion | None = None
-    is_whole: bool = True  # false if they also do something that we don't follow
+# The properties by which a script may change what collides: those of nodes, and then of shapes.
+PHYSICAL = {
+    *geometry.POSE_PROPERTIES,
+    *animation.SWITCHES,
+    *("shape", "polygon", "cells", "one_way_collision", "collision_enabled", "process_mode"),
+    *("constant_linear_velocity", "floor_snap_length", "floor_max_angle", "sync_to_physics"),
+    *("size", "radius", "height", "points"),
+}
 
 
 class LoadedScene:
@@ -33,24 +38,60 @@ class LoadedScene:
         self.scenes, self.scripts = Scenes(self.project), Scripts(self.project)
         self.notes = self.scenes.notes
         self.root = self.scenes.build(path.resolve())
+        self.world = World(self.root, self.scenes, self.scripts)
+        self.place, self.labels = cache(self._place), cache(naming.labels_of)
+        self.clips = cache(self._clips)
+        self.unsettled = set[Node]()  # a script sets these up in a way that we can't work out
+        self._layers_of = cache(self._read_layers)
+        self._tile_sets = TileSets(self.project)
+        self._list_nodes()
+
+    def start(self) -> None:
+        """Take in what the scripts do as the scene is loaded. Ask for no place before this."""
+        with self.world.state.watching() as events:
+            self.world.start()
+        self._list_nodes()
+        for (owner, name), value in self.world.state.values.items():
+            script = self.world.script_of(owner)
+            is_own = script and any(name in each.fields for each in script.lineage())
+            if isinstance(owner, Resource) and name in PHYSICAL and not is_own:
+                self._settle(owner, name, value)
+        self.unsettled.update(self.changed_by(event for event in events if not event.is_sure))
+
+    def _settle(self, owner: Resource, name: str, value: object) -> None:
+        items = value if isinstance(value, list) else [value]
+        kinds = Vector if isinstance(value, list) else Vector | float | int | Resource
+        if name == "cells" or not all(isinstance(i, kinds) and is_known(i) for i in items):
+            users = (node for node in self.nodes if owner in (node, node.values.get("shape")))
+            self.unsettled.update(users)
+            return
+        owner.values = owner.values | {name: stored.as_stored(value)}
+        if name == "position" and "transform" in owner.values:
+            axes = owner.numbers("transform").tolist()[:4]
+            owner.values["transform"] = [*axes, *stored.as_stored(value)]
+
+    def _list_nodes(self) -> None:
         self.nodes: list[Node] = []
         self.tile_layers: list[TileLayer] = []
-        self.place, self.labels = cache(self._place), cache(naming.labels_of)
-        self._motion = cache(self._trace_motion)
-        tile_sets = TileSets(self.project)
         for node in self.root.walk():
             self.nodes.append(node)
             if node.type in MAP_TYPES:
                 with located(f"node {node.path!r}"):
-                    for layer in tile_sets.layers_of(node):
-                        self.tile_layers.append(layer)
-                        self._add_scene_tiles(layer)
+                    self.tile_layers += self._layers_of(node)
+        physical = (*HOLDER_TYPES, *MAP_TYPES, "RemoteTransform2D")
+        self.physical = {above for n in self.nodes if n.type in physical for above in n.lineage()}
+
+    def _read_layers(self, node: Node) -> list[TileLayer]:
+        layers = list(self._tile_sets.layers_of(node))
+        for layer in layers:
+            self._add_scene_tiles(layer)
+        return layers
 
     def _place(self, node: Node) -> Transform:
         above = geometry.carrier(node)
         outer = self.place(above) if above else Transform()
         with located(f"node {node.path!r}"):
-            return outer @ geometry.local_transform(node)
+            return outer @ geometry.posed(node, {}, self.project)
 
     def layers(self, node: Node) -> tuple[Labels, ...]:
         """A node and those above it stand for the layers and groups of other editors."""
@@ -71,61 +112,29 @@ class LoadedScene:
         with located(f"node {holder.path!r}"):
             return geometry.outlines(holder, place, self.project)
 
-    def movement(self, node: Node) -> Movement:
-        """We follow the nearest animation that moves it to and fro, and no other."""
-        motion, is_whole = None, True
-        for driver, anchor in self._drivers(node):
-            clip = self._clips[driver]
-            moves = clip.changes(animation.PLACE_PROPERTIES)
-            is_whole &= self._keeps_shape(node, driver, clip)
-            if moves and (motion or clip.loop_mode == animation.ONCE):
-                is_whole = False
-            elif moves:
-                motion = self._motion(driver, anchor)
-        return Movement(motion, is_whole)
+    def changed_by(self, events: Iterable[Event]) -> list[Node]:
+        """The nodes with shapes or tiles that these events move, switch, free or add."""
+        changed: dict[Node, None] = {}
+        for kind, owner, name, value, _ in events:
+            if kind == "added" and isinstance(value, Node):
+                if any(node.type in (*HOLDER_TYPES, *MAP_TYPES) for node in value.walk()):
+                    changed[value] = None
+            elif kind == "write" and name == "current_animation" and isinstance(value[1], str):
+                clip = self.clips(owner).get(value[1])
+                changed |= dict.fromkeys(clip.tracks if clip else ())
+            elif (
+                kind == "freed" or (kind == "write" and name in PHYSICAL)
+            ) and owner in self.physical:
+                changed[owner] = None
+        return list(changed)
 
-    def _drivers(self, node: Node) -> Iterator[tuple[Node, Node]]:
-        """Each animated node that carries this one, and the node that it puts in its place."""
-        seen, target = set[Node](), None
-        current: Node | None = node
-        while current and current not in seen:
-            seen.add(current)
-            if current in self._clips:
-                yield current, target or current
-            if current in self._remotes:
-                current, target = self._remotes[current], target or current
-            else:
-                current = geometry.carrier(current)
-
-    def _keeps_shape(self, node: Node, driver: Node, clip: Clip) -> bool:
-        """A saw that spins about its centre is the same circle throughout."""
-        changes = {
-            each.property for each in clip.changes(animation.SHAPE_PROPERTIES) if each.varies()
-        }
-        if not changes or not changes <= {"rotation", "rotation_degrees"}:
-            return not changes
-        shape = self.project.resource(node, "shape") if node.type == "CollisionShape2D" else None
-        is_centred = self.place(node)[4:] == self.place(driver)[4:]
-        return bool(shape and shape.type == "CircleShape2D" and is_centred)
-
-    def _trace_motion(self, driver: Node, target: Node) -> Motion | None:
-        clip, above = self._clips[driver], geometry.carrier(driver)
-        is_global = any(track.property.startswith("global") for track in clip.tracks)
-        frame = self.place(above) if above and not is_global else Transform()
-        # A RemoteTransform2D first brings its target to where it is itself.
-        remote = self._remotes.get(target, target) if target is not driver else target
-        (x, y), (to_x, to_y), (from_x, from_y) = (
-            self.place(node)[4:] for node in (driver, remote, target)
-        )
-        with located(f"node {driver.path!r}"):
-            rest = (x, y) if is_global else driver.vector("position")
-            keyed = animation.places(clip, rest, animation.curve_of(above, self.project))
-            frame = Transform(x=to_x - from_x - x, y=to_y - from_y - y) @ frame
-            timed = [(time, frame.point(place)) for time, place in keyed]
-            return animation.there_and_back(timed, clip)
+    def has_ground(self, top: Node) -> bool:
+        """Whether a change to this node is one to something that can be stood on."""
+        body = top.parent if top.type in HOLDER_TYPES and top.parent else top
+        return any(node.type in GROUND_TYPES for node in body.walk())
 
     @cached_property
-    def _remotes(self) -> dict[Node, Node]:
+    def remotes(self) -> dict[Node, Node]:
         """For each node that a RemoteTransform2D moves, that RemoteTransform2D."""
         remotes = (n for n in self.nodes if n.type == "RemoteTransform2D")
         found = ((node.find(node.text("remote_path")), node) for node in remotes)
@@ -135,11 +144,9 @@ class LoadedScene:
             if target and target is not node and node.flag("update_position", True)
         }
 
-    @cached_property
-    def _clips(self) -> dict[Node, Clip]:
-        physical = (*HOLDER_TYPES, *MAP_TYPES, "RemoteTransform2D")
-        wanted = {above for n in self.nodes if n.type in physical for above in n.lineage()}
-        return animation.clips(self.nodes, wanted, self.project)
+    def _clips(self, player: Node) -> dict[str, Clip]:
+        is_on = player.type == "AnimationPlayer" and player.flag("active", True)
+        return animation.clips(player, self.physical, self.project) if is_on else {}
 
     def _add_scene_tiles(self, layer: TileLayer) -> None:
         tiles = {index: tile for index, tile in enumerate(layer.tiles) if tile and tile.scene}

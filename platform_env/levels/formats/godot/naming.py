@@ -1,26 +1,13 @@
-"""What a node is called, and what Godot's users tend to mean by that."""
+"""What a node is called, for selectors and guesses."""
 
 import re
-from functools import lru_cache
 
 from platform_env.levels.formats import properties
 from platform_env.levels.formats.godot.parsing.resources import Link, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
-from platform_env.levels.interpret import vocabulary
-from platform_env.levels.interpret.vocabulary import Meaning, words_of
+from platform_env.levels.interpret.vocabulary import words_of
 from platform_env.levels.source_map import Labels
 
-# Words beyond the vocabulary that every format shares.
-WORDS: dict[Meaning, str] = {
-    "hazard": r"(kill|death|dead|danger|fall|damage|hurt) ?(zone|plane|area|box|barrier|floor)|"
-    r"pit|void|abyss|out of bound|thorn",
-    "goal": r"princess|portal|victory|trophy|flagpole|win (area|zone)|(next|change) level|"
-    r"level (change|changer|complete|completed|transition)",
-    "scenery": r"sign|signpost|dialog|dialogue|tutorial|hint|music|sound|audio|npc|detector|"
-    r"detection",
-}
-PATTERNS = {meaning: re.compile(rf"\b(?:{words})s?\b") for meaning, words in WORDS.items()}
-MOVES = re.compile(r"\b(moving|mover|elevator|lift|falling|crumbling)s?\b")
 NUMBERING = re.compile(r"[ _]?\d*(@\d+)*$")
 # Numbers and flags that the engine's own classes have. Any other is a script's.
 ENGINE_PROPERTY = re.compile(
@@ -45,9 +32,9 @@ def labels_of(node: Node) -> Labels:
         if key.startswith("metadata/") and "/_" not in key and isinstance(value, str | float | bool)
     }
     labels = properties.labels_of(
-        (plain, node.name, *node.groups, *files), metadata | settings_of(node)
+        (plain, node.name, *node.groups, *files), metadata | _settings_of(node)
     )
-    return labels._replace(names=labels.names or ("Node",))
+    return telling(labels._replace(names=labels.names or ("Node",)))
 
 
 def is_unnamed(node: Node) -> bool:
@@ -55,7 +42,7 @@ def is_unnamed(node: Node) -> bool:
     return NUMBERING.sub("", node.name[:200]) in ("", node.type)
 
 
-def settings_of(owner: Resource) -> dict[str, float]:
+def _settings_of(owner: Resource) -> dict[str, float]:
     """The numbers and flags that a scene gives to the exported variables of a script."""
     if owner.values.get("script") is None:
         return {}
@@ -67,30 +54,8 @@ def settings_of(owner: Resource) -> dict[str, float]:
     }
 
 
-@lru_cache(maxsize=4096)
-def meanings(labels: Labels) -> dict[Meaning, str]:
-    """As `vocabulary.meanings`, strongest first. A MovingSaw is a saw, however it moves."""
-    found: dict[Meaning | None, str] = {}
-    for name in labels.names:
-        found.setdefault(_meaning_of(name), name)
-    telling = tuple(pair for pair in labels.properties if _is_telling(pair[0]))
-    for meaning, selector in vocabulary.meanings(Labels((), telling)).items():
-        found.setdefault(meaning, selector)
-    return {meaning: found[meaning] for meaning in vocabulary.WORDS if meaning in found}
-
-
-def _is_telling(key: str) -> bool:
-    """`deadly=true` says what a thing is. `can_take_damage=true` doesn't."""
-    return len(words_of(key).removeprefix("is ").split()) <= 2
-
-
-def says_it_moves(labels: Labels) -> bool:
-    return any(MOVES.search(words_of(name)) for name in labels.names)
-
-
-@lru_cache(maxsize=4096)
-def _meaning_of(name: str) -> Meaning | None:
-    words = MOVES.sub("", words_of(name)).strip()
-    shared = vocabulary.meaning_of(words)
-    own = next((meaning for meaning, pattern in PATTERNS.items() if pattern.search(words)), None)
-    return own if own and shared in (None, "spawn", "ground", "platform", "collision") else shared
+def telling(labels: Labels) -> Labels:
+    """`deadly=true` says what a thing is. `can_take_damage=true` doesn't, and only selects it."""
+    short = [p for p in labels.properties if len(words_of(p[0]).removeprefix("is ").split()) <= 2]
+    others = (f"{key}={value}" for key, value in labels.properties if (key, value) not in short)
+    return Labels(labels.names, tuple(short), (*labels.aliases, *others))

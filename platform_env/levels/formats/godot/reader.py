@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 from platform_env.errors import InputError
 from platform_env.levels.assumptions import Assumption
-from platform_env.levels.formats.godot import geometry, naming, player
-from platform_env.levels.formats.godot.elements import MARKER_TYPES, Elements
+from platform_env.levels.formats.godot import caveats, geometry, levels, player, roles
+from platform_env.levels.formats.godot.elements import Elements
 from platform_env.levels.formats.godot.geometry import HalfPlane
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
-from platform_env.levels.formats.godot.roles import BODY_TYPES
+from platform_env.levels.formats.godot.scripts.world import DEFAULT_TICKS, TICKS_SETTING
+from platform_env.levels.formats.godot.tuning.guessing import GuessedTuning
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect, check_size
-from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Marks, SourceMap
 
@@ -27,44 +27,37 @@ DEFAULT_TILE_SIZE = 32.0
 DEFAULT_FLOOR_ANGLE = math.radians(45)
 
 
-def recognises(file: SourceFile) -> bool:
-    """A level has tiles, or ground and a place to start. Other scenes are its parts, or menus."""
-    scene = LoadedScene(file.path)
-    if any(tile and tile.polygons for layer in scene.tile_layers for tile in layer.tiles):
-        return True
-    hero = player.find_player(scene, ())
-    markers = (scene.labels(node) for node in scene.nodes if node.type in MARKER_TYPES)
-    has_start = hero or any("spawn" in naming.meanings(labels) for labels in markers)
-    ground = (node for node in scene.nodes if node.type in BODY_TYPES and node is not hero)
-    return bool(has_start) and hero is not scene.root and any(map(scene.holders, ground))
-
-
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     scene = LoadedScene(file.path)
+    scene.start()
     hero = player.player_of(scene, keys.selectors().get("spawn", ()))
     found = Elements(scene, hero)
     source_map = _source_map(scene, found, hero, has_right_margin=keys.goal != "right")
-    terrain = interpret(source_map, keys, found.roles.guess)
+    terrain = interpret(source_map, keys)
     if not (keys.boxes or any(box.kind in ("solid", "one_way") for box in terrain.boxes)):
         raise _no_ground(hero)
 
-    guessed = player.tuning_of(hero, scene, source_map.tile_size)
+    guessed = GuessedTuning(scene, hero, found.behaviour.found, source_map.tile_size)
     terrain.tuning = guessed.keys
     if terrain.tile_size != source_map.tile_size:
         terrain.tuning["tile_size"] = source_map.tile_size
     if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
-        given = keys.tuning or {}
-        terrain.notes += guessed.sentences(given)
-        if lacking := {k: v for k, v in guessed.fallbacks.items() if k not in given}:
-            what = f"The game's files don't give {', '.join(lacking)}, so a fallback stands in."
-            fix = toml_line("tuning", given | lacking)
-            terrain.assumptions.append(Assumption("tuning", "missing", what, fix, keys=(*lacking,)))
+        terrain.notes += guessed.notes(keys.tuning or {})
+        terrain.assumptions += guessed.assumptions(keys.tuning or {})
+    terrain.assumptions += caveats.assumptions(found.caveats, terrain)
+    terrain.assumptions += (
+        Assumption("scripts", "open", f"{script.name} takes too many steps to be traced.")
+        for script in scene.world.unfinished
+    )
+    if hero.is_placed and hero.node in scene.unsettled and keys.spawn_place is None:
+        what = "A script may move the player at the start, to a place that we can't work out."
+        terrain.assumptions.append(Assumption("spawn", "open", what))
     terrain.ruler = terrain.ruler._replace(cells=None)  # its rulers and Inspector count pixels
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain
 
 
-READER = Reader("a Godot scene", (".tscn",), recognises, read)
+READER = Reader("a Godot scene", (".tscn",), levels.recognises, read, sift=levels.sift)
 
 
 def _no_ground(hero: player.Player) -> InputError:
@@ -84,7 +77,7 @@ def _source_map(
         raise _no_ground(hero)
     xs, ys = ([r[axis] + side for r in rects for side in (0, r[axis + 2])] for axis in (0, 1))
     for element, ((x, y), (across, down)) in found.boundaries:
-        if found.roles.is_ground(element.marks):  # an endless floor or wall, however far off
+        if roles.is_ground(element.marks):  # an endless floor or wall, however far off
             xs += [] if down else [x]
             ys += [] if across else [y]
     left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
@@ -99,11 +92,8 @@ def _source_map(
     source_map = SourceMap(area[2:], tile, found.grids, [o for o in objects if o.shapes])
     marked = source_map.marks()
     source_map.layers = list(dict.fromkeys(m.layers[0].names[0] for m in marked))
-    source_map.notes = [
-        *dict.fromkeys(scene.notes),
-        *found.notes(),
-        *_project_notes(scene),
-    ]
+    source_map.spare_names = found.spare_names
+    source_map.notes = [*dict.fromkeys(scene.notes), *_project_notes(scene)]
     source_map.notes.append(f"The scene's (0, 0) is at ({0 - left:g}, {0 - top:g}) here.")
     floor_angle = hero.node.number("floor_max_angle", DEFAULT_FLOOR_ANGLE) if hero.node else None
     source_map.steepest_slope = math.tan(min(abs(floor_angle or DEFAULT_FLOOR_ANGLE) + 0.01, 1.5))
@@ -113,9 +103,7 @@ def _source_map(
 
 def _tile_size(scene: LoadedScene, found: Elements, hero: player.Player) -> float:
     """That of the layer with the most ground, or else about the player's size."""
-    counts = [
-        (grid.holds(found.roles.is_ground).sum(), min(grid.cell_size)) for grid in found.grids
-    ]
+    counts = [(grid.holds(roles.is_ground).sum(), min(grid.cell_size)) for grid in found.grids]
     sides = [max(counts)[1]] if counts else [min(each.cell_size) for each in scene.tile_layers]
     if not sides and hero.rect:
         sides = [2.0 ** round(math.log2(max(*hero.rect[2:], 1)))]
@@ -126,22 +114,25 @@ def _occupied(found: Elements, tile: float) -> Iterator[Rect]:
     """What the level must take in: all but scenery and very wide areas."""
 
     def matters(marks: Marks) -> bool:
-        return found.roles.likeliest(marks) != "empty"
+        return roles.likeliest(marks) != "empty"
 
     yield from filter(None, (grid.extent(matters) for grid in found.grids))
     for element in found.objects:
         x, y, width, height = shapes.extent(element.shapes)
         is_small = max(width, height) <= WIDEST_AREA_TILES * tile
         is_art = element.marks.form == "tile" and not matters(element.marks)
-        if element.path or found.roles.is_ground(element.marks) or (is_small and not is_art):
-            yield from ((x + dx, y + dy, width, height) for dx, dy in ((0, 0), *element.path))
-        elif found.roles.likeliest(element.marks) == "goal":
+        if element.marks.is_remark:
+            continue
+        if element.track or roles.is_ground(element.marks) or (is_small and not is_art):
+            stops = ((0, 0, 0), *element.track)
+            yield from ((x + dx, y + dy, width, height) for _, dx, dy in stops)
+        elif roles.likeliest(element.marks) == "goal":
             yield x + width / 2, y + height / 2, 0.0, 0.0
 
 
 def _cropped(element: Element, area: Rect, tile: float) -> Element:
     """The part of a very wide area that lies in the level."""
-    if element.path or max(shapes.extent(element.shapes)[2:]) <= WIDEST_AREA_TILES * tile:
+    if element.track or max(shapes.extent(element.shapes)[2:]) <= WIDEST_AREA_TILES * tile:
         return element
     (x, y, width, height), parts = area, element.shapes
     for corner, outward in (((x, y), -1), ((x + width, y + height), 1)):
@@ -153,6 +144,8 @@ def _cropped(element: Element, area: Rect, tile: float) -> Element:
 def _project_notes(scene: LoadedScene) -> Iterator[str]:
     if not scene.project.has_settings:
         yield f"There is no {PROJECT_FILE} above the scene, so Godot's defaults are used."
+    if scene.project.settings.number(TICKS_SETTING, DEFAULT_TICKS) != round(1 / scene.world.delta):
+        yield f"The project's tick rate is out of range, so {1 / scene.world.delta:g} is used."
     across, down = scene.project.settings.vector("physics/2d/default_gravity_vector", (0, 1))
     if across or down <= 0:
         yield "The project's gravity doesn't point down, and here it does."

@@ -1,7 +1,6 @@
-"""The roles that a node or a tile may have: by its collision layers, and then by its names."""
+"""The marks of a node or a tile, by which its role is guessed: its names, and how it is met."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from platform_env.errors import located
@@ -10,30 +9,19 @@ from platform_env.levels.formats.godot.geometry import Transform
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
-from platform_env.levels.interpret.guessing import PLAIN_ROLES
-from platform_env.levels.interpret.selection import Rule
+from platform_env.levels.interpret import guessing, vocabulary
 from platform_env.levels.interpret.vocabulary import Meaning
 from platform_env.levels.model import Point
-from platform_env.levels.source_map import Labels, Marks, Role, SourceMap
+from platform_env.levels.source_map import Labels, Marks, Role, Trait
 
 BODY_TYPES = ("StaticBody2D", "AnimatableBody2D", "CharacterBody2D", "RigidBody2D")
 OBJECT_TYPES = (*BODY_TYPES, "Area2D")
 MAX_PARTS = 8  # an instance with more bodies and areas than this is a part of the level
 UPRIGHT = 0.7  # of a one-way shape's direction, the least that is downward: about 45°
-
-Meanings = tuple[Meaning, ...]
-ENEMY: Meanings = ("enemy",)
-HAZARD: Meanings = ("hazard",)
-ONE_WAY: Meanings = ("one_way",)
-SPECIAL: Meanings = ("leave_out", "ladder", "checkpoint")
-GROUND: Meanings = ("platform", "ground", "collision", "one_way")
-OF_TILES: Meanings = (*HAZARD, *SPECIAL, "goal")
-OF_AREAS: Meanings = (*OF_TILES, *ENEMY, "scenery", "pickup")
-# Calls in an area's script that say what it is, where its name doesn't.
-SCRIPT_SIGNS: dict[str, tuple[Role, tuple[str, ...]]] = {
-    "changes_scene": ("goal", ("change_scene_to", "ChangeSceneTo")),
-    "reloads_scene": ("hazard", ("reload_current_scene", "ReloadCurrentScene")),
-}
+GROUND: tuple[Meaning, ...] = ("platform", "ground", "collision", "one_way")
+SPECIAL: tuple[Meaning, ...] = ("leave_out", "ladder", "checkpoint")
+# Further selectors for the outcomes of a touch.
+ALIASES = {"wins": ("script=changes_scene",), "kills": ("script=reloads_scene",)}
 
 
 class Contact(NamedTuple):
@@ -46,8 +34,11 @@ class Contact(NamedTuple):
     def properties(self) -> tuple[tuple[str, str], ...]:
         return ("collision", self.kind), *(("layer", name) for name in self.layer_names)
 
-    def rule(self, role: Role) -> Rule:
-        return Rule(role, f"collision={self.kind}")
+    @property
+    def traits(self) -> set[Trait]:
+        if self.kind in ("solid", "one_way", "sideways"):
+            return {"body"} if self.kind == "sideways" else {"body", "ground"}
+        return {"area"} if self.kind == "touch" else {"apart"}
 
     def one_way(self, place: Transform, direction: Point = (0.0, 1.0)) -> "Contact":
         across, down = place.vector(direction)
@@ -55,31 +46,34 @@ class Contact(NamedTuple):
         return self._replace(kind=kind) if self.kind == "solid" else self
 
 
-class Roles:
-    """Gives things their marks, and keeps for each the roles that it may have, likeliest first."""
+def likeliest(marks: Marks) -> Role:
+    return next(iter(guessing.likely_roles(marks)), "leave_out")
+
+
+def is_ground(marks: Marks) -> bool:
+    return "ground" in marks.traits
+
+
+class Marker:
+    """Gives the things of a scene their marks."""
 
     def __init__(self, scene: LoadedScene, player: Player) -> None:
         self._scene, self._player = scene, player
-        self._clues: dict[Marks, list[Rule]] = {}
-        objects = (node for node in scene.nodes if node.type in OBJECT_TYPES)
+        self.outcomes: dict[Node, str] = {}  # of a touch, where its scripts were traced
+        objects = [node for node in scene.nodes if node.type in OBJECT_TYPES]
         self._parts = Counter(above for node in objects for above in node.lineage())
         # The names of the level and of its large parts, such as LavaCave, say nothing of a thing.
         large = [scene.root, player.node or scene.root, *(each.node for each in scene.tile_layers)]
         self._levels = {above for node in large for above in node.lineage()}
 
-    def guess(self, source_map: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
-        """What collides is no guess, so naming a solid thing in a recipe only adds to that."""
-        closed = set(settled) - {"solid", "one_way"}
-        return {
-            marks: next(rule for rule in self._clues[marks] if rule.role not in closed)
-            for marks in source_map.marks()
-        }
-
-    def likeliest(self, marks: Marks) -> Role:
-        return self._clues[marks][0].role
-
-    def is_ground(self, marks: Marks) -> bool:
-        return any(rule.role in ("solid", "one_way") for rule in self._clues[marks])
+    def wholes(self) -> dict[Node, list[Node]]:
+        """The bodies and areas of each thing but the player, its main one first."""
+        own = set(self._player.node.walk()) if self._player.node else set()
+        found: dict[Node, list[Node]] = defaultdict(list)
+        for node in self._scene.nodes:
+            if node.type in OBJECT_TYPES and node not in own and self._scene.holders(node):
+                found[self.whole(node)].append(node)
+        return {w: sorted(parts, key=lambda n: n.type == "Area2D") for w, parts in found.items()}
 
     def whole(self, node: Node) -> Node:
         """What a body or an area is a part of, such as the Slime of Slime/Hitbox."""
@@ -99,7 +93,10 @@ class Roles:
             layer, mask = (int(node.number(f"collision_{key}", 1)) for key in ("layer", "mask"))
         if node.type != "Area2D":
             return self.contact_on(layer)
-        is_met = mask & self._player.layers or layer & self._player.senses
+        scripts = filter(None, map(self._scene.scripts.of, node.lineage()))
+        looks = node.flag("monitoring", True) or any(s.mentions("monitoring") for s in scripts)
+        is_seen = node.flag("monitorable", True) and layer & self._player.senses
+        is_met = is_seen or (looks and mask & self._player.layers)
         return Contact("touch" if is_met else "none", self._layer_names(layer))
 
     def contact_on(self, layer: int) -> Contact:
@@ -108,90 +105,43 @@ class Roles:
         is_solid = layer & self._player.stands_on
         return Contact("solid" if is_solid else kind, self._layer_names(layer))
 
-    def is_enemy(self, node: Node) -> bool:
-        return any(self._enemy_clues(node))
+    def role(self, node: Node) -> Role:
+        return likeliest(self.mark_object(node, self.contact(node)))
 
-    def is_special(self, node: Node) -> bool:
-        """Whether it is named as a spring, a conveyor or the like."""
-        return any(self._name_clues(node, self.up_to_whole(node), SPECIAL))
+    def is_named(self, node: Node, meanings: tuple[Meaning, ...]) -> bool:
+        labels = map(self._scene.labels, self.up_to_whole(node))
+        return any(m in meanings for each in labels for m in vocabulary.meanings(each, moves=True))
 
     def mark_object(self, node: Node, contact: Contact) -> Marks:
+        traits, is_named_ground = contact.traits, self.is_named(node, GROUND)
+        if node.type != "StaticBody2D" and not is_named_ground:
+            traits.add("lively")
+        walks = node.type == "CharacterBody2D" and node.flag("script") and not is_named_ground
+        if walks or (node.type == "RigidBody2D" and not node.flag("freeze")):
+            traits.discard("ground")
+        above = self._below_levels(node)[len(self._namesakes(node)) :]
+        if "body" in traits and "lively" not in traits:  # ground goes by no distant name
+            above = [each for each in above if each.depth >= self.whole(node).depth - 1]
         marks = self._marks(node, contact)
-        last = Rule("leave_out", marks.own.names[0])
-        self._clues[marks] = [*self._enemy_clues(node), *self._object_clues(node, contact), last]
-        return marks
+        return marks._replace(traits=frozenset(traits), kin=tuple(map(self._scene.labels, above)))
 
-    def mark_place(self, node: Node, kind: str, meanings: Meanings = ()) -> Marks:
-        """The player's node, or a marker whose name may have one of these meanings."""
-        contact = Contact(kind)
-        marks = self._marks(node, contact)
-        strongest = list(naming.meanings(self._scene.labels(node)).items())[:1]
-        clues = [Rule(PLAIN_ROLES[each], name) for each, name in strongest if each in meanings]
-        self._clues[marks] = [contact.rule("spawn")] if kind == "player" else clues
-        self._clues[marks].append(contact.rule("empty"))
-        return marks
+    def mark_place(self, node: Node, kind: str, *traits: Trait) -> Marks:
+        """The player's node, or a marker."""
+        return self._marks(node, Contact(kind))._replace(traits=frozenset({"apart", *traits}))
 
-    def mark_left_out(self, what: str) -> Marks:
-        marks = Marks(
-            "outline", (self._scene.labels(self._scene.root),), Labels((what,)), is_remark=True
-        )
-        self._clues[marks] = [Rule("leave_out", what)]
-        return marks
+    def mark_remark(self, what: str) -> Marks:
+        layers = (self._scene.labels(self._scene.root),)
+        return Marks("outline", layers, Labels((what,)), is_remark=True, traits=frozenset())
 
     def mark_tile(self, plain: Marks, contact: Contact) -> Marks:
         """`plain` has the tile's custom data as its own labels."""
-        marks = plain._replace(own=Labels((), (*plain.own.properties, *contact.properties)))
-        is_solid = contact.kind in ("solid", "one_way")
-        meanings = HAZARD if is_solid else OF_TILES
-        clues = [*_clues(plain.own, meanings), *_clues(plain.layers[0], meanings, is_own=False)]
-        if contact.kind == "none":
-            clues.append(contact.rule("empty"))
-        else:
-            clues += _layer_clues(contact, meanings)
-            clues.append(_ground(contact) if is_solid else Rule("leave_out", marks.value))
-        self._clues[marks] = clues
-        return marks
-
-    def _enemy_clues(self, node: Node) -> Iterator[Rule]:
-        if node.type != "StaticBody2D" and not self._is_named_ground(node):
-            yield from self._name_clues(node, self._below_levels(node), ENEMY)
-            yield from _layer_clues(self.contact(node), ENEMY)
-
-    def _object_clues(self, node: Node, contact: Contact) -> Iterator[Rule]:
-        named, near = self._below_levels(node) or [node], self.up_to_whole(node)
-        if contact.kind == "none":
-            yield contact.rule("empty")
-        elif contact.kind == "touch":
-            yield from self._name_clues(node, named, OF_AREAS)
-            yield from _layer_clues(contact, (*HAZARD, *SPECIAL))
-            yield from (Rule(SCRIPT_SIGNS[sign][0], f"script={sign}") for sign in self._signs(node))
-        else:
-            yield from self._name_clues(node, named[: len(near) + 1], HAZARD)
-            if contact.kind != "sideways" and not self._is_loose(node):
-                for above in near:  # an exported one_way, with which a script sets the shape's
-                    flags = Labels((), self._scene.labels(above).properties)
-                    yield from _clues(flags, ONE_WAY, is_own=above in self._namesakes(node))
-                yield _ground(contact)
-
-    def _name_clues(self, thing: Node, nodes: Iterable[Node], meanings: Meanings) -> Iterator[Rule]:
-        own = self._namesakes(thing)
-        for node in nodes:
-            yield from _clues(self._scene.labels(node), meanings, is_own=node in own)
-
-    def _is_loose(self, node: Node) -> bool:
-        """Whether a body falls or walks, so that it is no ground."""
-        if node.type == "RigidBody2D":
-            return not node.flag("freeze")
-        walks = node.type == "CharacterBody2D" and node.flag("script")
-        return walks and not self._is_named_ground(node)
-
-    def _is_named_ground(self, node: Node) -> bool:
-        labels = map(self._scene.labels, self.up_to_whole(node))
-        return any(meaning in GROUND for each in labels for meaning in naming.meanings(each))
-
-    def _signs(self, node: Node) -> list[str]:
-        text = "".join(source.text for source in self._scene.scripts.of(node)[:1])
-        return [sign for sign, (_, calls) in SCRIPT_SIGNS.items() if any(c in text for c in calls)]
+        own = naming.telling(Labels((), (*plain.own.properties, *contact.properties)))
+        traits = contact.traits
+        traits.discard("area")
+        traits.add("tile")
+        if "body" not in traits:
+            traits.add("open tile")
+        return plain._replace(own=own, kin=plain.layers[:1], traits=frozenset(traits))
 
     def _layer_names(self, layer: int) -> tuple[str, ...]:
         """Layer 1 is left out: everything is on it until someone moves it."""
@@ -216,22 +166,13 @@ class Roles:
         if node.type == "Area2D" and any(each.type in BODY_TYPES for each in namesakes):
             names.insert(0, f"the area of {names[0]}")
         properties = [*(pair for each in labels for pair in each.properties), *contact.properties]
-        if contact.kind == "touch":
-            properties += [("script", sign) for sign in self._signs(node)]
-        own = Labels(tuple(names), tuple(properties), (node.type, f"./{node.path}"))
+        aliases = [
+            *(alias for each in labels for alias in each.aliases),
+            node.type,
+            f"./{node.path}",
+        ]
+        if outcome := self.outcomes.get(node):
+            properties.append(("script", outcome))
+            aliases += ALIASES.get(outcome, ())
+        own = Labels(tuple(names), tuple(properties), tuple(aliases))
         return Marks("outline", scene.layers(node.parent or node), own)
-
-
-def _clues(labels: Labels, meanings: Meanings, *, is_own: bool = True) -> Iterator[Rule]:
-    for meaning, selector in naming.meanings(labels).items():
-        if meaning in meanings:
-            yield Rule(PLAIN_ROLES[meaning], selector, is_own)
-
-
-def _layer_clues(contact: Contact, meanings: Meanings) -> Iterator[Rule]:
-    for name in contact.layer_names:
-        yield from (Rule(rule.role, f"layer={name}") for rule in _clues(Labels((name,)), meanings))
-
-
-def _ground(contact: Contact) -> Rule:
-    return contact.rule("one_way" if contact.kind == "one_way" else "solid")

@@ -44,6 +44,7 @@ class Tile(NamedTuple):
     polygons: list[TilePolygon]
     scene: Any = None  # a scene tile's link
     flips: geometry.Transform = geometry.Transform()
+    surface_speed: float = 0.0
 
 
 class TileLayer(NamedTuple):
@@ -110,7 +111,9 @@ class TileSets:
         ]
         texture = source.values.get("texture")
         image = texture.stem if isinstance(texture, Link) else ""
-        return Tile(value, image, _custom_data(tile, tile_set), polygons, None, flips)
+        belts = (tile.vector(key)[0] for key in tile.values if key.endswith("/linear_velocity"))
+        speed = next(filter(None, belts), 0.0)
+        return Tile(value, image, _custom_data(tile, tile_set), polygons, None, flips, speed)
 
 
 def _atlas(source: Resource) -> dict[str, Resource]:

@@ -25,6 +25,7 @@ HEADER = re.compile(r"\s*(?:;.*\s*)*+\[gd_(scene|resource)\b([^\]]*)\]")
 GODOT_3 = "Godot 3 saved this. Convert the project in Godot 4, and save the scene again."
 BINARY_MARKS = ("RSRC", "RSCC")  # plain and compressed
 SUFFIXES = {"scene": ".tscn", "resource": ".tres"}
+WITH_UIDS = (".tscn", ".tres", ".gd", ".cs")
 
 
 class Link(NamedTuple):
@@ -190,13 +191,20 @@ class Project:
         raise InputError(f"the {what} {link.path!r} is missing. {cure}")
 
     def _find(self, link: Link) -> Path | None:
-        """Where a file has moved, Godot finds it by its uid, and so do we."""
-        uid = link.path if link.path.startswith("uid://") else link.uid
-        can_move = uid and link.path.endswith((".tscn", ".tres", uid))
-        return self._at_path(link) or (self._uids.get(uid) if can_move else None)
+        """A uid outranks the path beside it, as in Godot."""
+        if link.path.startswith("uid://"):
+            return self._uids.get(link.path)
+        path = self._at_path(link)
+        if not (link.uid and link.path.endswith(WITH_UIDS)) or (path and uid_of(path) == link.uid):
+            return path
+        return self._uids.get(link.uid, path)
+
+    @property
+    def folder(self) -> Path:
+        return self._root or self._scene.parent
 
     def name_of(self, path: Path) -> str:
-        root = self._root or self._scene.parent
+        root = self.folder
         return f"res://{path.relative_to(root).as_posix()}" if root in path.parents else path.name
 
     def search(self, *suffixes: str) -> Iterator[Path]:
@@ -212,7 +220,7 @@ class Project:
             # With no project.godot, the root is the folder from which the paths lead somewhere.
             fitting = (up for up in self._scene.parents[:-1] if os.path.isfile(up / name))  # noqa: PTH113
             self._root = None if name.startswith("/") else next(fitting, None)
-        root = self._root or self._scene.parent
+        root = self.folder
         path = Path(os.path.realpath((root if is_rooted else link.folder) / name))
         if not path.is_relative_to(root):
             raise InputError(f"the path {link.path!r} leaves the project. Move the file inside it.")
@@ -234,9 +242,16 @@ class Project:
 
     @cached_property
     def _uids(self) -> dict[str, Path]:
-        heads = ((path, opening(path)) for path in self.search(".tscn", ".tres"))
-        found = ((re.match(r'[^\]]* uid="(uid://\w+)"', head), path) for path, head in heads)
-        return {uid[1]: path for uid, path in found if uid}
+        return {uid_of(path): path for path in self.search(*WITH_UIDS)}
+
+
+def uid_of(path: Path) -> str:
+    """A scene or a resource has its own, and a script's is in a file beside it."""
+    if path.suffix not in SUFFIXES.values():
+        beside = path.with_name(f"{path.name}.uid")
+        return "" if beside.is_symlink() else opening(beside).strip()
+    found = re.match(r'[^\]]* uid="(uid://\w+)"', opening(path))
+    return found[1] if found else ""
 
 
 def opening(path: Path) -> str:

@@ -9,17 +9,27 @@ from typing import Any
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
 from platform_env.levels.formats.godot.parsing.resources import Link, Project, Resource
-from platform_env.levels.formats.godot.parsing.syntax import Section
+from platform_env.levels.formats.godot.parsing.syntax import Call, Section
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".blend", ".fbx", ".dae")  # 3D, and so only scenery
 
 
 @dataclass(eq=False, repr=False)
 class Node(Resource):
     name: str = ""
     groups: tuple[str, ...] = ()
-    scenes: tuple[str, ...] = ()  # the files that it is the root of, and those that they inherit
+    files: tuple[Path, ...] = ()  # the scene that it is the root of, and those that this inherits
     parent: "Node | None" = None
     children: dict[str, "Node"] = field(default_factory=dict)
     depth: int = 0
+    ids: tuple[float, ...] = ()  # its `unique_id` in each scene that has it
+    node_paths: tuple[str, ...] = ()  # the exported variables that hold nodes
+    # Of the scenes that it is the root of: a signal, from, to, the method, and further arguments.
+    connections: tuple[tuple[Any, ...], ...] = ()
+
+    @property
+    def scenes(self) -> tuple[str, ...]:
+        return tuple(path.stem for path in self.files)
 
     @cached_property
     def path(self) -> str:
@@ -54,12 +64,22 @@ class Node(Resource):
         return node
 
     def adopt(self, child: "Node") -> None:
+        self.children[self.place_for(child)] = child
+
+    def place_for(self, child: "Node") -> str:
+        """Make this its parent, and return a name under which it can go in `children`."""
         while child.name in self.children:
             child.name += f"@{len(self.children)}"
-        child.parent, self.children[child.name] = self, child
+        child.parent = self
         for node in child.walk():
             node.depth = node.parent.depth + 1 if node.parent else 0
             limits.SCENE_NESTING.check(node.depth)
+        return child.name
+
+    def with_id(self, unique_id: float) -> "Node | None":
+        return next(
+            (node for node in self.walk() if node is not self and unique_id in node.ids), None
+        )
 
     @cached_property
     def _unique_nodes(self) -> dict[str, "Node"]:
@@ -85,7 +105,7 @@ class Scenes:
         if path not in self._built:
             self._building.append(path)
             try:
-                self._built[path] = self._tree(self.project.sections(path, "scene"), path.stem)
+                self._built[path] = self._tree(self.project.sections(path, "scene"), path)
             finally:
                 self._building.pop()
         return self._built[path]
@@ -93,21 +113,28 @@ class Scenes:
     def instance(self, link: Any) -> Node:
         if not isinstance(link, Link):
             raise InputError("a scene is built into this one. Save it as a file of its own.")
+        if link.path.lower().endswith(MODEL_SUFFIXES):
+            return Node("Node3D")
         path = self.project.require(link, "scene")
         with located(link.path):
             return self._copy(self.build(path))
 
-    def _tree(self, sections: list[Section], stem: str) -> Node:
+    def _tree(self, sections: list[Section], path: Path) -> Node:
         entries = [section for section in sections if section.tag == "node"]
         self._count_nodes(len(entries))
         if not entries:
             raise InputError("the scene has no nodes.")
         root = self._node(entries[0], None) or Node("Node")
-        root.scenes = (stem, *root.scenes)
+        root.files = (path, *root.files)
         for entry in entries[1:]:
             # Godot drops the changes to a node that its scene no longer has, and so do we.
-            if parent := root.find(Resource("", entry.header).text("parent")):
+            if parent := _parent(root, Resource("", entry.header)):
                 self._node(entry, parent)
+        headers = (Resource("", each.header) for each in sections if each.tag == "connection")
+        root.connections += tuple(
+            (*map(header.text, ("signal", "from", "to", "method")), *header.items("binds"))
+            for header in headers
+        )
         return root
 
     def _node(self, entry: Section, parent: Node | None) -> Node | None:
@@ -121,10 +148,13 @@ class Scenes:
         elif "type" in header.values:
             node = Node(header.text("type"))
         else:
-            node = parent and parent.children.get(name)
+            node = parent and (parent.children.get(name) or _renamed(parent, header))
         if node is None:
             return None
         node.groups += tuple(map(str, header.items("groups")))
+        node.ids += (header.number("unique_id"),) * ("unique_id" in header.values)
+        if isinstance(listed := header.values.get("node_paths"), Call):
+            node.node_paths += tuple(map(str, listed.arguments))
         node.values = node.values | entry.values  # copies share the old dictionary
         if node.parent is None:
             node.name = name
@@ -141,6 +171,20 @@ class Scenes:
     def _count_nodes(self, count: int) -> None:
         self._count += count
         limits.NODES.check(self._count)
+
+
+def _parent(root: Node, header: Resource) -> Node | None:
+    """Since 4.6, Godot finds one that has been renamed by the ids on the way to it."""
+    found = root.find(header.text("parent"))
+    if found is None and "parent_id_path" in header.values:
+        found = root
+        for unique_id in header.numbers("parent_id_path").tolist():
+            found = found and found.with_id(unique_id)
+    return found
+
+
+def _renamed(parent: Node, header: Resource) -> Node | None:
+    return parent.with_id(header.number("unique_id")) if "unique_id" in header.values else None
 
 
 def instances_itself(names: list[str]) -> InputError:

@@ -1,1 +1,1 @@
-"""The tuning of a Godot game, guessed from its settings and its player's script."""
+"""The tuning of a Godot game, from tracing its player's script under chosen buttons."""

@@ -1,66 +1,76 @@
-"""Guessing a tuning from project.godot and from the numbers in the player's script."""
+"""The player's tuning as the level gets it, with what is assumed about it."""
 
-from collections.abc import Container
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE, Resource
-from platform_env.levels.formats.godot.parsing.scripts import Program
-from platform_env.levels.formats.godot.tuning.abilities import guess_abilities
-from platform_env.levels.formats.godot.tuning.guess import (
-    DEFAULT_FPS,
-    DEFAULT_GRAVITY,
-    PRESET,
-    Guess,
-    Number,
-    number_text,
-)
-from platform_env.levels.formats.godot.tuning.jumping import guess_gravity, guess_jump
-from platform_env.levels.formats.godot.tuning.running import guess_running
+from platform_env.levels.assumptions import Assumption
+from platform_env.levels.formats.godot.loaded import LoadedScene
+from platform_env.levels.formats.godot.player import Player
+from platform_env.levels.formats.godot.scripts.classes import SETTINGS
+from platform_env.levels.formats.godot.tuning.findings import PRESET, Findings
+from platform_env.levels.recipe_lines import toml_line, toml_value
 
-TEMPLATE = {"jump_speed": 400.0, "run_speed": 300.0}  # of Godot's script for a CharacterBody2D
+TEMPLATE = {"run_speed": 300, "jump_speed": 400}  # of Godot's script for a CharacterBody2D
+GRAVITY = "physics/2d/default_gravity"
+ADD_UPWARD_VELOCITY, DO_NOTHING = 1, 2  # values of platform_on_leave
+FARTHEST_TILES = 1  # a nearest fit that is off by more is no fit
 
 
-class GuessedTuning(NamedTuple):
-    keys: dict[str, Any]
-    sources: dict[str, str]  # for each key, where it came from
-    notes: list[str]
-    fallbacks: dict[str, float]  # the keys for which the game gave no number
+class GuessedTuning:
+    def __init__(self, scene: LoadedScene, player: Player, found: Findings, tile: float) -> None:
+        self._found, node = found, player.node
+        script = scene.scripts.of(node) if node else None
+        self._source = f"tracing {script.name}" if script else "the scene"
+        self._traced = dict(found.keys)
+        self.unknown = dict(found.unknown)
+        if (
+            fault := "no player was found"
+            if node is None
+            else script.fault
+            if script
+            else "the player has no script"
+        ):
+            self.unknown = dict.fromkeys(TEMPLATE, fault)
+        for move, pixels in found.misfits.items():
+            if pixels > FARTHEST_TILES * tile:
+                why = f"no keys give the player's {move}: the nearest are {pixels:.0f} px off"
+                self.unknown.setdefault("jump_speed" if "jump" in move else "run_speed", why)
+        width, height = player.rect[2:] if player.rect else (0.75 * tile, tile)
+        if not player.rect:
+            self.unknown |= dict.fromkeys(("width", "height"), fault or "the player has no shape")
+        found.put(width=width, height=height)
+        found.put(fps=round(1 / scene.world.delta))
+        fallbacks = TEMPLATE | {
+            "gravity": scene.project.settings.number(GRAVITY, SETTINGS[GRAVITY])
+        }
+        for key in sorted(fallbacks.keys() - found.keys.keys()):
+            found.put(**{key: fallbacks[key]})
+        keeps = not node or node.number("platform_on_leave") != DO_NOTHING
+        found.put(platform_momentum=float(keeps))
+        found.put(floor_snap=node.number("floor_snap_length", 1) if node else 1)
+        self.keys: dict[str, Any] = {"base": PRESET, **found.keys}
 
-    def sentences(self, given: Container[str]) -> list[str]:
+    def notes(self, given: Mapping[str, Any]) -> Iterator[str]:
         """A key that the user has `given` is no guess."""
-        guesses = (
-            f"Guessed the tuning's {key} = {number_text(self.keys[key])}, from {source}."
-            for key, source in self.sources.items()
-            if key not in given
-        )
-        return [*guesses, *self.notes]
+        shown = {key: value for key, value in self._traced.items() if key not in given}
+        if shown.keys() - {"fps"}:
+            yield (
+                f"From {self._source}, with speeds per second: tuning = {toml_value(shown)}. To "
+                "change a key, give --set KEY=VALUE."
+            )
 
-
-def project_gravity(settings: Resource) -> float:
-    return settings.number("physics/2d/default_gravity", DEFAULT_GRAVITY)
-
-
-def guess_tuning(
-    program: Program, settings: Resource, body: dict[str, Number], sources: dict[str, str]
-) -> GuessedTuning:
-    """`sources` says where each of the program's overrides was set."""
-    guess = Guess(program, sources)
-    ticks = "physics/common/physics_ticks_per_second"
-    guess.put("fps", Number(settings.number(ticks, DEFAULT_FPS), _setting(settings, ticks)))
-    for key, number in body.items():
-        guess.put(key, number)
-    gravity = _setting(settings, "physics/2d/default_gravity")
-    guess.put("gravity", Number(project_gravity(settings), gravity))
-    guess_gravity(guess)
-    guess_jump(guess)
-    guess_running(guess)
-    guess_abilities(guess)
-    fallbacks = {key: value for key, value in TEMPLATE.items() if key not in guess.placed}
-    for key, value in fallbacks.items():
-        guess.put(key, Number(value, "Godot's template, as a fallback"))
-    origins = {key: number.source for key, number in guess.placed.items()}
-    return GuessedTuning({"base": PRESET, **guess.keys}, origins, list(guess.notes()), fallbacks)
-
-
-def _setting(settings: Resource, key: str) -> str:
-    return PROJECT_FILE if key in settings.values else "Godot's default"
+    def assumptions(self, given: Mapping[str, Any]) -> Iterator[Assumption]:
+        found = self._found
+        if lacking := [key for key in self.unknown if key not in given]:
+            whys = "; ".join(dict.fromkeys(self.unknown[key] for key in lacking))
+            what = f"The player's {', '.join(lacking)} can't be read"
+            what += f", and a fallback stands in: {whys}."
+            fix = toml_line("tuning", {**given, **{key: self.keys.get(key, 0) for key in lacking}})
+            yield Assumption("tuning", "missing", what, fix, keys=(*lacking,))
+        if self.unknown:  # so the user's keys are all that there is to go by
+            return
+        for move, pixels in found.misfits.items():
+            what = f"No keys give the player's {move} exactly. Ours is up to {pixels:.0f} px off."
+            yield Assumption("moves", "open", what)
+        yield from (Assumption("moves", "open", what) for what in found.guessed)
+        yield from (Assumption("moves", "helpful", what) for what in found.further)

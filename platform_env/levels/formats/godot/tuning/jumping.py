@@ -1,124 +1,124 @@
-"""Gravity and the jump, from a script's numbers and the way that it uses them."""
+"""The jump's arc: gravity on the way up and down, and what letting go of the button does."""
 
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, takewhile
+from statistics import median
 
-from platform_env.levels.formats.godot.parsing.scripts import PROJECT_GRAVITY, Program, Statement
-from platform_env.levels.formats.godot.tuning.guess import (
-    DEFAULT_GRAVITY,
-    Guess,
-    Number,
-)
+from platform_env.levels.formats.godot.scripts.values import is_known
+from platform_env.levels.formats.godot.tuning.findings import CLOSE_PIXELS, Findings, distance
+from platform_env.levels.formats.godot.tuning.running import MOST_LAG, RUN_SECONDS
+from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button, NotKnownError, Trials
 
-RISE = r"\b(?:velocity|motion|vel)\.[yY]"
-SETS_RISE = re.compile(rf"{RISE} ?([-*/]?)= ?(.+)")
-ADDS_GRAVITY = re.compile(r"(?i)\b(?:velocity|motion|vel)(?:\.y)? ?(\+?)= ?(.*grav.*)")
-JUMP_INPUT = re.compile(r"(?i)action_?(just_?)?pressed\(.*(jump|accept|up\b)")
-RELEASE_INPUT = re.compile(r"(?i)action_?(just_?)?released\(.*(jump|accept|up\b)")
+FLIGHT_SECONDS = 3.5  # long enough to reach any cap on the fall
+SLACK = 1e-4  # px a second
 
 
-def _joined(first: Number, second: Number) -> Number:
-    return Number(0.0, f"{first.source} and {second.source}", f"{first[2]} {second[2]}")
+class Jump:
+    def __init__(self, trials: Trials, button: Button, found: Findings) -> None:
+        self._trials, self.button, self._found = trials, button, found
+        first = trials.tried((button, 1 + MOST_LAG)).down
+        self.lag = next((index for index, speed in enumerate(first) if speed < 0), 0)
+        with trials.world.state.watching() as events:
+            self._held = self._flight(trials.frames(FLIGHT_SECONDS))
+        trials.world.state.events += events
+        self.rise = sum(speed < 0 for speed in self._held)  # frames
+        written = (e.value[1].y for e in events if e.kind == "write" and e.name == "velocity")
+        self._speed = -min(filter(is_known, written), default=self._held[0])
+
+    def _flight(self, held: int, free: int = 0, also: Button = NOTHING) -> list[float]:
+        """Its speeds from the take-off, with no floor to land on."""
+        trials = self._trials
+        with trials.aside():
+            speeds = trials.play(self.button | also, 1 + self.lag)[self.lag :]
+            trials.remove_floor()
+            rest = trials.play(self.button | also, held - 1).down + trials.play(also, free).down
+            return [speeds[0].y, *rest]
+
+    def find_arc(self) -> None:
+        held, fps, found = self._held, self._trials.fps, self._found
+        pulls = [(speed, (later - speed) * fps) for speed, later in pairwise(held)]
+        hold = len(list(takewhile(lambda pull: abs(pull[1]) < SLACK, pulls)))
+        rising = [pull for speed, pull in pulls[hold:] if speed < 0]
+        if not rising or held[-1] <= 0 or (gravity := median(rising[:3])) <= 0:
+            raise NotKnownError
+        keys = {"gravity": gravity, "jump_speed": -held[0]}
+        if not hold and math.isclose(self._speed, gravity / fps - held[0]):
+            keys |= {"jump_speed": self._speed, "gravity_on_takeoff": True}
+        if hold:
+            keys["jump_hold_frames"] = hold
+        if held[-1] - held[-2] < SLACK:
+            keys["max_fall_speed"] = held[-1]
+        falling = [pull for speed, pull in pulls if speed > 0 and pull > SLACK][:-1]
+        if falling and not math.isclose(median(falling), gravity, rel_tol=SLACK):
+            keys["fall_gravity_scale"] = median(falling) / gravity
+        slowed = [(-v, pull) for v, pull in pulls[hold:] if v < 0 and pull < 0.95 * gravity]
+        with_hang = keys | {
+            "apex_speed": slowed[0][0] + SLACK if slowed else 0.0,
+            "apex_gravity_scale": slowed[0][1] / gravity if slowed else 1.0,
+        }
+        keys = min(keys, with_hang, key=lambda each: round(self._error(each, held, len(held)), 3))
+        found.put(**keys)
+        found.compare("jump", self._error(keys, held, len(held)))
+
+    def find_release(self) -> None:
+        """Two taps, of different lengths, tell a share of the rise from a cap on it."""
+        found, fps = self._found, self._trials.fps
+        pull, lengths = found.keys["gravity"] / fps, [2, max(self.rise // 4, 3)]
+        taps = [self._flight(length + self.lag, 2 * self.rise) for length in lengths]
+        lengths = [self._let_go(tap, n) for tap, n in zip(taps, lengths, strict=True)]
+        (a, a_after), (b, b_after) = (t[n - 1 : n + 1] for t, n in zip(taps, lengths, strict=True))
+        ways: list[dict[str, float]] = [
+            {},
+            {"jump_cut": (a_after - b_after) / (a - b) if a != b else (a_after - pull) / a},
+            {"jump_cut_speed": max(pull - a_after, 0.0)},
+            {"release_gravity_scale": (taps[0][lengths[0] + 1] - a_after) / pull},
+        ]
+
+        def error(way: dict[str, float]) -> float:
+            pairs = zip(taps, lengths, strict=True)
+            return round(max(self._error(found.keys | way, *pair) for pair in pairs), 1)
+
+        if error(best := min(ways, key=error)) <= CLOSE_PIXELS:
+            found.put(**best)
+        else:
+            found.further.append("Letting go of jump changes it in a way that no key gives.")
+
+    def _let_go(self, tap: Sequence[float], length: int) -> int:
+        """The frame on which the script answered a release, which has a lag of its own."""
+        late = range(length, length + self.lag + MOST_LAG + 1)
+        return next((n for n in late if abs(tap[n] - self._held[n]) > SLACK), length)
+
+    def find_running_bonus(self, right: Button) -> None:
+        trials, found = self._trials, self._found
+        with trials.aside():
+            trials.play(right, trials.frames(RUN_SECONDS))
+            running = self._flight(2 * self.rise, also=right)
+        if (bonus := self._held[0] - running[0]) > SLACK:
+            found.put(run_jump_bonus=bonus)
+        keys = found.keys | {"jump_speed": found.keys["jump_speed"] + max(bonus, 0.0)}
+        found.compare("running jump", self._error(keys, running, len(running)))
+
+    def _error(self, keys: Mapping[str, float], speeds: Sequence[float], held: int) -> float:
+        """Over the rise and a fall of as long again."""
+        theirs = speeds[: 2 * self.rise + 1]
+        return distance(_arc(keys, self._trials.fps, held, len(theirs)), theirs, self._trials.fps)
 
 
-def guess_gravity(guess: Guess) -> None:
-    program = guess.program
-    # What the script adds to the velocity in one tick is the surest sign, if it is plain.
-    added = {
-        found[2]: program.fold(found[2], delta=1 / guess.fps, _delta=1 / guess.fps)
-        for statement in program.statements
-        if (found := ADDS_GRAVITY.search(statement.text)) and found[1]
-    }
-    own, scale = guess.find("gravity"), guess.find("gravity_scale")
-    if len(added) == 1 and (step := next(iter(added.values()))):
-        expression = next(iter(added))
-        written = expression.replace(PROJECT_GRAVITY, "get_gravity()")
-        number = Number(step * guess.fps, f"{written} in the script", expression)
-        if not math.isclose(number.value, guess.keys.get("gravity", 0)):
-            guess.put("gravity", number)
-        guess.account_for(number)
-        return
-    if own and own.value != guess.keys.get("gravity"):
-        guess.put("gravity", own, own.value * (guess.fps if guess.is_per_tick(own) else 1))
-    elif own:
-        guess.account_for(own)
-    if scale:
-        guess.put("gravity", scale, scale.value * guess.keys.get("gravity", DEFAULT_GRAVITY))
-
-
-def guess_jump(guess: Guess) -> None:
-    speed, height, apex = map(guess.find, ("jump_speed", "jump_height", "apex"))
-    if height and not speed and (height.value < 0 or _is_set_as_speed(guess, height)):
-        speed, height = height, None  # a common misnomer
-    if speed := speed or (None if height else _written_jump(guess.program)):
-        guess.put("jump_speed", speed)
-    elif height and apex:
-        guess.put("gravity", _joined(height, apex), 2 * height.value / apex.value / apex.value)
-        guess.put("jump_speed", _joined(height, apex), 2 * height.value / apex.value)
-    elif height:
-        gravity = guess.keys.get("gravity", DEFAULT_GRAVITY)
-        guess.put("jump_speed", height, math.sqrt(2 * gravity * height.value))
-
-    fall, descent = guess.find("fall_gravity"), guess.find("descent")
-    if fall and "gravity" in guess.keys:
-        per_second = fall.value * (guess.fps if guess.is_per_tick(fall) else 1)
-        guess.put("fall_gravity_scale", fall, per_second / guess.keys["gravity"])
-    elif descent and apex:
-        ratio = apex.value / descent.value
-        guess.put("fall_gravity_scale", _joined(apex, descent), ratio * ratio)
-    if _falls_on_takeoff(guess.program.statements):
-        guess.put("gravity_on_takeoff", Number(True, "the order of the script's steps"))
-    named_cut = guess.find("jump_cut")
-    is_share = named_cut and 0 < named_cut.value < 1
-    guess.put("jump_cut", _written_cut(guess.program) or (named_cut if is_share else None))
-
-
-def _is_set_as_speed(guess: Guess, number: Number) -> bool:
-    pattern = rf"{RISE} ?[-+]?= ?-?{re.escape(number.expression)}$"
-    return any(re.search(pattern, use) for use in guess.program.uses(number.expression))
-
-
-def _after(program: Program, condition: re.Pattern[str]) -> Iterator[re.Match[str]]:
-    """The changes to the vertical speed in the blocks under a condition."""
-    inside = math.inf
-    for text, indent, _ in program.statements:
-        if condition.search(text):
-            inside = indent
-        elif indent <= inside and text != "{":
-            inside = math.inf
-        if inside < math.inf and (found := SETS_RISE.search(text)):
-            yield found
-
-
-def _written_jump(program: Program) -> Number | None:
-    for found in _after(program, JUMP_INPUT):
-        if found[1] in ("", "-") and (speed := program.fold(found[2])):
-            return Number(speed, f"{found[0]} in the script", found[2])
-    return None
-
-
-def _written_cut(program: Program) -> Number | None:
-    """The share of the rise that is kept on release, if the script keeps a plain share."""
-    for found in _after(program, RELEASE_INPUT):
-        expression = f"y {found[1]} ({found[2]})" if found[1] else found[2]
-        once, twice = (program.fold(expression, y=y, Y=y) for y in (1.0, 2.0))
-        if once is not None and twice is not None and math.isclose(2 * once, twice):
-            return Number(once, f"{found[0]} in the script", found[2])
-    return None
-
-
-def _falls_on_takeoff(statements: list[Statement]) -> bool:
-    """Whether gravity is added between the jump and the move. The template's isn't."""
-    steps = {"jump": JUMP_INPUT, "fall": ADDS_GRAVITY, "move": re.compile("(?i)move_?and_?slide")}
-    ticked = [each for each in statements if "physics" in each.function.lower()]
-    first = {
-        name: next((i for i, each in enumerate(ticked) if pattern.search(each.text)), -1)
-        for name, pattern in steps.items()
-    }
-    jump, fall, move = first.values()
-    if min(first.values()) < 0:
-        return False
-    guards = [each.text for each in ticked[:fall] if each.indent < ticked[fall].indent][-1:]
-    is_guarded = re.search(r"(?i)on_?floor|^else", " ".join([*guards, ticked[fall].text]))
-    return not is_guarded and (fall - jump) % len(ticked) < (move - jump) % len(ticked)
+def _arc(keys: Mapping[str, float], fps: int, held: int, count: int) -> list[float]:
+    """The speeds that these keys stand for, with the button held for so many frames."""
+    pull = keys["gravity"] / fps
+    speeds = [pull * keys.get("gravity_on_takeoff", 0) - keys["jump_speed"]]
+    for frame in range(1, count):
+        speed, is_held = speeds[-1], frame < held
+        if frame == held and speed < 0:
+            speed = max(speed * keys.get("jump_cut", 1), -keys.get("jump_cut_speed", math.inf))
+        scale = keys.get("fall_gravity_scale", 1) if speed > 0 else 1
+        if speed < 0 and not is_held:
+            scale = keys.get("release_gravity_scale", 1)
+        if is_held and abs(speed) < keys.get("apex_speed", 0):
+            scale *= keys["apex_gravity_scale"]
+        if is_held and frame <= keys.get("jump_hold_frames", 0):
+            scale = 0
+        speeds.append(min(speed + pull * scale, keys.get("max_fall_speed", math.inf)))
+    return speeds

@@ -1,0 +1,73 @@
+"""All that a traced game has changed, kept so that a trial can be undone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+ABSENT: Any = object()
+Slot: TypeAlias = tuple[Any, str]  # an object, and the name of one of its properties
+
+
+class Event(NamedTuple):
+    kind: str  # write, call, scene, or the like
+    owner: Any
+    name: str = ""
+    value: Any = None
+    is_sure: bool = True  # false under a condition that we couldn't work out, or that didn't hold
+
+
+@dataclass
+class State:
+    values: dict[Slot, Any] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)  # these outlast an inner trial
+    unsure: int = 0  # how many such conditions the present statement is under
+    _undo: list[tuple[Any, Any, Any]] = field(default_factory=list)
+
+    def put(self, owner: Any, name: str, value: Any) -> None:
+        self.change(self.values, (owner, name), value)
+
+    def change(self, table: dict[Any, Any], key: Any, value: Any) -> None:
+        self._undo.append((table, key, table.get(key, ABSENT)))
+        _set(table, key, value)
+
+    def save(self, items: list[Any]) -> None:
+        """Before an array is edited in place."""
+        self._undo.append((items, slice(None), items.copy()))
+
+    def note(self, kind: str, owner: Any, name: str = "", value: Any = None) -> None:
+        self.events.append(Event(kind, owner, name, value, not self.unsure))
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        mark = len(self._undo)
+        try:
+            yield
+        finally:
+            for table, key, old in reversed(self._undo[mark:]):
+                _set(table, key, old)
+            del self._undo[mark:]
+
+    @contextmanager
+    def watching(self) -> Iterator[list[Event]]:
+        """A list that the events go to, and to no other."""
+        outer, self.events = self.events, []
+        try:
+            yield self.events
+        finally:
+            self.events = outer
+
+    @contextmanager
+    def in_doubt(self) -> Iterator[None]:
+        self.unsure += 1
+        try:
+            yield
+        finally:
+            self.unsure -= 1
+
+
+def _set(table: Any, key: Any, value: Any) -> None:
+    if value is ABSENT:
+        table.pop(key, None)
+    else:
+        table[key] = value

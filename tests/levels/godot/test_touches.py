@@ -1,0 +1,190 @@
+"""What an area is, by what its scripts do when the player comes in."""
+
+import pytest
+from support.godot import PLAYER, Raw, Scene
+
+from platform_env import load_level, solve
+from platform_env.levels.recipe import recipe_text
+
+AREA = """extends Area2D
+@export var power = 500
+func _ready():
+	body_entered.connect(touch)
+func touch(body):
+	if not body is CharacterBody2D:
+		return
+"""
+
+
+def with_area(project, statements, name="Thing", **more):
+    project.files |= {"player.gd": PLAYER, "thing.gd": AREA + f"	{statements}\n"}
+    project.scene.player(script="player.gd")
+    project.scene.area(name, (72, -8), script="thing.gd", **more)
+    return project.load()
+
+
+def kinds(level):
+    return [box.kind for box in level.boxes if box.kind != "solid"]
+
+
+@pytest.mark.parametrize(
+    ("statements", "kind"),
+    [
+        ("get_tree().reload_current_scene()", "hazard"),
+        ("get_tree().call_deferred('reload_current_scene')", "hazard"),
+        ("get_tree().change_scene_to_file('res://level.tscn')", "hazard"),
+        ("get_tree().change_scene_to_file('res://game_over.tscn')", "hazard"),
+        ("body.health -= 1", "hazard"),
+        ("body.global_position = Vector2(8, -7)", "hazard"),
+        ("get_parent().game_over()", "hazard"),
+        ("get_tree().change_scene_to_file('res://two.tscn')", "goal"),
+        (
+            "await get_tree().create_timer(2).timeout\n	get_tree().change_scene_to_packed(x)",
+            "goal",
+        ),
+        ("emit_signal('level_completed')", "goal"),
+        ("body.score += 1\n	queue_free()", None),
+        ("$Sound.play()", None),
+    ],
+)
+def test_a_touch_tells_the_role(project, statements, kind):
+    level = with_area(project, statements)
+    assert kinds(level) == [kind] * bool(kind)
+    assert not level.ignored
+
+
+def test_a_script_outranks_the_name_of_a_pickup(project):
+    assert kinds(with_area(project, "get_tree().change_scene_to_file(x)", "Coin")) == ["goal"]
+
+
+def test_a_spring_has_its_exported_speed_and_a_written_recipe_keeps_it(project, tmp_path):
+    project.scene.area("Pad", (120, -8), script="thing.gd")
+    level = with_area(project, "body.velocity.y = -power", power=650)
+    assert [box.launch for box in level.boxes if box.kind == "spring"] == [(0, -500), (0, -650)]
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(recipe_text(project.path, recipe))
+    assert load_level(recipe) == level
+
+
+def test_signals_are_followed_through_the_scene_and_an_autoload(project):
+    project.settings = '[autoload]\nBus="*res://bus.gd"'
+    project.files["bus.gd"] = """extends Node
+signal ping
+func _ready(): ping.connect(func(): get_tree().reload_current_scene())"""
+    project.files["relay.gd"] = "extends Node\nfunc hear(_body): Bus.ping.emit()"
+    project.files["player.gd"] = PLAYER
+    project.scene.player(script="player.gd")
+    project.scene.node("Relay", "Node", script="relay.gd")
+    project.scene.connect(project.scene.area("Thing", (72, -8)), "body_entered", "Relay", "hear")
+    assert kinds(project.load()) == ["hazard"]
+
+
+@pytest.mark.parametrize(
+    ("statements", "told"),
+    [
+        ("body.speed = 20", "Thing changes how the player moves"),
+        ("body.position.x += 300", "Thing takes the player elsewhere"),
+        ("$'../Gate'.queue_free()", "A touch of Thing moves or switches Gate"),
+        ("create_tween().tween_property($'../Gate', 'position:y', -90, 1)", "switches Gate"),
+        ("if body.score > 3: $'../Gate/Shape'.disabled = true", "switches Gate/Shape"),
+    ],
+)
+def test_what_acts_on_the_player_or_the_level_is_a_doubt(project, statements, told):
+    project.scene.area("Exit", (140, -8))
+    project.scene.body("Gate", (110, -100), (16, 200))
+    solution = solve(with_area(project, statements), windows=False)
+    assert solution.verdict == "unknown" and told in solution.doubts[0].what
+
+
+def test_a_route_counts_beside_such_a_doubt_until_a_recipe_accepts_it(project):
+    project.scene.area("Exit", (140, -8))
+    solution = solve(with_area(project, "body.speed = 20"), windows=False)
+    assert (solution.verdict, len(solution.doubts)) == ("beatable", 1)
+    assert not solve(project.load(accept="scripts"), windows=False).doubts
+
+
+def test_a_locked_exit_is_a_goal_in_doubt(project):
+    level = with_area(project, "if body.score > 3: get_tree().change_scene_to_file(x)")
+    (doubt,) = solve(level, windows=False).doubts
+    assert "only on a condition" in doubt.what
+
+
+def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project):
+    crab = Scene("Crab", "CharacterBody2D", script="crab.gd", collision_layer=0)
+    crab.shape(".")
+    crab.connect(crab.area("Claws", (0, 0)), "body_entered", ".", "pinch")
+    project.files |= {"crab.tscn": crab, "player.gd": PLAYER}
+    project.files["crab.gd"] = """extends CharacterBody2D
+func _physics_process(_delta):
+	velocity.x = -35
+	move_and_slide()
+func pinch(body):
+	if body.velocity.y > 0: body.velocity.y = -210
+	else: body.health -= 1
+"""
+    project.scene.player(script="player.gd")
+    project.scene.node("Crab", "crab.tscn", position=(80, -8))
+    level = project.load()
+    assert [(box.kind, box.speed) for box in level.boxes if box.moves] == [("enemy", 35)]
+    assert level.tuning["stomp_speed"] == 210
+
+
+def test_a_ladders_script_gives_the_climb(project):
+    climbs = (
+        '	if on_ladder: velocity.y = Input.get_axis("up", "down") * 60\n	move_and_slide()'
+    )
+    with_area(project, "body.on_ladder = true", "Ladder")
+    project.files["player.gd"] = PLAYER.replace("	move_and_slide()", climbs) + "var on_ladder"
+    level = project.load()
+    assert (kinds(level), level.tuning["climb_speed"]) == (["ladder"], 60)
+    assert [each.topic for each in level.assumptions] == ["rounding", "goal"]
+
+
+def test_what_a_script_adds_at_the_start_is_in_the_level(project):
+    hero = Scene("Knight", "CharacterBody2D", script="player.gd")
+    hero.shape(".", (10, 14))
+    hero.node("Camera2D", "Camera2D")
+    project.files |= {"knight.tscn": hero, "player.gd": PLAYER}
+    project.files["setup.gd"] = """extends Node
+func _ready():
+	var knight = preload("res://knight.tscn").instantiate()
+	knight.position = Vector2(40, -7)
+	add_child(knight)
+	var wall = StaticBody2D.new()
+	var holder = CollisionShape2D.new()
+	holder.shape = RectangleShape2D.new()
+	holder.shape.size = Vector2(8, 40)
+	wall.position = Vector2(100, -20)
+	wall.add_child(holder)
+	add_child(wall)
+"""
+    project.scene.node("Setup", "Node", script="setup.gd")
+    level = project.load()
+    assert project.spawn(level) == (40, 0)
+    assert project.rects(level, "solid") == [(96, -40, 8, 40)]
+
+
+def test_a_cannon_is_a_doubt_wherever_it_stands(project):
+    ball = Scene("Ball", "Area2D")
+    ball.shape(".")
+    project.files |= {"ball.tscn": ball, "player.gd": PLAYER}
+    project.files["cannon.gd"] = """extends Node2D
+@export var ball: PackedScene
+func fire(): add_child(ball.instantiate())"""
+    scene = project.scene
+    cannon = scene.node(
+        "Cannon", "Node2D", position=(150, -40), script="cannon.gd", ball=scene.link("ball.tscn")
+    )
+    scene.connect(scene.node("Timer", "Timer", cannon, autostart=True), "timeout", cannon, "fire")
+    scene.player(script="player.gd")
+    scene.area("Exit", (30, -8))
+    (doubt,) = solve(project.load(), windows=False).doubts
+    assert "Cannon adds things that collide" in doubt.what
+
+
+def test_tiles_with_a_linear_velocity_are_a_conveyor(project):
+    square = [(-8, -8), (8, -8), (8, 8), (-8, 8)]
+    belt = {"0:0/0/physics_layer_0/linear_velocity": Raw("Vector2(50, 0)")}
+    project.scene.tiles([(2, -3, 0)], project.scene.tile_set(square, atlas=belt))
+    project.scene.player()
+    assert {box.surface_speed for box in project.load().boxes} == {0, 50}
