@@ -133,7 +133,7 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=one_line(keys.name or path.stem) or "level",
         theme=keys.theme,
-        collect=keys.collect,
+        collect=keys.collect or terrain.collect,
         hints=terrain.hints,
         assumptions=unaccepted(assumptions_of(terrain, keys, boxes, spawn), keys.accept),
         guesses=notes.guesses(terrain),

@@ -102,7 +102,7 @@ def _guess_ends(terrain: Terrain, keys: LevelKeys) -> None:
     if terrain.spawn is None and keys.spawn is None:
         terrain.spawn = terrain.guessed["spawn"] = "left"
     kinds = {box.kind for box in terrain.boxes} | {box.kind for box in keys.boxes}
-    if keys.goal is not None or "goal" in kinds:
+    if keys.goal is not None or "goal" in kinds or terrain.collect:
         return
     if not terrain.has_edges:
         terrain.notes.append(

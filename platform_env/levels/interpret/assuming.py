@@ -33,7 +33,7 @@ def assumptions_of(
         what = "The map doesn't say how the player runs and jumps. Give a preset, or your numbers."
         yield Assumption("tuning", "missing", what, 'tuning = "classic"', keys=("jump_speed",))
     yield Assumption("rounding", "helpful", "Your engine may round places otherwise than we do.")
-    if not keys.collect:
+    if not (keys.collect or terrain.collect):
         yield from _goal(terrain, boxes, spawn)
     if terrain.guessed.get("spawn") == "left":
         yield _spawn(terrain, boxes, spawn)

@@ -27,6 +27,8 @@ ROLE_OF: dict[str, Role] = {
     "kills": "hazard",
     "walks": "enemy",
     "launches": "spring",
+    "gives": "pickup",
+    "is_needed": "pickup",
     "teleports": "leave_out",
     "acts": "leave_out",
 }
@@ -59,7 +61,7 @@ PRECEDENCE = (
     Row("area", "own", "hazard"),
     Row("body", "own", "hazard"),
     Row("lively", "layer", "enemy"),
-    Row("area", "script", "teleports wins"),
+    Row("area", "script", "teleports wins gives is_needed"),
     Row("area", "own", "goal ladder checkpoint"),
     Row("area", "script", "kills launches acts"),
     Row("area", "own", f"leave_out enemy {HARMLESS}"),

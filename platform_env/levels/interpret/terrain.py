@@ -38,6 +38,7 @@ class Terrain:
     boxes: list[Box] = field(default_factory=list)
     spawn: Point | str | None = None  # a point, or "left"
     goal: str | None = None  # "right", where the file marks none
+    collect: str = ""  # the pickups of which the last wins, where the file says so
     ignored: list[Ignored] = field(default_factory=list)
     hints: dict[str, Hint] = field(default_factory=dict)
     guessed: dict[str, Any] = field(default_factory=dict)  # as recipe keys

@@ -79,13 +79,17 @@ def test_a_script_moves_a_follower_at_100_px_a_second(name):
         ("ability-pickup/level", "Pickup changes how the player moves"),
         ("animated-size-or-layer/level", "the animation of Spikes"),
         ("roof-spawn/room", "Nothing marks a spawn"),
-        ("collect-all/level", "It may be 'Gem'"),
     ],
 )
 def test_what_is_not_followed_makes_the_verdict_unknown(scene, named):
     solution = solve(FAULTS / f"{scene}.tscn", windows=False)
     assert solution.verdict == "unknown"
     assert named in solution.doubts[0].what
+
+
+def test_every_gem_is_needed():
+    level = level_of("collect-all")
+    assert (level.collect, len(level.pickups)) == ("Gem", 3)
 
 
 def test_an_animated_static_body_is_not_trusted_to_carry():

@@ -109,6 +109,35 @@ def test_a_locked_exit_is_a_goal_in_doubt(project):
     assert "only on a condition" in doubt.what
 
 
+@pytest.mark.parametrize(("count", "needs"), [(2, "Thing"), (1, "")])
+def test_an_exit_needs_the_pickups_only_if_it_needs_them_all(project, tmp_path, count, needs):
+    project.files["exit.gd"] = AREA + f"	if body.score >= {count}: get_parent().win()"
+    project.scene.area("Door", (140, -8), script="exit.gd")
+    project.scene.area("Thing2", (40, -8), script="thing.gd")
+    level = with_area(project, "body.score += 1\n	queue_free()")
+    assert [box.needs for box in level.boxes if box.kind == "goal"] == [needs]
+    assert (len(level.pickups), bool(level.ignored)) == ((2, False) if needs else (0, True))
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(recipe_text(project.path, recipe))
+    assert load_level(recipe) == level
+    assert not project.load(empty="Thing").pickups
+
+
+@pytest.mark.parametrize(("spends", "uses"), [("", 0), ("; has_wings = false", 1)])
+def test_a_pickup_gives_a_move(project, spends, uses):
+    flaps = f"""	if is_on_floor(): has_flapped = false
+	elif Input.is_action_just_pressed("jump") and has_wings and not has_flapped:
+		velocity.y = -250; has_flapped = true{spends}
+	move_and_slide()
+var has_wings = false
+var has_flapped = false"""
+    with_area(project, "body.has_wings = true\n	queue_free()")
+    project.files["player.gd"] = PLAYER.replace("	move_and_slide()", flaps)
+    level = project.load()
+    assert [(box.gives, box.uses) for box in level.pickups] == [("air_jump", uses)]
+    assert (level.tuning["air_jumps"], level.tuning["air_jump_speed"]) == (1, 250)
+
+
 def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project):
     crab = Scene("Crab", "CharacterBody2D", script="crab.gd", collision_layer=0)
     crab.shape(".")

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from platform_env.levels.formats.godot import geometry
+from platform_env.levels.formats.godot import geometry, pickups
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
@@ -10,7 +10,7 @@ from platform_env.levels.formats.godot.roles import Marker
 from platform_env.levels.formats.godot.scripts import nodes
 from platform_env.levels.formats.godot.scripts.values import Vector
 from platform_env.levels.formats.godot.timelines import Schedule
-from platform_env.levels.formats.godot.touching import Effect, Touching
+from platform_env.levels.formats.godot.touching import Effect, Thing, Touching
 from platform_env.levels.formats.godot.tuning.findings import Findings
 from platform_env.levels.formats.godot.tuning.tracing import Tracing
 from platform_env.levels.formats.godot.tuning.trials import Trials
@@ -23,20 +23,26 @@ class Behaviour:
         self._scene, self._marker = scene, marker
         self.found = Findings()
         self.effects: dict[Node, Effect] = {}
+        self.collect = ""  # the name of the pickups of which the last wins
         self._of_kind: dict[Hashable, Effect] = {}
+        self._gifts: list[pickups.Gift] = []
         self._walkers = {node for node in schedule.walkers if not schedule.timeline(node)}
         if player.node is None:
             return
         x, y, width, height = player.rect or (0.0, 0.0, 0.0, 0.0)
         corner = Vector(x + width, y + height) - Vector(*scene.place(player.node)[4:])
-        trials = Trials(scene.world, player.node, corner)
+        self._trials = trials = Trials(scene.world, player.node, corner)
         self.found.put(fps=trials.fps)
         with trials.standing():
             tracing = Tracing(trials, self.found)
             tracing.trace()
             self._touching = Touching(scene, tracing)
-            for whole, parts in marker.wholes().items():
+            wholes = marker.wholes()
+            for whole, parts in wholes.items():
                 self._try(whole, parts)
+            self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
+        for gift in self._gifts:
+            self.found.add(gift.found)
         self.found.further += tracing.unseen_moves()
         if any(effect.spares for effect in self.effects.values()):
             self.found.further.append("The player survives a hit, and here it doesn't.")
@@ -45,7 +51,7 @@ class Behaviour:
         marker, main, new = self._marker, parts[0], list[Node]()
         for part in (part for part in parts if marker.contact(part).kind != "none"):
             if (kind := self._kind(part)) not in self._of_kind:
-                self._of_kind[kind] = self._touching.effect(part, whole)
+                self._of_kind[kind] = self._effect(Thing(part, whole))
                 new.append(part)
             self.effects[part] = effect = self._of_kind[kind]
             if effect.outcome != "unknown":
@@ -59,6 +65,29 @@ class Behaviour:
                 self.found.put(stomp_speed=speed)
             if role == "ladder" and (speed := self._touching.climb_speed(part, whole)):
                 self.found.put(climb_speed=speed)
+
+    def _effect(self, thing: Thing) -> Effect:
+        effect = self._touching.effect(*thing)
+        may_give = effect.outcome == "acts" and effect.is_gone and not effect.changes
+        gift = may_give and pickups.gift_of(thing, self._touching, self._trials, self.found)
+        if not gift:
+            return effect
+        self._gifts.append(gift)
+        return Effect("gives", is_gone=True, gives=gift.move, uses=gift.uses)
+
+    def _find_needed(self, things: list[Thing]) -> None:
+        effects = {
+            thing: self.effects[thing.part] for thing in things if thing.part in self.effects
+        }
+        names = {part: self._scene.labels(whole).names[0] for part, whole in effects}
+        group, goal = pickups.needed(effects, names, self._touching)
+        for part, _ in group:
+            self.effects[part] = Effect("is_needed", is_gone=True, name=names[group[0].part])
+            self._marker.outcomes[part] = "is_needed"
+        if goal:
+            self.effects[goal.part] = Effect("wins", needs=names[group[0].part])
+        elif group:
+            self.collect = names[group[0].part]
 
     def _kind(self, part: Node) -> Hashable:
         """The same for things that differ only in their places, so that one stands for all."""

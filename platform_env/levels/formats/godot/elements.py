@@ -101,6 +101,10 @@ class Elements:
                 label=node.path,
                 speed=speed,
                 launch=effect.launch,
+                name=effect.name,
+                gives=effect.gives,
+                uses=effect.uses,
+                needs=effect.needs,
                 surface_speed=node.vector("constant_linear_velocity")[0],
             )
             self.boundaries += [(element, each) for each in outlines if isinstance(each, HalfPlane)]
@@ -114,7 +118,7 @@ class Elements:
         self.spare_names += [
             f"the {part} of {name}" for part in ("script", "animation", "movement")
         ]
-        if role in ("empty", "enemy"):
+        if role in ("empty", "enemy", "pickup"):
             return
         caveat = caveats.of_touch(name, role, effect)
         if role == "leave_out":

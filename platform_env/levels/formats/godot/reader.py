@@ -37,6 +37,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     if not (keys.boxes or any(box.kind in ("solid", "one_way") for box in terrain.boxes)):
         raise _no_ground(hero)
 
+    _settle_pickups(terrain, keys, found.behaviour.collect)
     guessed = GuessedTuning(scene, hero, found.behaviour.found, source_map.tile_size)
     terrain.tuning = guessed.keys
     if terrain.tile_size != source_map.tile_size:
@@ -58,6 +59,19 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
 
 
 READER = Reader("a Godot scene", (".tscn",), levels.recognises, read, sift=levels.sift)
+
+
+def _settle_pickups(terrain: Terrain, keys: LevelKeys, collect: str) -> None:
+    """A recipe may have given the needed pickups another role, or the level another goal."""
+    names = {box.name for box in terrain.boxes if box.kind == "pickup"}
+    traced = {element.needs for element in terrain.source_map.objects} if terrain.source_map else ()
+    terrain.boxes = [
+        box._replace(needs="") if box.needs in traced and box.needs not in names else box
+        for box in terrain.boxes
+    ]
+    has_goal = keys.goal is not None or any(b.kind == "goal" for b in (*terrain.boxes, *keys.boxes))
+    if collect and collect in names and not has_goal:
+        terrain.collect, terrain.guessed["goal"] = collect, {"collect": collect}
 
 
 def _no_ground(hero: player.Player) -> InputError:

@@ -15,10 +15,19 @@ from platform_env.levels.formats.godot.scripts.world import METHODS
 from platform_env.levels.formats.godot.tuning.tracing import Tracing
 from platform_env.levels.formats.godot.tuning.trials import NOTHING
 from platform_env.levels.interpret.vocabulary import words_of
-from platform_env.levels.model import Point
+from platform_env.levels.model import Move, Point
 
 Outcome: TypeAlias = Literal[
-    "unknown", "wins", "kills", "launches", "teleports", "acts", "is_taken", "nothing"
+    "unknown",
+    "wins",
+    "kills",
+    "launches",
+    "teleports",
+    "acts",
+    "gives",
+    "is_needed",
+    "is_taken",
+    "nothing",
 ]
 AFTERMATH_SECONDS, AFTERMATH_STEP = 4, 0.25  # in which timers and tweens play out
 # Words in the names of what is called or emitted, for games whose ends lie outside the scene.
@@ -32,6 +41,11 @@ HEALTH = re.compile(r"\b(health|hp|life|lives|hearts?|hit points)\b")
 ONLY_LOOKS = re.compile(r"_|(check|is|has|can|get|set|update|add|save|play)_")
 
 
+class Thing(NamedTuple):
+    part: Node  # the body or area that is touched
+    whole: Node
+
+
 class Effect(NamedTuple):
     outcome: Outcome = "unknown"
     launch: Point | None = None
@@ -39,6 +53,11 @@ class Effect(NamedTuple):
     changes: tuple[Node, ...] = ()  # the parts of the level that it moves or switches
     changes_moves: bool = False
     is_conditional: bool = False  # it has that outcome only on a condition that didn't hold
+    is_gone: bool = False  # afterwards
+    gives: Move | None = None
+    uses: int = 0
+    name: str = ""  # of a pickup that is needed
+    needs: str = ""
 
 
 class Touching:
@@ -64,23 +83,27 @@ class Touching:
             return effect
         with self._trials.aside(), self._world.trying_all_branches():
             events = self._touch(thing, whole)
+        is_gone = effect.is_gone
         if any(self._end([event], whole) == "wins" for event in events):
-            return Effect(
-                "wins" if effect.outcome == "nothing" else "is_taken", is_conditional=True
-            )
+            return effect._replace(outcome="is_taken" if is_gone else "wins", is_conditional=True)
         moves = any(self._is_players(event, "velocity", "position") for event in events)
         if (changes := self._changed(events, whole)) or moves:
-            return Effect("acts", changes=changes, changes_moves=moves)
-        if effect.outcome == "nothing" and self._end(events, whole):
+            return effect._replace(outcome="acts", changes=changes, changes_moves=moves)
+        if not is_gone and self._end(events, whole):
             return Effect("kills", is_conditional=True)
         return effect
 
-    def wins_after(self, things: Sequence[tuple[Node, Node]]) -> bool:
+    def take(self, thing: Thing) -> bool:
+        """Touch it, with lasting effect. Returns whether that wins."""
+        is_off = self._world.get(thing.part, "monitoring") is False
+        events = [] if is_off else [event for event in self._touch(*thing) if event.is_sure]
+        return self._end(events, thing.whole) == "wins"
+
+    def wins_after(self, things: Sequence[Thing]) -> bool:
         """Whether touching these in turn wins with the last, and no sooner."""
         with self._trials.aside():
-            touches = (([e for e in self._touch(*each) if e.is_sure], each[1]) for each in things)
-            ends = [self._end(events, whole) for events, whole in touches]
-        return ends[-1] == "wins" and "wins" not in ends[:-1]
+            *earlier, last = map(self.take, things)
+        return last and not any(earlier)
 
     def bounce(self, part: Node, whole: Node) -> float:
         """The speed at which a fall on to an enemy throws the player up unhurt, or 0."""
@@ -169,10 +192,10 @@ class Touching:
             e.kind == "edit" or (e.kind == "write" and e.owner not in own) for e in events
         )
         changes_moves = is_told and self._tracing.has_changed()
-        if changes or changes_moves:
-            return Effect("acts", changes=changes, changes_moves=changes_moves)
         is_gone = any(each in own for each in self._scene.changed_by(events))
-        return Effect("is_taken" if is_gone else "nothing")
+        if changes or changes_moves:
+            return Effect("acts", changes=changes, changes_moves=changes_moves, is_gone=is_gone)
+        return Effect("is_taken" if is_gone else "nothing", is_gone=is_gone)
 
     def _end(self, events: Sequence[Event], whole: Node) -> Literal["wins", "kills", "hurts", ""]:
         own = set(whole.walk())

@@ -33,6 +33,14 @@ class Findings:
         else:
             self.keys |= tidy
 
+    def add(self, other: "Findings") -> None:
+        """What was found of the same player, once it had a further move."""
+        self.keys |= other.keys
+        self.misfits |= other.misfits
+        self.unknown = {key: why for key, why in self.unknown.items() if key not in other.keys}
+        self.further = list(dict.fromkeys([*self.further, *other.further]))
+        self.guessed = list(dict.fromkeys([*self.guessed, *other.guessed]))
+
     def compare(self, move: str, error: float) -> None:
         if error > CLOSE_PIXELS:
             self.misfits[move] = max(error, self.misfits.get(move, 0.0))

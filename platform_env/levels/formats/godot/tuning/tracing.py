@@ -25,6 +25,7 @@ from platform_env.levels.formats.godot.tuning.trials import (
 MOTION = ("velocity", "position", "global_position")
 SPRINT_SECONDS = 10  # one that lasts this long has no end
 MOST_TESTED = 12  # variables that are set under unknown conditions
+SAME_SPEED = 1.0  # px a second
 LINES_SHOWN = 3
 ZEROS = (tree.Constant(0), tree.Member(tree.Name("Vector2"), "ZERO"))
 
@@ -48,7 +49,22 @@ class Tracing:
     def has_changed(self) -> bool:
         """Whether the player now moves otherwise than it did, or looks at further buttons."""
         asked = len(self.trials.world.room.asked)
-        return self._path() != self._plain_path or len(self.trials.world.room.asked) > asked
+        pairs = zip(self._path(), self._plain_path, strict=True)
+        differs = any(
+            a != b and not (is_known(a - b) and (a - b).length() < SAME_SPEED) for a, b in pairs
+        )
+        return differs or len(self.trials.world.room.asked) > asked
+
+    def tour(self) -> Speeds:
+        """Each move in turn."""
+        trials, right, jump = self.trials, self._right, self._jump
+        steps = [(right, 8), (right | jump, 8), (right, 2), (right | jump, 4), (NOTHING, 3)]
+        steps += [(right | button, 3) for button in self._others]
+        path = Speeds(speed for held, frames in steps for speed in trials.play(held, frames))
+        trials.put_wall()
+        path += [*trials.play(right, 4), *trials.play(right | jump, 3)]
+        trials.world.room.wall = None
+        return path
 
     def climb_speed(self) -> float:
         """With the player on a ladder: the steady rise that some button gives, or 0."""
@@ -179,16 +195,8 @@ class Tracing:
         return self._path()
 
     def _path(self) -> Speeds:
-        """A short tour of the moves."""
-        trials, right, jump = self.trials, self._right, self._jump
-        tour = [(right, 8), (right | jump, 8), (right, 2), (right | jump, 4), (NOTHING, 3)]
-        tour += [(right | button, 3) for button in self._others]
-        with trials.aside(), trials.world.state.watching():
-            trials.world.room.floor = 0.0  # so that rounding is the same, wherever it stands
-            trials.world.state.put(trials.player, "position", trials.position * 0)
-            path = Speeds(speed for held, frames in tour for speed in trials.play(held, frames))
-            trials.put_wall()
-            return Speeds([*path, *trials.play(right, 4), *trials.play(right | jump, 3)])
+        with self.trials.aside(), self.trials.world.state.watching():
+            return self.tour()
 
 
 def _reachable(scripts: Iterable[Script]) -> Iterator[tuple[Script, tree.Function]]:
