@@ -38,6 +38,7 @@ class Sights:
     furthest: Pixel | None  # without a route, the standing place that is nearest the goal
     miss: tuple[Pixel, ...] | None  # where the player was; where it had to be, or what stops it
     left_out: tuple[Unsimulated, ...]
+    out_of_reach: tuple[Pixel, ...]  # the middles of needed pickups
 
 
 def sights_of(game: Game, solution: Solution) -> Sights:
@@ -53,6 +54,7 @@ def sights_of(game: Game, solution: Solution) -> Sights:
         _pixels([reach.furthest])[0] if reach else None,
         _shortfall(game, solution),
         tuple(Unsimulated(thing.what, thing.rect) for thing in solution.left_out),
+        _pixels((pickup.x, pickup.y) for pickup in solution.out_of_reach),
     )
 
 

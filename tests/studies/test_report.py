@@ -275,6 +275,32 @@ def test_a_film_shows_a_trap_going_and_the_hit_point_that_it_took(browser):
         assert "path" not in page.inner_text(".picture-key")
 
 
+def with_gems(*rects):
+    """A walk past some gems, to a goal that needs them."""
+    gems = [{"kind": "pickup", "rect": rect, "name": NAME} for rect in rects]
+    goal = {"kind": "goal", "rect": [400, 280, 40, 40], "needs": NAME}
+    floor = {"kind": "solid", "rect": [0, 320, 1200, 80]}
+    return {"size": [1200, 400], "spawn": [20, 320], "boxes": [floor, goal, *gems]}
+
+
+def test_a_goal_opens_as_the_film_takes_its_pickups(browser):
+    level = with_gems([100, 290, 20, 20], [200, 290, 20, 20])
+    with opened(browser, sweep({"run_speed": [5]}, **QUICK | {"level": level}).report) as page:
+        for key, left, gone, shut in (("Home", f"{NAME}: 2 left", 0, 1), ("End", "", 2, 0)):
+            page.locator("[type=range]").press(key)
+            assert page.text_content(".to-collect") == left
+            assert page.locator(".gone .pickup").count() == gone
+            assert page.locator(".shut .goal").count() == shut
+
+
+def test_the_picture_opens_on_a_pickup_that_is_out_of_reach(browser):
+    level = with_gems([100, 290, 20, 20], [1100, 10, 20, 20])
+    with opened(browser, sweep({"run_speed": [5]}, **QUICK | {"level": level}).report) as page:
+        ring = page.locator(".view .unreached")
+        assert [ring.get_attribute(name) for name in ("cx", "cy")] == ["1110", "20"]
+        assert is_in_view(page, 1110, 20)
+
+
 def test_a_third_key_has_a_menu_that_the_answer_follows(browser):
     vary = {"run_speed": [3, 5], "gravity": [0.5], "jump_speed": [12, 13]}
     with opened(browser, sweep(vary, **QUICK).report) as page:

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from platform_env.agents.studies.measurement import Measurement
-from platform_env.levels import Level
+from platform_env.levels import Box, Level
 from platform_env.levels.model import STEPPED_SLOPE, Point, Rect
 from platform_env.levels.ruler import Ruler
 from platform_env.sim.records import Edges
 from platform_env.sim.world.trajectories import Trajectory, flights, trajectory_of
 
 MARGIN_TILES = 3
-REMOVABLE = ("key", "door", "enemy")
+REMOVABLE = ("key", "door", "enemy", "pickup")
 
 
 def of_level(
@@ -30,8 +30,13 @@ def of_level(
         "bounds": bounds,
         "rulers": _rulers(level.ruler),
         "boxes": boxes,
+        "needed": [(name, _pickups_named(level, name)) for name in level.needed_names],
         "ignored": list(_ignored(level, bounds).items()),
     }
+
+
+def _pickups_named(level: Level, name: str) -> list[int]:
+    return [n for n, box in enumerate(level.boxes) if box.kind == "pickup" and box.name == name]
 
 
 def _ignored(level: Level, bounds: Edges) -> dict[str, list[Rect]]:
@@ -56,6 +61,7 @@ def _rulers(ruler: Ruler) -> list[dict[str, float]]:
 def _places(level: Level, cells: Sequence[Measurement]) -> Iterator[Sequence[float]]:
     yield level.spawn
     rects = [box.rect for box in level.boxes if box.kind == "goal"]
+    rects += [box.rect for box in level.pickups if level.counts(box)]
     for cell in cells:
         if sights := cell.sights:
             rects += [thing.rect for thing in sights.left_out]
@@ -84,7 +90,8 @@ def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
     """Each thing, with the edges of all the places where it can be."""
     for index, box in enumerate(level.boxes):
         details: dict[str, Any] = {"slope": box.slope, "launch": box.launch, "name": box.name}
-        details |= {"belt": box.surface_speed}
+        details |= {"belt": box.surface_speed, "needs": box.needs}
+        details |= _of_pickup(level, box) if box.kind == "pickup" else {}
         drawn: dict[str, Any] = {"kind": box.kind, "rect": box.rect}
         drawn |= {key: value for key, value in details.items() if value}
         drawn |= {"index": index} if box.kind in REMOVABLE else {}
@@ -100,6 +107,12 @@ def _boxes(level: Level) -> Iterator[tuple[dict[str, Any], Edges]]:
             *arcs, (ends_at, *_) = flight.arcs  # the last is the wait for the next shot
             drawn = {"kind": "projectile", "rect": (*arcs[0][1:3], *flight.size)}
             yield drawn | _motion(flight, arcs, ends_at), flight.bounds
+
+
+def _of_pickup(level: Level, pickup: Box) -> dict[str, Any]:
+    """It is named by the move that it gives, since a hundred gems need no names."""
+    move = (pickup.gives or "").replace("_", " ") + f" ×{pickup.uses}" * bool(pickup.uses)
+    return {"name": move, "kind": "pickup" if level.counts(pickup) else "optional"}
 
 
 def _motion(trajectory: Trajectory, arcs: Sequence[Any], lasts: float) -> dict[str, Any]:

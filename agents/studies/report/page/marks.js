@@ -14,7 +14,7 @@ const triangle = ([x, y], side) => svg("path", { class: "danger", d: `M${x},${y}
 function marks({ level, cell, attempts, places, linkTo }, shown, flight, px) {
   const place = places[shown], radius = (count) => (2.5 + 22 * Math.sqrt(count / attempts.episodes)) * px;
   const [fromX, fromY] = place?.at ?? cell.furthest ?? level.spawn;
-  const heading = Math.sign((flight.at(-1) ?? cell.miss?.[1])?.[0] - fromX) || 1;
+  const heading = Math.sign((flight[flight.length >> 1] ?? cell.miss?.[1])?.[0] - fromX) || 1;
   const own = new Set(place?.spots), isOther = (spot) => own.size > 0 && !own.has(spot);
 
   function ending(spot, kind, shape, attributes) {
@@ -34,6 +34,7 @@ function marks({ level, cell, attempts, places, linkTo }, shown, flight, px) {
       return ending(spot, "stall", "rect", { x: x - r, y: y - r, width: 2 * r, height: 2 * r });
     }),
     cell.miss && [line(cell.miss, { class: "miss" }), cross(cell.miss[1], 5 * px)],
+    cell.out_of_reach.map(([cx, cy]) => svg("circle", { class: "unreached", cx, cy, r: Math.max(level.tile * 0.6, 9 * px) })),
     cell.left_out.map(({ what, rect: [x, y, width, height] }) => [
       svg("rect", { class: "left-out", x, y, width, height }),
       svg("text", { x: x + width / 2, y: y - 5 * px }, what + "?"),
@@ -108,6 +109,7 @@ function marksKey({ cell, attempts, ms }) {
     attempts.films[0]?.health.length > 0 && sample(svg("text", { class: "health", x: 7, y: 12 }, "♥"), "hit points"),
     cell.first_try_places.length > 0 && sample(triangle([13, 13], 12), "a danger to a newcomer"),
     cell.miss && sample(cross([13, 7], 5), "where the player had to get"),
+    cell.out_of_reach.length > 0 && sample(svg("circle", { class: "unreached", cx: 13, cy: 7, r: 6 }), "a pickup that no route has"),
     cell.left_out.length > 0 && sample(square("left-out"), "not simulated, and may lead on"),
     cell.ledges.length > 0 && sample(stroke("ledge"), "only this tuning gets here"),
   ];

@@ -16,6 +16,7 @@ function picture(subject) {
     class: "view", tabindex: 0, role: "img", "aria-label": `${level.name}. Arrow keys move the picture, and plus and minus zoom.`,
   }, scene, trail, actor, marked, edges, named);
   const caption = html("p", { class: "caption", "aria-live": "polite" }), controls = html("div", { class: "controls" });
+  const toCollect = html("div", { class: "to-collect" });
   const takeOffs = passesOf(cell.route ?? [], cell.jumps.map(({ x, y }) => [x, y]));
   let shown = -1, px = 1, filmShown = null;
 
@@ -33,6 +34,11 @@ function picture(subject) {
   });
   const isRespawn = (from, to) => distance(from, to) > RESPAWN_TILES * level.tile;
 
+  function setTime(seconds, gone) {
+    ground.setTime(seconds, gone);
+    fill(toCollect, [...lackingIn(level, gone)].map(([name, count]) => `${name}: ${count} left`).join(", "));
+  }
+
   function drawMoment(film, at) {
     const index = Math.floor(at), [x, y] = film.feet[index], next = film.feet[index + 1] ?? [x, y];
     const share = isRespawn([x, y], next) ? 0 : at - index, feet = [x + share * (next[0] - x), y + share * (next[1] - y)];
@@ -40,7 +46,7 @@ function picture(subject) {
       filmShown = film;
       trail.setAttribute("d", film.feet.map((point, number, all) => (number && !isRespawn(all[number - 1], point) ? "L" : "M") + point).join(""));
     }
-    ground.setTime(Math.min(film.start + at / film.rate, film.end), goneIn(film, index));
+    setTime(Math.min(film.start + at / film.rate, film.end), goneIn(film, index));
     const health = film.health.findLast(([from]) => from <= index);
     fill(actor, body(feet, cell.body), health && hearts(feet, cell.body, health[1], cell.tuning.hit_points));
     return feet;
@@ -52,6 +58,7 @@ function picture(subject) {
       .map((film) => ({ ...film, cue: cueOf(film, place, cell, level.tile) }));
     shown = index;
     trail.removeAttribute("d");
+    setTime(0, new Set());
     fill(actor, cell.body && body((place?.doubt ? null : place?.at) ?? cell.miss?.[0] ?? cell.furthest ?? level.spawn, cell.body));
     fill(controls, films.length > 0 && filmPlayer(films, drawMoment, lens.follow));
     fill(caption, place && aboutPlace(place, subject));
@@ -60,7 +67,7 @@ function picture(subject) {
   }
 
   const element = html("figure", { class: "picture" },
-    html("div", { class: "window" }, view, html("div", { class: "zoom" }, lens.buttons)), controls, caption);
+    html("div", { class: "window" }, view, html("div", { class: "zoom" }, lens.buttons), toCollect), controls, caption);
   return Object.assign(element, { showPlace });
 }
 
@@ -73,9 +80,9 @@ function pointsOf({ at, spots, doubt }, film, tile) {
   return [at, ...spots.filter(isNear).slice(0, 3), ...others.filter(isNear)];
 }
 
-// The miss, and the first thing that is left out.
-function obstacles({ miss, furthest, left_out: things = [] }) {
-  return [...miss ?? (furthest ? [furthest] : []), ...things.slice(0, 1).flatMap(({ rect }) => corners(rect))];
+// The miss and its take-off, the first thing that is left out, and the first pickup out of reach.
+function obstacles({ miss, furthest, left_out: things = [], out_of_reach: pickups = [] }) {
+  return [...miss ?? [], ...(furthest ? [furthest] : []), ...things.slice(0, 1).flatMap(({ rect }) => corners(rect)), ...pickups.slice(0, 1)];
 }
 
 function surroundings(level, cell, points) {

@@ -2,12 +2,14 @@
 const KIND_NAMES = {
   goal: "goal", hazard: "hazard", one_way: "one-way platform", spring: "spring", ladder: "ladder",
   key: "key", door: "door", checkpoint: "checkpoint", enemy: "enemy", projectile: "projectile",
+  pickup: "pickup", optional: "optional pickup",
 };
 const THINNEST_TILES = 0.15; // a goal or a hazard may be a mere line
 const POINTS_PER_FLIGHT = 16;
 
 const rectangle = (x, y, width, height) => `M${x},${y}h${width}v${height}h${-width}z`;
 const disc = (x, y, r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
+const diamond = (x, y, width, height) => `M${x + width / 2},${y}L${x + width},${y + height / 2}L${x + width / 2},${y + height}L${x},${y + height / 2}z`;
 
 // SVG path data for each kind that is not a plain rectangle.
 const OUTLINES = {
@@ -33,6 +35,8 @@ const OUTLINES = {
   enemy: (x, y, width, height) => rectangle(x, y, width, height) +
     [0.3, 0.7].map((share) => disc(x + width * share, y + height * 0.35, Math.min(width, height) / 8)).join(""),
   projectile: (x, y, width) => disc(x + width / 2, y + width / 2, width / 2),
+  pickup: diamond,
+  optional: diamond,
 };
 
 function outline(box, thinnest = 0) {
@@ -74,24 +78,33 @@ function pathOf({ rect: [, , width, height], motion: { arcs, lasts } }) {
   return line(points.map(([x, y]) => [x + width / 2, y + height / 2]), { class: "path" });
 }
 
+// By name, how many of the pickups that a goal needs are not yet gone, if any.
+const lackingIn = ({ needed }, gone) =>
+  new Map(needed.map(([name, all]) => [name, all.filter((index) => !gone.has(index)).length]).filter(([, count]) => count));
+
 // Returns the elements, and `setTime(seconds, the set of indexes of the boxes that are gone)`.
 function terrain(level) {
-  const thinnest = THINNEST_TILES * level.tile, isFixed = (box) => !box.motion && !("index" in box);
+  const thinnest = THINNEST_TILES * level.tile, isFixed = (box) => !box.motion && !box.needs && !("index" in box);
   // One element for each kind, as a level may have half a million boxes.
   const fixed = {};
   for (const box of level.boxes.filter(isFixed)) fixed[box.kind] = (fixed[box.kind] ?? "") + outline(box, thinnest);
   const changing = level.boxes.filter((box) => !isFixed(box));
   const copies = changing.flatMap((box) => (box.motion?.delays ?? [0]).map((delay) => {
     const [x, y, width] = box.rect;
-    const name = box.name && svg("text", { x: x + width / 2, y: y - thinnest }, box.name);
-    return { box, delay, element: svg("g", {}, svg("path", { class: box.kind, d: outline(box, thinnest) }), name) };
+    const name = (box.name || box.needs) && svg("text", { x: x + width / 2, y: y - thinnest }, box.name);
+    return { box, delay, name, element: svg("g", {}, svg("path", { class: box.kind, d: outline(box, thinnest) }), name) };
   }));
 
   function setTime(seconds, gone = new Set()) {
-    for (const { box, delay, element } of copies) {
+    const lacking = lackingIn(level, gone);
+    for (const { box, delay, name, element } of copies) {
       const place = box.motion ? placeAt(box.motion, seconds - delay) : box.rect;
       const isAway = box.motion && !isThere(box.motion, seconds);
       element.setAttribute("class", !place ? "absent" : gone.has(box.index) ? "gone" : isAway ? "away" : "thing");
+      if (box.needs) {
+        element.classList.toggle("shut", lacking.has(box.needs));
+        fill(name, lacking.has(box.needs) && "shut");
+      }
       if (place) element.setAttribute("transform", `translate(${place[0] - box.rect[0]} ${place[1] - box.rect[1]})`);
     }
   }
