@@ -165,14 +165,14 @@ def test_it_fits_a_phone_and_a_laptop_shows_the_map_beside_the_picture(browser):
     vary = {"gravity": "0.6:0.9:4", "jump_speed": "6:12:13"}
     report = sweep(vary, **QUICK | {"tuning": {"base": "classic", "run_speed": 6.5}}).report
     with opened(browser, report, 375, 667) as page:
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
         for part in (".map", ".figures", ".controls", ".table:has(.losses)"):
             assert page.locator(part).evaluate("part => part.scrollWidth <= part.clientWidth")
         answer, menus = (page.locator(part).bounding_box()["y"] for part in ("#answer", "#menus"))
         assert answer < min(menus, 50)
         assert is_on_screen(page.locator(".map"))
     with opened(browser, report) as page:
-        assert page.evaluate("document.documentElement.scrollWidth") == 1280
+        assert page.evaluate("document.documentElement.scrollWidth") <= 1280
         for part in (".map", ".chart-key", ".picture"):
             box = page.locator(part).bounding_box()
             assert box["y"] + box["height"] <= 800

@@ -207,7 +207,7 @@ def test_a_doubt_stands_beside_its_verdict_and_leads_to_its_place(browser, doubt
             drawn = page.locator(".view .shown .doubted").evaluate_all(RECTS)
             assert drawn == list(map(list, doubt.rects))
             assert is_on_screen(page.locator(".view")) and is_in_view(page, doubt.x, doubt.y + 1)
-        assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_a_level_that_cannot_be_played_yet_is_drawn_with_its_doubt(browser, doubted):

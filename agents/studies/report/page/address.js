@@ -43,6 +43,9 @@ function reveal(element, block = "nearest") {
   }
 }
 
+// Firefox doesn't scroll to a focus that is partly in view.
+addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && target.scrollIntoView({ block: "nearest" }));
+
 // Each of `menus` has a name, a label, options and the index of the one to start with. `draw` is
 // given the chosen indexes by name, at once and after every change, and returns `showChoice`.
 function startPage(menus, draw) {

@@ -47,8 +47,6 @@ function camera(view, [left, top, right, bottom], tile, onMove) {
     event.preventDefault();
     byHand(...keys[event.key]);
   };
-  // Firefox doesn't scroll to what is partly in view.
-  view.onfocus = () => view.matches(":focus-visible") && view.scrollIntoView({ block: "nearest" });
   let pointer = null;
   view.onpointerdown = (event) => { pointer = event; };
   view.ondragstart = () => false; // of a link
