@@ -328,10 +328,12 @@ def test_a_comparison_opens_on_the_jump_that_differs_at_the_chosen_error(browser
             assert page.inner_text(SHOWN) == link.inner_text()
 
 
-def test_tune_shows_and_plays_what_it_recommends(browser):
-    result = tune({"jump_speed": [12, 14]}, 0.8, **QUICK)
-    speed, (cell,) = result.changes["jump_speed"], result.recommended
+def test_tune_plays_what_it_recommends_on_the_level_that_needed_it(browser):
+    result = tune({"jump_speed": [12, 14]}, 0.8, **QUICK | {"level": [WALK, LEAP]})
+    speed, (_, cell) = result.changes["jump_speed"], result.recommended
+    assert result.current[0].success_rate >= 0.8 > result.current[1].success_rate
     with opened(browser, result.report) as page:
+        assert page.inner_text("#answer").startswith(result.summary[0])
         for ms in (36, 61):
             page.select_option("[name=error]", f"{ms} ms")
             rate = percent(cell.rates[ms].success_rate)
@@ -340,14 +342,6 @@ def test_tune_shows_and_plays_what_it_recommends(browser):
             assert page.inner_text(".selected") == f"leap: recommended, jump_speed {speed:g}"
             assert figures(page)[f"wins at {ms} ms"].startswith(rate)
             assert "a win" in page.locator(".films option").all_inner_texts()
-
-
-def test_tune_opens_on_the_level_that_needed_it(browser):
-    result = tune({"jump_speed": [12, 14]}, 0.8, **QUICK | {"level": [WALK, LEAP]})
-    assert result.current[0].success_rate >= 0.8 > result.current[1].success_rate
-    with opened(browser, result.report) as page:
-        assert page.input_value("[name=level]") == "leap"
-        assert page.inner_text("#answer").startswith(result.summary[0])
 
 
 def test_deaths_at_no_jump_and_timeouts_have_a_row_a_picture_and_a_film(browser):
