@@ -94,7 +94,7 @@ def test_the_commands_of_a_page_run_in_turn(page, cli):
                 file.write(block)
         commands = commands_in(block)
         for words in commands:
-            if any(other[0] in TRAINING for other in commands):
+            if "--godot" in words or any(other[0] in TRAINING for other in commands):
                 COMMANDS[words[0]].make_context(words[0], words[1:])
                 continue
             done = cli(*cheaper(words))

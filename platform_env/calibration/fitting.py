@@ -21,6 +21,7 @@ SEARCHES = 3
 TAKE_OFFS = {"jump_speed", "air_jump_speed", "wall_jump_speed"}
 FINAL_PULL = 0.02  # nearly free play, in which a speed that is slightly off adds up
 TOLERATED_SHARE = 0.1  # of the highest jump: a fit that strays further explains nothing
+TOLERATED_FALL = 0.02  # of a long fall, over which one frame's difference adds up
 ROUNDING_COST = 0.02  # the share by which a rounder number may raise the mean miss
 
 
@@ -30,12 +31,16 @@ class Miss(NamedTuple):
     name: str
     error_px: float  # the most, in any stretch of free play
     frame: int  # the first on which its move is badly wrong
+    tolerance_px: float  # a fit that strays further doesn't explain it
+
+    @property
+    def is_explained(self) -> bool:
+        return self.error_px <= self.tolerance_px
 
 
 class Fit(NamedTuple):
     tuning: Tuning
     misses: list[Miss]
-    tolerance_px: float
     not_shown: dict[str, str]  # for keys that nothing tested, what a recording would need
     at_least: list[str]  # keys whose value could as well be higher
     delays: dict[str, int]  # frames by which the game answers run, jump or dash late
@@ -58,14 +63,12 @@ class Fit(NamedTuple):
             "not_shown": list(self.not_shown),
         }
 
-    def explains(self, miss: Miss) -> bool:
-        return miss.error_px <= self.tolerance_px
-
-    def check_explains(self, miss: Miss) -> None:
-        if not self.explains(miss):
+    def check(self) -> None:
+        """Refuses a tuning that doesn't explain the first recording."""
+        if not (miss := self.misses[0]).is_explained:
             raise InputError(
                 f"no tuning explains this play. The nearest parts from it at frame {miss.frame}, "
-                f"and strays {miss.error_px:.1f} px, where {self.tolerance_px:.1f} would pass. "
+                f"and strays {miss.error_px:.1f} px, where {miss.tolerance_px:.1f} would pass. "
                 "Look there for a ledge, a slope, a skipped frame, or a move that tunings lack."
             )
 
@@ -102,8 +105,7 @@ def fit(recordings: Sequence[Recording], fps: int = 60) -> Fit:
     values, written = min(spellings, key=lambda spelling: _digits(spelling[1]))
     return Fit(
         Tuning(written),
-        [_miss(each, values) for each in playbacks],
-        max(CLOSE, TOLERATED_SHARE * height),
+        [_miss(each, values, height) for each in playbacks],
         dict(_not_shown(search, values)),
         list(_at_least(search, values)),
         {name.removesuffix("_delay"): int(n) for name, n in values.items() if "_delay" in name},
@@ -173,10 +175,12 @@ def _rounded(search: Search, values: Values, units: Units) -> tuple[Values, dict
     return values, written
 
 
-def _miss(playback: Playback, values: Values) -> Miss:
+def _miss(playback: Playback, values: Values, jump_height: float) -> Miss:
     free, steps = (np.hypot(*playback.misses([values], pull)[0].T) for pull in (0.0, 1.0))
     parting = int(np.argmax(steps >= steps.max() / 2)) + playback.recording.first_frame
-    return Miss(playback.recording.name, round(float(free.max()), 3), parting)
+    fall = float(playback.recording.lifts.max())
+    tolerance = max(CLOSE, TOLERATED_SHARE * jump_height, TOLERATED_FALL * fall)
+    return Miss(playback.recording.name, round(float(free.max()), 3), parting, tolerance)
 
 
 def _at_least(search: Search, values: Values) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Move(NamedTuple):
 RATE, SHARE = Span(0.005, 1.0, "run_speed"), Span(0.01, 0.9)
 JUMP, FRAMES, DELAYS = Span(0.4, 1.6, "jump_speed"), range(1, 31), (1, 2, 3)
 CUTS = ("jump_cut", "jump_cut_speed", "release_gravity_scale")
+AIR = ("air_jumps", "air_jump_speed")
 EARLY = ("jump_repeats", "jump_buffer_frames")
 TAP, WALL_JUMP = "a jump let go early", "a jump off a wall"
 
@@ -37,7 +38,7 @@ MOVES = (
     Move({"jump_repeats": (1,)}, "jump held through a landing", rivals=EARLY),
     Move({"air_jumps": (1, 2, 3, 100)}, "a press of jump in the air"),
     Move({"jump_buffer_frames": FRAMES}, "a press of jump just before a landing", rivals=EARLY),
-    Move({"coyote_frames": FRAMES}, "a press of jump just after leaving a ledge"),
+    Move({"coyote_frames": FRAMES}, "a press of jump just after leaving a ledge", rivals=AIR),
     Move({"gravity_on_takeoff": (0,)}),
     Move({"whole_pixels": (1,)}),
     Move({"acceleration": RATE}, "a start from rest", rivals=("acceleration_share",)),
@@ -45,6 +46,7 @@ MOVES = (
     Move({"deceleration": RATE}, "a stop on the ground", rivals=("deceleration_share",)),
     Move({"deceleration_share": SHARE}, rivals=("deceleration",)),
     Move({"jump_cut": Span(0.02, 0.95)}, TAP, rivals=CUTS),
+    Move({"jump_cut_speed": Span(0.05, 0.9, "jump_speed")}, rivals=CUTS),
     Move({"release_gravity_scale": Span(1.1, 8.0)}, rivals=CUTS),
     Move({"jump_hold_frames": FRAMES}, rivals=CUTS),
     Move({"fall_gravity_scale": Span(0.4, 4.0)}),
@@ -53,8 +55,9 @@ MOVES = (
     Move({"dash_delay": DELAYS}, needs="dash_speed"),
     Move({"dash_directions": (8,)}, "a dash with up held", "dash_speed"),
     Move({"dashes": (2, 3, 100)}, "a second dash before landing", "dash_speed"),
+    Move({"dash_cooldown_frames": range(1, 121)}, "a dash soon after another", "dash_speed"),
     Move({"wall_slide_speed": Span(0.02, 1.0, "jump_speed")}, "a fall along a wall"),
-    Move({"wall_jump_speed": JUMP}, WALL_JUMP),
+    Move({"wall_jump_speed": JUMP}, WALL_JUMP, rivals=AIR),
     Move(
         {
             "wall_jump_speed": JUMP,
@@ -63,6 +66,7 @@ MOVES = (
         }
     ),
     Move({"air_acceleration": RATE}, "steering in the air"),
+    Move({"air_deceleration": Span(0.0005, 1.0, "run_speed")}),
     Move({"air_speed": Span(0.4, 1.6, "run_speed")}),
     Move({"air_jump_speed": JUMP}, needs="air_jumps"),
     Move({"apex_speed": Span(0.05, 0.6, "jump_speed"), "apex_gravity_scale": Span(0.2, 0.9)}),

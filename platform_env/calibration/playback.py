@@ -38,6 +38,7 @@ Values: TypeAlias = Mapping[str, float]
 CIRCUMSTANCES = ("run_delay", "jump_delay", "dash_delay", "ceiling")
 OPEN_SIDE = 5_000.0  # px of room beyond the path, where it shows no wall
 STRETCH_SECONDS = 5.0  # our player is put back on the recorded path this often
+HANGING = 0.09  # px; less than a frame of gravity, and more than an engine's margin
 
 
 class Playback:
@@ -47,6 +48,7 @@ class Playback:
         self._defaults = np.array(per_frame_row(self._tuning))
         self._rooms = [self._room(has and not recording.is_open) for has in (False, True)]
         self._actions: dict[tuple[int, ...], Array] = {}
+        self._nudges = _nudges(recording)
         self._pulls: dict[float, Array] = {}
 
     def misses(self, candidates: Sequence[Values], pull: float) -> Array:
@@ -65,7 +67,13 @@ class Playback:
         misses = np.empty((len(candidates), *self.recording.path.shape))
         for (*delays, has_ceiling), rows in groups.items():
             (world, path), own = self._rooms[has_ceiling], fields[rows]
-            script = (self._delayed(*delays), self.recording.lifts, path, self._shares(pull))
+            script = (
+                self._delayed(*delays),
+                self.recording.lifts,
+                self._nudges,
+                path,
+                self._shares(pull),
+            )
             scratch = np.zeros(1, PLAYER)
             _play(world, own.view(PHYSICS)[:, 0], own, scratch, *script, np.array(rows), misses)
         return misses
@@ -107,6 +115,13 @@ class Playback:
         return self._pulls[pull]
 
 
+def _nudges(recording: Recording) -> Array:
+    """Px down, before each frame. Within a hair of the floor, the game decides who has landed."""
+    is_near = recording.path[:, 1] > -2 * TOUCHING
+    arrives = is_near & ~np.roll(recording.on_floor, 1) & (np.arange(len(is_near)) > 0)
+    return np.asarray(arrives * np.where(recording.on_floor, 1, -1) * TOUCHING / 2)
+
+
 @kernel
 def _play(
     world: World,
@@ -115,6 +130,7 @@ def _play(
     scratch: Array1[Player],
     actions: Array1[Byte],
     lifts: Array1[Float],
+    nudges: Array1[Float],
     path: Array2[Float],
     pulls: Array2[Float],
     rows: Array1[Long],
@@ -129,8 +145,11 @@ def _play(
         player.jump_down, player.dash_down = HOLDS_JUMP[actions[0]], HOLDS_DASH[actions[0]]
         miss[0, 0] = miss[0, 1] = 0.0
         for frame in range(1, len(actions)):
-            player.y -= lifts[frame]
+            player.y += _pulled(physics, nudges[frame]) - lifts[frame]
             advance_frame(player, physics, world, level, int(actions[frame]))
+            # A game that adds gravity only in the air has none on the frame that leaves a ledge.
+            if lifts[frame] and abs(path[frame, 1] + lifts[frame] - path[frame - 1, 1]) < HANGING:
+                player.y, player.vy = player.y - player.vy, 0.0
             miss[frame, 0], miss[frame, 1] = player.x - path[frame, 0], player.y - path[frame, 1]
             player.x -= _pulled(physics, pulls[frame, 0] * miss[frame, 0])
             player.y -= _pulled(physics, pulls[frame, 1] * miss[frame, 1])

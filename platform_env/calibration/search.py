@@ -14,7 +14,7 @@ from platform_env.tuning.keys import ALTERNATIVES, KEYS
 
 PULL = 0.3  # see Playback.misses
 KEY_COST = 0.02  # a key must lower the mean miss by this share
-NEGLIGIBLE = 0.002  # px of mean miss
+NEGLIGIBLE = 0.02  # px of mean miss
 MAX_ROUNDS = 6
 SAMPLES = 24  # for each key of a move
 NEWTON_STEPS = 8
@@ -47,7 +47,7 @@ class Search:
         return best
 
     def is_exact(self, scored: Scored) -> bool:
-        return scored.cost - KEY_COST * len(scored.values) < math.log(1.05 * NEGLIGIBLE)
+        return scored.cost - KEY_COST * len(scored.values) < math.log(1.5 * NEGLIGIBLE)
 
     def misses(self, candidates: Sequence[Values], pull: float = PULL) -> Array:
         """(candidates, 2 × frames)"""

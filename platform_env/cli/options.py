@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 from typer import Option
@@ -23,6 +24,14 @@ def _flag(panel: str, metavar: str | None, text: str) -> Any:
 _level, _tuning, _player = (partial(_flag, panel) for panel in ("Level", "Tuning", "Environment"))
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
+Godot: TypeAlias = Annotated[
+    Path | None,
+    Option(
+        metavar="PATH",
+        help="Measure the game in this Godot 4 program. That RUNS THE GAME'S CODE: headless, on a "
+        "copy, with its own user:// and a time limit.",
+    ),
+]
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Seed: TypeAlias = Annotated[int, Option(min=0, help="Seed of all random numbers.")]
 Sample: TypeAlias = Annotated[

@@ -28,7 +28,7 @@ def run(capsys, *arguments):
         ("lerp_and_cut", {"gravity": 1500, "acceleration_share": 0.2, "jump_cut": 0.45}),
         ("unity_better_jump", {"fall_gravity_scale": 2.5, "release_gravity_scale": 2}),
         ("double_jumper", {"air_jumps": 1, "air_jump_speed": 270, "jump_buffer_frames": 6}),
-        ("wall_jumper", {"wall_jump_speed": 510, "wall_jump_push": 330, "wall_slide_speed": 90}),
+        ("wall_jumper", {"wall_jump_speed": 8.5, "wall_jump_push": 5.5, "wall_slide_speed": 1.5}),
         ("dasher", {"dash_speed": 620, "dash_frames": 10}),
         ("rounded_for_drawing", {"gravity": 0.31, "run_speed": 3.4}),
     ],

@@ -10,6 +10,7 @@ from platform_env.agents.runs import folder_name
 from platform_env.agents.studies.check import findings
 from platform_env.agents.studies.check.against import stored_check, stored_levels
 from platform_env.agents.studies.check.checking import Checking, OnLevel
+from platform_env.agents.studies.check.in_godot import in_godot
 from platform_env.agents.studies.check.inputs import Overrides, Source, find_sources
 from platform_env.agents.studies.check.report import write_report
 from platform_env.agents.studies.check.results import CheckedLevel, Edit, Section
@@ -47,6 +48,7 @@ def check(
     level: Levels,
     tuning: TuningLike | None = None,
     *,
+    godot: str | os.PathLike[str] | None = None,
     target: float | None = None,
     against: Levels | None = None,
     level_keys: Mapping[str, Any] | None = None,
@@ -68,6 +70,8 @@ def check(
     own; `level_keys` and `tuning_keys` change keys in every one. With a `target` rate, each level
     that falls short gets the smallest edits that reach it. `against` is an earlier check's folder,
     or the old levels. A level that was checked into `out` before is not played again.
+    `godot` is the path of a Godot 4 program, in which the game's own code is then run, on a copy,
+    to measure its levels and to play their routes.
     `callback` hears a stage's name, and how much of it is done out of how much. `on_level` is
     given each level as soon as it has its rate, and `before_advice` the check of them all.
     """
@@ -87,13 +91,25 @@ def check(
     store = _store(Path(out or f"runs/check-{folder_name(name)}"), baseline)
     flags = conditions.to_dict() | plain(overrides._asdict())
     with open_engine(conditions, store, workers, ray, callback) as engine:
+
+        def checked(sources: Sequence[Source], is_old: bool) -> Checking:
+            checking = Checking(engine, overrides, None if is_old else target)
+            stage, listener = (
+                ("Checking the old levels", None) if is_old else ("Checking", on_level)
+            )
+            if godot is None:
+                checking.measure(sources, stage, listener)
+                return checking
+            with in_godot(Path(godot), sources, overrides, callback) as game:
+                checking.measure(game.sources, stage, listener)
+                if not is_old:
+                    checking.confirm(game)
+            return checking
+
         if against is not None and not baseline:
             with located("against"):
-                earlier = Checking(engine, overrides)
-                earlier.measure(find_sources(against, overrides), "Checking the old levels", None)
-            old = earlier.levels
-        checking = Checking(engine, overrides, target)
-        checking.measure(sources, "Checking", on_level)
+                old = checked(find_sources(against, overrides), is_old=True).levels
+        checking = checked(sources, is_old=False)
         gone = checking.set_against(old) if old else None
         if checking.needs_advice:
             rated = _published(store, name, checking, gone, flags | {"target": None})

@@ -15,6 +15,7 @@ from platform_env.agents.studies.check.advice.describing import describe
 from platform_env.agents.studies.check.advice.search import Advice, Proposal, advance
 from platform_env.agents.studies.check.advice.trials import Question
 from platform_env.agents.studies.check.against import set_against
+from platform_env.agents.studies.check.in_godot import InGodot
 from platform_env.agents.studies.check.inputs import EDITS, Loaded, Overrides, Source
 from platform_env.agents.studies.check.jobs import Examined, examine
 from platform_env.agents.studies.check.report import MOST_PICTURES, Picture
@@ -84,6 +85,12 @@ class Checking:
         if all(level.verdict == "invalid" for level in self.levels):
             others = f" The other {len(sources) - 1:,} can't be checked either."
             raise InputError(self.levels[0].reason + others * (len(sources) > 1))
+
+    def confirm(self, game: InGodot) -> None:
+        for index, level in sorted(self._done.items()):
+            self._engine.progress("Playing in Godot", index, len(self._done))
+            self._done[index] = game.confirmed(index, level, self._engine.conditions)
+        self._engine.progress("Playing in Godot", len(self._done), len(self._done))
 
     def set_against(self, old: Sequence[CheckedLevel]) -> list[str]:
         """Returns the names that only `old` has."""

@@ -30,6 +30,7 @@ def summary(
     if doubted := [level.name for level in levels if level.doubts]:
         whose = "That" if len(levels) == 1 else f"The answer for {_names(doubted)}"
         sentences[0] += f" {whose} rests on something that was guessed or left out."
+    sentences += _of_confirming(levels)
     if gone is not None:
         sentences += differences(levels, gone)
     return sentences if target is None else [*sentences, *_of_advice(levels, target)]
@@ -184,6 +185,16 @@ def _of_game(levels: Sequence[CheckedLevel], error_ms: float) -> Iterator[str]:
     if len(drops) > 1 and (steepest := max(drops, key=lambda each: each[0]))[0] >= STEEP_DROP:
         ends = (f"{level.name} ({percent(level.success_rate or 0)})" for level in steepest[1:])
         yield "Difficulty rises most sharply from {} to {}.".format(*ends)
+
+
+def _of_confirming(levels: Sequence[CheckedLevel]) -> Iterator[str]:
+    if won := [level.name for level in levels if level.confirmed]:
+        yield f"Confirmed in Godot, where the route wins: {_names(won)}."
+    if lost := [level.name for level in levels if level.confirmed is False]:
+        yield (
+            f"Not confirmed: {_names(lost)}. The route lost in Godot, so the level may differ from "
+            "ours, or only drift from it by some pixels."
+        )
 
 
 def _wins(level: CheckedLevel, error_ms: float) -> str:

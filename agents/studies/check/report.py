@@ -150,6 +150,7 @@ def _rows(level: CheckedLevel) -> Iterator[dict[str, Any]]:
         "hardest_jump_cause": jump and next(iter(jump.causes), None),
         **expert_columns(level),
         "doubts": " ".join(f"{doubt.what} {doubt.effect}" for doubt in level.doubts),
+        "confirmed": level.confirmed,
     }
     for section in level.sections:
         yield {"level": level.name, "section": section.name, **rated(section)}

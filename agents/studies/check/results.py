@@ -56,6 +56,7 @@ class CheckedLevel(Measurement):
     file: str | None  # None for a level that is bundled, or was given as data
     tile_size: float = 0  # px; 0 if it is not known
     doubts: list[Doubt] = field(default_factory=list)
+    confirmed: bool | None = None  # whether its route won in the game itself, if that was tried
     sections: list[Section] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     advice_note: str | None = None  # why the search for edits was cut short

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from platform_env.cli.options import GameFlags, Json
+from platform_env.cli.options import GameFlags, Godot, Json
 from platform_env.cli.output import report, tell
 from platform_env.cli.study_options import Measuring
 from platform_env.errors import InputError
@@ -18,6 +18,7 @@ def command(
         list[str] | None,
         Argument(metavar="LEVEL...", help="Files, folders, patterns or bundled names."),
     ] = None,
+    godot: Godot = None,
     target: Annotated[
         float | None,
         Option(metavar="RATE", help="Find the smallest edits that reach this rate, 0 to 1."),
@@ -63,6 +64,7 @@ def command(
         result = check(
             [*(levels or ()), *(game.level or ())],
             game.tuning,
+            godot=godot,
             target=target,
             against=against,
             level_keys=level_overrides(game),

@@ -1,7 +1,7 @@
 """The formats that we read, and which of them a file is in."""
 
 from platform_env.errors import InputError
-from platform_env.levels.formats import csv, text, unread
+from platform_env.levels.formats import csv, measured, text, unread
 from platform_env.levels.formats.godot import reader as godot
 from platform_env.levels.formats.ldtk import reader as ldtk
 from platform_env.levels.formats.reader import Reader, SourceFile
@@ -17,9 +17,9 @@ TEXT = Reader(
     lambda file, keys: text.read(file.text, keys, keys.tile_size or DEFAULT_TILE_SIZE),
 )
 # Of those with a file's suffix, the first that recognises it reads it, or else the last.
-READERS = (ldtk.READER, tiled.READER, godot.READER, csv.READER, TEXT)
+READERS = (measured.READER, ldtk.READER, tiled.READER, godot.READER, csv.READER, TEXT)
 
-FORMATS = ", ".join(reader.description for reader in READERS[:-1]) + f" or {TEXT.description}"
+FORMATS = ", ".join(reader.description for reader in READERS[1:-1]) + f" or {TEXT.description}"
 
 
 def reader_for(file: SourceFile) -> Reader:

@@ -1,0 +1,81 @@
+"""`check --godot`: levels as the engine shows them, and their routes played in the game."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from platform_env.agents.studies.check.inputs import Loaded, Overrides, Source
+from platform_env.agents.studies.check.results import CheckedLevel
+from platform_env.agents.studies.conditions import Conditions
+from platform_env.agents.studies.engine import Progress
+from platform_env.agents.studies.measuring.plans import restored
+from platform_env.agents.studies.solving import analysis_of
+from platform_env.calibration.godot import session
+from platform_env.errors import InputError
+from platform_env.levels.formats.measured import SUFFIX
+from platform_env.solver.route import Route
+
+
+class InGodot:
+    def __init__(self, game: session.Session, file: Path, overrides: Overrides) -> None:
+        self._game, self._file, self._overrides = game, file, overrides
+        self._scenes: list[Path | None] = []
+        self.sources: list[Source] = []
+
+    def add(self, source: Source, scene: Path | None) -> None:
+        """A level that wasn't measured is read from its files. Any other scene is dropped."""
+        if scene in self._game.levels:
+            own = {"source": str(self._file), "level": self._game.name_of(scene)}
+            source = source._replace(keys={**source.keys, **own})
+        elif scene and scene not in self._game.problems:
+            return
+        self.sources.append(source)
+        self._scenes.append(scene)
+
+    def confirmed(self, index: int, level: CheckedLevel, conditions: Conditions) -> CheckedLevel:
+        """The level of that one of `sources`, once its route has been played in the game."""
+        scene = self._scenes[index]
+        if scene in self._game.problems:
+            note = f"Not measured, and so read from its files. {self._game.problems[scene]}"
+            return replace(level, notes=[note, *level.notes], warnings=[note, *level.warnings])
+        if scene is None or level.verdict != "beatable":
+            return level
+        loaded = Loaded(self.sources[index], self._overrides)
+        if loaded.level.section:  # the game starts and ends elsewhere
+            return level
+        routes = _routes(loaded, level, conditions)
+        return replace(level, confirmed=any(self._game.wins(scene, route) for route in routes))
+
+
+@contextmanager
+def in_godot(
+    program: Path, sources: Sequence[Source], overrides: Overrides, progress: Progress | None
+) -> Iterator[InGodot]:
+    scenes = [_scene(source) for source in sources]
+    with (
+        session.opened(program, list(dict.fromkeys(filter(None, scenes))), progress) as game,
+        tempfile.TemporaryDirectory(prefix="platform-env-") as folder,
+    ):
+        game.save(file := Path(folder, f"game{SUFFIX}"))
+        measured = InGodot(game, file, overrides)
+        for source, scene in zip(sources, scenes, strict=True):
+            measured.add(source, scene)
+        yield measured
+
+
+def _scene(source: Source) -> Path | None:
+    with suppress(InputError):  # loading it reports that
+        return session.scene_of(source.level, source.keys)
+    return None
+
+
+def _routes(loaded: Loaded, level: CheckedLevel, conditions: Conditions) -> Iterator[Route]:
+    """The expert's, which has the most room for error, and then the solver's."""
+    analysis = analysis_of(loaded.level, loaded.tuning, conditions)
+    for key, plan in level.plans.items():
+        if strategy := restored(analysis, plan, float(key)):
+            yield strategy.route()
+    if analysis.found.actions:
+        yield Route(analysis.game, analysis.found.actions)

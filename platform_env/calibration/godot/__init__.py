@@ -1,0 +1,1 @@
+"""Running a Godot game, on a copy, to record what its player and its levels do."""

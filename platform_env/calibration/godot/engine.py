@@ -1,0 +1,162 @@
+"""The user's Godot, which does our jobs on a copy of the project."""
+
+import json
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+from platform_env import files
+from platform_env.calibration.godot.process import Process
+from platform_env.errors import InputError, located
+from platform_env.text import printable
+
+Job: TypeAlias = dict[str, Any]  # its `kind` is one of those in scripts/recorder.gd
+Result: TypeAlias = dict[str, Any]
+
+PROJECT_FILE = "project.godot"
+SCRIPTS = "addons/platform_env_recorder"  # a project's strict warnings don't apply to addons
+OLDEST = (4, 2)
+JOB_SECONDS = 30.0  # without a frame, after which the game is taken to hang
+IMPORT_SECONDS = 900.0
+IDLE_SECONDS = 45.0  # after which it is started afresh, since the recorder soon quits by itself
+ERRORS_SHOWN = 3
+FAULT = re.compile(r"SCRIPT ERROR|ERROR: (Failed (loading|to load)|.*Parse Error)")
+ENGINES_OWN = re.compile(r"Godot Engine|.*(ERROR|WARNING):|at:|GDScript backtrace|\[\d+\]")
+PRINTS_KEPT = 5
+QUITS = "the game quits"
+LAST_LINES = ". Godot's last lines:"
+
+
+class HangError(InputError):
+    """Measuring ends, since each further try would take as long."""
+
+
+class Engine(Protocol):
+    fps: int
+
+    def run(self, job: Job) -> Result:
+        """A result's `problem` says why the job wasn't done, and `errors` are those of scripts."""
+
+    def failure(self, cause: str) -> InputError:
+        """The error for a cause, with the engine's last lines."""
+
+
+def project_of(game: Path) -> Path:
+    for folder in (game.resolve(), *game.resolve().parents):
+        if (folder / PROJECT_FILE).is_file():
+            return folder
+    raise InputError(f"{game} is in no Godot project: there is no {PROJECT_FILE} above it.")
+
+
+@contextmanager
+def started(program: Path, project: Path) -> Iterator[Engine]:
+    with tempfile.TemporaryDirectory(prefix="platform-env-", ignore_cleanup_errors=True) as folder:
+        godot = Godot(program, Path(folder))
+        try:
+            godot.take_copy(project)
+            yield godot
+        finally:
+            godot.stop()
+
+
+class Godot:
+    def __init__(self, program: Path, folder: Path) -> None:
+        program = program.expanduser()
+        places = (program / "Contents/MacOS/Godot", program.absolute(), program)
+        if not (found := next(filter(None, map(shutil.which, map(str, places))), None)):
+            raise InputError(f"--godot: there is no program at {program}. Give Godot's own file.")
+        self._program, self._folder, self._copy = Path(found).absolute(), folder, folder / "game"
+        self._process: Process | None = None
+        self._errors: dict[str, None] = {}
+        self._last_job = 0.0
+        self.fps = 60
+
+    def take_copy(self, project: Path) -> None:
+        with located(project / PROJECT_FILE):
+            settings = files.read_text(project / PROJECT_FILE)
+            if re.search(r"(?m)^config_version=[1-4]\s*$", settings):
+                raise InputError("this is a Godot 3 project. Convert it in Godot 4.")
+        self._check_version(project)
+        if ticks := re.search(r"(?m)^common/physics_ticks_per_second=(\d+)", settings):
+            self.fps = int(ticks[1])
+        skipped = shutil.ignore_patterns(".git", ".venv", "node_modules")
+        options: dict[str, Any] = {"ignore": skipped, "ignore_dangling_symlinks": True}
+        shutil.copytree(project, self._copy, copy_function=shutil.copyfile, **options)
+        for folder in (self._copy, *filter(Path.is_dir, self._copy.rglob("*"))):
+            folder.chmod(0o700)  # the project's own may be read-only
+        # Importing starts the editor, and its plugins are no part of the game.
+        without_plugins = re.sub(r"(?ms)^\[editor_plugins\].*?(?=^\[|\Z)", "", settings)
+        (self._copy / PROJECT_FILE).write_text(without_plugins, encoding="utf-8")
+        self._finish(["--path", self._copy, "--import"], IMPORT_SECONDS, "importing the project")
+        shutil.copytree(Path(__file__).with_name("scripts"), self._copy / SCRIPTS)
+
+    def run(self, job: Job) -> Result:
+        process = self._process
+        if not (process and process.is_running) or time.monotonic() > self._last_job + IDLE_SECONDS:
+            recorder = ["-s", f"res://{SCRIPTS}/recorder.gd", "--", self._folder]
+            process = self._start(["--path", self._copy, "--fixed-fps", self.fps, *recorder])
+        answer = self._folder / "result.json"
+        answer.unlink(missing_ok=True)
+        files.write_text(self._folder / "job.json", json.dumps(job))
+        pulse = self._folder / "pulse"  # the recorder makes it as frames pass, and jobs have few
+        pulse.unlink(missing_ok=True)
+        while not process.wait(JOB_SECONDS, answer.exists):
+            if not pulse.exists():
+                cause = f"{job['scene']}: the game hangs for {JOB_SECONDS:g} s"
+                raise HangError(str(self.failure(cause)))
+            pulse.unlink()
+        self._last_job = time.monotonic()
+        result = json.loads(answer.read_bytes()) if answer.exists() else {"problem": QUITS}
+        lines = process.new_lines()
+        printed = list(dict.fromkeys(line for line in lines if not ENGINES_OWN.match(line)))
+        return {**result, "errors": self._errors_in(lines), "printed": printed[-PRINTS_KEPT:]}
+
+    def failure(self, cause: str) -> InputError:
+        last: Sequence[str] = ()
+        if self._process:
+            self._errors_in(self._process.new_lines())
+            last = self._process.last_lines
+        lines = dict.fromkeys([*list(self._errors)[:ERRORS_SHOWN], *last])
+        listed = "".join(f"\n  {printable(line)}" for line in lines) or " none"
+        return InputError(f"{cause}{LAST_LINES}{listed}")
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+
+    def _check_version(self, project: Path) -> None:
+        text = "\n".join(self._finish(["--version"], JOB_SECONDS, "asked for its version"))
+        if not (version := re.search(r"(?m)^(\d+)\.(\d+)\.\S+", text)):
+            raise self.failure(f"{self._program} gives no version, so it doesn't seem to be Godot")
+        if (int(version[1]), int(version[2])) < OLDEST:
+            raise InputError(f"this is Godot {version[0]}. Measuring needs 4.2 or later.")
+        if any(project.glob("*.csproj")) and "mono" not in version[0]:
+            raise InputError(
+                f"the game uses C#, and Godot {version[0]} has no .NET. Give the .NET build."
+            )
+
+    def _start(self, arguments: Sequence[object]) -> Process:
+        self.stop()
+        try:
+            self._process = Process(self._program, arguments, self._folder)
+        except OSError as error:
+            raise InputError(f"--godot: {self._program} won't start: {error.strerror}.") from None
+        return self._process
+
+    def _finish(self, arguments: Sequence[object], seconds: float, doing: str) -> list[str]:
+        process = self._start(arguments)
+        if not process.wait(seconds):
+            raise self.failure(f"Godot hangs for {seconds:g} s while {doing}")
+        return process.new_lines()
+
+    def _errors_in(self, lines: Sequence[str]) -> list[str]:
+        """Those of scripts, each with its place. A file that won't load is kept for `failure`."""
+        errors = dict.fromkeys(f"{a} {b}" for a, b in pairwise(lines) if FAULT.match(a))
+        self._errors |= errors
+        return [each for each in errors if each.startswith("SCRIPT ERROR")][:ERRORS_SHOWN]

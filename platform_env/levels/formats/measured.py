@@ -1,0 +1,240 @@
+"""A game as `measure --godot` saw it: each level's things, with what they were found to do."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from platform_env import files
+from platform_env.errors import InputError, unknown
+from platform_env.levels import limits
+from platform_env.levels.assumptions import Assumption, Reading
+from platform_env.levels.formats.godot.geometry import HalfPlane, clipped
+from platform_env.levels.formats.reader import Reader, SourceFile, interpret
+from platform_env.levels.interpret import left_out, shapes
+from platform_env.levels.interpret.selection import Rule, Selection, listing
+from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.terrain import Terrain
+from platform_env.levels.model import Point, Rect, check_size
+from platform_env.levels.schema import Keys, LevelKeys, PickupKeys, PointKey, TimingKeys
+from platform_env.levels.source_map import Element, Labels, Marks, Role, SourceMap
+from platform_env.tuning import Tuning
+
+KIND, FORMAT = "measured game", 1
+SUFFIX = ".measured.json"
+MARGIN_TILES = 3  # a scene has no edges, so there is room to jump around its outermost ledges
+WIDEST_TILES = 16  # a wider area, such as a kill zone, doesn't make the level larger
+ENDLESS = 50_000.0  # px; nor does a world boundary
+STEPS_PER_TILE = 16  # for slanted walls and ceilings
+STILL = ((0.0, 0.0, 0.0), (1.0, 0.0, 0.0))  # an enemy with no track would be made to walk
+FLOORS = ("solid", "one_way")
+ELEMENT_KEYS = (
+    "track",
+    "period_seconds",
+    "active",
+    "surface_speed",
+    "launch",
+    "name",
+    "gives",
+    "uses",
+    "needs",
+)
+
+Outline = Annotated[tuple[PointKey, ...], Field(min_length=1, max_length=limits.CORNERS.most)]
+
+
+class MeasuredThing(TimingKeys, PickupKeys):
+    names: Annotated[list[str], Field(min_length=1)]
+    path: str = ""  # of its node
+    role: Role
+    shapes: Annotated[list[Outline], Field(min_length=1)]  # in the scene's pixels
+    launch: PointKey | None = None
+    is_stompable: bool = False
+    is_by_name: bool = False  # it has no script and did nothing, so its role is a guess
+    only_hurts: bool = False  # the player outlives one touch
+    may_open: bool = False  # ground with a script of its own, which we may not have set off
+    doubt: str = ""  # what it does that we don't simulate, to follow its name
+
+
+class MeasuredLevel(Keys):
+    scene: str
+    tile_size: Annotated[float, Field(ge=1, le=1024)]
+    spawn: PointKey
+    steepest_slope: Annotated[float, Field(ge=0)]
+    tuning: dict[str, Any]
+    error_px: float
+    moves: tuple[str, ...] = ()  # of the player, which the tuning lacks
+    remarks: tuple[str, ...] = ()  # doubts about the whole level
+    collect: str = ""  # the pickups that win it
+    things: Annotated[list[MeasuredThing], Field(max_length=limits.OBJECTS.most)]
+
+
+def write(path: Path, levels: Mapping[str, MeasuredLevel]) -> None:
+    plain = {name: level.model_dump(exclude_defaults=True) for name, level in levels.items()}
+    files.write_stored(path, KIND, FORMAT, {"levels": plain})
+
+
+def read(file: SourceFile, keys: LevelKeys) -> Terrain:
+    level = _chosen(_levels(file), keys.level)
+    area = _area(level)
+    things = {_marks(thing): thing for thing in level.things}
+    spawn = Element(Marks("outline", own=Labels(("spawn",))), (Shape((level.spawn,), False),))
+    elements = [_element(thing, area) for thing in level.things]
+    source_map = SourceMap(
+        area[2:], level.tile_size, objects=[spawn, *(e for e in elements if e.shapes)]
+    )
+    source_map.steepest_slope, source_map.steps_per_tile = level.steepest_slope, STEPS_PER_TILE
+
+    def measured_roles(found: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
+        """A recipe that names another spawn or goal replaces ours. Its other roles add to ours."""
+        roles: dict[Marks, Role] = {marks: thing.role for marks, thing in things.items()}
+        roles[spawn.marks] = "spawn"
+        replaced = {"spawn", "goal"} & set(settled)
+        return {
+            marks: Rule("empty" if roles[marks] in replaced else roles[marks], marks.own.names[0])
+            for marks in found.marks()
+        }
+
+    terrain = interpret(source_map.moved(-area[0], -area[1]), keys, measured_roles)
+    terrain.tuning, terrain.collect = dict(level.tuning), level.collect
+    if terrain.tile_size != level.tile_size:
+        terrain.tuning["tile_size"] = level.tile_size
+    terrain.notes += _notes(level, terrain)
+    terrain.assumptions += _assumptions(level, terrain, things, keys)
+    terrain.guessed, terrain.is_tuning_guessed, terrain.has_edges = {}, True, False
+    return terrain
+
+
+def _levels(file: SourceFile) -> dict[str, Any]:
+    levels = files.read_stored(file.path, KIND, FORMAT).get("levels")
+    if not (
+        isinstance(levels, dict) and levels and all(isinstance(n, dict) for n in levels.values())
+    ):
+        raise InputError(f"this {KIND} holds no levels. Measure the game again.")
+    return levels
+
+
+READER = Reader(
+    "a measured game",
+    (".json",),
+    lambda file: file.path.name.lower().endswith(SUFFIX),
+    read,
+    lambda file: list(_levels(file)),
+)
+
+
+def _chosen(levels: dict[str, Any], name: str | int | None) -> MeasuredLevel:
+    if name is not None and str(name) not in levels:
+        raise unknown("level", str(name), levels)
+    return MeasuredLevel.check(levels[next(iter(levels)) if name is None else str(name)])
+
+
+def _marks(thing: MeasuredThing) -> Marks:
+    is_spiky = thing.role == "enemy" and not thing.is_stompable
+    properties = (("measured", thing.role), *[("stompable", "false")] * is_spiky)
+    return Marks("outline", own=Labels(tuple(thing.names), properties, (thing.path,)))
+
+
+def _outline(thing: MeasuredThing) -> tuple[Shape, ...]:
+    return tuple(Shape(points, closed=len(points) > 2) for points in thing.shapes)
+
+
+def _element(thing: MeasuredThing, area: Rect) -> Element:
+    """Only the part of a still thing that lies in the level."""
+    (x, y, width, height), parts = area, _outline(thing)
+    if not thing.track and shapes.extent([*parts, Shape.rectangle(*area)]) != area:
+        for corner, outward in (((x, y), -1), ((x + width, y + height), 1)):
+            for normal in ((outward, 0), (0, outward)):
+                parts = clipped(parts, HalfPlane(corner, normal))
+    element = Element(_marks(thing), parts, label=thing.path)
+    element = element._replace(**{key: getattr(thing, key) for key in ELEMENT_KEYS})
+    return element._replace(track=thing.track or STILL) if thing.role == "enemy" else element
+
+
+def _area(level: MeasuredLevel) -> Rect:
+    tile, corners = level.tile_size, [level.spawn, *_corners(level)]
+    x, y, width, height = shapes.extent([Shape(tuple(corners))])
+    check_size((max(width, 1), max(height, 1)))
+    tuning = Tuning(level.tuning)
+    margin = max(MARGIN_TILES * tile, tuning["width"], tuning["height"])
+    left, top = (math.floor(round((side - margin) / tile, 6)) * tile for side in (x, y))
+    return left, top, x + width + margin - left, y + height + margin - top
+
+
+def _corners(level: MeasuredLevel) -> Iterator[Point]:
+    """Of what the level must take in: the ground, wherever it travels, and all that is small."""
+    for thing in (thing for thing in level.things if thing.role not in ("empty", "leave_out")):
+        x, y, width, height = shapes.extent(_outline(thing))
+        is_floor = thing.role in FLOORS
+        if max(width, height) <= (ENDLESS if is_floor else WIDEST_TILES * level.tile_size):
+            stops = [(dx, dy) for _, dx, dy in thing.track if is_floor and not thing.doubt]
+            for dx, dy in stops or [(0, 0)]:
+                yield from ((x + dx, y + dy), (x + dx + width, y + dy + height))
+        elif is_floor:  # a world boundary, whose edge comes first
+            (x1, y1), (x2, y2) = thing.shapes[0][:2]
+            yield (
+                x1 if abs(x2 - x1) < 1 else level.spawn[0],
+                y1 if abs(y2 - y1) < 1 else level.spawn[1],
+            )
+        elif thing.role == "goal" and max(width, height) <= ENDLESS:
+            yield x + width / 2, y + height / 2
+
+
+def _notes(level: MeasuredLevel, terrain: Terrain) -> Iterator[str]:
+    yield f"The tuning was measured in the game, and follows it within {level.error_px:.1f} px."
+    if names := list(dict.fromkeys(each.names[0] for each in level.things if each.is_by_name)):
+        yield f"Taken by name alone, as no script answers to them yet: {listing(names)}."
+    for role, names in terrain.guessed.items():
+        if role not in ("spawn", "solid"):
+            yield f"Taken as {role}: {listing(names)}."
+
+
+def _assumptions(
+    level: MeasuredLevel, terrain: Terrain, things: Mapping[Marks, MeasuredThing], keys: LevelKeys
+) -> Iterator[Assumption]:
+    """Only about the things whose roles the recipe leaves to us."""
+    for move in level.moves:
+        yield Assumption("moves", "helpful", f"The player's tuning lacks {move}.")
+    for remark in level.remarks:
+        yield Assumption("scripts", "open", remark)
+    source_map = terrain.source_map
+    named = Selection(source_map).choose(keys.selectors())
+    doubted: dict[tuple[str, str], list[Rect]] = defaultdict(list)
+    hurting, scripted = [], {}
+    for element in source_map.objects:
+        if (thing := things.get(element.marks)) is None or element.marks in named:
+            continue
+        x, y, width, height = element.bounds(terrain.tile_size)
+        swept = shapes.extent(
+            Shape.rectangle(x + dx, y + dy, width, height) for _, dx, dy in element.track or STILL
+        )
+        if thing.doubt:
+            subject = left_out.description(element.marks, terrain.rules[element.marks])
+            doubted[f"{thing.names[0]} {thing.doubt}.", subject].append(swept)
+        elif thing.may_open:
+            scripted[thing.names[0]] = swept
+        if thing.only_hurts:
+            hurting.append((element.bounds(terrain.tile_size), swept))
+    for (what, subject), rects in doubted.items():
+        yield Assumption("scripts", "open", what, rects=tuple(rects), subject=subject)
+    if scripted:
+        what = f"A script may move or remove {listing(list(scripted))}."
+        yield Assumption("scripts", "helpful", what, rects=tuple(scripted.values()))
+    if hurting:
+        harms = (box for box in terrain.boxes if box.kind in ("hazard", "enemy"))
+        boxes = tuple(
+            box for box in harms if any(shapes.gap(box.rect, rect) < 0 for rect, _ in hurting)
+        )
+        reading = Reading("the player takes the hits", removed=boxes, is_easier=True)
+        what = "Some things only hurt in the game, and kill here unless you give hit_points."
+        yield Assumption(
+            "hazards",
+            "tested",
+            what,
+            rects=tuple(swept for _, swept in hurting),
+            readings=(reading,),
+            keys=("hit_points",),
+        )

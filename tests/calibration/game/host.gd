@@ -1,0 +1,5 @@
+extends Node2D
+
+
+func _ready():
+	add_child(preload("res://rooms/first.tscn").instantiate())

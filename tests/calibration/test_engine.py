@@ -1,0 +1,117 @@
+"""Starting and stopping Godot, with a script that stands in for it."""
+
+import json
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from platform_env.calibration.godot import engine
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in needs a shebang")
+
+GAME = Path(__file__).parent / "game"
+STAND_IN = """#!{python}
+import json, os, subprocess, sys, time
+from pathlib import Path
+
+def answer(result):
+    folder = Path(sys.argv[-1])
+    while True:
+        if (folder / "job.json").exists():
+            (folder / "job.json").unlink()
+            (folder / "draft").write_text(json.dumps(result))
+            (folder / "draft").replace(folder / "result.json")
+        time.sleep(0.005)
+
+if "--version" in sys.argv:
+    print({version!r})
+elif "--import" not in sys.argv:
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+    project = Path(sys.argv[sys.argv.index("--path") + 1])
+    (project / "player.gd").write_text("changed")
+    home = os.environ["XDG_DATA_HOME"]
+    seen = {{"ids": [os.getpid(), child.pid], "home": home, "words": sys.argv}}
+    Path(__file__).with_name("seen.json").write_text(json.dumps(seen))
+    print("\\x1b[31mSCRIPT ERROR: Parse Error\\x1b[0m\\n   at: res://player.gd:3", flush=True)
+    {then}
+"""
+
+
+def stand_in(version="4.3.stable.official", then="pass"):
+    program = Path("godot").absolute()
+    program.write_text(STAND_IN.format(python=sys.executable, version=version, then=then))
+    program.chmod(0o755)
+    return program
+
+
+def has_ended(number):
+    try:
+        process = psutil.Process(number)
+        return process.status() == psutil.STATUS_ZOMBIE or not psutil.wait_procs([process], 2)[1]
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize(
+    ("version", "message"),
+    [
+        ("3.5.3.stable.official", "this is Godot 3.5.3.stable.official. Measuring needs 4.2"),
+        ("Usage: cat", "doesn't seem to be Godot. Godot's last lines:\n  Usage: cat"),
+    ],
+)
+def test_another_program_is_named(cli, version, message):
+    done = cli("measure", GAME, "--godot", stand_in(version))
+    assert done.status == 2
+    assert message in done.err
+
+
+@pytest.mark.parametrize("command", ["measure", "check"])
+def test_a_missing_program_is_named(cli, command):
+    done = cli(command, GAME, "--godot", "nowhere/godot")
+    assert done.status == 2
+    assert "there is no program at nowhere/godot" in done.err
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"project.godot": "config_version=4\n"}, "Godot 3 project"),
+        ({"project.godot": "config_version=5\n", "Game.csproj": ""}, "has no .NET"),
+        ({}, "in no Godot project"),
+    ],
+)
+def test_a_project_that_it_cannot_run_is_named(cli, files, message):
+    for name, text in (files | {"level.tscn": (GAME / "rooms/first.tscn").read_text()}).items():
+        Path(name).write_text(text)
+    done = cli("measure", "level.tscn", "--godot", stand_in())
+    assert done.status == 2
+    assert message in done.err
+
+
+def test_a_game_needs_the_flag_and_the_flag_needs_a_game(cli):
+    assert "add --godot" in cli("measure", GAME).err
+    assert "one Godot project" in cli("check", "steps", "--godot", stand_in()).err
+
+
+@pytest.mark.parametrize(
+    ("then", "message"),
+    [
+        ("time.sleep(60)", "the game hangs for 3 s"),
+        ("sys.exit()", "the game quits"),
+        ("answer({'problem': 'no player is in it'})", "no player is in it"),
+    ],
+)
+def test_a_failing_game_gets_its_cause_and_leaves_nothing(cli, monkeypatch, then, message):
+    monkeypatch.setattr(engine, "JOB_SECONDS", 3 if "hangs" in message else 60)
+    before = {path: path.read_bytes() for path in GAME.rglob("*.*")}
+    done = cli("measure", GAME / "rides.tscn", "--godot", stand_in(then=then))
+    assert done.status == 2
+    assert f"res://rides.tscn: {message}" in done.err
+    assert "\n  SCRIPT ERROR: Parse Error at: res://player.gd:3" in done.err
+    seen = json.loads(Path("seen.json").read_text())
+    assert "--headless" in seen["words"]
+    assert all(map(has_ended, seen["ids"]))
+    assert not Path(seen["home"]).exists()
+    assert {path: path.read_bytes() for path in GAME.rglob("*.*")} == before

@@ -1,0 +1,165 @@
+"""Measuring a small game whose names tell nothing, from what Godot answered."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support.recorded_godot import recorded_godot
+
+from platform_env import InputError, load_level, solve
+from platform_env.calibration.godot import session
+from platform_env.sim.actions import ACTIONS, Buttons
+from platform_env.solver.game import Game
+from platform_env.solver.route import Route
+from platform_env.tuning.inheritance import Units
+
+HERE = Path(__file__).parent
+GAME, GODOT = HERE / "game", Path("godot")
+LEVELS = ("dangers", "rides", "errands", "boots", "puzzle", "rooms/first", "rooms/second")
+
+
+def scene(name):
+    return (GAME / f"{name}.tscn").resolve()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _godot():
+    with recorded_godot(HERE / "game.json.xz", HERE):
+        yield
+
+
+@pytest.fixture(scope="module")
+def game():
+    with session.opened(GODOT, list(map(scene, LEVELS))) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def level(game, tmp_path_factory):
+    game.save_recipe(recipe := tmp_path_factory.mktemp("measured") / "game.toml")
+    return lambda name, **keys: load_level(recipe, level=name, **keys)
+
+
+def only(level, kind):
+    (box,) = (box for box in level.boxes if box.kind == kind)
+    return box
+
+
+def per_second(tuning, key):
+    return tuning[key] / Units.of(tuning).per_frame_divisor(key) * tuning["fps"]
+
+
+def test_the_buttons_and_the_tuning_are_found_by_play(game, level):
+    actions, tuning = game.levels[scene("rides")].player.controls.actions, level("rides").tuning
+    assert [actions[button] for button in ("left", "right", "jump")] == ["west", "east", "hop"]
+    assert (tuning["width"], tuning["height"], per_second(tuning, "run_speed")) == (10, 16, 120)
+    assert "air_jumps" not in tuning
+    assert game.levels[scene("rides")].level.error_px < 0.5
+
+
+def test_what_kills_hurts_blinks_and_can_be_stomped(level):
+    dangers = level("dangers")
+    nettle, beam = (box for box in dangers.boxes if box.kind == "hazard")
+    assert (nettle.rect[2:], nettle.moves) == ((16, 8), False)
+    assert beam.period_seconds == 2.5
+    assert sum(end - start for start, end in beam.active) == pytest.approx(1, abs=0.02)
+    crab = only(dangers, "enemy")
+    assert crab.track[-1][0] == pytest.approx(160 / 60, abs=0.001)
+    assert max(crab.offsets)[0] - min(crab.offsets)[0] == pytest.approx(40, abs=0.5)
+    assert per_second(dangers.tuning, "stomp_speed") == pytest.approx(200, abs=1)
+    assert [each.topic for each in dangers.assumptions if each.readings] == ["hazards"]
+    assert not dangers.ignored
+
+
+def test_a_tween_a_conveyor_and_a_spring(level):
+    rides = level("rides")
+    (ferry,) = (box for box in rides.boxes if box.track)
+    assert ferry.track[-1][0] == pytest.approx(3, abs=0.02)
+    assert sorted({box.surface_speed for box in rides.boxes}) == [-40, 0]
+    assert only(rides, "spring").launch == (0, -450)
+    solution = solve(rides, windows=False)
+    assert (solution.verdict, solution.doubts) == ("beatable", ())
+
+
+def test_a_key_and_an_exit_that_needs_a_button_and_every_pickup(game, level):
+    errands = level("errands")
+    assert only(errands, "key").name == only(errands, "door").name
+    assert [box.name for box in errands.pickups] == [only(errands, "goal").needs] * 2
+    assert any("use" in each.press for each in game.levels[scene("errands")].roles.findings)
+    assert solve(errands, windows=False).verdict == "beatable"
+
+
+def test_a_pickup_gives_a_move_which_other_levels_may_inherit(level):
+    assert only(level("boots"), "pickup").gives == "air_jump"
+    assert solve(level("boots"), windows=False).verdict == "beatable"
+    assert any("air_jump" in each.what for each in level("rides").assumptions)
+
+
+def test_what_is_unclear_stays_a_doubt_until_the_recipe_settles_it(level):
+    solution = solve(level("puzzle"), windows=False)
+    assert solution.verdict == "unknown"
+    whats = " ".join(doubt.what for doubt in solution.doubts)
+    assert "Ring puts the player somewhere else" in whats
+    assert "Plate acts on Cliff" in whats
+    settled = level("puzzle", empty=["Ring", "Plate"], accept=["moves"])
+    assert solve(settled, windows=False).verdict == "no_route"
+
+
+def test_levels_with_no_player_are_played_in_the_scene_that_loads_them(level):
+    floors = [sum(box.kind == "solid" for box in level(name).boxes) for name in ("first", "second")]
+    assert floors == [1, 2]
+
+
+@pytest.mark.parametrize(("name", "wins"), [("first", True), ("second", False)])
+def test_a_route_is_confirmed_only_if_it_wins_in_the_game(game, level, name, wins):
+    """The second room has a gap, of which this route knows nothing."""
+    ours, run = Game(level("first"), None), [ACTIONS.index(Buttons(1))] * 400
+    route = Route(ours, run[: len(ours.play(run).players) - 1])
+    assert game.wins(scene(f"rooms/{name}"), route) is wins
+
+
+def test_measuring_again_keeps_the_users_recipe_and_replaces_no_other_file(cli):
+    done = cli("measure", scene("rides"), "--godot", GODOT, "--out", "game.toml", "--json")
+    result = json.loads(done.out)
+    assert result["error_px"] < 0.5
+    assert result["levels"][0]["roles"] == {"spring": ["Mushroom"], "goal": ["Arch"]}
+    assert dict(load_level("game.toml").tuning) == result["tuning"]
+    edited = Path("game.toml").read_text() + "lives = 3\n"
+    Path("game.toml").write_text(edited)
+    assert cli("measure", scene("rides"), "--godot", GODOT, "--out", "game.toml").status == 0
+    assert Path("game.toml").read_text() == edited
+    Path("other.toml").write_text("gravity = 1\n")
+    done = cli("measure", scene("rides"), "--godot", GODOT, "--out", "other.toml")
+    assert (done.status, Path("other.toml").read_text()) == (2, "gravity = 1\n")
+
+
+def test_check_says_which_levels_were_confirmed(cli):
+    levels = scene("rooms/first"), scene("puzzle")
+    done = cli("check", *levels, "--godot", GODOT, "--episodes=20", "--workers=1", "--json")
+    first, puzzle = json.loads(done.out)["levels"]
+    assert (first["verdict"], first["confirmed"]) == ("beatable", True)
+    assert first["file"].endswith("first.tscn")
+    assert (puzzle["verdict"], puzzle["confirmed"]) == ("unknown", None)
+
+
+def test_a_scene_with_no_player_is_an_error():
+    with pytest.raises(InputError, match="no player"), session.opened(GODOT, [scene("after")]):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:-40], "cut off"),
+        (lambda text: text.replace('"format": 1', '"format": 9'), "Upgrade"),
+        (lambda text: text.replace('"role": "goal"', '"role": "lava"'), "role"),
+        (lambda text: text.replace('"width": 10.0', '"width": "wide"'), "width"),
+        (lambda text: json.dumps(json.loads(text) | {"levels": []}), "no levels"),
+    ],
+    ids=range(5),
+)
+def test_a_damaged_measurement_gets_its_cause(game, tmp_path, damage, message):
+    game.save(file := tmp_path / "game.measured.json")
+    file.write_text(damage(file.read_text()))
+    with pytest.raises(InputError, match=message):
+        load_level(file)
