@@ -69,7 +69,7 @@ def _with_causes(measured: Measurement, player: Mapping[float, Played]) -> Measu
         if causes:
             overall[error_key(ms)] = _shares(causes, len(causes))
             for index, own in enumerate(by_jump):
-                died = np.flatnonzero((blamed == index) & (rollouts.outcomes != TIMED_OUT))
+                died = np.flatnonzero((blamed == index) & (rollouts.outcomes != TIMED_OUT)).tolist()
                 own[error_key(ms)] = _shares((causes[episode] for episode in died), len(causes))
     jumps = [
         replace(j, causes_by_error=own) for j, own in zip(measured.jumps, by_jump, strict=True)

@@ -81,7 +81,8 @@ def _bounds(level: Level, places: list[Sequence[float]]) -> Edges:
     (left, top), (right, bottom) = low.tolist(), high.tolist()
     if level.section is None:
         left, right, bottom = 0, width, height
-        top = min([top, *(each.rect[1] for each in (*level.boxes, *level.ignored))])
+        rects = [box.rect for box in level.boxes] + [thing.rect for thing in level.ignored]
+        top = min([top, *(rect[1] for rect in rects)])
     # A jump may go above the level, and a fall is drawn at its foot.
     return max(left, 0), top, min(right, width), min(bottom, height) + level.tile_size
 

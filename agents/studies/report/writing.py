@@ -116,7 +116,7 @@ def drawn_cell(cell: Measurement, label: str = "", ledges: Sequence[Any] = ()) -
     """What `details` and `picture` in the page take."""
     own = {"label": label, "state": cell.state, "ledges": ledges, "attempts": plain(cell.endings)}
     figures = replace(cell, plans={}).to_dict() | {"jumps": list(map(named_jump, cell.jumps))}
-    return figures | plain(cell.sights or {}) | own
+    return {**figures, **plain(cell.sights or {}), **own}
 
 
 def named_jump(jump: Jump) -> dict[str, Any]:
