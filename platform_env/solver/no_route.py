@@ -77,10 +77,13 @@ def without_route(searches: CoarseToFine, ended: OutOfBudgetError | None = None)
 def _first_barrier(searches: CoarseToFine, solution: Solution) -> Barrier:
     game, miss = searches.game, solution.nearest_miss
     assert solution.reach
-    if miss and miss.what != "goal":
-        return barriers.missed(game, miss)
     feet = solution.reach.furthest
-    if ahead := barriers.ahead_of(game, feet):
+    ahead = barriers.ahead_of(game, feet)
+    if miss and miss.what != "goal":
+        missed = barriers.missed(game, miss)
+        is_same_floor = miss.what == "ledge" and barriers.is_underfoot(game, missed, feet)
+        return ahead if ahead and is_same_floor else missed
+    if ahead:
         return ahead
     if searches.ran_late and searches.proof != "bound" and miss and abs(miss.dx) > abs(miss.dy):
         return Barrier(f"the time limit of {game.level.time_limit_seconds:g} s", *feet)
@@ -156,6 +159,8 @@ def _how_far(game: Game, solution: Solution) -> str:
     thing = barriers.missed(game, miss).name
     thing = "it" if solution.barrier and solution.barrier.name.endswith(thing) else thing
     pixels = f"{round(miss.pixels, 2):g}" if miss.pixels >= LEAST_MISS else f"under {LEAST_MISS}"
+    has_fallen = reach.furthest[1] - miss.y > game.physics["jump_height"] + game.level.tile_size
+    words = " The player" if has_fallen else f"{words}, and"  # the miss wasn't made from down there
     if miss.what == "hazard":
-        return f"{words}, and is {pixels} px too low to clear {thing}."
-    return f"{words}, and misses {thing} by {pixels} px."
+        return f"{words} is {pixels} px too low to clear {thing}."
+    return f"{words} misses {thing} by {pixels} px."

@@ -181,3 +181,16 @@ def test_two_jumps_from_one_place_have_two_names():
     actions = hops[: len(game.play(hops).players) - 1]
     jumps = Route(game, actions).solution(1, 0).jumps
     assert [jump.place for jump in jumps] == ["column 2, row 7", "column 2, row 7 (pass 2)"]
+
+
+def test_a_miss_is_not_told_as_if_made_from_the_floor_of_the_pit():
+    rows = [*["." * 20] * 3, "S..................G", *["######.......#######"] * 5, "#" * 20]
+    reason = solve({"map": "\n".join(rows)}, windows=False).reason
+    assert "The player misses it by" in reason
+    assert "row 10" not in reason
+
+
+def test_spikes_on_a_flat_floor_are_named_and_not_the_floor_beyond_them():
+    rows = ["#" * 12, "." * 12, "." * 12, "S....^^....G", "#" * 12]
+    solution = solve({"map": "\n".join(rows)}, windows=False)
+    assert solution.barrier.name.startswith("the hazard at column 6")

@@ -40,6 +40,13 @@ def missed(game: Game, miss: Miss) -> Barrier:
     return named(game, miss.what, _nearest(edges, (feet[0], feet[1] - game.body[1] / 2)))
 
 
+def is_underfoot(game: Game, ledge: Barrier, feet: Point) -> bool:
+    """Whether that ledge is a further part of the box that the player stands on."""
+    floors = _meeting(_edges(game, *MISSED["ledge"]), ledge.x, ledge.y, ledge.x, ledge.y)
+    (x, y), half = feet, game.body[0] / 2
+    return abs(ledge.y - y) < 1 and bool(len(_meeting(floors, x - half, y, x + half, y + INSIDE)))
+
+
 def goal_from(game: Game, feet: Point) -> Barrier:
     return named(game, "goal", _nearest(_edges(game, kinds.GOAL), feet))
 
