@@ -120,7 +120,10 @@ def nearest_jumps(places: Array, jumps: Sequence[Placed], tile_size: float) -> A
 
 
 def _parts(plan: Plan, lag: int) -> Array:
-    """A change in a jump's flight is part of it. Any other is part of its leg's next jump."""
+    """A change in a jump's flight is part of it. Any other is part of its leg's next jump.
+
+    So is one just before a press, such as the release for an air jump, as it can hold that back.
+    """
     players, steps = plan.players, plan.steps
     jumps = np.flatnonzero(players["jumped_frame"][1:] == players["frame"][1:])
     lands = np.minimum(steps["frame"] + lag - players["frame"][0], len(players) - 1)
@@ -128,6 +131,7 @@ def _parts(plan: Plan, lag: int) -> Array:
     parts, then = np.zeros(len(steps), dtype_of(Part)), players[lands]
     parts["is_press"] = holds[1:] & ~holds[:-1]
     is_in_flight = (then["jumped_frame"] > then["landed_frame"]) & ~parts["is_press"]
+    is_in_flight[:-1] &= ~(parts["is_press"][1:] & (np.diff(steps["frame"]) < lag))
     jump = np.append(jumps, -1)[jumps.searchsorted(lands) - is_in_flight]
     leg_ends = plan.arrivals[steps["leg"].clip(max=len(plan.ledges) - 1)]
     is_its_own = (jump < leg_ends) | parts["is_press"]

@@ -81,7 +81,7 @@ class StoredPlan:
                 Change(decision * skip, int(actions[change.action]), change.cue)
                 for decision, change in zip(decisions.tolist(), self.changes, strict=True)
             )
-            if np.isin([change.action for change in changes], game.actions).all():
+            if all(change.action <= game.actions[-1] for change in changes):
                 yield changes
 
         steps = np.zeros(len(self.changes), STEP)
@@ -91,6 +91,6 @@ class StoredPlan:
         steps["threshold"][~np.isin(steps["cue"], (AHEAD_X, AHEAD_Y))] *= scale
         steps["threshold"][np.isin(steps["cue"], (SINCE_LANDED, CLOCK))] -= sooner
         cloud, ledges = judges.start(np.array([game.start])), np.repeat(new_ledge(NOWHERE), 2)
-        is_known = np.isin(steps["action"], game.actions).all()
+        is_known = (steps["action"] <= game.actions[-1]).all()
         if is_known and (draft := judges.by_cues(cloud, steps, ledges, game.frame_limit)):
             yield draft.changes

@@ -78,7 +78,10 @@ class _Presses:
         start, game = self._before(frame), self._game
         if start is None:
             return False
-        latest = min(frame + 1 + int(game.physics["jump_buffer_frames"]), game.frame_limit)
+        waiting = int(game.physics["jump_buffer_frames"])
+        if game.physics["jump_repeats"]:  # a press in the air is held until the landing
+            waiting = max(waiting, self._trace.players["grounded"][frame - self._first :].argmax())
+        latest = min(frame + 1 + int(waiting), game.frame_limit)
         take_off = Waypoint(deadline=latest, kind=TAKE_OFF_WAYPOINT)
         return self._reaches(start, [take_off, *self._waypoints]) or self._works_as_played(start)
 

@@ -8,7 +8,7 @@ from itertools import starmap, zip_longest
 
 import numpy as np
 
-from platform_env.sim.actions import HOLDS_JUMP, WITHOUT_JUMP
+from platform_env.sim.actions import HOLDS_JUMP, NOTHING, WITHOUT_JUMP
 from platform_env.sim.records import WON, Array
 from platform_env.solver.game import Game
 from platform_env.solver.search.best_first import Waypoint
@@ -82,7 +82,7 @@ class Route:
         if len(released) and released[-1] > self.previous_take_off(take_off):
             # A press that was buffered, or held until landing.
             actions[released[-1] :] = WITHOUT_JUMP[actions[released[-1] :]]
-        heading = WITHOUT_JUMP[self.actions[max(take_off - 1, 0)]]
+        heading = WITHOUT_JUMP[self.actions[take_off - 1]] if take_off else NOTHING
         return np.concatenate([actions, np.full(frames, heading, np.int8)])
 
     def waypoints_after(self, take_off: int) -> list[Waypoint]:

@@ -133,7 +133,7 @@ def test_deaths_are_charged_to_the_tight_jump():
 
 
 def test_an_air_jump_is_charged_with_the_deaths_that_it_causes():
-    played = attempts(FAULTS / "air-jump-blame.toml")
+    played = attempts(FAULTS / "air-jump-blame.toml", episodes=4000)
     died = played.rollouts.outcomes != WON
     kinds = [played.analysis.solution.jumps[jump].kind for jump in played.blamed[died]]
     assert len(kinds) > 20

@@ -110,12 +110,19 @@ def test_the_route_takes_the_run_up_that_it_needs_wherever_the_spawn_is():
         assert len(set(ledges)) == len(ledges)  # so each jump crosses something
 
 
+def test_a_press_that_is_held_from_before_the_landing_is_in_the_window():
+    rows = ["." * 26] * 4 + ["S...^....................G", "########.....#....##..####"]
+    jumps = solve(load_level({"map": "\n".join(rows)})).jumps
+    (off_the_pillar,) = (jump for jump in jumps if 500 < jump.x < 580)
+    assert off_the_pillar.window_frames >= 30  # by moving that press alone
+
+
 def test_a_long_floating_flight_has_its_whole_window():
     level = load_level(
         {"map": ("." * 20 + "\n") * 4 + "S..................G\n####..........######"}
     )
     (jump,) = solve(level, Tuning(apex_speed=1, apex_gravity_scale=0.03)).jumps
-    assert jump.window_frames == 32  # by trying every press
+    assert jump.window_frames >= 32  # which a run has, by trying every press
 
 
 def test_a_jump_that_stomps_has_its_window_even_if_no_search_finds_the_stomp(monkeypatch):
