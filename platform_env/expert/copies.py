@@ -91,7 +91,8 @@ def _best_multiplier(count: int) -> int:
 
     def criterion(multiplier: int) -> float:
         points = np.outer(np.arange(count), multiplier ** np.arange(EVEN_COLUMNS)) % count / count
-        return round((1 + math.pi**2 / 2 * (points**2 - points + 1 / 6)).prod(axis=1).mean(), 12)
+        terms = 1 + math.pi**2 / 2 * (points**2 - points + 1 / 6)
+        return round(float(terms.prod(axis=1).mean()), 12)
 
     return min(range(1, count // 2 + 2), key=criterion)
 

@@ -32,6 +32,7 @@ class Settings:
     change_price: float = 0.0002
     second_price: float = 0.0003
     crowding_price: float = 0.1  # a change just before another narrows that one's error
+    return_price: float = 0.03  # a trip to another ledge and back
     progress_price: float = 0.005  # the risk that is worth going back one second for
 
     # How much work a risk is worth.

@@ -19,8 +19,9 @@ from platform_env.sim.records import WON
 FAULTS = Path(__file__).with_name("faults")
 
 
-def played(level, episodes=1000):
-    return play_expert(Analysis(level), 36, episodes=episodes, seed=seeded(0, Purpose.EVALUATION))
+def played(level, episodes=1000, effort=1.0):
+    seed = seeded(0, Purpose.EVALUATION)
+    return play_expert(Analysis(level), 36, episodes=episodes, seed=seed, effort=effort)
 
 
 def rate(attempts):
@@ -57,7 +58,8 @@ def test_a_chain_of_bounces_is_as_safe_as_its_links(kind):
     [(courses.lifts, 4, 12, 0.93), (courses.enemies, 3, 9, 0.7), (courses.walk, 4, 16, 0.99)],
 )
 def test_the_work_is_in_proportion_to_the_length(course, short, long, least_rate):
-    brief, lengthy = played(course(short), 50), played(course(long), 300)
+    """Of one search. Further ones stop at a fixed amount of work, whatever the length."""
+    brief, lengthy = played(course(short), 50, 0.9), played(course(long), 300, 0.9)
     assert rate(lengthy) > least_rate
     assert lengthy.analysis.seconds_spent < 2 * long / short * brief.analysis.seconds_spent
 
@@ -70,12 +72,12 @@ def test_spare_keys_change_neither_the_rate_nor_the_work():
 
 
 @pytest.mark.parametrize("name", ["window-smb", "window-stomp"])
-def test_a_jump_with_a_wide_window_does_not_die_of_its_press(name):
+def test_wide_windows_lose_few_attempts_by_their_presses_and_the_rest_have_causes(name):
     attempts = played(FAULTS / f"{name}.toml")
     lost, causes = attempts.rollouts.outcomes != WON, np.array(attempts.causes)
     assert lost.mean() > 0.03
     assert (causes.astype(bool) == lost).all()
-    for index, jump in enumerate(attempts.analysis.solution.jumps):
-        own = causes[lost & (attempts.blamed == index)]
-        if jump.window_frames >= 14 and len(own) >= 30:
-            assert np.isin(own, ["early", "late"]).mean() < 0.5
+    jumps = enumerate(attempts.analysis.solution.jumps)
+    wide = [index for index, jump in jumps if jump.window_frames >= 14]
+    assert wide
+    assert np.mean(np.isin(attempts.blamed, wide) & np.isin(causes, ["early", "late"])) < 0.05

@@ -33,7 +33,6 @@ MOST_PRESSES = 3  # in the air
 # Shares of the flights.
 ONWARD, UPRIGHT, BACKWARD = 0.75, 0.2, 0.05  # by their first direction
 STEERED = (0.7, 0.2)  # once, and again
-LATE_STEERING = 0.15  # which suits a long fall or a spring
 HELD_TO_THE_TOP, HELD_THROUGHOUT, CUT_SHORT = 0.45, 0.15, 0.4
 USED = 0.65  # of those that could use an air jump, a ladder or a dash
 
@@ -87,7 +86,7 @@ class _Sampler:
         first = self._choice((1, 0, -1), (ONWARD, UPRIGHT, BACKWARD))
         first[PLAIN, :] = 1
         direction = np.tile(first, len(self._frames))
-        moment = np.where(self._some(LATE_STEERING), self._time(2, 4), self._time(0, 2.3))
+        moment = self._time(0, 2.3)
         for share in STEERED:
             is_turned = self._some(share) & (self._frames >= moment)
             direction = np.where(is_turned, self._choice((1, 0, -1)), direction)

@@ -95,10 +95,12 @@ class Tree:
         if refined is trial:
             return None
         self._rehearser.calibrated(stage.cloud, refined.draft)  # for when it reaches each ledge
-        result: Node | None = base
+        result = base
         for draft in _parted(refined.draft, self._rehearser.lag):
-            trial = result and self.stage(result).trial(draft, group=Group.CLUMSY)
-            result = result and trial and self._add(result, trial)
+            part = self.stage(result).trial(draft, group=Group.CLUMSY)
+            if part is None or (added := self._add(result, part)) is None:
+                return None
+            result = added
         return result
 
     def _add(self, parent: Node, trial: Trial) -> Node | None:
@@ -107,9 +109,18 @@ class Tree:
             return None
         cloud, risk = self._rehearser.carried(self.stage(parent).cloud, trial)
         cost = parent.cost + self.price(parent, trial.draft) + cost_of(risk)
+        cost += self._refiner.settings.return_price * self._is_a_return(parent, end)
         node = Node(parent, trial, end, cost, risk)
         self._keep(node, cloud)
         return node
+
+    def _is_a_return(self, parent: Node, end: Start) -> bool:
+        """To the ledge before last, where nothing moves, so that the trip has changed nothing."""
+        before = parent.parent
+        if before is None or not before.end.place.row == end.place.row != parent.end.place.row:
+            return False
+        is_alike = abs(before.end.place.stretch - end.place.stretch) <= 1
+        return is_alike and not (end.is_airborne or self._legs.cycle(before.end))
 
     def _end(self, start: Start, draft: Draft) -> Start | None:
         """The next leg's changes may land from one mean delay before the arrival."""

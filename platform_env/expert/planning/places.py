@@ -84,7 +84,7 @@ class Guide:
                 best = self._best_to_walk_to(points, apart)
             else:  # the nearest with the same keys, and of equals the latest
                 is_other = self._keys[points] != self.ledges.table["keys"][place.row]
-                best = np.where(is_other & ~is_other.all(), np.inf, apart).argmin()
+                best = int(np.where(is_other & ~is_other.all(), np.inf, apart).argmin())
             self._matches[place] = int(points[best]), float(apart[best])
         return self._matches[place]
 

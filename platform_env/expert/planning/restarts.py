@@ -58,10 +58,7 @@ class Planner:
                     search.known.add(plan, range(1, len(plan.ledges)))
                 joined = self._plan(search.run(finds_legs=False), start)
                 best = _safest([best, joined or best])
-        if len(plans) == 1:
-            return Planned(best, UNTESTED_SHARE * at_stake)
-        # As far as the second best of the independent searches fell short.
-        return Planned(best, min(sorted(plan.risk for plan in plans)[1] - best.risk, best.risk))
+        return Planned(best, _headroom(best, plans, at_stake))
 
     def recovery(self, plan: Plan, players: Array) -> Plan | None:
         """From players who have come to rest off that plan's way. Raises OutOfBudgetError."""
@@ -87,6 +84,13 @@ class Planner:
 def _agree(plans: Sequence[Plan], settings: Settings) -> bool:
     best, *others = sorted(plan.risk for plan in plans)
     return best < settings.risky or (bool(others) and others[0] - best < settings.agreement)
+
+
+def _headroom(best: Plan, plans: Sequence[Plan], at_stake: float) -> float:
+    """As far as the second best search fell short, but searches may also agree by chance."""
+    risks = sorted(plan.risk for plan in plans)
+    short = risks[1] - best.risk if len(plans) > 1 else 0.0
+    return min(max(short, UNTESTED_SHARE * at_stake / len(plans)), best.risk)
 
 
 def _safest(plans: Iterable[Plan]) -> Plan:

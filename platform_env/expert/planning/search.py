@@ -26,13 +26,15 @@ from platform_env.sim.records import Array
 from platform_env.solver.search import resolutions
 
 # What a risk must be, for each source of legs to be worth asking.
-SAMPLED = ((0.0, 1, 0), (0.002, 1, 1), (0.003, -1, 0), (0.01, -1, 1), (0.015, 1, 2))  # way, batch
+SAMPLED = ((0.0, 1, 0), (0.002, 1, 1), (0.003, -1, 0), (0.015, 1, 2))  # with the way, and the batch
 SOLVED = (
     (0.004, resolutions.COARSE, 3_000),  # nodes
     (0.05, resolutions.FINE, 15_000),
     (0.5, resolutions.FINEST, 100_000),
 )
-OTHER_ARRIVAL = 0.0015
+OTHER_ARRIVAL = 0.0015  # the same, for another end to a leg
+MOST_POLISHED = 0.6  # of a leg's cost, that polishing may take off
+POLISHING_HOPE = 3  # times `hope`, since a refined leg has less left to gain
 PHASE_SECONDS = 0.5  # where things move, arrivals this far apart in time differ
 
 
@@ -173,12 +175,13 @@ class Search:
         if not (self._is_doubtful(node) and self._settings.polishes):
             self._offer(node, legs)
         else:
-            cost, hoped = node.cost - cost_of(node.risk), 3 * self._settings.hope * node.risk
+            cost = node.cost - cost_of(node.risk)
+            hoped = POLISHING_HOPE * self._settings.hope * node.risk
             polish = partial(self._polish, node, legs)
             self._agenda.push(Task(polish, node.end.place, cost, hoped, node.cost))
 
     def _polish(self, node: Node, legs: list[Leg]) -> None:
-        if not self._is_beaten(self._arrival(node), node.cost - 0.6 * cost_of(node.risk)):
+        if not self._is_beaten(self._arrival(node), node.cost - MOST_POLISHED * cost_of(node.risk)):
             self._offer(_cheaper(node, self._tree.polished(node)), legs)
 
     def _offer(self, node: Node, rivals: list[Leg]) -> None:
