@@ -1,12 +1,13 @@
-"""How near the expert comes to the best possible play, and how steady its rates are.
+"""How near the expert comes to the best possible play, and how long it takes.
 
 python benchmarks/expert.py PART... [--mario FOLDER OF VGLC LEVELS]
 
-Each part prints a table. With 2,500 episodes, chance moves a rate by a point at most.
+Each part prints a table. steadiness.py measures how steady the rates are.
 """
 
 import argparse
 import math
+import sys
 import time
 from pathlib import Path
 from statistics import NormalDist
@@ -18,6 +19,10 @@ from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.agents.studies.differences.intervals import difference_interval, is_clear
 from platform_env.envs.config import EnvConfig
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from support import courses
 
 EPISODES = 2500
 ERROR_MS = 36
@@ -31,25 +36,12 @@ GAPS_REFERENCE = {
     12.5: 96,
     13: 99,
 }  # windows 1, 2, 4, 6, 9, 11
-SPAWN_SHIFTS = (0, -13, 7, 20)  # px
 
 
 def rate(level, tuning=None, error_ms=ERROR_MS, *, seed=0, episodes=EPISODES, agent="expert"):
     """In points."""
     game = {"level": level, "timing_error_ms": error_ms} | ({"tuning": tuning} if tuning else {})
     return 100 * evaluate(agent, episodes=episodes, seed=seed, **game).success_rate
-
-
-def games(mario):
-    """Each level with the tuning that it is played with."""
-    for name in files.bundled("level"):
-        level = load_level(name)
-        yield level, level.tuning or Tuning("classic")
-    yield from mario_games(mario)
-
-
-def mario_games(mario):
-    return [(load_level(path), Tuning("smb")) for path in sorted(mario.glob("mario-*.txt"))]
 
 
 def pit(width):
@@ -109,52 +101,32 @@ def gaps(_):
         )
 
 
-def levels(options):
-    """The seconds are those of a default evaluation: solving, planning and 1,000 episodes."""
-    rate("ferry", episodes=10)  # compiles
-    for level, tuning in games(options.mario):
-        start = time.perf_counter()
-        rate(level, tuning, episodes=1000)
-        seconds = time.perf_counter() - start
-        result = evaluate(
-            "expert", level=level, tuning=tuning, timing_error_ms=ERROR_MS, episodes=EPISODES
-        )
-        print(
-            f"{level.name:<12} {result.success_rate:6.1%}, clean {result.clean_rate:6.1%}, "
-            f"{seconds:5.2f} s"
-        )
+def report(name, level):
+    """The seconds are those of the processor, for solving, planning and 1,000 episodes."""
+    start = time.process_time()
+    result = evaluate("expert", level=level, timing_error_ms=ERROR_MS)
+    seconds = time.process_time() - start
+    rates = f"{result.success_rate:6.1%} (up to {result.interval[1]:6.1%})"
+    print(f"{name:<16} {rates}, clean {result.clean_rate:6.1%}, {seconds:5.1f} s", flush=True)
 
 
-def steadiness(options):
-    for level, tuning in games(options.mario):
-        x, y = level.spawn
-        rates = [rate(level, tuning, seed=seed, episodes=4 * EPISODES) for seed in (1, 2)]
-        windows = []
-        for shift in SPAWN_SHIFTS:
-            moved = load_level(level, spawn=[max(x + shift, 1), y])
-            windows.append(solve(moved, tuning).tightest_window or 0)
-            rates.append(rate(moved, tuning, episodes=4 * EPISODES))
-        print(
-            f"{level.name:<12} rates {min(rates):5.1f} to {max(rates):5.1f}, "
-            f"tightest windows {min(windows)} to {max(windows)}"
-        )
+def bundled(_):
+    for name in files.bundled("level"):
+        report(name, name)
 
 
-def kindness(options):
-    """What each kinder game adds to the rate. None should take away."""
-    worst = 0.0
-    for level, tuning in games(options.mario):
-        base = rate(level, tuning)
-        gains = {
-            f"{key} +{more}": rate(level, Tuning(tuning, **{key: tuning.get(key, 0) + more})) - base
-            for key in ("coyote_frames", "jump_buffer_frames")
-            for more in (3, 6)
-        }
-        gains |= {f"{ms} ms": rate(level, tuning, ms) - base for ms in (28, 20)}
-        worst = min(worst, *gains.values())
-        row = ", ".join(f"{name} {gain:+.1f}" for name, gain in gains.items())
-        print(f"{level.name:<12} {base:5.1f}: {row}")
-    print(f"Largest loss: {-worst:.1f} points")
+def mario(options):
+    for path in sorted(options.mario.glob("mario-*.txt")):
+        report(path.stem, path)
+
+
+def lengths(_):
+    for lifts in (15, 60):
+        report(f"{lifts} lifts", courses.lifts(lifts))
+    for islands in (8, 30):
+        report(f"{2 * islands} spare keys", courses.spare_keys(islands, 2))
+    for islands in (26, 101):
+        report(f"{3 * (islands - 1)} enemies", courses.enemies(islands))
 
 
 def procedural(options):
@@ -188,13 +160,14 @@ def itself(_):
 
 
 def main():
-    parts = (single_jumps, gaps, levels, steadiness, kindness, procedural, itself)
+    parts = (single_jumps, gaps, bundled, mario, lengths, procedural, itself)
     named = {part.__name__.replace("_", "-"): part for part in parts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=named)
     parser.add_argument("--mario", type=Path, default=Path("../shared/levels/vglc"))
     parser.add_argument("--count", type=int, default=200, help="of procedural levels")
     options = parser.parse_args()
+    rate("ferry", episodes=10)  # compiles
     for name in options.parts:
         named[name](options)
 

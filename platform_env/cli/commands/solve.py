@@ -22,7 +22,7 @@ def command(
     frame_skip: Annotated[
         int, Option(metavar="N", help="Change the buttons only every N frames.")
     ] = 1,
-    seconds: Annotated[float, Option(help="Stop searching after this long.")] = 60,
+    seconds: Annotated[float, Option(help="Stop after this many seconds of work.")] = 60,
     memory_mb: Annotated[float, Option(help="The most memory for the search.")] = 1000,
     windows: Annotated[bool, Option(help="Widen and count each jump's timing window.")] = True,
     out: Annotated[
