@@ -5,6 +5,21 @@ equally safe the plainer wins. Work is counted in frames played.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from platform_env.solver.search.resolutions import COARSE, FINE, FINEST, Detail
+
+
+class Sampling(NamedTuple):
+    price: float  # what a risk must be, for it to be worth doing
+    way: int  # 1 is where the route goes on, and -1 is back
+    batch: int  # 0 is from a run, and later ones from run-ups and waits too
+
+
+class Solving(NamedTuple):
+    price: float
+    detail: Detail
+    nodes: int
 
 
 @dataclass(frozen=True)
@@ -19,8 +34,25 @@ class Settings:
     first_flights: int = 300  # from one start, in one direction
     flights: int = 800  # in each further batch
     screened: int = 30  # of those that end alike, flown again with a few mistimings
+    probes: int = 50  # flown to find what moves nearby
+    at_the_brink: float = 0.4  # of the take-offs; the rest are from anywhere
+    dropping: float = 0.1  # of the flights begin without a jump
     waits: int = 24  # tried before those, where things move
     drafts: int = 10  # rehearsed, of the legs that end on one ledge
+
+    # Sources of legs.
+    samplings: tuple[Sampling, ...] = (
+        Sampling(0.0, 1, 0),
+        Sampling(0.002, 1, 1),
+        Sampling(0.003, -1, 0),
+        Sampling(0.015, 1, 2),
+    )
+    solvings: tuple[Solving, ...] = (
+        Solving(0.004, COARSE, 3_000),
+        Solving(0.05, FINE, 15_000),
+        Solving(0.5, FINEST, 100_000),
+    )
+    other_arrival: float = 0.0015  # the price of another end to a leg
 
     # Refining legs.
     rounds: int = 3  # through all of a draft's changes
@@ -38,11 +70,19 @@ class Settings:
     # How much work a risk is worth.
     safe: float = 0.001  # none
     risky: float = 0.01  # polishing its leg, and searching again
-    grave: float = 0.08  # all the patience
+    grave: float = 0.08  # the whole patience, and a graver one more
     hope: float = 0.03  # the share of a draft's risk that is taken to be left after refining
+    polishing_hope: float = 0.09  # the same, of a refined leg's risk after polishing
+    most_polished: float = 0.6  # of a leg's cost, that polishing may take off
     patience: int = 1_500_000  # for a safer way past one place
-    settled_share: float = 0.25  # of that, if only a way by other ledges could be safer
+    settled_share: float = 0.25  # of the patience, if only a way by other ledges could be safer
+    most_patience: int = 7  # times that, for the gravest risks
+    most_haste: int = 6  # times `progress_price`, while there is no way on at all
     visits: int = 6  # of one place, unless a later one is much safer
+
+    # Searching again.
+    worth_restarting: float = 0.02  # the least that it might gain
+    untested_share: float = 0.3  # of that, about what it did gain on long levels
     searches: int = 4  # at most, from independent samples
     restart_work: int = 16_000_000  # after which no other search begins
     agreement: float = 0.01  # the two best of those are this close when searching stops
@@ -63,6 +103,7 @@ RECOVERY = Settings(
     first_flights=60,
     flights=200,
     screened=8,
+    probes=12,
     waits=12,
     drafts=4,
     rounds=1,

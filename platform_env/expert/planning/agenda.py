@@ -15,8 +15,6 @@ from platform_env.expert.planning.places import Guide, Place
 from platform_env.expert.settings import Settings
 from platform_env.solver.budget import Budget
 
-MOST_PATIENCE = 7  # times the usual, for the gravest risks
-MOST_HASTE = 6  # times the usual `progress_price`
 MOST_TASKS = 1000  # kept at each advance, so that time and memory follow the level's length
 
 
@@ -52,7 +50,7 @@ class Agenda:
     def pop(self) -> Task | None:
         task = self._overdue_advance()
         stalled = (self._budget.work - self._advanced_at) // max(self._settings.patience, 1)
-        haste = 1 if self._advances else min(1 + stalled, MOST_HASTE)
+        haste = 1 if self._advances else min(1 + stalled, self._settings.most_haste)
         if haste != self._haste:
             self._reorder(haste)
         while self._heap and (task is None or task.is_done):
@@ -88,8 +86,9 @@ class Agenda:
             self._waiting_since = self._budget.work
         best = min(self._advances, key=lambda task: self._with_way_left(task.whole_cost, task))
         stake = ((best.whole_cost or 0) - self._accepted) / self._settings.grave
-        settled_share = self._settings.settled_share
-        stake = min(stake, 1) * settled_share if best.is_settled else min(stake, MOST_PATIENCE)
+        if best.is_settled:
+            stake = min(stake, 1) * self._settings.settled_share
+        stake = min(stake, self._settings.most_patience)
         is_overdue = self._budget.work - self._waiting_since > stake * self._settings.patience
         return best if is_overdue else None
 

@@ -40,10 +40,8 @@ from platform_env.solver.search.records import PLACE_WAYPOINT
 # Ranks. The plainest legs go first, and the others follow in their random order, from 0 to 1.
 KNOWN, WALK, DROP, PLAIN_JUMP = -4.0, -3.0, -2.0, -1.0
 MOST_PLAIN = 3  # of each of those kinds, among legs that end alike
-AT_THE_BRINK = 0.4  # of the sampled take-offs; the rest are from anywhere
 # Of a take-off and of the changes after it, in standard deviations.
 MISTIMINGS = ((1, 0), (-1, 0), (0, 1.3), (0, -1.3), (2, -0.5), (-2, 0.5), (0.5, 2.3), (-0.5, -2.3))
-DROPPING = 0.1  # of the sampled flights begin without a jump
 
 
 class Leg(NamedTuple):
@@ -84,7 +82,7 @@ class Legs:
             for direction in (1, -1):
                 run = self._approaches.run(start, direction)
                 run = run._replace(take_offs=np.append(run.take_offs, 0))
-                flown = self._picked(start, [run], self._settings.flights // 16, random)
+                flown = self._picked(start, [run], self._settings.probes, random)
                 cycles.append(self._fly(flown, direction)[2])
             self._cycles[start.place] = max(cycles)
         return self._cycles.get(start.place, 0.0)
@@ -186,10 +184,10 @@ class Legs:
         plain = np.arange(0, total, 1 + total // count)
         which, kind = random.integers(len(sizes), size=count), random.random(count)
         back = random.integers(2 * self._lag // self._skip + 1, size=count)  # from the brink
-        back = np.where(kind < AT_THE_BRINK, back, random.integers(sizes[which]))
+        back = np.where(kind < self._settings.at_the_brink, back, random.integers(sizes[which]))
         back = back.clip(0, sizes[which] - 1)
         has_moves = self._flights.has_moves or start.is_airborne
-        drops = random.random(count) < DROPPING
+        drops = random.random(count) < self._settings.dropping
         others = np.where(drops, random.integers(JUMPS, JUMPS + DROPS, count), 0)
         others += ~drops * random.integers(len(PLAIN), JUMPS, count)
         picks = np.concatenate([*[plain] * len(PLAIN), lasts[which] - back * (has_moves | ~drops)])

@@ -18,7 +18,6 @@ from platform_env.sim.records import Array
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.game import Game
 
-UNTESTED_SHARE = 0.3  # of the risk in doubt: about what further searches gained on long levels
 HOPELESS = 0.9  # with so much in doubt, too few copies win to tell what is at stake
 
 
@@ -43,7 +42,7 @@ class Planner:
             return None
         plans, best = [first], first
         at_stake = min((1 - first.risk) * found.doubt / (1 - found.doubt + 1e-9), first.risk)
-        is_worth_it = at_stake > 2 * settings.risky or found.doubt > HOPELESS
+        is_worth_it = at_stake > settings.worth_restarting or found.doubt > HOPELESS
         with suppress(OutOfBudgetError):
             for seed in range(1, settings.searches if is_worth_it else 0):
                 if _agree(plans, settings) or self._budget.work > settings.restart_work:
@@ -58,7 +57,7 @@ class Planner:
                     search.known.add(plan, range(1, len(plan.ledges)))
                 joined = self._plan(search.run(finds_legs=False), start)
                 best = _safest([best, joined or best])
-        return Planned(best, _headroom(best, plans, at_stake))
+        return Planned(best, _headroom(best, plans, settings.untested_share * at_stake))
 
     def recovery(self, plan: Plan, players: Array) -> Plan | None:
         """From players who have come to rest off that plan's way. Raises OutOfBudgetError."""
@@ -86,11 +85,11 @@ def _agree(plans: Sequence[Plan], settings: Settings) -> bool:
     return best < settings.risky or (bool(others) and others[0] - best < settings.agreement)
 
 
-def _headroom(best: Plan, plans: Sequence[Plan], at_stake: float) -> float:
+def _headroom(best: Plan, plans: Sequence[Plan], untested: float) -> float:
     """As far as the second best search fell short, but searches may also agree by chance."""
     risks = sorted(plan.risk for plan in plans)
     short = risks[1] - best.risk if len(plans) > 1 else 0.0
-    return min(max(short, UNTESTED_SHARE * at_stake / len(plans)), best.risk)
+    return min(max(short, untested / len(plans)), best.risk)
 
 
 def _safest(plans: Iterable[Plan]) -> Plan:

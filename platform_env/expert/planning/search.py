@@ -19,22 +19,11 @@ from platform_env.expert.planning.nodes import Node, Tree, cost_of
 from platform_env.expert.planning.places import GOAL, Guide, Place
 from platform_env.expert.planning.refining import Refiner
 from platform_env.expert.records import Changes
-from platform_env.expert.rehearsal import Rehearser, Trial
+from platform_env.expert.rehearsal import Draft, Rehearser, Trial
 from platform_env.expert.settings import Settings
 from platform_env.sim.actions import DIRECTION
 from platform_env.sim.records import Array
-from platform_env.solver.search import resolutions
 
-# What a risk must be, for each source of legs to be worth asking.
-SAMPLED = ((0.0, 1, 0), (0.002, 1, 1), (0.003, -1, 0), (0.015, 1, 2))  # with the way, and the batch
-SOLVED = (
-    (0.004, resolutions.COARSE, 3_000),  # nodes
-    (0.05, resolutions.FINE, 15_000),
-    (0.5, resolutions.FINEST, 100_000),
-)
-OTHER_ARRIVAL = 0.0015  # the same, for another end to a leg
-MOST_POLISHED = 0.6  # of a leg's cost, that polishing may take off
-POLISHING_HOPE = 3  # times `hope`, since a refined leg has less left to gain
 PHASE_SECONDS = 0.5  # where things move, arrivals this far apart in time differ
 
 
@@ -100,7 +89,7 @@ class Search:
             self._agenda.push(Task(partial(self._add_legs, node, find), place, node.cost, price))
         if node.parent and self._finds_legs and node.cost < best:
             others = partial(self._add_other_arrivals, node, rivals)
-            self._agenda.push(Task(others, place, node.parent.cost, OTHER_ARRIVAL))
+            self._agenda.push(Task(others, place, node.parent.cost, self._settings.other_arrival))
 
     def _sources(self, node: Node) -> Iterator[tuple[float, Callable[[], list[Leg]]]]:
         start, legs = node.end, self._legs
@@ -108,9 +97,9 @@ class Search:
         if self._finds_legs:
             heading = self._guide.heading(start.place, start.player["x"])
             yield 0.0, partial(legs.walk, start, heading)
-            for price, way, batch in SAMPLED:
+            for price, way, batch in self._settings.samplings:
                 yield price, partial(legs.sampled, start, way * heading, batch)
-            for price, detail, nodes in SOLVED:
+            for price, detail, nodes in self._settings.solvings:
                 yield price, partial(legs.solved, start, detail, nodes)
 
     def _add_legs(self, node: Node, find: Callable[[], list[Leg]]) -> None:
@@ -134,14 +123,14 @@ class Search:
         stage = self._tree.stage(node.parent)
         for direction in (0, 1, -1):
             for draft in self._refiner.steered(stage, node.trial.draft, direction):
-                leg = Leg(node.end.place, direction, 0.0, draft._replace)
+                leg = Leg(node.end.place, direction, 0.0, partial(Draft, *draft))
                 groups[leg[:2]].append(leg)
         for leg in rivals:
             groups[leg[:2]].append(leg)
         for (place, direction), legs in groups.items():
             if (place, direction) != own:
                 race = partial(self._race, node.parent, legs, (place, direction, 0))
-                self._agenda.push(Task(race, place, node.parent.cost, OTHER_ARRIVAL))
+                self._agenda.push(Task(race, place, node.parent.cost, self._settings.other_arrival))
 
     def _race(self, parent: Node, legs: list[Leg], wanted: Place | Arrival) -> None:
         if self._is_beaten(wanted, parent.cost) or self._is_outdone(parent):
@@ -176,12 +165,13 @@ class Search:
             self._offer(node, legs)
         else:
             cost = node.cost - cost_of(node.risk)
-            hoped = POLISHING_HOPE * self._settings.hope * node.risk
+            hoped = self._settings.polishing_hope * node.risk
             polish = partial(self._polish, node, legs)
             self._agenda.push(Task(polish, node.end.place, cost, hoped, node.cost))
 
     def _polish(self, node: Node, legs: list[Leg]) -> None:
-        if not self._is_beaten(self._arrival(node), node.cost - MOST_POLISHED * cost_of(node.risk)):
+        at_best = node.cost - self._settings.most_polished * cost_of(node.risk)
+        if not self._is_beaten(self._arrival(node), at_best):
             self._offer(_cheaper(node, self._tree.polished(node)), legs)
 
     def _offer(self, node: Node, rivals: list[Leg]) -> None:
