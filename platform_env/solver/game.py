@@ -19,6 +19,7 @@ from platform_env.sim.world.kinds import FLOORS, are_among
 from platform_env.solver.search import kernels
 from platform_env.tuning import Tuning
 
+INSIDE = 0.01  # px within a box, so that a point on its edge is named by the box's own cell
 _SIDES = ("left", "top", "right", "bottom")
 
 
@@ -79,6 +80,18 @@ class Game:
     def feet(self, x: float, y: float) -> tuple[float, float]:
         """The point under the middle of the feet, for a body with its corner at x, y."""
         return round(float(x) + self.body[0] / 2, 6), round(float(y) + self.body[1], 6)
+
+    def floor_name(self, feet: tuple[float, float]) -> str:
+        """The name of a standing place. At a brink the feet are over air, but not the tile."""
+        boxes, physics, (x, y) = self.world.boxes, self.physics, feet
+        if self.level.ruler.cells is not None:
+            reach = self.body[0] / 2 + (physics["coyote_frames"] + 1) * physics["run_speed"]
+            is_level = (boxes["top"] <= y + INSIDE) & (y < boxes["top"] + self.level.tile_size / 2)
+            floors = boxes[is_level & are_among(boxes["kind"], FLOORS) & (boxes["motion"] < 0)]
+            nearest = np.clip(x, floors["left"], floors["right"] - INSIDE)
+            if (abs(nearest - x) <= reach).any():
+                x = float(nearest[abs(nearest - x).argmin()])
+        return self.level.place_name((x, y))
 
     def platform_under(self, player: Any) -> tuple[int, float, float]:
         """The row of World.motions that carries a standing player, and its corner; or -1, 0, 0."""

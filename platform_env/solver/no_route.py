@@ -153,7 +153,7 @@ def _how_far(game: Game, solution: Solution) -> str:
     reach, miss = solution.reach, solution.nearest_miss
     if reach is None:
         return ""
-    words = f" The player gets as far as {game.level.place_name(reach.furthest)}"
+    words = f" The player gets as far as {game.floor_name(reach.furthest)}"
     if miss is None or miss.what == "gap" or not barriers.is_near(game, miss):
         return f"{words}."
     thing = barriers.missed(game, miss).name

@@ -56,7 +56,7 @@ class Route:
     def _jumps(self, windows: Sequence[range]) -> Iterator[Jump]:
         passes = Counter[str]()
         for jump in starmap(self._jump, zip_longest(self.take_offs, windows)):
-            place = self.game.level.place_name((jump.x, jump.y))
+            place = self.game.floor_name((jump.x, jump.y))
             passes[place] += 1
             yield replace(jump, place=place + f" (pass {passes[place]})" * (passes[place] > 1))
 

@@ -194,3 +194,14 @@ def test_spikes_on_a_flat_floor_are_named_and_not_the_floor_beyond_them():
     rows = ["#" * 12, "." * 12, "." * 12, "S....^^....G", "#" * 12]
     solution = solve({"map": "\n".join(rows)}, windows=False)
     assert solution.barrier.name.startswith("the hazard at column 6")
+
+
+def test_a_place_at_the_brink_is_named_by_the_tile_that_is_stood_on():
+    def over_a_gap(tiles):
+        rows = ["", "", "", "S" + "." * (tiles + 7) + "G", "#" * 6 + "." * tiles + "###"]
+        return solve({"map": "\n".join(row or "." for row in rows)}, Tuning(coyote_frames=6))
+
+    (jump,) = over_a_gap(7).jumps
+    assert jump.x > 6 * 40
+    assert jump.place == "column 6, row 5"
+    assert "as far as column 6, row 5" in over_a_gap(12).reason

@@ -41,7 +41,8 @@ def by_expert(
 def _with_lapses(solved: Measurement, analysis: Analysis) -> Measurement:
     survival, places = first_try(analysis.game, analysis.solution.actions)
     dangers = [
-        Danger(x, y, analysis.game.level.place_name((x, y)), cause, deaths)
+        # An enemy or a hazard is in the cell above the floor.
+        Danger(x, y, analysis.game.level.place_name((x, y - (cause != "gap"))), cause, deaths)
         for x, y, cause, deaths in places[:MOST_DANGERS]
     ]
     return replace(solved, lapse_survival=survival, first_try_places=dangers)

@@ -6,11 +6,10 @@ from platform_env.levels.model import Point
 from platform_env.sim.records import Array
 from platform_env.sim.world import kinds
 from platform_env.solver.diagnosis.misses import NEAR_TILES
-from platform_env.solver.game import Game
+from platform_env.solver.game import INSIDE, Game
 from platform_env.solver.solution import Barrier, Miss
 
 AHEAD_TILES = 1  # beyond the body, where it stands nearest the goal
-INSIDE = 0.01  # px within a box, so that a point on its edge is named by the box's own cell
 MISSED = {
     "ledge": (kinds.SOLID, kinds.ONE_WAY),
     "goal": (kinds.GOAL,),
