@@ -4,7 +4,7 @@ import math
 
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Layout, Physics, Player, World
-from platform_env.sim.rules.slopes import slope_across, walk
+from platform_env.sim.rules.slopes import slide_down, slope_across, walk
 from platform_env.sim.world.geometry import (
     NO_MOTION,
     around,
@@ -44,6 +44,7 @@ def move_x(
         if player.y - y > physics.floor_snap + EPSILON:  # the floor falls away too fast to follow
             player.x, player.y = x, y
             walk(player, physics, world, level, target, False, NO_MOTION)
+            player.vy = player.vy if physics.gravity_on_takeoff else min(player.vy, 0.0)
         if player.y != y:
             slack = 2 + physics.corner_correction
             left, right = min(x, player.x) - slack, max(x, player.x) + physics.width + slack
@@ -71,7 +72,11 @@ def move_y(
     unrounded = player.y + player.vy
     ceiling, floor = room_y(player, physics, world, level, near, NO_MOTION, extended)
     if (player.vy >= 0) & (unrounded >= floor - EPSILON):
+        slides = extended and level.has_slopes and physics.floor_snap < math.inf
+        slides = slides and not player.grounded
         land(player, physics, floor)
+        if slides:
+            slide_down(player, physics, world, level, unrounded - floor)
         return
     player.grounded = False
     if (player.vy < 0) & (target <= ceiling + EPSILON) and not (

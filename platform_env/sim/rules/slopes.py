@@ -10,6 +10,7 @@ import math
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.records import EPSILON, Box, Edges, Layout, Physics, Player, World
 from platform_env.sim.world.geometry import (
+    NO_MOTION,
     around,
     body,
     edges,
@@ -49,6 +50,17 @@ def walk(
             return
         player.x = target if length == remaining else player.x + way * length
         player.y += grade * length
+
+
+@outlined
+def slide_down(player: Player, physics: Physics, world: World, level: Layout, depth: float) -> None:
+    """After a landing downhill, go on by the part of the fall's last `depth` that lies along it."""
+    way = 1 if player.vx > 0 else -1
+    grade, length = _settle(player, physics, world, level, way, NO_MOTION)
+    if player.vx and 0 < grade < math.inf:
+        across = min(depth * grade / (1 + grade * grade), length)
+        across = math.floor(across) if physics.whole_pixels else across
+        walk(player, physics, world, level, player.x + way * across, True, NO_MOTION)
 
 
 @inlined

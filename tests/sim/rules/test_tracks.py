@@ -125,6 +125,16 @@ def test_feet_follow_a_slope_down_only_as_far_as_the_snap(snap, stays):
     assert (player.grounded, player.y + 60) == (stays, 802.5 if stays else 800.5)
 
 
+def test_a_run_off_a_slope_is_a_take_off_and_its_landing_slides():
+    hill = room(box("solid", 480, 800, 400, 200, slope="down"), spawn=[500, 800])
+    env = game_v1(hill, floor_snap=1, gravity_on_takeoff=False, run_speed=4.8)
+    first, *_, last, landed = play(env, [RIGHT] * 11)
+    assert (first.y + 60, last.grounded, landed.grounded) == (800, False, True)
+    # It would fall 27.5 px where the slope drops 26.4. Of the rest, 0.5 / (1 + 0.5²) goes across.
+    across = 11 * 4.8 + 1.1 * 0.4
+    assert (landed.x, landed.y + 60) == pytest.approx((480 + across, 800 + across / 2))
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
