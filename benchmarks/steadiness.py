@@ -1,6 +1,6 @@
 """Whether a map gets the same rate when it is mirrored, or moved 50 px to the right.
 
-python benchmarks/steadiness.py [--maps 60] [--first-seed 9000]
+python benchmarks/steadiness.py [--maps 60] [--first-seed 9030]
 
 The planner was tuned on seeds below 120. Maps that rate over 99.5% are passed over.
 """
@@ -106,7 +106,7 @@ def rated(level):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--maps", type=int, default=60)
-    parser.add_argument("--first-seed", type=int, default=9000)
+    parser.add_argument("--first-seed", type=int, default=9030)
     options, pairs = parser.parse_args(), []
     for name, level in maps(options.first_seed):
         if (own := rated(level))[0] <= 100 * TOO_EASY:

@@ -79,7 +79,7 @@ class Legs:
         """
         if start.place not in self._cycles and len(self._game.world.motions):
             cycles, random = [0.0], np.random.default_rng(0)
-            for direction in (1, -1):
+            for direction in self._guide.ways:
                 run = self._approaches.run(start, direction)
                 run = run._replace(take_offs=np.append(run.take_offs, 0))
                 flown = self._picked(start, [run], self._settings.probes, random)

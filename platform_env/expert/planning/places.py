@@ -24,6 +24,11 @@ class Place(NamedTuple):
 IN_THE_AIR, GOAL = Place(NO_LEDGE), Place(NO_LEDGE - 1)
 
 
+def ways_along(route: Array) -> tuple[int, int]:
+    """Onward and back. Directions are tried in this order, so a mirrored level gets one plan."""
+    return (1, -1) if route["x"][-1] >= route["x"][0] else (-1, 1)
+
+
 class Guide:
     def __init__(self, game: Game, route: Array, ledges: Ledges) -> None:
         """`route` is the players from the spawn to the win."""
@@ -32,6 +37,7 @@ class Guide:
         self._speed = max(game.physics["run_speed"], game.physics["jump_speed"] / 8, 1e-9)
         self.route, self._rows = route, np.append(ledges.under(route[:-1]), GOAL.row)
         self._x, self._y = route["x"].copy(), route["y"].copy()
+        self.ways = ways_along(route)
         self._keys = route["keys"] & ledges.keys
         self._stops = ledges.stops(route)
         self._matches: dict[Place, tuple[int, float]] = {

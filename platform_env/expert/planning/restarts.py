@@ -9,11 +9,11 @@ import numpy as np
 from platform_env.expert.copies import Copies, Timing
 from platform_env.expert.ledges import Ledges
 from platform_env.expert.plan import Plan
-from platform_env.expert.planning.places import Guide
+from platform_env.expert.planning.places import Guide, ways_along
 from platform_env.expert.planning.search import Found, Search
 from platform_env.expert.rehearsal import Rehearser
 from platform_env.expert.settings import Settings
-from platform_env.sim.actions import LEFT, RIGHT
+from platform_env.sim.actions import RUNNING_TOWARDS
 from platform_env.sim.records import Array
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.game import Game
@@ -35,7 +35,7 @@ class Planner:
 
     def first_plan(self, route: Array) -> Planned | None:
         """`route` is the players along any way to the goal. Raises OutOfBudgetError."""
-        settings, start = self._settings, _around_start(self._game)
+        settings, start = self._settings, _around_start(self._game, route)
         found = self._search(self._guide(route), start, 0).run()
         first = self._plan(found, start)
         if found is None or first is None:
@@ -106,17 +106,17 @@ def _safe_legs(plan: Plan, settings: Settings) -> list[int]:
     return (np.flatnonzero((is_safe & np.append(is_safe[1:], True))[1:]) + 1).tolist()
 
 
-def _around_start(game: Game) -> Array:
+def _around_start(game: Game, route: Array) -> Array:
     """Players on the spawn, and a few that are a frame's run to each side of it.
 
     Buttons pressed together at the start have no timing error, so a jump from the very spawn would
     look safe even if it lands on a ledge's last pixel, which the game's own engine may not grant.
     """
     players = np.array([game.start] * 8)
-    for row, action, way in ((1, LEFT, -1), (2, RIGHT, 1)):
+    for row, way in enumerate(reversed(ways_along(route)), 1):
         runner = players[[row]]
         runner["vx"] = way * game.physics["run_speed"]
-        moved = game.play([action], runner[0]).players[-1]
+        moved = game.play([RUNNING_TOWARDS[way + 1]], runner[0]).players[-1]
         if moved["grounded"] == game.start["grounded"]:
             players["x"][row] = moved["x"]
             players["y"][row] = moved["y"] if moved["grounded"] else game.start["y"]

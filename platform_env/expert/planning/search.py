@@ -121,7 +121,7 @@ class Search:
         assert node.parent
         own, groups = self._arrival(node)[:2], defaultdict(list)
         stage = self._tree.stage(node.parent)
-        for direction in (0, 1, -1):
+        for direction in (0, *self._guide.ways):
             for draft in self._refiner.steered(stage, node.trial.draft, direction):
                 leg = Leg(node.end.place, direction, 0.0, partial(Draft, *draft))
                 groups[leg[:2]].append(leg)
