@@ -73,6 +73,7 @@ PRECEDENCE = (
     Row("tile", "own", "hazard"),
     Row("tile", "kin", "hazard"),
     Row("tile", "layer", "hazard"),
+    Row("tile", "script", "kills"),
     Row("open tile", "own", f"goal {SPECIAL}"),
     Row("open tile", "kin", f"goal {SPECIAL}"),
     Row("ground", "own", "one_way"),

@@ -1,7 +1,7 @@
 """What an area is, by what its scripts do when the player comes in."""
 
 import pytest
-from support.godot import PLAYER, Raw, Scene
+from support.godot import PLAYER, SQUARE, Raw, Scene
 
 from platform_env import load_level, solve
 from platform_env.levels.recipe import recipe_text
@@ -43,6 +43,7 @@ def kinds(level):
             "goal",
         ),
         ("emit_signal('level_completed')", "goal"),
+        ("Manager.restart()", "hazard"),
         ("body.score += 1\n	queue_free()", None),
         ("$Sound.play()", None),
     ],
@@ -51,6 +52,27 @@ def test_a_touch_tells_the_role(project, statements, kind):
     level = with_area(project, statements)
     assert kinds(level) == [kind] * bool(kind)
     assert not level.ignored
+
+
+@pytest.mark.parametrize(
+    "statements", ["emit_signal('touched')", "$'../../Boss'.wake()", "get_tree().paused = true"]
+)
+def test_a_touch_that_leads_out_of_the_scene_is_not_taken_as_harmless(project, statements):
+    assert [thing.what for thing in with_area(project, statements).ignored] == ["Thing"]
+
+
+@pytest.mark.parametrize("polls", [False, True])
+def test_the_players_own_area_tells_what_kills(project, polls):
+    dies = "get_tree().reload_current_scene()"
+    polling = f"	if $Skin.has_overlapping_areas() or $Skin.has_overlapping_bodies(): {dies}\n"
+    project.files["player.gd"] = PLAYER + (polling if polls else f"func ouch(_other): {dies}")
+    scene = project.scene
+    skin = scene.area("Skin", (0, 0), parent=scene.player(script="player.gd"), collision_mask=2)
+    for signal in ("body_entered", "area_entered") * (not polls):
+        scene.connect(skin, signal, "Player", "ouch")
+    scene.area("Thing", (72, -8), collision_layer=2)
+    scene.tiles([(6, -1, 0)], scene.tile_set(SQUARE, **{"physics_layer_0/collision_layer": 2}))
+    assert project.rects(project.load(), "hazard") == [(64, -16, 16, 16), (96, -16, 16, 16)]
 
 
 def test_a_script_outranks_the_name_of_a_pickup(project):
@@ -212,8 +234,7 @@ func fire(): add_child(ball.instantiate())"""
 
 
 def test_tiles_with_a_linear_velocity_are_a_conveyor(project):
-    square = [(-8, -8), (8, -8), (8, 8), (-8, 8)]
     belt = {"0:0/0/physics_layer_0/linear_velocity": Raw("Vector2(50, 0)")}
-    project.scene.tiles([(2, -3, 0)], project.scene.tile_set(square, atlas=belt))
+    project.scene.tiles([(2, -3, 0)], project.scene.tile_set(SQUARE, atlas=belt))
     project.scene.player()
     assert {box.surface_speed for box in project.load().boxes} == {0, 50}

@@ -23,6 +23,7 @@ class Behaviour:
         self._scene, self._marker = scene, marker
         self.found = Findings()
         self.effects: dict[Node, Effect] = {}
+        self.deadly_tiles = set[tuple[Node, int]]()  # by their node and collision layers
         self.collect = ""  # the name of the pickups of which the last wins
         self._of_kind: dict[Hashable, Effect] = {}
         self._gifts: list[pickups.Gift] = []
@@ -37,6 +38,7 @@ class Behaviour:
             tracing = Tracing(trials, self.found)
             tracing.trace()
             self._touching = Touching(scene, tracing)
+            self._try_tiles()
             wholes = marker.wholes()
             for whole, parts in wholes.items():
                 self._try(whole, parts)
@@ -46,6 +48,13 @@ class Behaviour:
         self.found.further += tracing.unseen_moves()
         if any(effect.spares for effect in self.effects.values()):
             self.found.further.append("The player survives a hit, and here it doesn't.")
+
+    def _try_tiles(self) -> None:
+        for layer in self._scene.tile_layers:
+            polygons = (polygon for tile in layer.tiles if tile for polygon in tile.polygons)
+            for bits in {polygon.collision_layer for polygon in polygons}:
+                if self._touching.kills(layer.node, bits):
+                    self.deadly_tiles.add((layer.node, bits))
 
     def _try(self, whole: Node, parts: list[Node]) -> None:
         marker, main, new = self._marker, parts[0], list[Node]()

@@ -244,7 +244,8 @@ class Elements:
         for shape, collision_layer, one_way in tile.polygons:
             contact = self._marker.contact_on(collision_layer)
             contact = contact.one_way(self._scene.place(layer.node)) if one_way else contact
-            groups[contact].append(shape)
+            is_deadly = (layer.node, collision_layer) in self.behaviour.deadly_tiles
+            groups[contact._replace(is_deadly=is_deadly)].append(shape)
         width, height = layer.cell_size
         frame = Shape.rectangle(-width / 2, -height / 2, width, height)
         frame = tile.flips.shape(frame) if width == height else frame

@@ -29,10 +29,12 @@ class Contact(NamedTuple):
 
     kind: str  # solid, one_way, sideways, touch, none, marker or player
     layer_names: tuple[str, ...] = ()
+    is_deadly: bool = False  # a tile, by the player's script
 
     @property
     def properties(self) -> tuple[tuple[str, str], ...]:
-        return ("collision", self.kind), *(("layer", name) for name in self.layer_names)
+        layers = (("layer", name) for name in self.layer_names)
+        return ("collision", self.kind), *layers, *[("script", "kills")] * self.is_deadly
 
     @property
     def traits(self) -> set[Trait]:

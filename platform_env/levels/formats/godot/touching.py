@@ -35,7 +35,10 @@ WINS = re.compile(
     r"\b(win|won|victory|next (level|stage)|goal reached|(complete|finish|end) (level|stage)|"
     r"(level|stage) (complete|completed|finished|cleared|changed|end|ended))\b"
 )
-KILLS = re.compile(r"\b(die|died|dead|death|kill|killed|game over|gameover|lose|lost|respawn)\b")
+KILLS = re.compile(
+    r"\b(die|died|dead|death|kill|killed|game over|gameover|lose|lost|respawn|restart|"
+    r"reset (level|player))\b"
+)
 HURTS = re.compile(r"\b(hurt|damage|damaged|take hit|player hit)\b")
 HEALTH = re.compile(r"\b(health|hp|life|lives|hearts?|hit points)\b")
 ONLY_LOOKS = re.compile(r"_|(check|is|has|can|get|set|update|add|save|play)_")
@@ -67,6 +70,8 @@ class Touching:
         self._scene, self._tracing, self._world = scene, tracing, scene.world
         self._trials, self._player = tracing.trials, tracing.trials.player
         self._sensors = [n for n in self._player.walk() if n.type == "Area2D" and scene.holders(n)]
+        scripts = filter(None, map(scene.scripts.of, self._player.walk()))
+        self._polls = any(script.mentions("overlap") for script in scripts)
 
     def effect(self, thing: Node, whole: Node) -> Effect:
         with self._trials.aside():
@@ -75,7 +80,7 @@ class Touching:
             if effect.outcome == "kills":  # so that the statements for a death are seen to run
                 with self._world.state.watching():
                     self._trials.play(NOTHING, 2)
-        if not any(self._is_scripts(event) for event in events):
+        if thing.flag("gravity_space_override") or not any(map(self._is_scripts, events)):
             return Effect()
         if thing.type == "Area2D" and not self._world.get(thing, "monitoring"):
             return effect._replace(is_conditional=True)
@@ -91,7 +96,15 @@ class Touching:
             return effect._replace(outcome="acts", changes=changes, changes_moves=moves)
         if not is_gone and self._end(events, whole):
             return Effect("kills", is_conditional=True)
-        return effect
+        leads_out = any(self._leaves_the_scene(event) for event in events)
+        return Effect() if leads_out and not is_gone else effect
+
+    def kills(self, tiles: Node, collision_layer: int) -> bool:
+        """Whether those of a tile map's tiles that are on these layers do."""
+        with self._trials.aside():
+            self._world.state.put(tiles, "collision_layer", collision_layer)
+            events = [event for event in self._touch(tiles, tiles) if event.is_sure]
+        return self._end(events, tiles) in ("kills", "hurts")
 
     def take(self, thing: Thing) -> bool:
         """Touch it, with lasting effect. Returns whether that wins."""
@@ -126,13 +139,13 @@ class Touching:
         with world.state.watching() as events:
             pairs = list(self._overlaps(thing))
             world.room.overlapping = {a: [b for each, b in pairs if each is a] for a, _ in pairs}
+            if thing.type != "Area2D" or self._polls:
+                events += self._meet(thing)
             for area, other in pairs:
                 kind = "area" if other.type == "Area2D" else "body"
                 nodes.emit(world, area, f"{kind}_entered", other)
                 nodes.emit(world, area, f"{kind}_shape_entered", UNKNOWN, other, 0, 0)
             world.end_frame()
-            if thing.type != "Area2D" and world.room.floor is not None:
-                events += self._stand_on(thing)
             world.room.held = frozenset({ANY})  # a door may wait for a press
             self._tick_quietly(whole, events)
             world.room.held = NOTHING
@@ -155,16 +168,18 @@ class Touching:
         usual = {event[:3] for event in anyway if event.kind != "edit"}
         events += [event for event in now if event.kind == "edit" or event[:3] not in usual]
 
-    def _stand_on(self, body: Node) -> list[Event]:
-        """What the player's script does on it, beyond what it does on plain ground."""
+    def _meet(self, thing: Node) -> list[Event]:
+        """What the player's script does on it or in it, beyond what it does on plain ground."""
         world = self._world
         with self._trials.aside(), world.state.watching() as anyway:
+            world.room.overlapping = {}
             self._trials.play(NOTHING, 2)
-        ground, world.room.ground = world.room.ground, body
+        ground = world.room.ground
+        world.room.ground = ground if thing.type == "Area2D" else thing
         with world.state.watching() as now:
             self._trials.play(NOTHING, 2)
-        world.room.ground = ground
-        return [event for event in now if _signature(event) not in map(_signature, anyway)]
+        world.room.ground, usual = ground, set(map(_signature, anyway))
+        return [event for event in now if _signature(event) not in usual]
 
     def _overlaps(self, thing: Node) -> Iterator[tuple[Node, Node]]:
         """Each area that notices the meeting, with what it notices."""
@@ -217,12 +232,13 @@ class Touching:
     def _names(self, event: Event, own: Collection[Any]) -> Iterator[str]:
         """What a thing does to itself, such as dying, says nothing of the player."""
         if event.kind == "call" and event.name in ("emit", "emit_signal", "print"):
-            text = (
-                event.owner.name if isinstance(event.owner, Signal) else next(iter(event.value), "")
-            )
+            text = _signal_of(event).name
             # A print is a win in a game that has no ending yet, and no sign of anything else.
-            if isinstance(text, str) and not any(word in text for word in ("enemy", "boss")):
+            if not any(word in text for word in ("enemy", "boss")):
                 yield text if event.name != "print" or WINS.search(words_of(text)) else ""
+        elif isinstance(event.owner, Node) and event.name in ("show", "visible"):
+            is_shown = event.kind == "call" or event.value[1] is True
+            yield event.owner.name if is_shown and event.owner not in own else ""
         elif (
             event.kind == "call" and event.name not in METHODS and not ONLY_LOOKS.match(event.name)
         ):
@@ -230,6 +246,16 @@ class Touching:
                 yield event.name
         elif event.kind == "write" and event.value[1] is True and event.owner not in own:
             yield event.name
+
+    def _leaves_the_scene(self, event: Event) -> bool:
+        """Whether it tells something that we can't see, which may then do anything."""
+        if event.kind != "call":
+            return event.kind == "write" and event.name == "paused"
+        if event.name in ("emit", "emit_signal"):
+            return not nodes.listeners(self._world, *_signal_of(event))
+        script = self._world.script_of(event.owner)
+        is_unseen = not is_known(event.owner) or bool(script and script.fault)
+        return is_unseen and event.name not in METHODS and not ONLY_LOOKS.match(event.name)
 
     def _is_respawn(self, event: Event) -> bool:
         place = event.value[1] if self._is_players(event, "position") else UNKNOWN
@@ -264,6 +290,13 @@ class Touching:
             for node in self._scene.changed_by(events)
             if node not in parts and (node not in own or self._scene.has_ground(node))
         )
+
+
+def _signal_of(call: Event) -> Signal:
+    if isinstance(call.owner, Signal):
+        return call.owner
+    name = next(iter(call.value), "")
+    return Signal(call.owner, name if isinstance(name, str) else "")
 
 
 def _signature(event: Event) -> tuple[Any, ...]:
