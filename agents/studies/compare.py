@@ -36,7 +36,9 @@ class Comparison(Result):
 
     def __str__(self) -> str:
         shown = [table for contrast in self.levels for table in tables(contrast, self.names)]
-        parts = [f"{table.title}\n{text.table(table.rows)}" for table in shown]
+        parts = [
+            f"{table.title}\n{text.table(table.rows, len(table.about) or 1)}" for table in shown
+        ]
         return "\n\n".join([*parts, "\n".join(self.summary)])
 
 

@@ -35,6 +35,8 @@ class Jump(Record):
     deaths_by_error: dict[str, Share] = field(default_factory=dict)  # by `error_key`
     causes: Causes = field(default_factory=dict)  # of those deaths; only the expert has them
     causes_by_error: dict[str, Causes] = field(default_factory=dict)
+    traps: Share = 0.0  # of all attempts: those that missed it and lived, with no way on
+    traps_by_error: dict[str, Share] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -150,8 +152,13 @@ class Measurement(Record):
     def with_headline(self, error_ms: float) -> Self:
         rate, key = self.rates[error_ms], error_key(error_ms)
         jumps = [
-            replace(j, deaths=j.deaths_by_error.get(key), causes=j.causes_by_error.get(key, {}))
-            for j in self.jumps
+            replace(
+                jump,
+                deaths=jump.deaths_by_error.get(key),
+                causes=jump.causes_by_error.get(key, {}),
+                traps=jump.traps_by_error.get(key, 0.0),
+            )
+            for jump in self.jumps
         ]
         return replace(
             self,

@@ -39,7 +39,7 @@ def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
             bar.start() if done < total else bar.stop()
         if bar.disable and time.monotonic() >= next_log and task.time_remaining:
             next_log = time.monotonic() + LOG_EVERY_SECONDS
-            tell(f"{stage}: {done:,} of {total:,}, {timedelta(seconds=task.time_remaining)} left")
+            tell(f"{stage}: {done / total:.0%}, {timedelta(seconds=task.time_remaining)} left")
 
     try:
         with bar:

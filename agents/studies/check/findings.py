@@ -17,6 +17,7 @@ from platform_env.text import table
 
 NAMES_SHOWN = 5
 STEEP_DROP = 0.2  # of the rate, from one level to the next
+NOTABLE_HEADROOM = 0.05
 
 
 def summary(
@@ -27,12 +28,12 @@ def summary(
     sentences = list(
         _of_one(levels[0], error_ms) if len(levels) == 1 else _of_game(levels, error_ms)
     )
-    if doubted := [level.name for level in levels if level.doubts]:
+    if doubted := [level.name for level in levels if level.doubts and level.cause != "tuning"]:
         whose = "That" if len(levels) == 1 else f"The answer for {_names(doubted)}"
         sentences[0] += f" {whose} rests on something that was guessed or left out."
     sentences += _of_confirming(levels)
     if gone is not None:
-        sentences += differences(levels, gone)
+        sentences[1:1] = differences(levels, gone)
     return sentences if target is None else [*sentences, *_of_advice(levels, target)]
 
 
@@ -40,7 +41,7 @@ def folded_notes(levels: Sequence[CheckedLevel]) -> list[str]:
     """For the terminal. The guesses that change an answer are beside it, as doubts."""
     warned = grouped_notes([replace(level, notes=level.warnings) for level in levels])
     count = len({note for level in levels for note in level.notes if note not in level.warnings})
-    folded = f"The report has {counted(count, 'note')} on how the levels were read, as show has."
+    folded = f"The report and `show` have {counted(count, 'note')} on how the levels were read."
     return warned + [folded] * bool(count)
 
 
@@ -69,6 +70,8 @@ def change(level: CheckedLevel) -> str:
     """In points, with a star if it is more than chance."""
     if level.before is None:
         return "new"
+    if level.verdict == level.before.verdict == "no_route":
+        return "–"
     difference = level.before.difference
     return ("–" if difference is None else points(difference)) + "*" * bool(
         level.before.description
@@ -92,7 +95,8 @@ def as_text(levels: Sequence[CheckedLevel], is_against: bool) -> str:
             first_try = level.first_try_rate if rate and rated is level else None
             shown = "" if first_try is None else percent(first_try)
             rows.append([name, verdict, rate, *changed, shown, *_jump_columns(jump)])
-    parts = [table(rows, left=len(words)), *filter(None, map(_details, levels))]
+    key = "\nThe change is in percentage points. A star marks one that is more than chance."
+    parts = [table(rows, left=len(words)) + key * is_against, *filter(None, map(_details, levels))]
     return "\n\n".join(parts)
 
 
@@ -132,11 +136,17 @@ def _remarks(level: CheckedLevel) -> Iterator[str]:
     if level.verdict != "beatable" or level.success_rate is None:
         is_cut_short = level.cause == "budget" or level.mark == "no_plan"
         reason = level.reason.removeprefix(f"{level.name}: ")
+        reason += " Give it with --tuning, or in a recipe." * (level.cause == "tuning")
         yield f"{level.name}: {reason}" + f" {MORE_BUDGET}" * is_cut_short
         return
     for cause, share in level.causes.items():
         if cause in ("trapped", "out_of_time") and share >= NOTABLE_DEATHS:
             yield f"{level.name}: in {percent(share)} of attempts the expert {IN_WORDS[cause]}."
+    for jump in level.hardest_jumps:
+        if jump.traps >= NOTABLE_DEATHS:
+            yield f"{level.name}: The {wording.jump(jump)} traps {percent(jump.traps)} of attempts."
+    if any(plan.headroom >= NOTABLE_HEADROOM for plan in level.plans.values()):
+        yield f"{level.name}: The interval reaches high because the expert may miss a safer way."
     if level.doubts:
         yield f"{level.name}: Its rate rests on something that was guessed or left out."
 
@@ -202,24 +212,25 @@ def _wins(level: CheckedLevel, error_ms: float) -> str:
 
 
 def dangers(level: CheckedLevel) -> Iterator[str]:
-    for jump in level.hardest_jumps[:1]:
-        if jump.deaths:
-            yield (
-                f"The deadliest in {level.name} is the {wording.jump(jump)}, which ends "
-                f"{percent(jump.deaths)} of attempts.{_how(jump)}"
-            )
+    jump = max(level.jumps, key=lambda jump: jump.deaths or 0, default=None)
+    if jump and jump.deaths:
+        yield (
+            f"The deadliest jump in {level.name} is the {wording.jump(jump)}, which ends "
+            f"{percent(jump.deaths)} of attempts.{_how(jump)}"
+        )
     if (share := level.deaths_at_no_jump) >= NOTABLE_DEATHS:
         yield f"In {level.name}, deaths at no jump end {percent(share)} of attempts."
     for danger in level.first_try_places[:1]:
         yield (
-            f"A newcomer wins about {percent(level.first_try_rate or 0)} of first tries there, and "
-            f"is likeliest to lapse at the {danger.cause} at {danger.place}."
+            f"A newcomer wins about {percent(level.first_try_rate or 0)} of first tries at "
+            f"{level.name}, and is likeliest to lapse at the {danger.cause} at {danger.place}."
         )
 
 
 def _how(jump: Jump) -> str:
-    parts = [f"{IN_WORDS[cause]} in {percent(share)}" for cause, share in jump.causes.items()]
-    return f" The expert {listed(parts)}." if parts else ""
+    lost = sum(jump.causes.values())
+    parts = [f"{IN_WORDS[cause]} ({percent(share / lost)})" for cause, share in jump.causes.items()]
+    return f" In those, the expert {listed(parts, 'or')}." if parts else ""
 
 
 def differences(levels: Sequence[CheckedLevel], gone: Sequence[str]) -> Iterator[str]:

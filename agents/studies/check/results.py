@@ -68,9 +68,13 @@ class CheckedLevel(Measurement):
 
     @property
     def hardest_jumps(self) -> list[Jump]:
-        """The deadliest, or the tightest if none ends an attempt."""
-        ranked = sorted(self.jumps, key=lambda jump: (-(jump.deaths or 0), jump.window_frames or 0))
-        deadly = [jump for jump in ranked if (jump.deaths or 0) >= NOTABLE_DEATHS]
+        """Those that lose the most attempts, or the tightest if none loses any."""
+
+        def lost(jump: Jump) -> float:
+            return (jump.deaths or 0) + jump.traps
+
+        ranked = sorted(self.jumps, key=lambda jump: (-lost(jump), jump.window_frames or 0))
+        deadly = [jump for jump in ranked if lost(jump) >= NOTABLE_DEATHS]
         return deadly[:HARDEST_JUMPS] or ranked[:1]
 
     @property

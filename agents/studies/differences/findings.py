@@ -48,7 +48,8 @@ def findings(
     if clear and len(contrast.effects) > 1:
         most = max(clear, key=lambda each: abs(each.difference or 0))
         rate = wording.result(most.cell)
-        yield f"The change that does most alone is {change_alone(most)}: {rate}."
+        effect = "the rate" if most.cell.state == "measured" else "the level"
+        yield f"The change that does most alone is {change_alone(most)}: it makes {effect} {rate}."
     for side, name, _ in sides:
         if ledges := contrast.only_reached_by[side]:
             where = "; ".join(level.place_name((each["x"], each["y"])) for each in ledges)

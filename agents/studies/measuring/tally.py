@@ -65,14 +65,18 @@ def tallied(
 def _with_causes(measured: Measurement, player: Mapping[float, Played]) -> Measurement:
     overall: dict[str, Causes] = {}
     by_jump: list[dict[str, Causes]] = [{} for _ in measured.jumps]
+    traps: list[dict[str, float]] = [{} for _ in measured.jumps]
     for ms, (rollouts, blamed, _, causes) in player.items():
         if causes:
             overall[error_key(ms)] = _shares(causes, len(causes))
+            is_trapped = np.array([cause == "trapped" for cause in causes])
             for index, own in enumerate(by_jump):
+                traps[index][error_key(ms)] = float(np.mean(is_trapped & (blamed == index)))
                 died = np.flatnonzero((blamed == index) & (rollouts.outcomes != TIMED_OUT)).tolist()
                 own[error_key(ms)] = _shares((causes[episode] for episode in died), len(causes))
     jumps = [
-        replace(j, causes_by_error=own) for j, own in zip(measured.jumps, by_jump, strict=True)
+        replace(jump, causes_by_error=own, traps_by_error=trapped)
+        for jump, own, trapped in zip(measured.jumps, by_jump, traps, strict=True)
     ]
     return replace(measured, jumps=jumps, causes_by_error=overall)
 

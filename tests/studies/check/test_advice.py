@@ -139,6 +139,23 @@ def test_the_verdict_comes_first_and_the_search_ends_with_its_budget():
     assert level.advice_note.startswith("The search for an edit ran out of budget. A larger")
 
 
+def test_a_change_that_a_later_one_makes_needless_is_dropped():
+    high = "." * 14 + "##......"
+    text = drawn(high, "S.....^^......##.....G", "##########....##...###")
+    flags = {"tuning_keys": {"jump_speed": 10.5}, "target": TARGET, "workers": 1}
+    (level,) = check({"map": text}, **flags).levels
+    assert [change["kind"] for change in level.edits[0].changes] == ["lengthen"]
+    assert level.edits[0].tiles == 1
+
+
+def test_the_wall_over_a_door_is_no_landing_to_lower():
+    wall = ["." * 11 + "#...."] * 3
+    rows = [".K.........#....", ".#.........#....", *wall, "." * 11 + "D....", "S..........D...G"]
+    (level,) = check({"map": "\n".join([*rows, "#" * 16])}, target=TARGET, **QUICK).levels
+    assert {edit.tiles for edit in level.edits} == {1}
+    assert "add_platform" in {edit.changes[0]["kind"] for edit in level.edits}
+
+
 def test_cutting_a_hole_leaves_exactly_the_rest():
     def cells(*parts):
         grid = np.zeros((16, 16), int)

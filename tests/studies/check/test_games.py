@@ -56,7 +56,7 @@ def test_each_level_gets_its_verdict_its_rate_and_its_hardest_jump(cli):
     assert rates == pytest.approx([level["success_rate"] for level in levels], abs=1e-3)
     text = cli("check", "game", *FLAGS).out
     assert "2 of 3 levels can be beaten. The hardest of those is 2" in text
-    assert f"The deadliest in 2 is the jump from {second['place']}" in text
+    assert f"The deadliest jump in 2 is the jump from {second['place']}" in text
     assert "There is no route through 10." in text
 
 
@@ -356,7 +356,16 @@ def test_causes_and_first_tries_reach_the_json_the_sheet_and_the_table(cli):
     assert float(row["lost_late"]) == level["causes"]["late"]
     text = cli("check", "a.txt", *FLAGS, "--out=out").out
     assert text.splitlines()[1].endswith(row["hardest_jump_cause"])
-    assert "pressed jump too late in" in text and "A newcomer wins about" in text
+    assert "pressed jump too late (" in text and "A newcomer wins about" in text
+
+
+def test_a_jump_over_a_pit_with_no_way_out_is_named_for_those_that_it_traps():
+    text = drawn("S..................G", *["#######......#######"] * 5, "#" * 20)
+    result = check({"map": text}, **QUICK)
+    (level,) = result.levels
+    (jump,) = level.hardest_jumps
+    assert 0.1 < jump.traps == pytest.approx(1 - level.success_rate)
+    assert f"The jump from {jump.place} traps" in str(result)
 
 
 def test_a_larger_budget_rates_a_level_that_ran_out(cli):

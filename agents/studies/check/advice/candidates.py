@@ -136,6 +136,8 @@ class Surroundings:
         load = rects.between(x, top - self._tile, inner, top)
         if top > self._trouble.start[1] + self._tile or self._any((*IN_THE_WAY, "hazard"), load):
             return []
+        if self._any(("door",), rects.grown(box.rect, 4 * SEAM)):  # a way round it skips the key
+            return []
         if not is_thin:
             parts = (rects.between(x, top, inner, top + d) for d in self._lengths if d < height)
             return [Change("lower", box.kind, rect, rect[3] / self._tile, FLOORS) for rect in parts]

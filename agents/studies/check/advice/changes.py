@@ -46,6 +46,12 @@ def size_of(changes: Iterable[Change]) -> float:
     return round(sum(change.tiles for change in changes), 6)
 
 
+def adjoins(first: Change, second: Change) -> bool:
+    """Whether one goes on from the other, as when a ledge grows twice."""
+    reach = rects.grown(first.rect, 4 * rects.SEAM)
+    return first.kind == second.kind and rects.overlap(reach, second.rect)
+
+
 def merged(changes: Iterable[Change]) -> list[Change]:
     """For telling: a ledge that grows by a tile, twice, grows by two."""
     result: list[Change] = []

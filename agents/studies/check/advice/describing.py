@@ -40,7 +40,7 @@ def _sentence(change: Change, loaded: Loaded, where: str) -> str:
     _, y, width, height = change.rect
     side = "right" if change.side > 0 else "left"
     match change.kind:
-        case "remove" if change.drops:
+        case "remove" if change.drops or change.rect in (box.rect for box in loaded.level.boxes):
             return f"Remove the {change.what} at {where}."
         case "remove":
             return f"Shorten the {change.what} by {length(max(width, height))}: erase {where}."

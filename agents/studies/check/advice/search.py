@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from platform_env.agents.studies.check.advice.changes import Change, changed, size_of
+from platform_env.agents.studies.check.advice.changes import Change, adjoins, changed, size_of
 from platform_env.agents.studies.check.advice.easing import easings
 from platform_env.agents.studies.check.advice.opening import openings
 from platform_env.agents.studies.check.advice.trials import Question, Trial, Trials
@@ -62,6 +62,7 @@ def advance(question: Question, advice: Advice) -> Advice:
         if step := _improved(trial, trials):
             trial, others = step
             if trial.rate >= question.target:
+                trial = _pruned(trial, unlimited)
                 reaching = _reaching([unlimited.confirm(trial)], question)
             if reaching:
                 reaching += _alternatives(trial, others, trials)
@@ -100,6 +101,17 @@ def _only_needed(changes: tuple[Change, ...], trials: Trials) -> tuple[Change, .
         if trials.has_route(changed(trials.question.level, rest)):
             changes = rest
     return changes
+
+
+def _pruned(trial: Trial, trials: Trials) -> Trial:
+    """Without the earlier changes that the last has made needless."""
+    for change in trial.changes[:-1]:
+        rest = tuple(other for other in trial.changes if other is not change)
+        is_apart = not any(adjoins(change, other) for other in rest)
+        if is_apart and trials.has_route(changed(trials.question.level, rest)):
+            smaller = trials.play(rest, trial)
+            trial = smaller if smaller.rate >= trials.question.target else trial
+    return trial
 
 
 def _alternatives(best: Trial, others: list[Change], trials: Trials) -> list[Trial]:
