@@ -17,7 +17,7 @@ from platform_env.levels import Level
 MOST_PICTURES = 100  # so that a thousand levels take no more memory, here or in the browser
 SHOWN = (  # of a level's fields, whether it is drawn or not
     *("name", "verdict", "reason", "barrier", "success_rate", "interval", "first_try_rate"),
-    *("edits", "advice_note", "doubts", "notes", "warnings"),
+    *("edits", "advice_note", "doubts", "confirmed", "notes", "warnings"),
 )
 
 
@@ -104,7 +104,7 @@ def _shown(level: CheckedLevel) -> dict[str, Any]:
         "hardest": list(map(writing.named_jump, level.hardest_jumps)),
         "result": findings.result(level),
         "change": findings.change(level),
-        "difference": before and _difference(before),
+        "difference": before and (told or level.verdict != "no_route") and _difference(before),
         "opening": next(changed_jumps, None),
         "sections": [vars(each) | {"result": findings.result(each)} for each in level.sections],
     }

@@ -9,7 +9,11 @@ from support.checking import EASY, HARSH, QUICK, TOO_WIDE, pits
 
 from platform_env import load_level
 from platform_env.agents import check
+from platform_env.agents.studies.check import Check
+from platform_env.agents.studies.check.report import write_report
+from platform_env.agents.studies.check.results import CheckedLevel
 from platform_env.agents.studies.report.wording import percent
+from platform_env.agents.studies.store import Store
 from platform_env.expert.blame import IN_WORDS
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -142,6 +146,7 @@ def test_a_level_with_no_route_leads_to_the_first_thing_in_its_way(browser, edit
         assert page.inner_text(".selected") == "barred"
         assert is_in_view(page, 21 * 40, 6 * 40)
         assert not is_in_view(page, 34 * 40, 6 * 40)
+        assert page.locator(".view .arc").count() == 1
 
 
 @pytest.mark.parametrize("width", [375, 1280])
@@ -156,6 +161,30 @@ def test_the_table_hides_no_row_and_the_focus_stays_in_view(browser, edited, wid
             page.keyboard.press(key)
             assert is_on_screen(page.locator(":focus")), key
             assert width < 1280 or is_on_screen(page.locator(".view")), key
+
+
+def test_a_small_level_opens_whole_with_no_jump_drawn_from_the_foot_of_its_pit(browser, tmp_path):
+    ground = "#" * 4 + "." * 7 + "#" * 4
+    lines = ["." * 15] * 3 + [".S" + "." * 12 + "G", *[ground] * 5, "#" * 15]
+    result = check({"map": "\n".join(lines)}, out=tmp_path, **QUICK)
+    with opened(browser, result.report) as page:
+        assert is_in_view(page, 1, 10 * 40) and is_in_view(page, 599, 3 * 40)
+        assert page.locator(".view .cross").count() == 1
+        assert not page.locator(".arc").count()
+
+
+def test_a_row_says_whether_its_route_won_in_the_game(browser, tmp_path):
+    levels = [
+        CheckedLevel(name=str(won), file=None, verdict="beatable", reason="", confirmed=won)
+        for won in (True, False, None)
+    ]
+    settings = {"timing_error_ms": 36, "target": None, "episodes": 1}
+    report = tmp_path / "report.html"
+    result = Check(levels, None, summary=["-"], notes=[], settings=settings, report=report)
+    write_report(Store(tmp_path, {}), "-", result, {})
+    with opened(browser, report) as page:
+        marks = [row[-1] for row in rows(page, ".levels")]
+        assert marks == ["✓ The route wins in Godot.", "The route lost in Godot.", ""]
 
 
 def test_places_in_godot_are_the_scenes_own(browser, tmp_path):

@@ -62,9 +62,10 @@ function curves(axisName, ticks, series, onPick) {
   ]);
   const labels = ticks.map((tick, index) => index % Math.ceil(ticks.length / 8) === 0 &&
     svg("text", { x: x(tick.at), y: bottom + 18, "text-anchor": "middle" }, tick.label));
+  const chosenLine = (points) => line(points, { stroke: "#0060a830", "stroke-width": 6 }), chosenTick = ticks.find((tick) => tick.isChosen);
   const columns = ticks.map((tick, index) => svg("rect", {
     x: x(tick.at) - slot / 2, y: top, width: slot, height: bottom - top,
-    fill: tick.isBarred ? "url(#hatch)" : tick.isChosen ? "#0060a818" : "transparent", onclick: () => onPick?.(index),
+    fill: tick.isBarred ? "url(#hatch)" : "transparent", onclick: () => onPick?.(index),
   }));
   const drawn = series.map(({ rates, isFaint }, number) => {
     const [colour, dashes] = SERIES[number % SERIES.length];
@@ -83,9 +84,11 @@ function curves(axisName, ticks, series, onPick) {
   });
   return [
     svg("svg", { class: "curves", viewBox: "0 0 460 224", role: "img", "aria-label": "Success against " + axisName },
-      hatching, rules, columns, labels, drawn,
+      hatching, rules, chosenTick && chosenLine([[x(chosenTick.at), top], [x(chosenTick.at), bottom]]), columns, labels, drawn,
       svg("text", { x: (left + right) / 2, y: 220, "text-anchor": "middle", "font-weight": 600 }, axisName)),
-    html("p", { class: "legend" }, names),
+    html("p", { class: "legend" }, names,
+      sample(line([[13, 0], [13, 14]], { stroke: SERIES[0][0] }), "95% interval"),
+      chosenTick && sample(chosenLine([[13, 0], [13, 14]]), "the chosen error")),
   ];
 }
 

@@ -31,12 +31,15 @@ function trouble({ barrier, hardest: [jump], drawn }, index) {
   return [withLinks(jump.name, index), " ", html("small", {}, present(facts).join(", "))];
 }
 
+const confirmation = ({ confirmed }) => confirmed !== null &&
+  html("div", { class: confirmed ? "confirmed" : "caution" }, confirmed ? "✓ The route wins in Godot." : "The route lost in Godot.");
+
 function levelsTable(links) {
   const hasFirstTry = data.levels.some((level) => level.first_try_rate);
   const row = (name, rate, change, firstTry, last) => [name, rate, ...(data.isAgainst ? [change] : []), ...(hasFirstTry ? [firstTry] : []), last];
   const rows = data.levels.flatMap((level, index) => [
     row(links[index], bar(level), level.change, level.first_try_rate ? percent(level.first_try_rate) : "",
-      [trouble(level, index), doubtsInShort(level, index)]),
+      [trouble(level, index), confirmation(level), doubtsInShort(level, index)]),
     ...level.sections.map((section) => row(html("span", { class: "section" }, section.name), bar(section))),
   ]);
   const head = row("level", `wins at ${data.headline} ms`, "change", "first try", "what is hardest");
@@ -50,9 +53,11 @@ function levelsTable(links) {
 
 function still(caption, level, route, change, when) {
   const [x, y, width, height] = change[when], [aroundX, aroundY, across, down] = change.before;
-  const wide = Math.max(EDIT_TILES * level.tile, across + 6 * level.tile, (down + 5 * level.tile) * EDIT_ASPECT);
+  const [left, top, right, bottom] = level.bounds;
+  const wide = isSmall(level) ? Math.max(right - left, (bottom - top) * EDIT_ASPECT) / (1 - 2 * RULER.left / EDIT_WIDTH)
+    : Math.max(EDIT_TILES * level.tile, across + 6 * level.tile, (down + 5 * level.tile) * EDIT_ASPECT);
   const within = (centre, size, low, high) => (size >= high - low ? (low + high) / 2 : clamp(centre, low + size / 2, high - size / 2)) - size / 2;
-  const [left, top, right, bottom] = level.bounds, tall = wide / EDIT_ASPECT;
+  const tall = wide / EDIT_ASPECT;
   const fromX = within(aroundX + across / 2, wide, left, right), fromY = within(aroundY + down / 2 - level.tile, tall, top, bottom);
   const viewBox = [fromX, fromY, wide, tall], px = wide / EDIT_WIDTH;
   return html("figure", {}, html("figcaption", {}, caption),

@@ -25,7 +25,7 @@ function figures(cell, rate) {
     [`wins at ${rate.timing_error_ms} ms`, withInterval(rate)],
     cell.lapse_survival !== null && ["first try", percent(cell.lapse_survival * rate.success_rate)],
     typeof rate.clean_rate === "number" && ["no stumble", percent(rate.clean_rate)],
-    ["time", rate.seconds_to_goal === null ? "–" : `${rate.seconds_to_goal.toFixed(1)} s`],
+    ["median time", rate.seconds_to_goal === null ? "–" : `${rate.seconds_to_goal.toFixed(1)} s`],
     ...["fell", "hazard", "timeout"].map((outcome) => [outcome, percent(rate.outcomes[outcome] / rate.episodes)]),
   ];
   return html("dl", { class: "figures" },

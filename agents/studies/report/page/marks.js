@@ -1,5 +1,6 @@
 // What is drawn over a level. Marks keep their size on the page, so each zoom draws them again.
 const LABEL = { letter: 7, height: 15 }; // px of the page, about
+const ARC_TILES = 1.5; // an arc that passes this near a miss is the jump that missed
 const LEAST_DOUBT = 14; // px of the page
 const MOST_HEARTS = 8; // more hit points are shown as a number
 
@@ -10,11 +11,22 @@ const cross = ([x, y], arm) =>
   svg("path", { class: "cross", d: `M${x - arm},${y - arm}L${x + arm},${y + arm}M${x - arm},${y + arm}L${x + arm},${y - arm}` });
 const triangle = ([x, y], side) => svg("path", { class: "danger", d: `M${x},${y}l${-side / 2},${-side}h${side}z` });
 
+// A full running jump, on the side of `toward`.
+function arcFrom({ arc }, [fromX, fromY], toward) {
+  const heading = Math.sign(toward?.[0] - fromX) || 1;
+  return arc.map(([x, y]) => [fromX + heading * x, fromY + y]);
+}
+
+// The nearest miss may not be by a jump from the furthest place. Then that jump would only mislead.
+function arcToMiss(cell, tile) {
+  const arc = cell.miss && cell.furthest ? arcFrom(cell, cell.furthest, cell.miss[1]) : [];
+  return arc.slice(1).some((point) => distance(point, cell.miss[0]) < ARC_TILES * tile) ? arc : [];
+}
+
 // `flight` is the route from the shown jump on, and `linkTo(index)` a link's attributes.
 function marks({ level, cell, attempts, places, linkTo }, shown, flight, px) {
   const place = places[shown], radius = (count) => (2.5 + 22 * Math.sqrt(count / attempts.episodes)) * px;
-  const [fromX, fromY] = place?.at ?? cell.furthest ?? level.spawn;
-  const heading = Math.sign((flight[flight.length >> 1] ?? cell.miss?.[1])?.[0] - fromX) || 1;
+  const arc = !place ? arcToMiss(cell, level.tile) : place.jump?.kind === "ground" ? arcFrom(cell, place.at, flight[flight.length >> 1]) : [];
   const own = new Set(place?.spots), isOther = (spot) => own.size > 0 && !own.has(spot);
 
   function ending(spot, kind, shape, attributes) {
@@ -27,7 +39,7 @@ function marks({ level, cell, attempts, places, linkTo }, shown, flight, px) {
   return [
     cell.ledges.map(({ x, y, width }) => line([[x, y], [x + width, y]], { class: "ledge" })),
     line(cell.route, { class: "route" }),
-    (!place || place.jump?.kind === "ground") && line(cell.arc.map(([x, y]) => [fromX + heading * x, fromY + y]), { class: "arc" }),
+    line(arc, { class: "arc" }),
     attempts.deaths.map((spot) => ending(spot, "death", "circle", { cx: spot[0], cy: spot[1], r: radius(spot[2]) })),
     attempts.stalls.map((spot) => {
       const [x, y] = spot, r = radius(spot[2]);
@@ -68,18 +80,19 @@ function ignoredNames({ level, cell }, inView, label) {
 }
 
 // The places that are in view. Each that has room is named: the shown one, doubts, then the deadliest.
-function placeMarks({ places, linkTo }, shown, [left, top, right, bottom], px, label) {
+function placeMarks({ level, places, linkTo }, shown, [left, top, right, bottom], px, label) {
   const rank = (index) => (index === shown ? 2 : places[index].doubt ? 1.5 : places[index].share ?? -1);
   // A fall ends below the view.
   const isInView = (index) => isWithin([left, top, right, index === shown ? Infinity : bottom])(places[index].at);
   return [...places.keys()].filter(isInView).sort((a, b) => rank(b) - rank(a)).map((index) => {
     const { kind, name, at, share } = places[index];
     const words = name + (share ? `: ${percent(share)}` : "");
+    const drop = kind === "jump" ? level.tile + 2 * px : 0; // so that the name doesn't hide the ledge
     return svg("a", { ...linkTo(index), class: index === shown ? "place shown" : "place", tabindex: -1 },
       svg("title", {}, name),
       kind === "jump" && svg("circle", { class: "take-off", cx: at[0], cy: at[1], r: 5 * px }),
       kind === "danger" && triangle(at, 12 * px),
-      (index === shown || kind !== "danger") && label(words, at, index === shown));
+      (index === shown || kind !== "danger") && label(words, [at[0], at[1] + drop], index === shown));
   }).reverse();
 }
 
@@ -96,13 +109,14 @@ const doubtMarks = ({ places, linkTo }, shown, px) => places.map(({ doubt }, ind
 
 const doubtsKey = ({ places }) => places.some(({ doubt }) => doubt) && sample(doubtBox([6, 0, 14, 14]), "a doubt");
 
-function marksKey({ cell, attempts, ms }) {
+function marksKey({ level, cell, attempts, ms }) {
   const stroke = (kind) => line([[0, 7], [26, 7]], { class: kind });
   const square = (kind) => svg("rect", { class: kind, x: 7, y: 1, width: 12, height: 12 });
   const { height, distance: length } = cell.jump;
   return [
     cell.route.length > 0 && sample([stroke("route"), svg("circle", { class: "take-off", cx: 13, cy: 7, r: 4 })], "the route, and a take-off"),
-    sample(stroke("arc"), `a full running jump: ${height.toFixed(0)} px high, ${length.toFixed(0)} px long`),
+    (cell.jumps.length > 0 || arcToMiss(cell, level.tile).length > 0) &&
+      sample(stroke("arc"), `a full running jump: ${height.toFixed(0)} px high, ${length.toFixed(0)} px long`),
     attempts.deaths.length > 0 && sample(svg("circle", { class: "death", cx: 13, cy: 7, r: 6 }), `deaths at ${ms} ms; larger is more`),
     attempts.stalls.length > 0 && sample(square("stall"), "timeouts"),
     attempts.films.length > 0 && sample(stroke("trail"), "the attempt shown"),

@@ -1,5 +1,6 @@
 // A cell's picture: the level, the route, where attempts ended, and films of them.
 const OPENING_TILES = [14, 7]; // the least that is in view around a place
+const SMALL_TILES = [22, 15]; // a level that is no larger is shown whole
 const NEAR_TILES = 12; // deaths that are farther from their place don't widen the view
 const RESPAWN_TILES = 4; // a longer step between two pictures is a new life
 
@@ -85,8 +86,11 @@ function obstacles({ miss, furthest, left_out: things = [], out_of_reach: pickup
   return [...miss ?? [], ...(furthest ? [furthest] : []), ...things.slice(0, 1).flatMap(({ rect }) => corners(rect)), ...pickups.slice(0, 1)];
 }
 
+const isSmall = ({ bounds: [left, top, right, bottom], tile }) =>
+  right - left <= SMALL_TILES[0] * tile && bottom - top <= SMALL_TILES[1] * tile;
+
 function surroundings(level, cell, points) {
-  if (!points.length) return level.bounds;
+  if (!points.length || isSmall(level)) return level.bounds;
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
     const all = points.map((point) => point[axis]), margin = Math.max(level.tile, cell.body?.[axis] ?? 0) * 1.5;
     const [low, high] = [Math.min(...all), Math.max(...all)];

@@ -25,6 +25,7 @@ function placesOf(cell, ms) {
   const causes = Object.entries(cell.causes_by_error[ms] ?? {}), isTimeout = ([cause]) => TIMEOUT_CAUSES.includes(cause);
   const withoutJumps = ([cause, share]) =>
     [cause, episodesOf(share - sum(jumps.map((jump) => jump.causes[cause] ?? 0))) / rate.episodes];
+  const isTrapped = causes.find(isTimeout)?.[0] === "trapped"; // the commonest comes first
   const others = !rate ? [] : [
     {
       kind: "elsewhere", name: "deaths at no jump", ...diedAt(NO_JUMP),
@@ -32,7 +33,8 @@ function placesOf(cell, ms) {
       causes: Object.fromEntries(causes.filter((each) => !isTimeout(each)).map(withoutJumps)),
     },
     {
-      kind: "timeout", name: "timeouts", spots: stalls, films: films.filter(({ outcome }) => outcome === "timeout"),
+      kind: "timeout", name: isTrapped ? "timeouts while trapped" : "timeouts",
+      spots: stalls, films: films.filter(({ outcome }) => outcome === "timeout"),
       share: rate.outcomes.timeout / rate.episodes, causes: Object.fromEntries(causes.filter(isTimeout)),
     },
   ];

@@ -38,7 +38,7 @@ function draw(choices) {
   show("findings",
     html("ul", {}, findings.map((sentence) => html("li", {}, sentence))), notesList(level.notes),
     story.tables.map(([title, rows, about]) => table(title, rows.map((row) => row.map((text, column) => {
-      if (!(column in about)) return text;
+      if (!(column in about)) return text.replace(/\(.*\)/, (interval) => interval.replaceAll(" ", "\u00a0"));
       const [name, figures] = text.split(/: (?=[^:]*$)/);
       return [withLinks(name, [about[column]]), html("small", {}, figures)];
     })), { class: about.length ? "pairs" : "" })));
