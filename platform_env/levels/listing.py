@@ -53,10 +53,9 @@ def find_levels(
 def level_files(folder: Path) -> list[Path]:
     """The levels in a folder and below it, with 2 before 10. A recipe stands for its source."""
     found = [path for path in _walk(folder) if is_level(path)]
-    covered = set[Path]()
     for reader in table.READERS:
-        own = [path for path in found if path.suffix.lower() in reader.suffixes]
-        covered.update(path.resolve() for path in set(own).difference(reader.sift(own)))
+        found = reader.sift(found)
+    covered = set[Path]()
     for recipe in filter(files.is_toml, found):
         with suppress(InputError):  # loading it reports that
             named = _source_files(recipe, loading.read_document(recipe).get("source"))

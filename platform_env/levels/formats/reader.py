@@ -34,7 +34,7 @@ class Reader(NamedTuple):
     recognises: Callable[[SourceFile], bool]  # at a glance: a damaged level is still a level
     read: Callable[[SourceFile, LevelKeys], Terrain]
     level_names: Callable[[SourceFile], list[str]] | None = None  # if a file holds several
-    # Of the files in a folder that it recognises, those that are a game's levels.
+    # Of the levels found in a folder, those that it doesn't know to be something else.
     sift: Callable[[list[Path]], list[Path]] = list
 
 

@@ -326,7 +326,9 @@ def test_a_game_is_its_levels(project):
         project.files[f"{name}.tscn"] = scene()
     project.files["level_1.tscn"] = scene("level_base.tscn", has_player=True)
     project.files["level_2.tscn"] = scene("level_1.tscn", inside="start_zone.tscn")
-    write_project(project.folder, files=project.files | {"main.tscn": frame})
+    write_project(
+        project.folder, files=project.files | {"main.tscn": frame, "art/sample.tmx": "<map/>"}
+    )
     assert [path.stem for path in level_files(project.folder)] == ["level_1", "level_2"]
 
 

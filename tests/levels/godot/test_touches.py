@@ -44,6 +44,10 @@ def kinds(level):
         ),
         ("emit_signal('level_completed')", "goal"),
         ("Manager.restart()", "hazard"),
+        (
+            "if x: get_tree().change_scene_to_file(x)\n	else: get_tree().change_scene_to_file(y)",
+            "goal",
+        ),
         ("body.score += 1\n	queue_free()", None),
         ("$Sound.play()", None),
     ],

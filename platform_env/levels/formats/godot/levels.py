@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from platform_env.errors import InputError
+from platform_env.files import is_toml
 from platform_env.levels.formats.godot import player
 from platform_env.levels.formats.godot.elements import MARKER_TYPES
 from platform_env.levels.formats.godot.loaded import LoadedScene
@@ -29,13 +30,18 @@ def recognises(file: SourceFile) -> bool:
 
 
 def sift(paths: list[Path]) -> list[Path]:
-    """One that can't be read stays, so that loading it says why."""
-    paths = [p for p in paths if not MENU.search(words_of(p.stem))]
+    """A scene that can't be read stays, so that loading it says why."""
+    own = [path for path in paths if path.suffix.lower() == ".tscn"]
+    menus = [path for path in own if MENU.search(words_of(path.stem))]
     scenes: dict[Path, LoadedScene] = {}
-    for path in paths:
+    for path in (path for path in own if path not in menus):
         with suppress(InputError):
             scenes[path.resolve()] = LoadedScene(path)
-    others = set[Path]()
+    # Beside a project's scenes, another tool's maps are its assets.
+    projects = {scene.project.folder for scene in scenes.values() if scene.project.has_settings}
+    maps = (path for path in paths if path not in own and not is_toml(path))
+    assets = [path for path in maps if projects.intersection(path.resolve().parents)]
+    others = {path.resolve() for path in (*menus, *assets)}
     for outer, scene in scenes.items():
         ground = set(_ground(scene))
         for node in scene.nodes:

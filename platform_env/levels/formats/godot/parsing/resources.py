@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from platform_env import files
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
-from platform_env.levels.formats.godot.parsing.syntax import Call, Parser, Section
+from platform_env.levels.formats.godot.parsing.syntax import CONFLICT_MARKS, Call, Parser, Section
 from platform_env.levels.model import Point
 
 MAX_SEARCHED_FILES = 20_000
@@ -265,6 +265,8 @@ def opening(path: Path) -> str:
 
 def _check_header(text: str, kind: str) -> None:
     header = HEADER.match(text)
+    if text.startswith(CONFLICT_MARKS):
+        raise InputError("line 1 is part of a merge conflict. Resolve it.")
     if header is None or header[1] != kind:
         raise InputError(f"this is not a Godot {kind}: it doesn't begin with [gd_{kind}].")
     stated = re.search(r"\bformat\s*=\s*(\d{1,9})", header[2])

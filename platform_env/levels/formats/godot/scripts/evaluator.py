@@ -323,11 +323,16 @@ class Evaluator(ABC):
                 self._look_down(other, _copy(frame))
             end = self._run(taken, frame) if taken else None
             return end._replace(is_guard=True) if end and self._tries_all_branches else end
-        aside = _copy(frame)
+        aside, events = _copy(frame), self.state.events
+        start = len(events)
         if (end := self._look_down(other, aside)) and end.how == "return":
             frame.other_results.append(end.value)
+        middle = len(events)
         with self.state.in_doubt():
             end = self._run(taken, frame)
+        halves = events[start:middle], events[middle:]
+        if all(any(event.kind == "scene" for event in half) for half in halves):
+            self.state.note("scene", None)  # it changes either way
         for name, value in frame.locals.items():
             if aside.locals.get(name) != value:
                 frame.locals[name] = values.LIKELY if value is True else UNKNOWN
