@@ -2,7 +2,7 @@
 
 python benchmarks/people.py FOLDER [--sample N] [--routes FILE]
 
-FOLDER holds PCG Arena's data, as docs/first-try.md describes. The expert takes seconds for each
+FOLDER holds PCG Arena's data, as docs/benchmarks.md describes. The expert takes seconds for each
 of its 561 levels, so --routes keeps the routes and rates for the next run. With --sample, it
 plays only N held-out levels, and the others get the solver's route and the sample's mean rate.
 """
