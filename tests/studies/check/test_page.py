@@ -224,7 +224,7 @@ def doubted(tmp_path_factory):
 def test_a_doubt_stands_beside_its_verdict_and_leads_to_its_place(browser, doubted):
     _, floor, across, _ = doubted.levels
     with opened(browser, doubted.report, 375, 667) as page:
-        assert "The answer for floor, across, and untuned rests on" in page.inner_text("#answer")
+        assert "The answer for floor and across rests on" in page.inner_text("#answer")
         rates = map(percent, (floor.success_rate, floor.doubts[0].success_rate))
         assert [row[1] for row in rows(page, ".levels")][1:3] == [" or ".join(rates), "unknown"]
         for level in (floor, across):
