@@ -8,15 +8,18 @@ from platform_env.expert.copies import Timing
 from platform_env.expert.ledges import walk_along
 from platform_env.expert.plan import Plan
 from platform_env.expert.planning.restarts import Planner
-from platform_env.expert.rehearsal import pace_of
+from platform_env.expert.records import joined
+from platform_env.expert.rehearsal import changes_of, pace_of
 from platform_env.expert.settings import RECOVERY
 from platform_env.expert.stored import StoredPlan
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.player_state import STATES, at_rest
 from platform_env.sim.records import RUNNING, Array
+from platform_env.sim.world.kinds import ENEMY
 from platform_env.solver.budget import Budget, OutOfBudgetError
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
+from platform_env.solver.search.state_hash import MEMORY_TILES
 
 SHARES_OF_A_TILE = np.array([4, 2, 6, 0, 8, 1, 7, 3, 5]) / 8  # where its players stand
 RECOVERY_SECONDS, RECOVERY_SHARE = 0.5, 0.05  # of work: that, and this share of the route's time
@@ -65,7 +68,17 @@ class Strategy:
             plain[field] = state.start if state.compared == "never" else resting[field]
         plain["stomped"] &= ~self.game.idle_pickups
         plain["frame"] *= len(self.game.world.motions) > 0
+        plain["stomped"] &= ~self._far_enemies(player)
         return plain
+
+    def _far_enemies(self, player: Array) -> Array:
+        """As bits. Each that some have stomped and some not would double the plans to be made."""
+        boxes, x, y = self.game.world.boxes, player["x"][0], player["y"][0]
+        across = np.maximum(boxes["left"] - x, x - boxes["right"])
+        apart = np.maximum(across, np.maximum(boxes["top"] - y, y - boxes["bottom"]))
+        is_far = (boxes["kind"] == ENEMY) & (apart > MEMORY_TILES * self.game.level.tile_size)
+        bits = np.isin(np.arange(8 * player["stomped"].size), boxes["number"][is_far])
+        return np.packbits(bits, bitorder="little")
 
     def _flat_span(self, player: Array) -> tuple[float, float] | None:
         """The least and greatest x on its ledge, if that is flat and still."""
@@ -108,6 +121,21 @@ class Strategy:
             budget, self._recoveries[key] = Budget(seconds, RECOVERY_MB), None
             planner = Planner(game, self.timing, RECOVERY, budget)
             with suppress(OutOfBudgetError):
-                self._recoveries[key] = planner.recovery(self.plan, players)
+                repeated = self._repeated(planner, players)
+                self._recoveries[key] = repeated or planner.recovery(self.plan, players)
             self.seconds_spent += budget.seconds_spent
         return self._recoveries[key]
+
+    def _repeated(self, planner: Planner, players: Array) -> Plan | None:
+        """The plan from the same place on frame 0, if it is about as safe now.
+
+        Those who are still there when the plan should have won are trying one place again and
+        again, and would need a plan for each moment up to the time limit.
+        """
+        frame, earliest = int(players["frame"][0]), joined(players)
+        earliest["frame"] = 0
+        if frame <= len(self.plan.actions) or not (first := self._recovery(earliest)):
+            return None
+        changes = [each._replace(frame=each.frame + frame) for each in changes_of(first.steps)]
+        plan = Plan.of(planner.judges, players[:1], changes)
+        return plan if plan and plan.risk <= first.risk + RECOVERY.grave else None

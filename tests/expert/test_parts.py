@@ -224,3 +224,13 @@ def test_a_miss_that_leaves_no_way_on_is_explained_as_a_trap():
     boxes = [*gap(265).to_dict()["boxes"], box("solid", 0, 800, 905, 40)]
     level = load_level(gap(265), size=[905, 840], boxes=boxes, time_limit_seconds=5)
     assert set(causes_on(level)) == {"trapped"}
+
+
+def test_one_recovery_serves_those_who_differ_only_by_a_stomp_far_behind():
+    level = {"map": "\n".join(["." * 40] * 4 + ["S.#.E.#".ljust(39, ".") + "G", "#" * 40])}
+    strategy = Analysis(level, Tuning(stomp_speed=9)).strategy(36)
+    for x, is_shared in ((1200, True), (285, False)):
+        one, other = (np.array([strategy.game.start]) for _ in range(2))
+        one["x"], other["x"], other["stomped"][0, 0] = x, x, 1
+        assert strategy.recovery(one)
+        assert (strategy.recovery(one) is strategy.recovery(other)) == is_shared
