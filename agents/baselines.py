@@ -8,9 +8,11 @@ import numpy as np
 from platform_env.agents.agent import Agent
 from platform_env.agents.rollouts import Chooser
 from platform_env.envs.config import EnvConfig
-from platform_env.sim.actions import NOTHING, RIGHT, RIGHT_JUMP
+from platform_env.sim.actions import NOTHING, RIGHT, RIGHT_JUMP, RUNNING_TOWARDS, WITH_JUMP
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import Array
+
+TURN_CHANCE, JUMP_CHANCE = 0.03, 0.5  # of the blind walk, on each step
 
 
 class RandomAgent(Agent):
@@ -19,6 +21,23 @@ class RandomAgent(Agent):
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         return lambda _, envs: random.integers(batch.action_count, size=len(envs))
+
+
+class Walker(Agent):
+    """A blind walk that sets off to the right. It covers far more ground than random actions."""
+
+    name = "walker"
+    is_random = True
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        directions = np.ones(batch.size, int)
+
+        def choose(_: Array, envs: Array) -> Array:
+            directions[envs[random.random(len(envs)) < TURN_CHANCE]] *= -1
+            running = RUNNING_TOWARDS[directions[envs] + 1]
+            return np.where(random.random(len(envs)) < JUMP_CHANCE, WITH_JUMP[running], running)
+
+        return choose
 
 
 class Runner(Agent):

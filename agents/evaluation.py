@@ -68,9 +68,9 @@ def evaluate(
 ) -> Evaluation:
     """Play from the true spawn, on random numbers that no training run uses.
 
-    `agent` is a run folder, "expert", "generalist", "solver", "random", "runner", an SB3 model,
-    or a function from an observation to an action. `arguments` are the environment's, and default
-    to a run's own.
+    `agent` is a run folder, a name such as "expert" or "random", a model with `predict`, or a
+    function from an observation to an action. `arguments` are the environment's, and default to
+    those that a run or an SB3 model was trained with.
     """
     player = load_agent(agent, sample=sample)
     config = player.configure(arguments)

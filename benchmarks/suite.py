@@ -3,6 +3,7 @@
 python benchmarks/suite.py solver [COUNT]   the solver on 2,000 levels of each task
 python benchmarks/suite.py references       measures configs/suite/references.json again
 python benchmarks/suite.py computed         the scores of `random` and `expert`
+python benchmarks/suite.py blind            the scores of `walker`
 python benchmarks/suite.py ppo [TASK...]    PPO on three seeds
 python benchmarks/suite.py gap PICTURE      training and test success against the number of levels
 
@@ -93,6 +94,10 @@ def computed():
         print(str(result).splitlines()[-1], flush=True)
 
 
+def blind():
+    print(score("walker"))
+
+
 def pixel_model(seed):
     """SB3's PPO with a small network, since `train` takes no pixels."""
     import torch
@@ -174,5 +179,5 @@ def gap(picture):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (solver, references, computed, ppo, gap)}
+    parts = {part.__name__: part for part in (solver, references, computed, blind, ppo, gap)}
     parts[sys.argv[1]](*sys.argv[2:])

@@ -42,7 +42,7 @@ AgentName: TypeAlias = Annotated[
     Option(
         "--agent",
         metavar="AGENT",
-        help="A run folder, expert, generalist, solver, random or runner. "
+        help="A run folder, expert, generalist, solver, random, runner or walker. "
         "Each plays procedural levels too.",
     ),
 ]

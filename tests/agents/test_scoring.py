@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -111,3 +112,32 @@ def test_the_controls_have_flags(cli):
     assert cli("solve", *flags, "--json").json["actions"] == list(solve(level).actions)
     assert "easy-7" in cli("show", "--env", task_id("Keys"), "--level", 7).out
     assert "gap_size = 2 is out of range" in cli("show", "--gap-size", "0.5:2").err
+
+
+def test_the_training_levels_are_scored_on_the_scale_of_the_test_levels(cli):
+    flags = ("--task", "Timing", "--episodes", 1, "--split", "train", "--json")
+    result = cli("score", "--agent", "runner", *flags).json
+    task = result["tasks"]["Timing"]
+    assert result["split"] == "train"
+    assert [level["seed"] for level in task["levels"]] == list(range(200))
+    winners = [level["seed"] for level in task["levels"] if level["success_rate"]]
+    assert evaluate("runner", env=task_id("Timing"), level=winners, episodes=200).success_rate == 1
+    floor = np.mean(json.loads(scoring.REFERENCES.read_bytes())["Timing"]["random"])
+    assert task["score"] == pytest.approx((len(winners) / 200 - floor) / (1 - floor))
+    assert "unknown split" in cli("score", "--agent", "runner", "--split", "training").err
+
+
+def test_any_batched_policy_is_scored_as_the_same_function_is():
+    def policy(observations):
+        return 2 + 3 * (observations[..., 4] > 0)
+
+    batched, alone = (
+        score(agent, tasks="Timing", episodes=1)
+        for agent in (SimpleNamespace(predict=policy), policy)
+    )
+    assert batched == alone
+    assert batched.tasks["Timing"].success_rate > 0
+
+
+def test_the_blind_walk_gets_round_detours():
+    assert score("walker", tasks="Detours", episodes=1).score > 0.8

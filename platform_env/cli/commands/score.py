@@ -23,12 +23,13 @@ def command(
     ] = None,
     episodes: Annotated[int, Option(help="How many to play on each level.")] = 10,
     frame_skip: Annotated[int | None, Option(show_default="the agent's own")] = None,
+    split: Annotated[str, Option(metavar="test|train", help="Which levels to play.")] = "test",
     seed: Seed = 0,
     sample: Sample = False,
     out: Annotated[Path | None, Option(help="Also write the JSON document here.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Score an agent on the suite's test levels. The JSON has each level's score."""
+    """Score an agent on the suite's levels. The JSON has each level's score."""
     import json
 
     from platform_env import files
@@ -36,7 +37,13 @@ def command(
 
     tasks = " ".join(task or ()).replace(",", " ").split() or None
     result = score(
-        agent, tasks=tasks, episodes=episodes, seed=seed, sample=sample, frame_skip=frame_skip
+        agent,
+        tasks=tasks,
+        episodes=episodes,
+        seed=seed,
+        sample=sample,
+        frame_skip=frame_skip,
+        split=split,
     )
     document = {"agent": agent, **result.to_dict()}
     if out:
