@@ -1,6 +1,5 @@
 """Whoever chooses the actions. An agent answers for itself: nothing asks which class it is."""
 
-from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -45,14 +44,21 @@ class Agent:
         """For the episodes that this batch has just started."""
         raise NotImplementedError
 
-    def play(self, config: EnvConfig, episodes: int, seed: np.random.SeedSequence) -> Rollouts:
+    def play(
+        self,
+        config: EnvConfig,
+        episodes: int,
+        seed: np.random.SeedSequence,
+        *,
+        rewarded: bool = False,
+    ) -> Rollouts:
+        """The returns are of the environment's own reward only if it is `rewarded`."""
         config, random, parts = self.adapt(config), np.random.default_rng(seed), []
-        for batch in started_batches(config, episodes, seed):
-            deque(play_out(batch, self.chooser(batch, random), batch.settings.frame_skip), maxlen=0)
-            parts.append((batch.outcomes.copy(), batch.seconds(), batch.centres()))
-        outcomes, seconds, ends = map(np.concatenate, zip(*parts, strict=True))
-        played = Rollouts(outcomes, seconds, ends, len(outcomes))
-        levels = min(len(outcomes), batch.level_count)
+        for batch in started_batches(config, episodes, seed, rewarded=rewarded):
+            steps = play_out(batch, self.chooser(batch, random), batch.settings.frame_skip)
+            parts.append(Rollouts.of(batch, sum(steps, np.zeros(batch.size))))
+        played = Rollouts.joined(parts)
+        levels = min(episodes, batch.level_count)
         varies = not played.repeat_after(levels) if self.is_random is None else self.is_random
         return played if varies or config.settings.has_chance else played._replace(distinct=levels)
 

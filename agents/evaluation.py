@@ -63,9 +63,23 @@ class Evaluation:
         return "\n".join(lines)
 
 
+@dataclass(frozen=True)
+class LevelEvaluation:
+    level: int  # as `info["level"]` has it: an index into the levels given, or a procedural seed
+    episodes: int
+    success_rate: float
+    mean_return: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationByLevel(Evaluation):
+    mean_return: float  # undiscounted, of the environment's own reward
+    levels: tuple[LevelEvaluation, ...]  # those that were played, in rising order
+
+
 def evaluate(
     agent: AgentLike, *, episodes: int = 1000, seed: int = 0, sample: bool = False, **arguments: Any
-) -> Evaluation:
+) -> EvaluationByLevel:
     """Play from the true spawn, on random numbers that no training run uses.
 
     `agent` is a run folder, a name such as "expert" or "random", a model with `predict`, or a
@@ -74,9 +88,23 @@ def evaluate(
     """
     player = load_agent(agent, sample=sample)
     config = player.configure(arguments)
-    rollouts = player.play(config, episodes, seeded(seed, Purpose.EVALUATION))
+    rollouts = player.play(config, episodes, seeded(seed, Purpose.EVALUATION), rewarded=True)
     report_notes([*config.notes(), *player.notes(config)])
-    return Evaluation.of(rollouts)
+    return _by_level(rollouts)
+
+
+def _by_level(rollouts: Rollouts) -> EvaluationByLevel:
+    assert rollouts.levels is not None and rollouts.returns is not None
+    levels, groups, counts = np.unique(rollouts.levels, return_inverse=True, return_counts=True)
+    rates, returns = (
+        np.bincount(groups, each) / counts for each in (rollouts.outcomes == WON, rollouts.returns)
+    )
+    columns = (column.tolist() for column in (levels, counts, rates, returns))
+    return EvaluationByLevel(
+        **vars(Evaluation.of(rollouts)),
+        mean_return=float(rollouts.returns.mean()),
+        levels=tuple(map(LevelEvaluation, *columns)),
+    )
 
 
 def wilson_interval(rate: float, trials: int) -> tuple[float, float]:

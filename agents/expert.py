@@ -47,21 +47,29 @@ class Expert(Agent):
         following, _ = self._following(batch)
         return lambda _, envs: following.choose(envs)
 
-    def play(self, config: EnvConfig, episodes: int, seed: np.random.SeedSequence) -> Rollouts:
+    def play(
+        self,
+        config: EnvConfig,
+        episodes: int,
+        seed: np.random.SeedSequence,
+        *,
+        rewarded: bool = False,
+    ) -> Rollouts:
         """Episodes in a game that it can't rate are lost, and raise the interval's top.
 
         Raises NoPlanError if those are all of them.
         """
         parts, unrated = [], 0
-        for batch in started_batches(config, episodes, seed):
+        for batch in started_batches(config, episodes, seed, rewarded=rewarded):
             following, reasons = self._following(batch)
             unrated += len(reasons)
             if unrated == episodes:
                 raise NoPlanError(f"the expert has no plan, so there is no rate. {reasons[0]}")
-            for _ in _frames(batch, following):
-                pass
+            returns = sum(
+                _frames(batch, following, batch.settings.frame_skip), np.zeros(batch.size)
+            )
             headroom = following.headroom + len(reasons) / batch.size
-            parts.append(_rollouts(batch, following)._replace(headroom=headroom))
+            parts.append(_rollouts(batch, following, returns)._replace(headroom=headroom))
         return _joined(parts, config, batch.level_count)
 
     def _following(self, batch: Batch) -> tuple[Following, list[str]]:
@@ -173,22 +181,19 @@ def play_strategy(
     )
 
 
-def _frames(batch: Batch, following: Following) -> Iterator[None]:
-    return play_out(batch, lambda _, envs: following.choose(envs), 1, observing=False)
+def _frames(batch: Batch, following: Following, at_once: int = 1) -> Iterator[Array]:
+    return play_out(batch, lambda _, envs: following.choose(envs), at_once, observing=False)
 
 
-def _rollouts(batch: Batch, following: Following) -> Rollouts:
+def _rollouts(batch: Batch, following: Following, returns: Array | None = None) -> Rollouts:
     stumbled = np.isin(batch.everyone, list(following.stumbles))
-    played = batch.outcomes.copy(), batch.seconds(), batch.centres()
-    return Rollouts(*played, batch.size, stumbled, following.headroom)
+    return Rollouts.of(batch, returns)._replace(stumbled=stumbled, headroom=following.headroom)
 
 
 def _joined(parts: list[Rollouts], config: EnvConfig, levels: int) -> Rollouts:
-    outcomes, seconds, ends, counts, stumbled, headrooms = zip(*parts, strict=True)
-    distinct = sum(counts) if config.settings.has_chance else min(sum(counts), levels)
-    joined = [np.concatenate(arrays) for arrays in (outcomes, seconds, ends, stumbled)]
-    headroom = float(np.average(headrooms, weights=counts))
-    return Rollouts(joined[0], joined[1], joined[2], distinct, joined[3], headroom)
+    played = Rollouts.joined(parts)
+    distinct = played.distinct if config.settings.has_chance else min(played.distinct, levels)
+    return played._replace(distinct=distinct)
 
 
 def _faults(

@@ -1,8 +1,8 @@
 """Playing whole episodes: one for each environment, so that quick deaths aren't favoured."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -35,6 +35,25 @@ class Rollouts(NamedTuple):
     distinct: int  # how many of the episodes could differ from one another
     stumbled: Array | None = None  # whether each missed and lived, for an agent that knows
     headroom: float = 0.0  # the share of episodes that further planning might still win
+    returns: Array | None = None
+    levels: Array | None = None  # each episode's, as an index into those given or as a seed
+
+    @classmethod
+    def of(cls, batch: Batch, returns: Array | None = None) -> "Rollouts":
+        """The episodes that a batch has finished."""
+        endings = batch.outcomes.copy(), batch.seconds(), batch.centres()
+        return cls(*endings, batch.size, returns=returns, levels=batch.level_ids.copy())
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rollouts"]) -> "Rollouts":
+        counts = [len(part.outcomes) for part in parts]
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts])
+            for name, value in parts[0]._asdict().items()
+            if isinstance(value, np.ndarray)
+        }
+        headroom = float(np.average([part.headroom for part in parts], weights=counts))
+        return cls(**arrays, distinct=sum(counts), headroom=headroom)
 
     def repeat_after(self, count: int) -> bool:
         """Whether each episode ended as the one `count` before it did."""
@@ -47,12 +66,15 @@ def seeded(seed: int, purpose: Purpose) -> np.random.SeedSequence:
 
 
 def started_batches(
-    config: EnvConfig, episodes: int, seed: np.random.SeedSequence
+    config: EnvConfig, episodes: int, seed: np.random.SeedSequence, *, rewarded: bool = False
 ) -> Iterator[Batch]:
-    """Episode number n has the same random numbers whatever the agent and the tuning."""
+    """Episode number n has the same random numbers whatever the agent and the tuning.
+
+    Unless they are `rewarded`, their reward is the sparse one, which needs no distance field.
+    """
     episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
     streams = seed.generate_state(episodes, np.uint64)
-    config, batch = config.replace(reward="sparse"), None  # which needs no distance field
+    config, batch = config if rewarded else config.replace(reward="sparse"), None
     for first in range(0, episodes, BATCH_SIZE):
         size = min(BATCH_SIZE, episodes - first)
         if batch is None or batch.size != size:
@@ -65,8 +87,8 @@ def started_batches(
 
 def play_out(
     batch: Batch, choose: Chooser, frames: int, *, observing: bool = True
-) -> Iterator[None]:
-    """Play until every episode has ended, pausing every `frames` frames."""
+) -> Iterator[Array]:
+    """Play until every episode has ended, and give the rewards of every `frames` frames."""
     observations = batch.observe() if observing else np.empty((batch.size, 0))
     running = batch.everyone
     actions = np.zeros(batch.size, np.int64)
@@ -74,8 +96,8 @@ def play_out(
         chosen = choose(observations[running], running)
         actions[running] = checked_actions(chosen, len(running), batch.action_count)
         for _ in range(batch.settings.frame_skip // frames):
-            outcomes = batch.advance(actions, frames)[1]
-            yield
+            rewards, outcomes = batch.advance(actions, frames)
+            yield rewards
         running = running[outcomes[running] == RUNNING]
         if observing:
             batch.observe_into(observations, running)

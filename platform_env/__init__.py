@@ -14,7 +14,7 @@ from platform_env.errors import InputError
 
 if TYPE_CHECKING:
     from platform_env.expert import solve
-    from platform_env.generator import generate_level
+    from platform_env.generator import generate_level, mutate_level
     from platform_env.levels import Level, load_level
     from platform_env.sim.records import OUTCOMES
     from platform_env.solver.solution import Solution
@@ -28,6 +28,7 @@ __all__ = [
     "Tuning",
     "generate_level",
     "load_level",
+    "mutate_level",
     "solve",
 ]
 
@@ -40,6 +41,7 @@ _HOMES = {
     "Level": "levels",
     "load_level": "levels",
     "generate_level": "generator",
+    "mutate_level": "generator",
     "Tuning": "tuning",
     "OUTCOMES": "sim.records",
     "Solution": "solver.solution",

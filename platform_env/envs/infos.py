@@ -1,18 +1,15 @@
 """What `info` holds."""
 
-import hashlib
-import json
-from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from platform_env.envs.plain_data import plain_data
+from platform_env.content_id import content_id
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, WON, Array
 from platform_env.tuning import Tuning
 
-FIRST_HASHED = 2**32  # above any index
 ALL = slice(None)
 
 
@@ -27,7 +24,6 @@ class StepInfos:
         # These last for an episode, and are quicker to copy than to gather from the records.
         self._levels, self._tunings = np.zeros((2, batch.size), np.int64)
         self._errors_ms = np.zeros(batch.size)
-        self._level_hashes, self._tuning_hashes = _Hashes(), _Hashes()
         self.refresh(batch.everyone)
 
     def refresh(self, envs: Array) -> None:
@@ -38,9 +34,9 @@ class StepInfos:
         self._errors_ms[envs] = batch.timing_errors_ms(envs)
         if self._indexed_levels is not None:
             given = envs[levels >= self._indexed_levels]
-            self._level_hashes.fill(self._levels, given, batch.level)
+            self._levels[given] = [batch.level(env).id for env in given.tolist()]
         given = envs[tunings >= len(self._tuning_indices)]
-        self._tuning_hashes.fill(self._tunings, given, self._tuning)
+        self._tunings[given] = [_tuning_id(batch.tunings[row]) for row in batch.tuning_ids[given]]
         self._first = self.listed(batch.outcomes)[0] if batch.size == 1 else {}
 
     def single(self, outcome: int) -> dict[str, Any]:
@@ -65,9 +61,6 @@ class StepInfos:
     def at_reset(self) -> dict[str, Any]:
         return self.arrays(self._batch.outcomes)
 
-    def _tuning(self, env: int) -> Tuning:
-        return self._batch.tunings[int(self._batch.tuning_ids[env])]
-
     def _columns(self, outcomes: Array) -> dict[str, Array]:
         batch, won = self._batch, outcomes == WON
         progress = batch.progress()
@@ -88,23 +81,6 @@ def masked(infos: dict[str, Any], mask: Array) -> dict[str, Any]:
     return infos | {f"_{key}": mask.copy() for key in infos}
 
 
-class _Hashes:
-    """Numbers for levels or tunings that have no index.
-
-    Each follows from the content, so it is the same in every episode, environment and process.
-    """
-
-    def __init__(self) -> None:
-        self._latest: dict[int, tuple[Any, int]] = {}  # by environment, as hashing is slow
-
-    def fill(self, numbers: Array, envs: Array, find: Callable[[int], Any]) -> None:
-        hashed = (None, 0)
-        for env in envs.tolist():
-            own = find(env)
-            if own is not hashed[0]:
-                hashed = self._latest.get(env, hashed)
-            if own is not hashed[0]:
-                content = {key: value for key, value in plain_data(own).items() if key != "name"}
-                digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).digest()
-                hashed = own, FIRST_HASHED + int.from_bytes(digest[:6])
-            self._latest[env], numbers[env] = hashed, hashed[1]
+@lru_cache(maxsize=1024)
+def _tuning_id(tuning: Tuning) -> int:
+    return content_id(tuning)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
+from platform_env.content_id import level_id
 from platform_env.errors import InputError, located
 from platform_env.levels import limits
 from platform_env.levels.ruler import Ruler
@@ -291,6 +292,11 @@ class Level:
     def counts(self, pickup: Box) -> bool:
         """Whether a pickup changes the game: a goal needs it, or it gives a move."""
         return bool(pickup.gives) or pickup.name in self.needed_names
+
+    @cached_property
+    def id(self) -> int:
+        """What `info["level"]` is when `reset` or a level function gives this level."""
+        return level_id(self.to_dict(), DEFAULT_THEME)
 
     @property
     def key_names(self) -> tuple[str, ...]:

@@ -140,4 +140,7 @@ def _loaded(wanted: list[Any], given: Sequence[Tuning], settings: Settings) -> l
 def _with_room(level: Level, given: Sequence[Tuning], settings: Settings) -> Level:
     """The level, with room at its spawn for the largest body that may play it."""
     tunings = given or settings.tunings or [level.tuning or Tuning(DEFAULT_TUNING)]
-    return with_room(level, (at_range_end(tuning, settings, 1) for tuning in tunings))
+    fitted = with_room(level, (at_range_end(tuning, settings, 1) for tuning in tunings))
+    if fitted is not level:
+        vars(fitted)["id"] = level.id  # the user knows it by the level that they gave
+    return fitted

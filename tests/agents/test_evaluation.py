@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -286,3 +287,28 @@ def test_no_ghost_is_alone_on_its_level(monkeypatch, tmp_path, arguments, levels
     (alone,), ghosts = shown
     assert (len(ghosts), len({ghost.level for ghost in ghosts})) == (6, levels)
     assert ghosts[0].level == alone.level
+
+
+@pytest.mark.parametrize("reward", ["shaped", "sparse"])
+def test_each_level_has_the_rate_and_return_that_its_environment_gives(monkeypatch, reward):
+    monkeypatch.setattr("platform_env.agents.rollouts.BATCH_SIZE", 4)
+    names = ["gaps", "flat", "steps"]
+    result = evaluate(lambda _: RIGHT, level=names, episodes=7, reward=reward)
+    assert [(each.level, each.episodes) for each in result.levels] == [(0, 3), (1, 2), (2, 2)]
+    for name, own in zip(names, result.levels, strict=True):
+        env = gym.wrappers.RecordEpisodeStatistics(
+            gym.make("PlatformEnv-v1", level=name, reward=reward)
+        )
+        info = env.reset()[1]
+        while "episode" not in info:
+            info = env.step(RIGHT)[4]
+        assert own.success_rate == info["is_success"]
+        assert own.mean_return == pytest.approx(info["episode"]["r"])
+    total = sum(each.episodes * each.mean_return for each in result.levels)
+    assert result.mean_return == pytest.approx(total / 7)
+
+
+def test_the_experts_returns_are_given_by_seed():
+    result = evaluate("expert", difficulty="easy", length=1, level=[9, 4], episodes=2)
+    assert [each.level for each in result.levels] == [4, 9]
+    assert [each.mean_return for each in result.levels] == pytest.approx([10.5, 10.5], abs=0.5)

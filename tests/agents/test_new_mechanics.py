@@ -35,7 +35,7 @@ def test_train_uses_version_1_and_the_actions_that_are_needed(
     result = quickly(tmp_path, guide=False, **arguments)
     run = Run.load(tmp_path)
     assert (run.config.version, run.policy.action_count) == (version, actions)
-    assert evaluate(tmp_path) == result.evaluation
+    assert vars(evaluate(tmp_path)).items() > vars(result.evaluation).items()
 
 
 def test_a_replay_holds_further_actions(tmp_path):

@@ -55,7 +55,7 @@ def test_a_run_folder_stands_alone(tmp_path):
     assert (stored["format"], stored["training"]["seed"]) == (2, 3)
     assert stored["environment"]["tuning"][0]["gravity"] == 0.45
     assert tmp_path.name not in json.dumps(stored)
-    assert evaluate(moved, seed=3) == result.evaluation
+    assert vars(evaluate(moved, seed=3)).items() > vars(result.evaluation).items()
     assert list((moved / "tensorboard").glob("events.*"))
 
 

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from support.playing import ENV_ID, JUMP, RIGHT
 
+from platform_env import generate_level
 from platform_env.agents import evaluate
 from platform_env.agents.training import trainer
 
@@ -74,5 +75,7 @@ def test_level_replay_scores_the_levels_played_and_prefers_the_worst():
     replay = example("level_replay")["main"](steps=1)
     assert 50 < np.isfinite(replay.errors).sum() < 200
     replay.errors[:] = np.arange(200)
-    chosen = [replay.choose(np.random.default_rng(seed)) for seed in range(100)]
-    assert 60 < chosen.count(199) < 95
+    chosen = [replay.choose(np.random.default_rng(seed)).id for seed in range(100)]
+    assert 60 < chosen.count(replay.levels[199].id) < 95
+    edited = [level for seed, level in enumerate(replay.levels) if level != generate_level(seed)]
+    assert 0 < len(edited) <= 4

@@ -297,3 +297,32 @@ def test_a_lost_life_shows_in_every_kind_of_environment():
         assert envs.lives.tolist() == sb3.get_attr("lives") == [env.lives, 3]
         lives.append(env.lives)
     assert list(dict.fromkeys(lives)) == [3, 2, 1]
+
+
+def test_a_levels_id_is_its_number_in_info_even_if_its_spawn_needs_room():
+    cramped = load_level({"map": "#S..G\n#####", "tuning": {"width": 50}})
+    env = gym.make(V1).unwrapped
+    for level in (load_level("gaps"), generate_level(3), cramped):
+        assert env.reset(options={"level": level})[1]["level"] == level.id
+        assert gym.make(V1, level=lambda _, own=level: own).reset()[1]["level"] == level.id
+    assert env._batch.level(0).spawn != cramped.spawn
+    assert load_level(cramped, name="other").id == cramped.id != load_level(cramped, lives=2).id
+
+
+def test_ids_are_the_released_numbers():
+    info = gym.make(V1).reset(options={"level": corridor(3), "tuning": "floaty"})[1]
+    assert (info["level"], info["tuning"]) == (251273588730804, 48031461137801)
+    levels = [
+        corridor(3, theme="cave"),
+        corridor(3, tuning="celeste-dash"),
+        corridor(3, tuning="smb"),
+    ]
+    levels += [generate_level(3, obstacles=name) for name in (None, "slopes", "enemies")]
+    assert [level.id for level in levels] == [
+        11439834989482,
+        40853819289073,
+        98133456815009,
+        37486755175005,
+        255889016616920,
+        159300551728872,
+    ]
