@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from platform_env.agents.demonstrating import Demonstrations, demonstrations
 from platform_env.agents.evaluation import Evaluation, evaluate
 from platform_env.agents.extras import needing_extra
+from platform_env.agents.oracle import Oracle
 from platform_env.agents.scoring import Score, score
 from platform_env.agents.studies.check import Check, CheckedLevel, Edit, Section, check
 from platform_env.agents.studies.compare import Comparison, compare
@@ -23,8 +25,10 @@ __all__ = [
     "CheckedLevel",
     "Comparison",
     "Contrast",
+    "Demonstrations",
     "Edit",
     "Evaluation",
+    "Oracle",
     "Score",
     "Section",
     "Sweep",
@@ -33,6 +37,7 @@ __all__ = [
     "Tuned",
     "check",
     "compare",
+    "demonstrations",
     "evaluate",
     "make_sb3_env",
     "score",

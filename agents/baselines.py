@@ -35,7 +35,8 @@ class Walker(Agent):
         def choose(_: Array, envs: Array) -> Array:
             directions[envs[random.random(len(envs)) < TURN_CHANCE]] *= -1
             running = RUNNING_TOWARDS[directions[envs] + 1]
-            return np.where(random.random(len(envs)) < JUMP_CHANCE, WITH_JUMP[running], running)
+            jumps = random.random(len(envs)) < JUMP_CHANCE
+            return np.asarray(np.where(jumps, WITH_JUMP[running], running))
 
         return choose
 

@@ -9,6 +9,7 @@ from platform_env.agents.agent import Agent
 from platform_env.agents.baselines import RandomAgent, Runner, SolverAgent, Walker
 from platform_env.agents.expert import Expert
 from platform_env.agents.generalist import Generalist
+from platform_env.agents.oracle import OracleAgent
 from platform_env.agents.own import OwnFunction, OwnModel
 from platform_env.agents.runs import Run
 from platform_env.agents.trained import TrainedAgent
@@ -17,7 +18,7 @@ from platform_env.errors import InputError, unknown
 AgentLike: TypeAlias = Any  # a name, a run folder, an SB3 model, or a function of one observation
 
 BASELINES: dict[str, Callable[[], Agent]] = {
-    agent.name: agent for agent in (Expert, RandomAgent, Runner, SolverAgent, Walker)
+    agent.name: agent for agent in (Expert, OracleAgent, RandomAgent, Runner, SolverAgent, Walker)
 }
 
 

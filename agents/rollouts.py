@@ -26,6 +26,7 @@ class Purpose(IntEnum):
     CHECK = 2
     CONFIRMATION = 3
     EVALUATION = 4
+    DEMONSTRATION = 5
 
 
 class Rollouts(NamedTuple):

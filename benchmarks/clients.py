@@ -84,7 +84,13 @@ def minari():
         assert np.array_equal(seen, episode.observations)
         assert len(episode.infos["progress"]) == len(seen)
         example = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "minari_dataset.py"))
-        assert [each.infos["is_success"][-1] for each in example["main"](5)] == [True] * 5
+        recorded = example["main"](5)
+        again = recorded.recover_environment()
+        for episode, own in zip(
+            recorded, recorded.storage.get_episode_metadata(range(5)), strict=True
+        ):
+            again.reset(options=own["options"])
+            assert [again.step(action) for action in episode.actions][-1][4]["is_success"]
     return "minari"
 
 

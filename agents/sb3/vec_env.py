@@ -71,7 +71,7 @@ class PlatformVecEnv(Adapter, VecEnv):
         self._renew_reset_infos(envs)
 
     def _renew_reset_infos(self, envs: Array) -> list[dict[str, Any]]:
-        infos = self._infos.listed(self._batch.outcomes, envs)
+        infos: list[dict[str, Any]] = self._infos.listed(self._batch.outcomes, envs)
         for env, info in zip(envs.tolist(), infos, strict=True):
             self.reset_infos[env] = info
         return infos

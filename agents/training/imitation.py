@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from platform_env.agents.demonstrating import recorded
 from platform_env.agents.expert import Expert
 from platform_env.agents.policy import Features
-from platform_env.agents.rollouts import play_out, started_batches
+from platform_env.agents.rollouts import started_batches
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import MIRRORED
 from platform_env.sim.records import WON, Array
@@ -31,19 +32,11 @@ def expert_examples(
 ) -> Examples:
     """The steps of the episodes that it wins. There are none if it has no plan."""
     (batch,) = started_batches(config, EPISODES, seed)
-    choose, steps = Expert().chooser(batch, np.random.default_rng(seed)), []
-
-    def recording(observations: Array, envs: Array) -> Array:
-        steps.append((observations, choose(observations, envs), envs))
-        return steps[-1][1]
-
-    for _ in play_out(batch, recording, config.settings.frame_skip):
-        pass
-    observations, actions, envs = map(np.concatenate, zip(*steps, strict=True))
-    won = np.flatnonzero(batch.outcomes[envs] == WON)
-    rows = won[np.argsort(envs[won], kind="stable")]
+    played = recorded(batch, Expert().chooser(batch, np.random.default_rng(seed)))
+    observations, actions = played.observations, played.actions
+    rows = np.flatnonzero(np.repeat(played.outcomes == WON, played.lengths))
     # The expert can wait by the clock. A network that waits where nothing changes waits for ever.
     rows = rows[:-1][np.diff(observations[rows], axis=0).any(axis=1)]
-    observations, actions = observations[rows], actions[rows].astype(np.int64)
+    observations, actions = observations[rows], actions[rows]
     mirrored = features.mirrored(observations)
     return Examples(features(observations), np.where(mirrored, MIRRORED[actions], actions))

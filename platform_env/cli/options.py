@@ -42,7 +42,7 @@ AgentName: TypeAlias = Annotated[
     Option(
         "--agent",
         metavar="AGENT",
-        help="A run folder, expert, generalist, solver, random, runner or walker. "
+        help="A run folder, expert, generalist, oracle, solver, random, runner or walker. "
         "Each plays procedural levels too.",
     ),
 ]

@@ -15,7 +15,7 @@ from platform_env.envs.plain_data import plain_data
 from platform_env.errors import InputError, unknown
 from platform_env.levels import Level, LevelLike, load_level
 from platform_env.notes import report_notes
-from platform_env.sim.batch import Snapshot
+from platform_env.sim.batch import Batch, Snapshot
 from platform_env.sim.options import Options, options_for, widest
 from platform_env.sim.records import Array
 from platform_env.tuning import load_tuning
@@ -112,8 +112,8 @@ class Adapter:
             raise
         self._infos.refresh(envs)
 
-    def _restore(self, state: Snapshot) -> None:
-        self._batch.restore(state)
+    def _restore(self, state: Snapshot, envs: Array | None = None) -> None:
+        self._batch.restore(state, envs)
         self._infos.refresh(self._batch.everyone)
 
     def _next_level(self, random: np.random.Generator) -> Level | int:
@@ -181,6 +181,17 @@ class Adapter:
     def _close_viewers(self) -> None:
         while self._viewers:
             self._viewers.popitem()[1].close()
+
+
+def batch_of(env: Any) -> Batch:
+    """The batch under one of our environments and its wrappers."""
+    inner = getattr(env, "unwrapped", env)
+    if not isinstance(inner, Adapter):
+        raise InputError(
+            "this needs an environment from gym.make, or a native batch from gym.make_vec or "
+            f"make_sb3_env, and not {type(inner).__name__}."
+        )
+    return inner._batch
 
 
 def stream_from(generator: np.random.Generator) -> np.uint64:

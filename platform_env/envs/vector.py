@@ -12,6 +12,7 @@ from platform_env.envs.infos import masked
 from platform_env.errors import InputError, unknown
 from platform_env.sim.batch import Snapshot
 from platform_env.sim.records import RUNNING, TIMED_OUT, Array
+from platform_env.validation import whole_number
 
 
 class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
@@ -101,12 +102,23 @@ class PlatformVectorEnv(Adapter, VectorEnv[Array, Array, Array]):
     def close_extras(self, **kwargs: Any) -> None:
         self._close_viewers()
 
-    def get_state(self) -> Snapshot:
-        return self._batch.snapshot()
+    def get_state(self, index: int | None = None) -> Snapshot:
+        """Of the whole batch, or of one environment."""
+        last = self.num_envs - 1
+        return self._batch.snapshot(
+            None if index is None else whole_number("index", index, 0, last)
+        )
 
-    def set_state(self, state: Snapshot) -> None:
-        self._restore(state)
-        self._seeded[:] = True
+    def set_state(self, state: Snapshot, indices: int | Sequence[int] | None = None) -> None:
+        """One environment's snapshot goes into each of `indices`, which are all by default."""
+        envs = None
+        if indices is not None:
+            last, given = self.num_envs - 1, np.ravel(indices).tolist()
+            envs = np.unique([whole_number("an index", each, 0, last) for each in given]).astype(
+                int
+            )
+        self._restore(state, envs)
+        self._seeded[slice(None) if envs is None else envs] = True
 
     def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
         if seed is None:

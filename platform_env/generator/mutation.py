@@ -85,7 +85,7 @@ def _add(box: Box, tile: float, random: Random) -> list[Box]:
     left, top, width, _ = box.rect
     if box.kind not in FLOORS or box.slope or box.moves or width < tile:
         return [box]
-    x = left + tile * int(random.integers(width // tile))
+    x = left + tile * int(random.integers(int(width // tile)))
     choices = (
         Box("solid", (x, top - tile, tile, tile)),
         Box("hazard", (x, top - tile / 2, tile, tile / 2)),

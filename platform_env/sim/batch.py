@@ -1,7 +1,7 @@
 """A batch of environments. Every adapter, command and replay steps one of these."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ from platform_env.sim.records import (
 from platform_env.sim.reward import FULL_PROGRESS
 from platform_env.sim.scene import MovingBox, Scene
 from platform_env.sim.settings import Settings
-from platform_env.sim.timing_error import QUEUE_FRAMES
+from platform_env.sim.timing_error import EMPTY, QUEUE_FRAMES
 from platform_env.sim.world.geometry import ABSENT
 from platform_env.sim.world.kinds import ENEMY
 from platform_env.sim.world.level_sets import LevelList, LevelSet
@@ -81,6 +81,7 @@ class Batch:
         self._range_ends = np.full((*self.drawn.shape, 2), math.nan)
         # Asked for the level of each episode for which `reset` has named none.
         self.level_function: Callable[[np.random.Generator], Level | int] | None = None
+        self.restore_counts = np.zeros(size, np.int64)  # tells who follows an episode of a break
         self._outcomes = np.full(size, RUNNING, np.int8)  # the episodes' own, close together
         self._ended: Array | None = None  # worked out from those when asked for
         self.restart(self.everyone)  # so that compiled code never meets an empty record
@@ -120,6 +121,11 @@ class Batch:
     @property
     def lives(self) -> Array:
         return _read_only(self.arrays.episodes["lives"])
+
+    @property
+    def sent_actions(self) -> Array:
+        """What the agent last chose."""
+        return _read_only(self.arrays.episodes["action_sent"])
 
     @property
     def landed_actions(self) -> Array:
@@ -280,23 +286,56 @@ class Batch:
     def observe_into(self, observations: Array, envs: Array) -> None:
         self.observer.fill(self.catalog.levels.world, self.arrays, envs, observations)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, env: int | None = None) -> Snapshot:
+        """Of every environment, or of one."""
         catalog = None if self.catalog is self._first_catalog else self.catalog
-        return Snapshot(
-            self._identity(), catalog, tuple(array.copy() for array in self._all_arrays())
-        )
+        rows = slice(None) if env is None else slice(env, env + 1)
+        arrays = tuple(array[rows].copy() for array in self._all_arrays())
+        return Snapshot(self._identity(), catalog, arrays)
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, envs: Array | None = None) -> None:
+        """A snapshot of one environment goes into each of `envs`, or into all."""
         if not isinstance(snapshot, Snapshot) or snapshot.identity != self._identity():
             raise InputError("this is not a snapshot of an environment with the same arguments.")
-        self.catalog = self._first_catalog.adopting(snapshot.catalog)
+        count = len(snapshot.arrays[0])
+        if count != 1 and (count != self.size or envs is not None):
+            raise InputError(
+                f"a snapshot of {count} environments fits only a whole batch with the same "
+                "arguments and size. For one of them, use get_state(index)."
+            )
         if snapshot.arrays[EnvArrays._fields.index("pending")].size:
             self._make_queues()
+        rows = slice(None) if envs is None else envs
         for array, saved in zip(self._all_arrays(), snapshot.arrays, strict=True):
             if saved.size:  # one without queues has nothing on its way
-                array[...] = saved
-        self._ended = None
-        self.catalog.levels.prepare(self.arrays.episodes, self.everyone)
+                array[rows] = saved
+        source, self._ended = self._first_catalog.adopting(snapshot.catalog), None
+        self.restore_counts[rows] += 1
+        if envs is None:
+            self.catalog = source
+        elif len(envs) and source is not self.catalog:
+            self._renumber(envs, source)
+        self.catalog.levels.prepare(self.arrays.episodes, self.everyone[rows])
+
+    def game_keys(self, envs: Array) -> list[Hashable]:
+        """Equal for episodes with the same level, tuning, time limit and timing error."""
+        episodes, catalog = self.arrays.episodes, self.catalog
+        numbers = [episodes[name][envs] for name in ("difficulty", "frame_limit", "timing_error")]
+        levels: list[Any] = episodes["level_id"][envs].tolist()
+        if isinstance(catalog.levels, LevelList):  # whose ids change as levels are dropped
+            levels = [catalog.levels.levels[row] for row in levels]
+        tunings = [catalog.tunings[row] for row in episodes["tuning_id"][envs].tolist()]
+        rest = map(tuple, np.column_stack([*numbers, self.drawn[envs]]).tolist())
+        return list(zip(levels, tunings, rest, strict=True))
+
+    def coming_actions(self, env: int, frames: int) -> Array:
+        """What will reach the game on each of the next frames, if nothing more is sent."""
+        slots = (self.arrays.players["frame"][env] + np.arange(frames)) % QUEUE_FRAMES
+        actions = np.full(frames, self.landed_actions[env])
+        for frame, action in enumerate(self.arrays.pending[env, slots].tolist()):
+            if action != EMPTY:
+                actions[frame:] = action
+        return actions
 
     def level(self, env: int) -> Level:
         return self.catalog.levels.level(self.arrays.episodes[env])
@@ -358,12 +397,24 @@ class Batch:
         ranges = (self._range_ends, self.drawn)
         _begin_episodes(levels.world, self.arrays, table, overrides, envs, fields, *ranges)
         self._outcomes[envs], self._ended = RUNNING, None
-        if has_grown and (self.level_function or not self.settings.keeps_levels):
+        if has_grown:
             self._drop_unplayed_levels()
+
+    def _renumber(self, envs: Array, source: Catalog) -> None:
+        """Give copies of an episode from another catalog the ids of its level and tuning here."""
+        episodes = self.arrays.episodes
+        self.catalog, level_id, tuning_id = self.catalog.including(source, episodes[envs[0]])
+        episodes["level"][envs] = level_id if isinstance(source.levels, LevelList) else envs
+        for records in (episodes, self.overrides):
+            for name, number in (("level_id", level_id), ("tuning_id", tuning_id)):
+                records[name][envs[records[name][envs] >= 0]] = number
+        self._drop_unplayed_levels()
 
     def _drop_unplayed_levels(self) -> None:
         """So that memory stays flat while new levels keep coming."""
         levels, episodes = self.catalog.levels, self.arrays.episodes
+        if self.settings.keeps_levels and not self.level_function:
+            return
         if len(levels.world.levels) <= len(levels.ids) + 2 * self.size + SPARE_LEVELS:
             return
         self.catalog, new_levels, new_tunings = self.catalog.keeping(
@@ -404,7 +455,7 @@ class Batch:
         return (*self.arrays, self.overrides, self._range_ends, self.drawn, self._outcomes)
 
     def _identity(self) -> object:
-        return self.size, self.settings, self._first_catalog.levels.identity
+        return self.settings, self._first_catalog.levels.identity
 
 
 def _read_only(array: Array) -> Array:

@@ -53,6 +53,15 @@ class Catalog:
             return other or self
         return Catalog(self.levels, other.tunings, self._settings)
 
+    def including(self, other: "Catalog", episode: np.void) -> tuple["Catalog", int, int]:
+        """A catalog that has the level and tuning of another's episode, and their ids in it."""
+        levels, level_id = self.levels, int(episode["level_id"])
+        if isinstance(levels, LevelList) and level_id >= len(levels.ids):
+            levels, (level_id,) = levels.including([other.levels.level(episode)])
+        tuning = other.tunings[int(episode["tuning_id"])]
+        catalog = self._with(levels, list(dict.fromkeys([*self.tunings, tuning])))
+        return catalog, level_id, catalog.tunings.index(tuning)
+
     def override(self, options: Options, overrides: Array) -> "Catalog":
         """A catalog that has what the options name. They are written into these ResetOverrides."""
         levels, tunings, settings = self.levels, self.tunings, self._settings

@@ -48,7 +48,7 @@ def test_an_agent_of_version_0_plays_a_level_with_a_ladder_and_says_that_it_cann
     agent, caplog
 ):
     plain = room(GOAL, time_limit_seconds=3)
-    arguments = {"episodes": 20, "timing_error_ms": 36}
+    arguments = {"episodes": 20, "timing_error_ms": 36, "reward": "sparse"}
     assert evaluate(agent, level=BY_A_LADDER, **arguments).episodes == 20
     assert "no buttons for ladders" in caplog.text
     assert evaluate(agent, level=plain, version=1, **arguments) == evaluate(

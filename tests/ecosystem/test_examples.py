@@ -79,3 +79,10 @@ def test_level_replay_scores_the_levels_played_and_prefers_the_worst():
     assert 60 < chosen.count(replay.levels[199].id) < 95
     edited = [level for seed, level in enumerate(replay.levels) if level != generate_level(seed)]
     assert 0 < len(edited) <= 4
+
+
+def test_dagger_adds_the_oracles_labels_for_the_learners_states(capsys):
+    rates = example("dagger")["main"](rounds=2, steps=5, updates=200)
+    cloned, both = re.findall(r"([\d,]+) labels", capsys.readouterr().out)
+    assert 100 < int(both.replace(",", "")) - int(cloned.replace(",", "")) <= 5 * 32
+    assert rates[-1] > 0.1

@@ -326,3 +326,47 @@ def test_ids_are_the_released_numbers():
         255889016616920,
         159300551728872,
     ]
+
+
+@pytest.mark.parametrize(
+    ("env_id", "options", "others"),
+    [
+        (V1, {}, {"level": corridor(30)}),
+        (V1, {"level": corridor(3), "tuning": "floaty"}, {"level": corridor(30), "tuning": "smb"}),
+        (V1, {"level": corridor(3, tuning="smb"), "timing_error_ms": 36}, {}),
+        ("PlatformEnv-v0", {"level": corridor(3)}, {"level": corridor(30)}),
+        (PROCEDURAL, {"difficulty": "hard", "tuning": "floaty"}, {"tuning": "smb"}),
+    ],
+)
+def test_one_snapshot_goes_into_any_slot_and_leaves_the_others(env_id, options, others):
+    source = gym.make_vec(env_id, 3)
+    envs, untouched = (gym.make_vec(env_id, 4) for _ in range(2))
+    source.reset(seed=1, options=options), source.step(np.full(3, RUN))
+    envs.reset(seed=9, options=others), untouched.reset(seed=9, options=others)
+    envs.set_state(source.get_state(2), [1, 3])
+    for action in np.random.default_rng(0).choice([RUN, 5], 150):  # through automatic resets
+        ours, theirs, kept = (
+            e.step(np.full(e.num_envs, action)) for e in (envs, source, untouched)
+        )
+        for part in range(4):
+            expected = [kept[part][0], theirs[part][2], kept[part][2], theirs[part][2]]
+            np.testing.assert_array_equal(ours[part], expected)
+        assert env_id.endswith("v0") or ours[4]["level"][3] == theirs[4]["level"][2]
+
+
+def test_a_single_environment_and_a_batch_share_snapshots():
+    env, envs = gym.make(PROCEDURAL).unwrapped, gym.make_vec(PROCEDURAL, 3)
+    env.reset(seed=1), env.step(RUN)
+    envs.set_state(env.get_state())
+    assert np.array_equal(envs.observe(), [env.observe()] * 3)
+    after = envs.step(np.array([0, 1, 5]))[0]
+    env.set_state(envs.get_state(2))
+    assert np.array_equal(env.observe(), after[2])
+    for state, indices, message in (
+        (envs.get_state(), 1, "get_state.index."),
+        (env.get_state(), 3, "an index"),
+        (env.get_state(), [True, False, True], "an index"),
+    ):
+        with pytest.raises(InputError, match=message):
+            envs.set_state(state, indices)
+    assert np.array_equal(envs.observe(), after)

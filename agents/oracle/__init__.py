@@ -1,0 +1,5 @@
+"""The solver and the expert as a teacher, which answers from any state."""
+
+from platform_env.agents.oracle.teacher import Oracle, OracleAgent
+
+__all__ = ["Oracle", "OracleAgent"]

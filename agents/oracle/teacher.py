@@ -1,0 +1,126 @@
+"""The oracle of a whole batch, in which each environment may play another game."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+
+from platform_env.agents.agent import Agent
+from platform_env.agents.oracle.plans import Plans
+from platform_env.agents.oracle.routes import Routes, state_keys
+from platform_env.agents.rollouts import Chooser
+from platform_env.envs.adapter import batch_of
+from platform_env.expert import Analysis, NoPlanError
+from platform_env.expert.copies import Timing
+from platform_env.expert.strategy import Strategy
+from platform_env.sim.actions import NOTHING
+from platform_env.sim.batch import Batch
+from platform_env.sim.records import RUNNING, Array
+from platform_env.solver.game import Game
+from platform_env.validation import number_within
+
+DEFAULT_SECONDS = 2.0
+KEPT_GAMES = 256  # the latest, beside those that are being played
+
+
+class Oracle:
+    """A winning action from the present state of an environment, or of each in a batch.
+
+    `env` is from `gym.make`, `gym.make_vec` or `make_sb3_env`, and may be wrapped. `seconds` of
+    counted work limit each search. With timing error, it plays as the expert.
+    """
+
+    def __init__(self, env: Any, *, seconds: float = DEFAULT_SECONDS) -> None:
+        self._teacher = Teacher(batch_of(env), number_within("seconds", seconds, 0.001, 1e6))
+        self._is_single = isinstance(env, gymnasium.Env)
+
+    def act(self) -> Any:
+        """An action, or an array of them. It is 0 wherever `can_win` is false."""
+        actions = self._teacher.advise()[0]
+        return int(actions[0]) if self._is_single else actions
+
+    def can_win(self) -> Any:
+        """Whether it knows a way to win from here, or an array of those. False after an ending."""
+        can_win = self._teacher.advise()[1]
+        return bool(can_win[0]) if self._is_single else can_win
+
+
+class OracleAgent(Agent):
+    name = "oracle"
+
+    def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
+        teacher = Teacher(batch, DEFAULT_SECONDS)
+        return lambda _, envs: teacher.advise()[0][envs]
+
+
+class _Known(NamedTuple):
+    """Of one game."""
+
+    routes: Routes
+    timing: Timing
+    strategy: Strategy | None
+
+
+class _Slot(NamedTuple):
+    """Of one environment, for as long as it plays one game."""
+
+    game: Hashable
+    routes: Routes
+    plans: Plans | None  # with timing error
+
+
+class Teacher:
+    """It reads the batch, and never changes it."""
+
+    def __init__(self, batch: Batch, seconds: float) -> None:
+        self._batch, self._seconds = batch, seconds
+        self._slots: dict[int, _Slot] = {}
+        self._games: dict[Hashable, _Known] = {}  # the least recently begun first
+
+    def advise(self) -> tuple[Array, Array]:
+        """Each environment's action, and whether that leads to a win."""
+        batch = self._batch
+        running = np.flatnonzero(batch.outcomes == RUNNING)
+        games, states = batch.game_keys(running), state_keys(batch.players[running])
+        answers = list(map(self._action, running.tolist(), games, states))
+        actions, can_win = np.full(batch.size, NOTHING), np.zeros(batch.size, bool)
+        actions[running] = [NOTHING if answer is None else answer for answer in answers]
+        can_win[running] = [answer is not None for answer in answers]
+        return actions, can_win
+
+    def _action(self, env: int, game: Hashable, state: bytes) -> int | None:
+        slot = self._slots.get(env)
+        if slot is None or slot.game != game:
+            slot = self._slots[env] = self._new_slot(env, game)
+        if slot.plans:
+            return slot.plans.action(state)
+        known = slot.routes.known(state)
+        return slot.routes.action(self._batch.players[[env]]) if known is None else known
+
+    def _new_slot(self, env: int, game: Hashable) -> _Slot:
+        known = self._games.pop(game) if game in self._games else self._study(env)
+        self._games[game] = known
+        if len(self._games) > KEPT_GAMES:
+            del self._games[next(iter(self._games))]
+        return _Slot(
+            game, known.routes, Plans(self._batch, env, *known) if known.timing.lag else None
+        )
+
+    def _study(self, env: int) -> _Known:
+        batch, skip, strategy = self._batch, self._batch.settings.frame_skip, None
+        game = Game(batch.level(env), batch.tuning(env))
+        game.frame_limit = int(batch.frame_limits[env])
+        has_every_action = game.actions[-1] < batch.action_count  # which version 0 may lack
+        game.actions = game.actions[game.actions < batch.action_count]
+        error_ms = float(batch.timing_errors_ms(np.array([env]))[0])
+        if error_ms and has_every_action and game.level.has_goal:
+            with suppress(NoPlanError):
+                analysis = Analysis(
+                    game.level, game.tuning, frame_skip=skip, route_error_ms=error_ms
+                )
+                analysis.game.frame_limit = game.frame_limit
+                strategy = analysis.strategy(error_ms)
+        timing = Timing.of(error_ms * game.fps / 1000, skip)
+        return _Known(Routes(game, skip, self._seconds), timing, strategy)
