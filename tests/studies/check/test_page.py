@@ -163,10 +163,23 @@ def test_the_table_hides_no_row_and_the_focus_stays_in_view(browser, edited, wid
             assert width < 1280 or is_on_screen(page.locator(".view")), key
 
 
+def with_floored_pit(width):
+    """The pit is too deep to leave."""
+    ground = ("#" * 4 + "." * width).ljust(15, "#")
+    return {"map": "\n".join(["." * 15] * 3 + [".S" + "." * 12 + "G", *[ground] * 5, "#" * 15])}
+
+
+def test_trapped_attempts_lead_to_the_jump_that_they_missed(browser, tmp_path):
+    result = check(with_floored_pit(HARSH), out=tmp_path, **QUICK)
+    (level,) = result.levels
+    with opened(browser, result.report) as page:
+        assert page.inner_text(".caption").startswith("The timeouts while trapped end")
+        page.locator(".caption").get_by_text(level.jumps[0].place).click()
+        assert f"traps {percent(level.causes['trapped'])} of the" in page.inner_text(".caption")
+
+
 def test_a_small_level_opens_whole_with_no_jump_drawn_from_the_foot_of_its_pit(browser, tmp_path):
-    ground = "#" * 4 + "." * 7 + "#" * 4
-    lines = ["." * 15] * 3 + [".S" + "." * 12 + "G", *[ground] * 5, "#" * 15]
-    result = check({"map": "\n".join(lines)}, out=tmp_path, **QUICK)
+    result = check(with_floored_pit(7), out=tmp_path, **QUICK)
     with opened(browser, result.report) as page:
         assert is_in_view(page, 1, 10 * 40) and is_in_view(page, 599, 3 * 40)
         assert page.locator(".view .cross").count() == 1

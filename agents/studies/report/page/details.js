@@ -9,15 +9,23 @@ function windowOf({ window_frames: frames, capped }, fps) {
 const causesInWords = (causes) => Object.entries(causes).filter(([, share]) => share > 0).sort((a, b) => b[1] - a[1])
   .map(([cause, share]) => `${percent(share)} ${data.causes[cause]}`).join("; ");
 
+// The sentence on the jump that traps the most attempts, if any does.
+function afterJump(places, linkTo) {
+  const index = indexOfMost(places, ({ traps }) => traps ?? 0), { name, traps } = places[index];
+  return traps > 0 && [" The ", html("a", linkTo(index), name), ` traps ${percent(traps)}.`];
+}
+
 function aboutPlace(place, { cell, places, linkTo }) {
   const { kind, jump, share } = place, how = causesInWords(place.causes);
   const name = html("a", linkTo(places.indexOf(place)), place.name);
   if (kind === "doubt") return [name, `: ${place.doubt.what}`];
   if (kind === "danger") return ["The ", name, ` is likely to end ${percent(place.lives)} of a newcomer's first lives.`];
   const ends = `${share ? percent(share) : "none"} of the attempts${how && ": " + how}.`;
-  if (!jump) return ["The ", name, ` end ${ends}`];
-  const facts = [jump.window_frames !== null && `has a window of ${windowOf(jump, cell.fps)}`, share !== null && `ends ${ends}`];
-  return ["The ", name, ` ${present(facts).join(", and ") || "is on the route"}${share === null ? "." : ""}`];
+  if (!jump) return ["The ", name, ` end ${ends}`, kind === "timeout" && afterJump(places, linkTo)];
+  const facts = [jump.window_frames !== null && `has a window of ${windowOf(jump, cell.fps)}`,
+    share !== null && (place.traps && !share ? `traps ${percent(place.traps)} of the attempts.` : `ends ${ends}`)];
+  return ["The ", name, ` ${present(facts).join(", and ") || "is on the route"}${share === null ? "." : ""}`,
+    share > 0 && place.traps > 0 && ` It traps another ${percent(place.traps)}.`];
 }
 
 function figures(cell, rate) {
@@ -39,12 +47,13 @@ function placeTables({ cell, places, ms }, links) {
   const losses = places.filter(({ share }) => share).sort((a, b) => b.share - a.share)
     .map((place) => [[name(place), html("small", {}, causesInWords(place.causes))], frames(place), percent(place.share)]);
   const dangers = places.filter(({ kind }) => kind === "danger").map((place) => [name(place), percent(place.lives)]);
-  const others = places.filter(({ jump, share }) => jump && !share).map((place) => [name(place), frames(place)]);
+  const others = places.filter(({ jump, share }) => jump && !share)
+    .map((place) => [[name(place), place.traps > 0 && html("small", {}, `traps ${percent(place.traps)}`)], frames(place)]);
   const ifAny = (kind, head, rows) => rows.length > 0 && table("", [head, ...rows], { class: "places " + kind });
   return [
     ifAny("losses", [`where attempts end at ${ms} ms`, "window", "attempts"], losses),
     ifAny("dangers", ["where a newcomer is likely to die", "first lives"], dangers),
-    ifAny("jumps", [rateAt(cell, ms) ? "jumps that end no attempt" : "jumps", "window"], others),
+    ifAny("jumps", [rateAt(cell, ms) ? "jumps with no deaths" : "jumps", "window"], others),
   ];
 }
 

@@ -20,6 +20,7 @@ function placesOf(cell, ms) {
   const jumps = cell.jumps.map((jump, index) => ({
     kind: "jump", name: jump.name, jump, at: [jump.x, jump.y], ...diedAt(index),
     share: jump.deaths_by_error[ms] ?? null, causes: jump.causes_by_error[ms] ?? {},
+    traps: jump.traps_by_error[ms] ?? 0, // these attempts count among the timeouts
   }));
   const episodesOf = (share) => Math.round(share * rate.episodes);
   const causes = Object.entries(cell.causes_by_error[ms] ?? {}), isTimeout = ([cause]) => TIMEOUT_CAUSES.includes(cause);
