@@ -123,7 +123,7 @@ def test_a_batch_gives_the_results_and_infos_of_separate_environments(mode):
     separate = gym.make_vec(V1, 4, "sync", {"autoreset_mode": mode}, **arguments)
     assert data_equivalence(native.reset(seed=5), separate.reset(seed=5), exact=True)
     endings = 0
-    for actions in random_buttons(random, 120, 4):
+    for actions in random_buttons(random, 240, 4):
         ours, theirs = native.step(actions), separate.step(actions)
         assert data_equivalence(ours, theirs, exact=True)
         endings += (ended := ours[2] | ours[3]).sum()

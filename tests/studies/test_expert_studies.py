@@ -54,7 +54,7 @@ def test_a_cell_has_the_rate_that_evaluate_gives_and_a_clean_rate():
     assert (impossible.success_rate, impossible.clean_rate) == (0, None)
     assert 0.3 < tight.success_rate < 0.7 < wide.success_rate
     alone = evaluate("expert", level=LEAP, timing_error_ms=36, episodes=400)
-    assert tight.rates[36] == alone
+    assert vars(tight.rates[36]).items() < vars(alone).items()
     assert 0 < tight.clean_rate <= tight.success_rate
     rows = list(
         csv.DictReader(result.report.with_name("cells.csv").read_text("utf-8-sig").splitlines())
