@@ -135,14 +135,14 @@ def test_a_locked_exit_is_a_goal_in_doubt(project):
     assert "only on a condition" in doubt.what
 
 
-@pytest.mark.parametrize(("count", "needs"), [(2, "Thing"), (1, "")])
-def test_an_exit_needs_the_pickups_only_if_it_needs_them_all(project, tmp_path, count, needs):
+@pytest.mark.parametrize("count", [2, 1])
+def test_an_exit_needs_its_pickups_and_fewer_may_do(project, tmp_path, count):
     project.files["exit.gd"] = AREA + f"	if body.score >= {count}: get_parent().win()"
     project.scene.area("Door", (140, -8), script="exit.gd")
     project.scene.area("Thing2", (40, -8), script="thing.gd")
     level = with_area(project, "body.score += 1\n	queue_free()")
-    assert [box.needs for box in level.boxes if box.kind == "goal"] == [needs]
-    assert (len(level.pickups), bool(level.ignored)) == ((2, False) if needs else (0, True))
+    assert [box.needs for box in level.boxes if box.kind == "goal"] == ["Thing"]
+    assert any("only some" in each.what for each in level.assumptions) == (count == 1)
     recipe = tmp_path / "recipe.toml"
     recipe.write_text(recipe_text(project.path, recipe))
     assert load_level(recipe) == level
@@ -162,6 +162,21 @@ var has_flapped = false"""
     level = project.load()
     assert [(box.gives, box.uses) for box in level.pickups] == [("air_jump", uses)]
     assert (level.tuning["air_jumps"], level.tuning["air_jump_speed"]) == (1, 250)
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_told"),
+    [
+        ("func _process(_d):\n	if $'../Player'.position.x > 99:", True),
+        ("func _ready():\n	await get_tree().create_timer(30).timeout\n	if true:", True),
+        ("func _process(_d):\n	if Input.is_action_just_pressed('reset'):", False),
+    ],
+)
+def test_a_script_that_ends_the_level_by_itself_is_assumed_away(project, opening, is_told):
+    project.files["rules.gd"] = f"extends Node\n{opening} get_tree().reload_current_scene()"
+    project.scene.node("Rules", "Node", script="rules.gd")
+    level = with_area(project, "pass")
+    assert any("may end the level" in each.what for each in level.assumptions) == is_told
 
 
 def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project):

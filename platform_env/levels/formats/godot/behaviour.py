@@ -95,6 +95,10 @@ class Behaviour:
             self._marker.outcomes[part] = "is_needed"
         if goal:
             self.effects[goal.part] = Effect("wins", needs=names[group[0].part])
+            if self._touching.wins_after([*group[1:], goal]):
+                self.found.further.append(
+                    "The exit needs only some pickups, and here it needs all."
+                )
         elif group:
             self.collect = names[group[0].part]
 

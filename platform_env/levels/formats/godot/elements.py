@@ -43,6 +43,8 @@ class Elements:
             with located(f"node {layer.node.path!r}"):
                 self._add_layer(layer)
         wholes = self._marker.wholes()
+        ends = (node for node, told in self._marker.outcomes.items() if told in ("wins", "kills"))
+        self._touched = {above for node in ends for above in self._marker.up_to_whole(node)}
         starts = [] if player.is_placed else [n for n in wholes if self._is_start(n)]
         for whole, parts in wholes.items():
             if whole not in starts[:1]:
@@ -152,6 +154,8 @@ class Elements:
             is_bare = node.type in HOLDER_TYPES and not scene.outlines(node)
             if node in self.schedule.spawners:
                 sentence = f"The script of {name} adds things that collide, which are left out."
+            elif node in self.schedule.enders and node not in self._touched:
+                sentence = f"The script of {name} may end the level, by a clock or a condition."
             elif node in self.schedule.pushers:
                 sentence = f"The script of {name} moves the player."
             elif is_bare and node in scene.unsettled:

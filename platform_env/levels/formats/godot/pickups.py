@@ -67,7 +67,7 @@ def needed(
         if any(effects[thing].is_conditional for thing in group) and touching.wins_after(group):
             return group, None
         for goal in goals:
-            if touching.wins_after([*group, goal]) and not touching.wins_after([*group[1:], goal]):
+            if touching.wins_after([*group, goal]):
                 return group, goal
     return [], None
 

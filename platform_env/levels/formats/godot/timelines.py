@@ -19,6 +19,7 @@ FOLLOWED = (*geometry.POSE_PROPERTIES, *animation.SWITCHES)
 SAMPLES_A_SECOND, MOST_SAMPLES = 60, 1200
 INSTANT = 1e-3  # seconds
 GLANCE_SECONDS, GLANCE_STEP = 8, 0.25  # in which a script must begin to change something
+LONGEST_CLOCK_SECONDS = 120  # of a timer that may end the level before a route does
 WATCHED_SECONDS = (4, 8, 16, 32, 64)  # for two whole rounds of a script's motion
 
 
@@ -83,6 +84,7 @@ class Schedule:
         self._unwatched: dict[Node, tuple[Node, list[Slot]]] = {}  # with the script's node
         self.walkers: dict[Node, float] = {}  # those that move themselves sideways, in px a second
         self.spawners: list[Node] = []  # their scripts add things that collide
+        self.enders: list[Node] = []  # their scripts may end the level, with no touch
         self.pushers: list[Node] = []  # their scripts move the player
         nodes = [node for node in scene.nodes if node not in self._players]
         for node in nodes:
@@ -145,6 +147,10 @@ class Schedule:
             clock.keep_only(world, {driver})
             for _ in range(round(GLANCE_SECONDS / GLANCE_STEP)):
                 world.tick([driver], GLANCE_STEP)
+            with world.state.watching() as later:
+                world.tick((), LONGEST_CLOCK_SECONDS)
+        if any(event.kind in ("reload", "scene") for event in (*events, *later)):
+            self.enders.append(driver)
         wakings = [
             event for event in events if event.kind == "write" and event.name == "monitoring"
         ]

@@ -319,7 +319,7 @@ class Evaluator(ABC):
         condition = self.value(node.condition, frame)
         taken, other = (node.then, node.otherwise) if condition else (node.otherwise, node.then)
         if is_known(condition):
-            if self._tries_all_branches and other:
+            if self._tries_all_branches and other and not _reads_input(node.condition):
                 self._look_down(other, _copy(frame))
             end = self._run(taken, frame) if taken else None
             return end._replace(is_guard=True) if end and self._tries_all_branches else end
@@ -422,6 +422,13 @@ class Evaluator(ABC):
             return self.value(node.then if condition else node.otherwise, frame)
         then = self.value(node.then, frame)
         return then if then == self.value(node.otherwise, frame) else UNKNOWN
+
+
+def _reads_input(condition: tree.Expression) -> bool:
+    """A key that restarts or pauses the game is nothing that the level may do."""
+    return any(
+        isinstance(part, tree.Name) and part.name == "Input" for part in tree.walk(condition)
+    )
 
 
 def _copy(frame: Frame) -> Frame:
