@@ -8,6 +8,7 @@ import pytest
 from platform_env import InputError, Tuning, files, generate_level, load_level, solve
 from platform_env.envs.config import EnvConfig
 from platform_env.generator.settings import OBSTACLES
+from platform_env.sim.world.field_jump import GENEROUS
 
 ENV_ID = "PlatformEnv-Procedural-v1"
 DASHING = {"base": "celeste-dash", "stomp_speed": 150}
@@ -120,7 +121,9 @@ def test_gaps_and_ledges_have_the_sizes_asked_for():
 
 
 @pytest.mark.parametrize("observation", ["sensors", "pixels"])
-def test_an_exported_level_with_every_obstacle_plays_the_same(observation):
+def test_an_exported_level_with_every_obstacle_plays_the_same(observation, monkeypatch):
+    # A file's reward keeps to its tuning's jump, and a generated level's to the generous one.
+    monkeypatch.setattr("platform_env.envs.config.weakest_jump", lambda *_: GENEROUS)
     shown = {"observation": observation, "palette": "varied", "frame_skip": 1, "actions": 36}
     own = gym.make(ENV_ID, **EVERYTHING, **shown).unwrapped
     for seed in range(5):
@@ -132,8 +135,7 @@ def test_an_exported_level_with_every_obstacle_plays_the_same(observation):
         ours, theirs = ([env.step(action) for action in actions] for env in (own, exported))
         assert ours[-1][-1]["is_success"]
         assert sum(step[1] for step in ours) == pytest.approx(11, abs=0.3)
-        # A file's way to a pickup keeps to its tuning's jump, so that reward may differ.
-        for part in (0, 2, 3) if level.pickups else range(4):
+        for part in range(4):
             np.testing.assert_allclose(
                 *([step[part] for step in steps[::3]] for steps in (ours, theirs)), atol=1e-5
             )
