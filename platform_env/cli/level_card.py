@@ -28,6 +28,9 @@ MEANINGS |= {"L": "launcher", "?": "ignored", "S": "spawn"}
 
 def _details(box: Box) -> str:
     words = f"{box.name!r} " * bool(box.name) + f"needs every {box.needs!r}, " * bool(box.needs)
+    if box.active:
+        spans = " and ".join(f"{start:g} to {end:g}" for start, end in box.active)
+        words += f"there from {spans} s of every {box.period_seconds:g}, "
     return words + f"gives {f'{box.uses} × ' * bool(box.uses)}{box.gives}, " * bool(box.gives)
 
 
@@ -142,6 +145,7 @@ class LevelCard:
     def _facts(self) -> str:
         level = self.level
         (width, height), tile = level.size, level.tile_size
+        points = self.tuning.get("hit_points", 1)
         counts = Counter(map(_sort, level.boxes))
         goals = [box.rect for box in level.boxes if box.kind == "goal"]
         rows = [
@@ -158,7 +162,7 @@ class LevelCard:
             ),
             ("boxes", ", ".join(f"{number:,} {sort}" for sort, number in counts.items()) or "none"),
             *self._mechanics(),
-            ("lives", str(level.lives)),
+            ("lives", f"{level.lives}" + f", of {points:g} hit points" * (points > 1)),
             ("time", f"{level.time_limit_seconds:g} s at {self.tuning['fps']} frames a second"),
             ("body", "×".join(map(_written, self.body)) + " px"),
             *self._left_out(),
@@ -171,13 +175,16 @@ class LevelCard:
         for box in self.level.boxes:
             if box.launch:
                 places[box.kind, f"launches at {_place(box.launch)} px a second, "].append(box.rect)
-            elif box.kind in LISTED_KINDS or box.needs:
+            elif box.kind in LISTED_KINDS or box.needs or box.active:
                 rect = starting_rect(box) if box.moves else box.rect
                 places[box.kind, _details(box)].append(rect)
         for kind, detail in sorted(places, key=lambda pair: KINDS.index(pair[0])):
             stomps = kind == "enemy" and self.tuning.get("stomp_speed")
             words = "can be stomped, " if stomps else detail
-            yield kind, f"{words}at {_places(places[kind, detail])}"
+            yield (
+                "shut goal" if "needs every" in detail else kind,
+                f"{words}at {_places(places[kind, detail])}",
+            )
 
     def _left_out(self) -> Iterator[tuple[str, str]]:
         places: dict[str, list[Rect]] = defaultdict(list)

@@ -21,6 +21,9 @@ def picture_of(solution: Solution, level: Level, tuning: Tuning | None = None) -
         _draw_reach(overview, solution.reach)
     if solution.nearest_miss:
         _draw_miss(overview, solution.nearest_miss)
+    if solution.out_of_reach:
+        overview.add_dots([(each.x, each.y) for each in solution.out_of_reach], colours.RED)
+        overview.add_note("pickups that can't be had", colours.RED)
     for number, doubt in enumerate(solution.doubts, start=1):
         overview.add_area(doubt.rects, colours.RED, 0.5)
         for x, y, width, _ in doubt.rects[:1]:

@@ -158,3 +158,16 @@ def test_what_no_recipe_can_settle_has_no_hint(cli):
     shown = cli("show", "--level", "a.txt", "--level-set", "enemies=false", "--json").json
     assert len(shown["ignored"]) == 2
     assert [hint["recipe_line"] for hint in shown["hints"]] == ["enemies = true"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("health", "1, of 3 hit points"),
+        ("traps", "there from 0 to 1.5 s of every 3, at (200, 280)"),
+        ("gems", "shut goal"),
+        ("boots", "gives air_jump"),
+    ],
+)
+def test_the_card_tells_of_health_timing_and_pickups(cli, name, words):
+    assert words in cli("show", "--level", name).out

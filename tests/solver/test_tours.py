@@ -1,5 +1,6 @@
 """Levels that are won by collecting: their order, their verdicts, and the expert's play."""
 
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -10,6 +11,7 @@ from support.solving import wins
 from platform_env import Tuning, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.expert.analysis import Analysis
+from platform_env.expert.picture import picture_of
 from platform_env.sim.world.shortest_path import shortest_order
 from platform_env.solver.budget import Budget
 from platform_env.solver.game import Game
@@ -138,3 +140,9 @@ def test_the_default_time_limit_is_enough_for_a_long_tour():
 @pytest.mark.parametrize("name", ["gems", "boots"])
 def test_the_expert_makes_the_tour(name):
     assert evaluate("expert", level=name, timing_error_ms=36, episodes=200).success_rate >= 0.9
+
+
+def test_the_picture_marks_the_pickups_that_are_out_of_reach():
+    solution = solve(level := level_of(HIGH))
+    unmarked = replace(solution, out_of_reach=())
+    assert picture_of(solution, level).png() != picture_of(unmarked, level).png()
