@@ -80,8 +80,9 @@ class _Presses:
             return False
         waiting = int(game.physics["jump_buffer_frames"])
         if game.physics["jump_repeats"]:  # a press in the air is held until the landing
-            waiting = max(waiting, self._trace.players["grounded"][frame - self._first :].argmax())
-        latest = min(frame + 1 + int(waiting), game.frame_limit)
+            grounded = self._trace.players["grounded"][frame - self._first :]
+            waiting = max(waiting, int(grounded.argmax()))
+        latest = min(frame + 1 + waiting, game.frame_limit)
         take_off = Waypoint(deadline=latest, kind=TAKE_OFF_WAYPOINT)
         return self._reaches(start, [take_off, *self._waypoints]) or self._works_as_played(start)
 

@@ -69,7 +69,7 @@ def set_against(
     pairs = {new.name: (earlier[new.name], new) for new in levels if new.name in earlier}
     compared = {name: _rates(*pair) for name, pair in pairs.items()}
     jobs = {
-        name: partial(rematch, *sides, engine.conditions)
+        name: partial(rematch, sides[0], sides[1], engine.conditions)
         for name, pair in pairs.items()
         if len(sides := [side for level in pair for side in _side(level)]) == 2
         if not _is_unchanged(*pair)

@@ -36,10 +36,11 @@ def _losses(trial: Trial, trials: Trials, course: Course, legs: Array) -> Array:
     """Of the attempts that reach each leg. With no plan for the whole, each is played alone."""
     if not trial.evaluation:
         alone = (course.stretch(trial.level, leg, leg) for leg in range(len(course.legs)))
-        return 1 - np.array(list(map(trials.rate_of, alone)))
+        return np.array([1 - trials.rate_of(stretch) for stretch in alone])
     deaths = np.bincount(legs, minlength=1)
     arrivals = trial.evaluation.episodes - np.cumsum(deaths) + deaths
-    return deaths / np.maximum(arrivals, 1)
+    shares: Array = deaths / np.maximum(arrivals, 1)
+    return shares
 
 
 def _legs_blamed(trial: Trial, course: Course) -> Array:
