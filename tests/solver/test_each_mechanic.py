@@ -19,7 +19,7 @@ TUNINGS = {
     "knockback": {"hit_points": 2, "invulnerable_frames": 3, "knockback_speed": 6},
     "cut": {"jump_cut_speed": 1, "air_deceleration": 1},
     "momentum": {"platform_momentum": 1},
-    "snap": {"floor_snap": 1},
+    "snap": {"floor_snap": 1, "whole_pixels": True},  # or slides make ever new places
     "boots": {"air_jumps": 1},
 }
 MECHANICS = [
