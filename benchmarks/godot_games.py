@@ -1,70 +1,96 @@
-"""`check` on whole Godot games, without the engine and with it: a table by game.
+"""Verdicts on whole Godot games, without the engine and with it: a table by game.
 
 python benchmarks/godot_games.py FOLDER [--godot PATH] [--only GAME...]
 
 FOLDER holds one project in each of its folders. With --godot their code is run, so read it first.
+Levels are solved and confirmed as `check` does it, but not rated, so no doubt is of a rate alone.
 """
 
 import argparse
-import json
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
-from platform_env import InputError
-from platform_env.agents import check
+from platform_env import InputError, load_level, solve
+from platform_env.calibration.godot import session
+from platform_env.solver.game import Game
+from platform_env.solver.route import Route
 
-COLUMNS = ("rows", "no goal", "no_route", "beatable", "free of doubt", "confirmed")
+COLUMNS = ("Rows", "No goal", "`no_route`", "Beatable", "Free of doubt", "Confirmed")
 
 
-def counts(levels):
-    beatable = [level for level in levels if level.verdict == "beatable"]
-    return (
-        len(levels),
-        sum(level.cause == "goal" for level in levels),
-        sum(level.verdict == "no_route" for level in levels),
-        len(beatable),
-        sum(not level.doubts for level in beatable),
-        sum(bool(level.confirmed) for level in beatable),
+class Row(NamedTuple):
+    name: str
+    verdict: str
+    doubts: list[str]
+    has_goal: bool = True
+    confirmed: bool | None = None
+
+
+def row_of(scene, seconds, wins=None, **keys):
+    try:
+        level = load_level(scene, **keys)
+        found = solve(level, windows=False, seconds=seconds)
+    except InputError as error:
+        return Row(scene.stem, "invalid", [str(error)])
+    doubts = [f"{doubt.what} {doubt.effect}" for doubt in found.doubts]
+    row = Row(
+        scene.stem, found.verdict, doubts or [found.reason] * (not found.actions), level.has_goal
     )
+    if not (wins and found.actions):
+        return row
+    game = Game(level, None)
+    if wins(scene, Route(game, found.actions)):
+        return row._replace(confirmed=True)
+    return row._replace(confirmed=wins(scene, Route(game, solve(level, seconds=seconds).actions)))
 
 
-def details(level):
-    keys = ("name", "verdict", "cause", "success_rate", "confirmed")
-    doubts = [f"{doubt.what} {doubt.effect}" for doubt in level.doubts]
-    return json.dumps({key: getattr(level, key) for key in keys} | {"doubts": doubts})
+def rows_of(game, godot, seconds):
+    scenes = session.scenes_in(game)
+    if not godot:
+        return [row_of(scene, seconds) for scene in scenes]
+    with session.opened(godot, scenes) as opened, tempfile.TemporaryDirectory() as folder:
+        opened.save(file := Path(folder, "game.measured.json"))
+        return [
+            row_of(scene, seconds, opened.wins, source=str(file), level=opened.name_of(scene))
+            for scene in opened.levels
+        ] + [row_of(scene, seconds) for scene in opened.problems]
+
+
+def counts(rows):
+    beatable = [row for row in rows if row.verdict == "beatable"]
+    return (
+        len(rows),
+        sum(not row.has_goal for row in rows),
+        sum(row.verdict == "no_route" for row in rows),
+        len(beatable),
+        sum(not row.doubts for row in beatable),
+        sum(bool(row.confirmed) for row in beatable),
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--godot", type=Path, help="also check each game in this program")
+    parser.add_argument("--godot", type=Path, help="also measure each game in this program")
     parser.add_argument("--only", nargs="+", default=(), metavar="GAME")
     parser.add_argument("--engine-only", action="store_true", help="skip reading the files")
-    parser.add_argument("--budget", type=float, default=1)
-    parser.add_argument("--workers", type=int)
+    parser.add_argument("--seconds", type=float, default=60, help="the budget of each search")
     parser.add_argument("--verbose", action="store_true", help="print each level too")
     flags = parser.parse_args()
     ways = [None] * (not flags.engine_only) + [flags.godot] * bool(flags.godot)
-    print(f"| Game | Engine | {' | '.join(COLUMNS)} | Seconds |\n{'|---' * (len(COLUMNS) + 3)}|")
-    for project in sorted(flags.folder.glob("*/project.godot")):
-        game = project.parent
-        for godot in ways if not flags.only or game.name in flags.only else ():
-            started, levels = time.monotonic(), []
+    names = flags.only or sorted(p.parent.name for p in flags.folder.glob("*/project.godot"))
+    print(f"| Game | Engine | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 2)}|")
+    for name in names:
+        for godot in ways:
+            rows = []
             try:
-                with tempfile.TemporaryDirectory() as out:
-                    settings = {"budget": flags.budget, "workers": flags.workers, "episodes": 200}
-                    levels = check(game, godot=godot, out=out, **settings).levels
-                cells = " | ".join(map(str, counts(levels)))
+                rows = rows_of(flags.folder / name, godot, flags.seconds)
+                cells = " | ".join(map(str, counts(rows)))
             except InputError as error:
                 cells = str(error).splitlines()[0] + " |" * (len(COLUMNS) - 1)
-            seconds = time.monotonic() - started
-            print(f"| {game.name} | {'yes' if godot else 'no'} | {cells} | {seconds:.0f} |")
-            print(
-                *(f"    {details(level)}\n" for level in levels if flags.verbose),
-                end="",
-                flush=True,
-            )
+            lines = [f"| {name} | {'yes' if godot else 'no'} | {cells} |"]
+            print(*lines, *(f"    {row}" for row in rows if flags.verbose), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 from platform_env.calibration.moves import CHOICES, MOVES, Span
 from platform_env.calibration.playback import STRETCH_SECONDS, Playback, Values
 from platform_env.calibration.recording import Recording
-from platform_env.calibration.search import NEGLIGIBLE, Search
+from platform_env.calibration.search import Search
 from platform_env.errors import InputError
 from platform_env.sim.actions import DIRECTION
 from platform_env.sim.records import Array
@@ -23,6 +23,8 @@ FINAL_PULL = 0.02  # nearly free play, in which a speed that is slightly off add
 TOLERATED_SHARE = 0.1  # of the highest jump: a fit that strays further explains nothing
 TOLERATED_FALL = 0.02  # of a long fall, over which one frame's difference adds up
 ROUNDING_COST = 0.02  # the share by which a rounder number may raise the mean miss
+ROUNDING_MISS = 0.02  # px, by which it may raise that too: an engine's margin is as large
+ROUNDING_STRAY = 0.3  # px; in free play, rounding may stray this far, or as far as the fit did
 
 
 class Miss(NamedTuple):
@@ -159,7 +161,8 @@ def _digits(written: dict[str, Any]) -> int:
 
 def _rounded(search: Search, values: Values, units: Units) -> tuple[Values, dict[str, Any]]:
     """With as few digits in those units as fit as well: per frame, and as a file gives them."""
-    limit = abs(search.misses([values], FINAL_PULL)).mean() * (1 + ROUNDING_COST) + NEGLIGIBLE
+    limit = abs(search.misses([values], FINAL_PULL)).mean() * (1 + ROUNDING_COST) + ROUNDING_MISS
+    farthest = max(abs(search.misses([values], 0.0)).max(), ROUNDING_STRAY)
     written: dict[str, Any] = {"time_unit": units.time_unit, "fps": units.fps}
     for name in filter(values.__contains__, KEYS):
         if name in CHOICES:
@@ -169,7 +172,8 @@ def _rounded(search: Search, values: Values, units: Units) -> tuple[Values, dict
         for digits in range(1, 7):
             written[name] = float(f"{values[name] * scale:.{digits}g}")
             rounder = {**values, name: written[name] / scale}
-            if abs(search.misses([rounder], FINAL_PULL)).mean() <= limit:
+            is_near = abs(search.misses([rounder], FINAL_PULL)).mean() <= limit
+            if is_near and abs(search.misses([rounder], 0.0)).max() <= farthest:
                 break
         values = rounder
     return values, written

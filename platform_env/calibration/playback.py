@@ -38,7 +38,6 @@ Values: TypeAlias = Mapping[str, float]
 CIRCUMSTANCES = ("run_delay", "jump_delay", "dash_delay", "ceiling")
 OPEN_SIDE = 5_000.0  # px of room beyond the path, where it shows no wall
 STRETCH_SECONDS = 5.0  # our player is put back on the recorded path this often
-HANGING = 0.09  # px; less than a frame of gravity, and more than an engine's margin
 
 
 class Playback:
@@ -48,6 +47,7 @@ class Playback:
         self._defaults = np.array(per_frame_row(self._tuning))
         self._rooms = [self._room(has and not recording.is_open) for has in (False, True)]
         self._actions: dict[tuple[int, ...], Array] = {}
+        self._falls = recording.steps[:, 1].clip(0)
         self._nudges = _nudges(recording)
         self._pulls: dict[float, Array] = {}
 
@@ -70,6 +70,7 @@ class Playback:
             script = (
                 self._delayed(*delays),
                 self.recording.lifts,
+                self._falls,
                 self._nudges,
                 path,
                 self._shares(pull),
@@ -130,6 +131,7 @@ def _play(
     scratch: Array1[Player],
     actions: Array1[Byte],
     lifts: Array1[Float],
+    falls: Array1[Float],
     nudges: Array1[Float],
     path: Array2[Float],
     pulls: Array2[Float],
@@ -147,9 +149,8 @@ def _play(
         for frame in range(1, len(actions)):
             player.y += _pulled(physics, nudges[frame]) - lifts[frame]
             advance_frame(player, physics, world, level, int(actions[frame]))
-            # A game that adds gravity only in the air has none on the frame that leaves a ledge.
-            if lifts[frame] and abs(path[frame, 1] + lifts[frame] - path[frame - 1, 1]) < HANGING:
-                player.y, player.vy = player.y - player.vy, 0.0
+            if lifts[frame]:  # games differ in their gravity on the frame that leaves a ledge
+                player.y, player.vy = path[frame, 1], falls[frame - 1]
             miss[frame, 0], miss[frame, 1] = player.x - path[frame, 0], player.y - path[frame, 1]
             player.x -= _pulled(physics, pulls[frame, 0] * miss[frame, 0])
             player.y -= _pulled(physics, pulls[frame, 1] * miss[frame, 1])

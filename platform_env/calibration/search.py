@@ -14,7 +14,7 @@ from platform_env.tuning.keys import ALTERNATIVES, KEYS
 
 PULL = 0.3  # see Playback.misses
 KEY_COST = 0.02  # a key must lower the mean miss by this share
-NEGLIGIBLE = 0.02  # px of mean miss
+NEGLIGIBLE = 0.005  # px of mean miss
 MAX_ROUNDS = 6
 SAMPLES = 24  # for each key of a move
 NEWTON_STEPS = 8

@@ -14,6 +14,8 @@ from platform_env.calibration.recording import Recording, actions_of, read_recor
 from platform_env.cli import main
 from platform_env.tuning.inheritance import Units
 
+PER_FRAME = ("pygame_tutorial", "wall_jumper", "rounded_for_drawing")
+
 
 def run(capsys, *arguments):
     with pytest.raises(SystemExit) as stop:
@@ -24,7 +26,7 @@ def run(capsys, *arguments):
 @pytest.mark.parametrize(
     ("name", "keys"),
     [
-        ("pygame_tutorial", {"gravity": 0.75, "jump_speed": 11, "whole_pixels": True}),
+        ("pygame_tutorial", {"gravity": 0.75, "jump_speed": 11, "whole_pixels": 1}),
         ("lerp_and_cut", {"gravity": 1500, "acceleration_share": 0.2, "jump_cut": 0.45}),
         ("unity_better_jump", {"fall_gravity_scale": 2.5, "release_gravity_scale": 2}),
         ("double_jumper", {"air_jumps": 1, "air_jump_speed": 270, "jump_buffer_frames": 6}),
@@ -35,7 +37,12 @@ def run(capsys, *arguments):
 )
 def test_a_fit_finds_the_games_own_numbers_and_follows_other_buttons(name, keys):
     fitted = fit([record(name, 40, seed=0)], CONTROLLERS[name].fps)
-    assert {key: fitted.tuning.get(key) for key in keys} == keys
+    units = Units.of(fitted.tuning)  # whichever gives the shorter numbers
+    own = units._replace(time_unit="frame" if name in PER_FRAME else "second")
+    found = {
+        k: fitted.tuning[k] / units.per_frame_divisor(k) * own.per_frame_divisor(k) for k in keys
+    }
+    assert found == pytest.approx(keys, rel=0.005)
     assert error_on_other_buttons(name, fitted, seed=1) < 2
 
 

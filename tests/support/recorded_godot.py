@@ -42,7 +42,8 @@ class Recorded:
 @contextmanager
 def recorded_godot(file: Path, folder: Path):
     """Within it, any --godot answers from that file, for the projects in that folder."""
-    projects = {} if PROGRAM else json.loads(lzma.decompress(file.read_bytes()))
+    stored = json.loads(lzma.decompress(file.read_bytes())) if file.exists() else {}
+    projects = {} if PROGRAM else stored
 
     @contextmanager
     def started(program, project):
@@ -55,4 +56,4 @@ def recorded_godot(file: Path, folder: Path):
         patch.setattr(engine, "started", started)
         yield
     if PROGRAM:
-        file.write_bytes(lzma.compress(json.dumps(projects).encode(), preset=9))
+        file.write_bytes(lzma.compress(json.dumps(stored | projects).encode(), preset=9))

@@ -16,6 +16,7 @@ from platform_env.calibration.godot import session
 from platform_env.errors import InputError
 from platform_env.levels.formats.measured import SUFFIX
 from platform_env.solver.route import Route
+from platform_env.solver.solution import Doubt
 
 
 class InGodot:
@@ -38,8 +39,9 @@ class InGodot:
         """The level of that one of `sources`, once its route has been played in the game."""
         scene = self._scenes[index]
         if scene in self._game.problems:
-            note = f"Not measured, and so read from its files. {self._game.problems[scene]}"
-            return replace(level, notes=[note, *level.notes], warnings=[note, *level.warnings])
+            what = f"It couldn't be measured: {self._game.problems[scene]}."
+            doubt = Doubt(what, "It was read from its files.", "# mend that, or leave out --godot")
+            return replace(level, doubts=[doubt, *level.doubts])
         if scene is None or level.verdict != "beatable":
             return level
         loaded = Loaded(self.sources[index], self._overrides)

@@ -52,8 +52,8 @@ def _is_win(result: Result, measured: Measured) -> bool:
     reach = NEAR_GOAL_BODIES * max(survey.body[2:])
 
     def reaches(index: int, within: float) -> bool:
-        bodies = enumerate((*place, *survey.body[2:]) for place in result.get("path", ()))
-        return any(gap(body, survey.state(index, frame)[:4]) < within for frame, body in bodies)
+        bodies = enumerate((x, y, *survey.body[2:]) for x, y in result.get("path", ()))
+        return any(gap(body, survey.bounds(index, frame)) < within for frame, body in bodies)
 
     for index, win in measured.roles.wins.items():
         names = () if index is None else survey.things[index].names

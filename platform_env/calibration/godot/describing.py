@@ -34,7 +34,6 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
         things.append(
             MeasuredThing(names=[visitor["name"]], role="leave_out", shapes=outline, doubt=doubt)
         )
-    x, y, width, height = survey.body
     remarks = [f"A script fails: {error}" for error in survey.result["errors"]]
     if survey.result["has_ended"]:
         remarks.append(f"The level ends by itself after {survey.result['frames'] / fps:.0f} s.")
@@ -42,7 +41,7 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
     return MeasuredLevel(
         scene=survey.scene,
         tile_size=_tile_size(survey),
-        spawn=(round(x + width / 2, 3), round(y + height + SAFE_MARGIN, 3)),
+        spawn=_spawn(survey, things),
         steepest_slope=round(math.tan(min(abs(angle) + 0.01, 1.5)), 4),
         tuning=dict(_tuning(survey, player.fitted.tuning, roles.findings)),
         error_px=player.fitted.error_px,
@@ -51,6 +50,19 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
         collect=roles.collect,
         things=things,
     )
+
+
+def _spawn(survey: Survey, things: Sequence[MeasuredThing]) -> Point:
+    """A rider is a frame apart from its lift, so it is put on top of that."""
+    x, y, width, height = survey.body
+    feet = y + height + SAFE_MARGIN
+    for lift in (each for each in things if each.track and each.role in ("solid", "one_way")):
+        left, top, length, _ = shapes.extent(
+            Shape(p).moved(*lift.track[0][1:]) for p in lift.shapes
+        )
+        if left < x + width and x < left + length and abs(top - feet) < height / 2:
+            feet = top
+    return round(x + width / 2, 3), round(feet, 3)
 
 
 def _tuning(survey: Survey, fitted: Tuning, findings: Sequence[Finding]) -> Tuning:
@@ -72,7 +84,7 @@ def _tile_size(survey: Survey) -> float:
     counts = Counter[float]()
     for thing in survey.things:
         counts[thing.tile_size] += len(thing.shapes) * (thing.tile_size > 0 and thing.is_blocking)
-    side = next(iter(+counts and (+counts).most_common(1)), (0, 0))[0]
+    side = max(+counts, key=counts.__getitem__, default=0.0)
     return min(max(round(side, 3) or 2.0 ** round(math.log2(max(*survey.body[2:], 1))), 1), 1024)
 
 

@@ -14,7 +14,7 @@ from platform_env.calibration.godot.meetings import Meetings
 from platform_env.calibration.godot.player import Player
 from platform_env.calibration.godot.roles import Finding, Roles
 from platform_env.calibration.godot.room import Room
-from platform_env.calibration.godot.survey import Survey, survey_levels
+from platform_env.calibration.godot.survey import NO_PLAYER, Survey, survey_levels
 from platform_env.errors import InputError
 from platform_env.levels.formats.measured import MeasuredLevel
 from platform_env.sim.records import Array
@@ -66,7 +66,7 @@ def measure_game(
             found[paths[scene]] = str(error).partition(LAST_LINES)[0]
         report(STAGE, len(found), len(surveys))
     if len(errors) == len(found):
-        raise errors[0]
+        raise min(errors, key=lambda error: NO_PLAYER in str(error))  # parts have none either
     _doubt_carried_moves([each for each in found.values() if isinstance(each, Measured)])
     return found
 
@@ -83,8 +83,11 @@ class _Game:
         room = Room(self._engine, survey)
         known = self._known_player(room)
         meetings = Meetings(self._engine, survey, known.controls.run_buttons)
-        roles = Roles(meetings, known.controls.quiet, self._findings)
+        findings = dict(self._findings)
+        roles = Roles(meetings, known.controls.quiet, findings)
         player = self._with_gifts(room, known, roles)
+        if not survey.result["has_ended"]:  # or its ending may have been blamed on a thing
+            self._findings = findings
         return Measured(described(survey, player, roles, self._engine.fps), survey, player, roles)
 
     def _known_player(self, room: Room) -> _KnownPlayer:

@@ -98,8 +98,10 @@ class Meetings:
         return self._engine.run(self.level.job("touch", run_buttons=self._run_buttons, **details))
 
     def _strays(self, states: Result | None) -> dict[int, bool]:
-        strays = {}
-        for index in range(len(self.level.things) if states else 0):
+        strays: dict[int, bool] = {}
+        if not states:
+            return strays
+        for index in range(len(self.level.things)):
             state = states["changed"].get(str(index)) or self.level.state(index, 0)
             expected = self.level.state(index, states["frame"])
             has_moved = abs(np.subtract(state, expected)[:4]).max() > STRAYED

@@ -74,7 +74,8 @@ def _straight(offsets: Array, start: int, fps: int) -> Track:
     velocity = offsets[-1] / frames[-1]
     if abs(offsets[start:] - frames * velocity).max() > STILL:
         return ()
-    return (0.0, 0.0, 0.0), (STRAIGHT_SECONDS, *_rounded(velocity * fps * STRAIGHT_SECONDS))
+    dx, dy = _rounded(velocity * fps * STRAIGHT_SECONDS)
+    return (0.0, 0.0, 0.0), (STRAIGHT_SECONDS, dx, dy)
 
 
 def _period(signal: Array, fps: int) -> float:
@@ -124,7 +125,8 @@ def _simplified(seconds: Array, offsets: Array) -> Track:
         if errors.max() > TRACK_ERROR and len(kept) < limits.TRACK_POINTS.most:
             kept.add(worst := first + int(errors.argmax()))
             spans += [(first, worst), (worst, last)]
-    return tuple((round(float(seconds[n]), 5), *_rounded(offsets[n])) for n in sorted(kept))
+    points = ((round(float(seconds[n]), 5), _rounded(offsets[n])) for n in sorted(kept))
+    return tuple((time, dx, dy) for time, (dx, dy) in points)
 
 
 def _timing(live: Array, seconds: Array) -> dict[str, Any]:

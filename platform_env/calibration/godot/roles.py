@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from platform_env.calibration.godot.engine import Result
-from platform_env.calibration.godot.meetings import Meeting, Meetings
+from platform_env.calibration.godot.meetings import Meeting, Meetings, Way
 from platform_env.calibration.godot.survey import Thing
 from platform_env.levels.interpret.vocabulary import meaning_of, suggestion, words_of
 from platform_env.levels.model import Move, Point
@@ -13,6 +13,7 @@ from platform_env.levels.source_map import Role
 
 DRIFTING = 3.0  # px per second
 MOST_KINDS_TRIED = 3  # of pickups, each alone, as what a goal needs
+IDLE = "did nothing when it was tried"
 UNCLEAR = {
     "stops": "stops the game or the player, and it isn't clear whether that is a win",
     "moves": "puts the player somewhere else",
@@ -55,7 +56,9 @@ class Roles:
             kind = thing.kind, thing.rotation
             if not self._level.is_ever_live(index):
                 finding = Finding("empty")
-            elif not (finding := known.get(thing.kind) or here.get(kind)):
+            elif earlier := known.get(thing.kind) or here.get(kind):
+                finding = earlier
+            else:
                 finding = self._first_finding(index)
                 if finding.holds_in_any_level and not finding.surface_speed:
                     known[thing.kind] = finding
@@ -84,7 +87,7 @@ class Roles:
 
     def _first_finding(self, index: int) -> Finding:
         thing = self._things[index]
-        way = (
+        way: Way = (
             "inside" if not thing.is_blocking else "on top" if thing.form == "ground" else "beside"
         )
         finding = self._judged(index, self._meetings.meet(index, way))
@@ -210,8 +213,10 @@ class Roles:
             role = role or ("goal" if "goal" in meanings and not has_goal else None)
             if role and not thing.is_scripted:
                 self.amend([index], role=role, is_by_name=True)
+            elif role == "hazard" and not thing.has_own_script:
+                self.amend([index], role=role, doubt=f"{IDLE}, and is a hazard only by its name")
             elif role or ("door" in meanings and not has_goal):
-                self.amend([index], role="leave_out", doubt="did nothing when it was tried")
+                self.amend([index], role="leave_out", doubt=IDLE)
 
     def _add_goal(self, index: int, first: list[int], finding: Finding) -> None:
         def opens(taken: Sequence[int], press: Sequence[str] = self._spare) -> bool:

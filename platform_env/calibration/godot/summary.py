@@ -24,7 +24,7 @@ def as_data(game: Session) -> dict[str, Any]:
     ]
     return {
         "tuning": first.level.tuning,
-        "error_px": max(level["error_px"] for level in levels),
+        "error_px": max(each.level.error_px for each in game.levels.values()),
         "buttons": dict(first.player.controls.actions),
         "levels": levels,
         "not_measured": list(game.problems.values()),

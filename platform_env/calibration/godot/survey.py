@@ -28,7 +28,7 @@ class Thing(NamedTuple):
     is_blocking: bool
     is_rigid: bool
     is_scripted: bool  # it or a near parent has a script, or something listens to it
-    has_own_script: bool
+    has_own_script: bool  # one that does more than set it up
     is_one_way: bool
     is_upright: bool
     rotation: float
@@ -45,7 +45,11 @@ class Survey:
 
     @cached_property
     def things(self) -> list[Thing]:
-        return [Thing(**thing) for thing in self.result["things"]]
+        """An animation is no part of a kind, so one that moves is told from one that doesn't."""
+        things = (Thing(**thing) for thing in self.result["things"])
+        return [
+            each._replace(kind=each.kind + " moving" * (len(each.changes) > 1)) for each in things
+        ]
 
     @property
     def body(self) -> Rect:
@@ -66,6 +70,10 @@ class Survey:
         return next(
             state for since, *state in reversed(self.things[index].changes) if since <= frame
         )
+
+    def bounds(self, index: int, frame: int) -> Rect:
+        x, y, width, height, _ = self.state(index, frame)
+        return x, y, width, height
 
     def is_ever_live(self, index: int) -> bool:
         return any(change[-1] for change in self.things[index].changes)

@@ -99,7 +99,8 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         }
 
     terrain = interpret(source_map.moved(-area[0], -area[1]), keys, measured_roles)
-    terrain.tuning, terrain.collect = dict(level.tuning), level.collect
+    terrain.tuning = dict(level.tuning)
+    terrain.collect = level.collect if keys.goal is None else ""
     if terrain.tile_size != level.tile_size:
         terrain.tuning["tile_size"] = level.tile_size
     terrain.notes += _notes(level, terrain)
@@ -200,9 +201,10 @@ def _assumptions(
         yield Assumption("moves", "helpful", f"The player's tuning lacks {move}.")
     for remark in level.remarks:
         yield Assumption("scripts", "open", remark)
-    source_map = terrain.source_map
+    if (source_map := terrain.source_map) is None:
+        return
     named = Selection(source_map).choose(keys.selectors())
-    doubted: dict[tuple[str, str], list[Rect]] = defaultdict(list)
+    doubted: dict[tuple[str, str, bool], list[Rect]] = defaultdict(list)
     hurting, scripted = [], {}
     for element in source_map.objects:
         if (thing := things.get(element.marks)) is None or element.marks in named:
@@ -213,13 +215,15 @@ def _assumptions(
         )
         if thing.doubt:
             subject = left_out.description(element.marks, terrain.rules[element.marks])
-            doubted[f"{thing.names[0]} {thing.doubt}.", subject].append(swept)
+            doubted[f"{thing.names[0]} {thing.doubt}.", subject, thing.role == "enemy"].append(
+                swept
+            )
         elif thing.may_open:
             scripted[thing.names[0]] = swept
         if thing.only_hurts:
             hurting.append((element.bounds(terrain.tile_size), swept))
-    for (what, subject), rects in doubted.items():
-        yield Assumption("scripts", "open", what, rects=tuple(rects), subject=subject)
+    for (what, subject, roams), rects in doubted.items():
+        yield Assumption("scripts", "open", what, rects=tuple(rects), subject=subject, roams=roams)
     if scripted:
         what = f"A script may move or remove {listing(list(scripted))}."
         yield Assumption("scripts", "helpful", what, rects=tuple(scripted.values()))

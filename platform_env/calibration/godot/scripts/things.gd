@@ -5,6 +5,7 @@ const Self = preload("things.gd")
 
 const ENDLESS = 100000.0  # px; a world boundary is drawn this large
 const LARGEST_WHOLE = 12  # children; a larger scene is a stretch of level
+const STARTING_METHODS = ["_init", "_enter_tree", "_ready"]
 const LARGE_BODIES = 3
 const CORNERS = 16  # of a circle
 const LEFT_OUT_TYPES = [TYPE_NIL, TYPE_OBJECT, TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]
@@ -359,6 +360,11 @@ func state():
 	return numbers(bounds()) + [int(is_live())] if exists() else [0, 0, 0, 0, 0]
 
 
+func _acts_after_start():
+	var methods = node.get_script().get_script_method_list() if node.get_script() else []
+	return methods.any(func(method): return method.name not in STARTING_METHODS)
+
+
 func describe():
 	var place = _place()
 	var shapes = []
@@ -376,7 +382,7 @@ func describe():
 		"is_scripted": is_scripted,
 		"is_one_way": is_one_way and form == "ground",
 		"is_upright": place.y.normalized().y > 0.5,
-		"has_own_script": node.get_script() != null,
+		"has_own_script": _acts_after_start(),
 		"rotation": snappedf(place.get_rotation(), 0.01),
 		"tile_size": tile_size,
 		"shapes": shapes,
