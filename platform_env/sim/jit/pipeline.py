@@ -54,6 +54,11 @@ class _CalleeLibrary(_KernelLibrary):
 
     def finalize(self) -> None:
         self.callees, self._finalized = self._linking_libraries, True
+        # LLVM would inline an `outlined` function that has one caller, and optimise it again there.
+        for function in self._final_module.functions:
+            is_own = not function.is_declaration and function.linkage == llvm.Linkage.external
+            if is_own and b"alwaysinline" not in b" ".join(function.attributes):
+                function.add_function_attribute("noinline")
 
     def get_pointer_to_function(self, name: str) -> int:
         return 0
