@@ -27,7 +27,7 @@ import numpy as np
 import platform_env
 
 FIXED, PROCEDURAL = "PlatformEnv-v0", "PlatformEnv-Procedural-v0"
-V1 = "PlatformEnv-v1"
+V1, PROCEDURAL_V1 = "PlatformEnv-v1", "PlatformEnv-Procedural-v1"
 BATCH = 4096
 ROUNDS = 7
 SECONDS = 0.4
@@ -88,11 +88,10 @@ def compare(name, ours, peer):
 def peers():
     cartpoles, cartpole = vector_stepper("CartPole-v1"), single_stepper("CartPole-v1")
     for name, (env_id, arguments) in {
-        "steps": (FIXED, {}),
-        "dodge with celeste": (FIXED, {"level": "dodge", "tuning": "celeste"}),
-        "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
-        "v1, steps": (V1, {}),
-        "v1, procedural": ("PlatformEnv-Procedural-v1", {}),
+        "steps": (V1, {}),
+        "dodge with celeste": (V1, {"level": "dodge", "tuning": "celeste"}),
+        "procedural, sensors": (PROCEDURAL_V1, {"observation": "sensors"}),
+        "version 0, steps": (FIXED, {}),
     }.items():
         arguments |= {"frame_skip": 1}
         compare(f"batch of {BATCH}, {name}", vector_stepper(env_id, **arguments), cartpoles)
@@ -109,7 +108,7 @@ def against(checkout):
         "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
         "v1, steps": (V1, {}),
         "v1, stomp": (V1, {"level": "stomp"}),
-        "v1, procedural": ("PlatformEnv-Procedural-v1", {}),
+        "v1, procedural": (PROCEDURAL_V1, {}),
         "v1, pixels": (V1, {"observation": "pixels"}),
     }
     print(f"{'':<36}{'here':>12}{'there':>12}{'ratio':>7}  quartiles of {PAIRS} pairs of rounds")
@@ -226,10 +225,10 @@ def on_one_thread_and_two(stepper):
 
 def memory():
     for name, (env_id, arguments) in {
-        "state": (FIXED, {}),
-        "state, 36 ms of timing error": (FIXED, {"timing_error_ms": 36}),
-        "procedural, sensors": (PROCEDURAL, {"observation": "sensors"}),
-        "procedural, shaped reward": (PROCEDURAL, {"reward": "shaped"}),
+        "state": (V1, {}),
+        "state, 36 ms of timing error": (V1, {"timing_error_ms": 36}),
+        "procedural, sparse reward": (PROCEDURAL_V1, {"reward": "sparse"}),
+        "procedural, shaped reward": (PROCEDURAL_V1, {"reward": "shaped"}),
     }.items():
         peaks = [peak_bytes(env_id, size, arguments) for size in (3000, 3000, 13_000)]
         print(f"{name:<30}{(peaks[2] - peaks[1]) / 10_000:>10,.0f} bytes for each environment")
