@@ -69,7 +69,8 @@ def _settle_pickups(terrain: Terrain, keys: LevelKeys, collect: str) -> None:
         box._replace(needs="") if box.needs in traced and box.needs not in names else box
         for box in terrain.boxes
     ]
-    has_goal = keys.goal is not None or any(b.kind == "goal" for b in (*terrain.boxes, *keys.boxes))
+    kinds = {box.kind for box in terrain.boxes} | {box.kind for box in keys.boxes}
+    has_goal = keys.goal is not None or "goal" in kinds
     if collect and collect in names and not has_goal:
         terrain.collect, terrain.guessed["goal"] = collect, {"collect": collect}
 
