@@ -1,6 +1,7 @@
 """Starting and stopping Godot, with a script that stands in for it."""
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -115,3 +116,13 @@ def test_a_failing_game_gets_its_cause_and_leaves_nothing(cli, monkeypatch, then
     assert all(map(has_ended, seen["ids"]))
     assert not Path(seen["home"]).exists()
     assert {path: path.read_bytes() for path in GAME.rglob("*.*")} == before
+
+
+def test_a_cancelled_command_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program = stand_in(then="os.kill(os.getppid(), 15); time.sleep(60)")
+    command = ["-m", "platform_env", "measure", GAME / "rides.tscn", "--godot", program]
+    assert subprocess.run([sys.executable, *command], check=False).returncode == 128 + 15
+    seen = json.loads(Path("seen.json").read_text())
+    assert all(map(has_ended, seen["ids"]))
+    assert not Path(seen["home"]).exists()

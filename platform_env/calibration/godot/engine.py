@@ -3,7 +3,10 @@
 import json
 import re
 import shutil
+import signal
+import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -56,13 +59,30 @@ def project_of(game: Path) -> Path:
 
 @contextmanager
 def started(program: Path, project: Path) -> Iterator[Engine]:
-    with tempfile.TemporaryDirectory(prefix="platform-env-", ignore_cleanup_errors=True) as folder:
+    with (
+        _exiting_when_terminated(),
+        tempfile.TemporaryDirectory(prefix="platform-env-", ignore_cleanup_errors=True) as folder,
+    ):
         godot = Godot(program, Path(folder))
         try:
             godot.take_copy(project)
             yield godot
         finally:
             godot.stop()
+
+
+@contextmanager
+def _exiting_when_terminated() -> Iterator[None]:
+    """A cancelled build sends SIGTERM, which would leave Godot and the copy behind."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 class Godot:
