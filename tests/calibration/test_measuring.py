@@ -142,6 +142,15 @@ def test_check_says_which_levels_were_confirmed(cli):
     assert (puzzle["verdict"], puzzle["confirmed"]) == ("unknown", None)
 
 
+def test_a_route_that_loses_in_the_game_leaves_a_doubt(cli, monkeypatch):
+    monkeypatch.setattr(session.Session, "wins", lambda *_: False)
+    levels = scene("rooms/first"), scene("puzzle")
+    done = cli("check", *levels, "--godot", GODOT, "--episodes=20", "--workers=1", "--json")
+    first = json.loads(done.out)["levels"][0]
+    assert (first["verdict"], first["confirmed"]) == ("beatable", False)
+    assert "lost when it was played in the game" in first["doubts"][0]["what"]
+
+
 def test_a_scene_with_no_player_is_an_error():
     with pytest.raises(InputError, match="no player"), session.opened(GODOT, [scene("after")]):
         pass

@@ -18,6 +18,12 @@ from platform_env.levels.formats.measured import SUFFIX
 from platform_env.solver.route import Route
 from platform_env.solver.solution import Doubt
 
+LOST_IN_THE_GAME = Doubt(
+    "Our route lost when it was played in the game.",
+    "A script may do something that we didn't measure, or the route may only have drifted.",
+    "# play the level yourself, and add to the recipe what the picture lacks",
+)
+
 
 class InGodot:
     def __init__(self, game: session.Session, file: Path, overrides: Overrides) -> None:
@@ -48,7 +54,9 @@ class InGodot:
         if loaded.level.section:  # the game starts and ends elsewhere
             return level
         routes = _routes(loaded, level, conditions)
-        return replace(level, confirmed=any(self._game.wins(scene, route) for route in routes))
+        if any(self._game.wins(scene, route) for route in routes):
+            return replace(level, confirmed=True)
+        return replace(level, confirmed=False, doubts=[LOST_IN_THE_GAME, *level.doubts])
 
 
 @contextmanager
