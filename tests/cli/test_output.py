@@ -90,7 +90,7 @@ def latin_1_level(tmp_path):
 
 @pytest.mark.parametrize("line", ["show --out a.png", "show --json", "solve --out a.replay"])
 def test_a_file_name_need_not_be_utf_8(cli, latin_1_level, line):
-    done = cli(*line.split(), "--level", latin_1_level)
+    done = cli(*line.split(), "--level", latin_1_level, "--tuning", "classic")
     assert (done.status, "caf\N{REPLACEMENT CHARACTER}" in done.err) == (0, True)
     assert [level.name for level in find_levels(["."])] == ["caf\N{REPLACEMENT CHARACTER}"]
 

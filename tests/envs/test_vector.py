@@ -51,7 +51,7 @@ def test_a_batch_equals_separate_environments(mode, observation):
     assert native.metadata["autoreset_mode"] is mode
     assert_array_equal(native.reset(seed=5)[0], separate.reset(seed=5)[0])
     episodes = 0
-    for actions in random_buttons(rng, 120, 4):
+    for actions in random_buttons(rng, 240, 4):
         (*ours, our_infos), (*theirs, their_infos) = native.step(actions), separate.step(actions)
         assert data_equivalence(ours, theirs, exact=True)
         assert ended_infos(our_infos) == ended_infos(their_infos)

@@ -53,7 +53,7 @@ def test_a_door_goes_with_the_key_of_its_name():
         ([{"kind": "solid", "slope": "left"}], 'slope: give "up"'),
         ([{"kind": "solid", "slope": "up", "path": [[9, 0]]}], "a slope can't move"),
         ([{"kind": "ladder", "path": [[9, 0]]}], "a ladder can't move"),
-        ([{"kind": "goal", "name": "red"}], "only a key or a door has a name"),
+        ([{"kind": "goal", "name": "red"}], "only a key, a door or a pickup has a name"),
         ([{"kind": "door"}], r"the door at \(40, 40\) has no key"),
         ([{"kind": "door", "name": "Red"}, BOXES[4]], "named 'Red'.* names are: 'red'"),
         ([{"kind": "key", "name": str(n)} for n in range(17)], "17 different names.* 16"),

@@ -140,7 +140,8 @@ def test_only_an_aimed_dash_gains_height():
 
 
 def test_a_jump_off_a_ladder_is_called_that():
-    hanging = plus(gap(420), box("ladder", 430, 0, 40, FLOOR - 60), ceiling=True)
+    roof = box("solid", 430, 0, 40, 240)  # or it could climb high and step off
+    hanging = plus(gap(420), roof, box("ladder", 430, 240, 40, FLOOR - 300), ceiling=True)
     assert [jump.kind for jump in solve(hanging).jumps] == ["ground", "ladder"]
 
 
