@@ -180,6 +180,7 @@ class Physics(PlainPhysics):
     drop_through: Float
     stomp_speed: Float
     platform_momentum: Float
+    ground_steering_on_takeoff: Float
     hurt_width: Float = math.inf
     hurt_height: Float = math.inf
     hit_points: Float = 1.0

@@ -36,6 +36,7 @@ class Key(NamedTuple):
 
 SINCE_FORMAT_3 = {
     "air_deceleration": Key(Unit.ACCELERATION),
+    "ground_steering_on_takeoff": Key(Unit.FLAG),
     "jump_cut_speed": Key(Unit.SPEED, either_sign=True),
     "dash_cooldown_frames": Key(Unit.FRAMES, 0, 2400),
     "platform_momentum": Key(Unit.FACTOR, 0, 1),

@@ -32,6 +32,7 @@ BOXES_FOR = {
 # Keys that do nothing without others.
 NEEDS = {
     "deceleration": {"acceleration": 1},
+    "ground_steering_on_takeoff": {"air_acceleration": 0.5},
     "apex_speed": {"apex_gravity_scale": 0.5},
     "apex_gravity_scale": {"apex_speed": 3},
     "air_jump_speed": {"air_jumps": 1},

@@ -48,6 +48,7 @@ MECHANICS = {
     "jump_cut_speed": (0.0, 9.0),
     "dash_cooldown_frames": (0, 30),
     "platform_momentum": (0.0, 1.0),
+    "ground_steering_on_takeoff": (0, 1),
     "floor_snap": (0.0, 9.0),
     "hurt_width": (1.0, 60.0),
     "hurt_height": (1.0, 60.0),

@@ -71,11 +71,12 @@ def _frame(
     fresh_press = read_buttons(player, physics, action, extended)
     locked = still_locked(player, level) if extended else 0
     dashing = extended and dash(player, physics, action, locked)
+    keeps_grip = extended and player.grounded and physics.ground_steering_on_takeoff > 0
     jumped = extended and jump_off_ladder(player, physics, fresh_press, locked)
     jumped = jumped or try_jump(player, physics, fresh_press, dashing, locked)
     may_climb = extended and level.has_ladders and not (dashing or jumped)
     if not (dashing or (may_climb and climb(player, physics, world, level))):
-        steer(player, physics)
+        steer(player, physics, player.grounded or keeps_grip)
         fall(player, physics, jumped)
         if extended:
             start_drop(player, physics, player.y - last_y)

@@ -78,17 +78,17 @@ def take_off(player: Player, physics: Physics, speed: float) -> None:
 
 
 @inlined
-def steer(player: Player, physics: Physics) -> None:
+def steer(player: Player, physics: Physics, on_ground: bool) -> None:
     if player.lock_left:
         player.lock_left -= 1
         return
-    target = player.direction * (physics.run_speed if player.grounded else physics.air_speed)
+    target = player.direction * (physics.run_speed if on_ground else physics.air_speed)
     gap = target - player.vx
     rate = physics.acceleration if player.direction else physics.deceleration
     share = physics.acceleration_share if player.direction else physics.deceleration_share
     change = rate + share * abs(gap)
     air_rate = physics.air_acceleration if player.direction else physics.air_deceleration
-    if (air_rate >= 0) & (not player.grounded):
+    if (air_rate >= 0) & (not on_ground):
         change = air_rate
     player.vx = target if change >= abs(gap) - STILL else player.vx + math.copysign(change, gap)
 

@@ -10,7 +10,7 @@ TUNING_KEYS = frozenset(
     {
         *("time_unit", "fps", "tile_size", "width", "height", "whole_pixels"),
         *("run_speed", "air_speed", "acceleration", "deceleration", "air_acceleration"),
-        *("acceleration_share", "deceleration_share"),
+        *("acceleration_share", "deceleration_share", "ground_steering_on_takeoff"),
         *("gravity", "gravity_on_takeoff", "max_fall_speed", "fall_gravity_scale"),
         *("release_gravity_scale", "apex_speed", "apex_gravity_scale", "ceiling_bounce"),
         *("jump_speed", "jump_height", "apex_frames", "jump_cut", "jump_hold_frames"),

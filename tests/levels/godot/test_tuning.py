@@ -110,7 +110,7 @@ func _physics_process(_delta):
         ),
         PLAIN
         | {"acceleration": 2000, "deceleration": 2000, "jump_cut_speed": 80 + 980 / 60}
-        | {"air_acceleration": 500, "air_deceleration": 500},
+        | {"air_acceleration": 500, "air_deceleration": 500, "ground_steering_on_takeoff": True},
     ),
     "a sprint": (
         script('	if Input.is_action_pressed("run"): velocity.x *= 2'),

@@ -271,6 +271,12 @@ def test_air_deceleration_acts_only_in_the_air_with_no_direction(keys, rate):
     assert speeds(env, actions, "vx") == [5, 0, 5, 5, 5 - rate, 3 - rate]
 
 
+@pytest.mark.parametrize(("keeps_grip", "first"), [(False, 1), (True, 3)])
+def test_the_frame_of_take_off_may_steer_as_on_the_ground(keeps_grip, first):
+    env = game(acceleration=3, air_acceleration=1, ground_steering_on_takeoff=keeps_grip)
+    assert speeds(env, [RIGHT_JUMP] * 2, "vx") == [first, first + 1]
+
+
 @pytest.mark.parametrize(("cap", "rise"), [(0, 0), (11, 11), (11.5, 11.5), (12, 11.5)])
 def test_jump_cut_speed_caps_the_rise_as_jump_is_let_go(cap, rise):
     assert speeds(game(jump_cut_speed=cap), [JUMP, NOTHING]) == [-11.5, 0.5 - rise]

@@ -101,4 +101,8 @@ def find_steering(
         if is_nearer or "air_acceleration" in found.keys:
             easings[index] = own
             found.put(**{key: own.rate})
+    if found.keys.keys() & {"air_speed", "air_acceleration"}:
+        taking_off, running = (trials.tried((held, 1)).across[0] for held in (jump | right, right))
+        if abs(taking_off - running) < abs(taking_off - from_rest[0]):
+            found.put(ground_steering_on_takeoff=True)
     found.compare("steering in the air", max(map(Change.error, changes, easings)))
