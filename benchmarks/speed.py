@@ -227,8 +227,7 @@ def memory():
     for name, (env_id, arguments) in {
         "state": (V1, {}),
         "state, 36 ms of timing error": (V1, {"timing_error_ms": 36}),
-        "procedural, sparse reward": (PROCEDURAL_V1, {"reward": "sparse"}),
-        "procedural, shaped reward": (PROCEDURAL_V1, {"reward": "shaped"}),
+        "procedural": (PROCEDURAL_V1, {}),
     }.items():
         peaks = [peak_bytes(env_id, size, arguments) for size in (3000, 3000, 13_000)]
         print(f"{name:<30}{(peaks[2] - peaks[1]) / 10_000:>10,.0f} bytes for each environment")
