@@ -38,7 +38,8 @@ def install(extra: str) -> None:
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {VENV}. This is done once.", file=sys.stderr)
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    if not any(VENV.glob("*.installed")):  # making it again with another Python would break it
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     project = f".[{extra}]" if extra else "."
     if subprocess.call([*pip, "--editable", project], cwd=ROOT, stdout=sys.stderr):
