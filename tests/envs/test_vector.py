@@ -90,7 +90,7 @@ def test_the_stable_baselines_batch_equals_separate_environments(size):
     for env, single in singles.items():
         assert_array_equal(observations[env], single.reset(seed=7 + env)[0])
     episodes = 0
-    for actions in random_buttons(rng, 100, size):
+    for actions in random_buttons(rng, 240, size):  # two time limits at 144 fps
         observations, rewards, dones, infos = native.step(actions)
         for env, single in singles.items():
             observation, reward, terminated, truncated, info = single.step(actions[env])
