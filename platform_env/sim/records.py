@@ -116,6 +116,8 @@ class Player:
     collected: Int = _state(lasts=True, rests=False)
     # A byte for each of MOVES: the uses that pickups have given and that are left, or 255 for any.
     move_uses: Index = _state(lasts=True, rests=False)
+    # With `moves_in_order`, an octal digit for each counted use, oldest lowest: its move, plus 1.
+    move_queue: Index = _state(lasts=True, rests=False)
 
 
 class PlainPhysics:
@@ -162,6 +164,8 @@ class PlainPhysics:
     dash_frames: Float = math.nan
     dash_directions: Float = 2.0
     dash_cooldown_frames: Float
+    dash_deceleration: Float
+    moves_in_order: Float
     floor_snap: Float = math.inf
     invulnerable_frames: Float = math.nan
     knockback_speed: Float

@@ -39,6 +39,8 @@ SINCE_FORMAT_3 = {
     "ground_steering_on_takeoff": Key(Unit.FLAG),
     "jump_cut_speed": Key(Unit.SPEED, either_sign=True),
     "dash_cooldown_frames": Key(Unit.FRAMES, 0, 2400),
+    "dash_deceleration": Key(Unit.ACCELERATION),
+    "moves_in_order": Key(Unit.FLAG),
     "platform_momentum": Key(Unit.FACTOR, 0, 1),
     "floor_snap": Key(Unit.PIXELS, 0, 1000),
     "hurt_width": Key(Unit.PIXELS, 1, 1000),

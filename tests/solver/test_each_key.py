@@ -28,6 +28,9 @@ BOXES_FOR = {
     "climb_speed": [box("ladder", 150, 100, 40, 300)],
     "platform_momentum": [box("one_way", 20, 330, 200, 10, surface_speed=90)],
     "floor_snap": [box("solid", 20, 250, 100, 80, slope="down")],
+    "moves_in_order": [
+        box("pickup", 160, 300, 20, 20, gives=move, uses=3) for move in ("jump", "dash")
+    ],
 }
 # Keys that do nothing without others.
 NEEDS = {
@@ -41,6 +44,8 @@ NEEDS = {
     "dash_frames": {"dash_speed": 9},
     "dashes": {"dash_speed": 9},
     "dash_cooldown_frames": {"dash_speed": 9},
+    "dash_deceleration": {"dash_speed": 9},
+    "moves_in_order": {"dash_speed": 9},
     "invulnerable_frames": {"hit_points": 2},
     "knockback_speed": {"hit_points": 2},
 }

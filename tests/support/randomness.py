@@ -55,6 +55,8 @@ MECHANICS = {
     "hit_points": (1, 4),
     "invulnerable_frames": (0, 30),
     "knockback_speed": (0.0, 30.0),
+    "dash_deceleration": (0.0, 5.0),
+    "moves_in_order": (0, 1),
 }
 MOVE_KEYS = {
     "jump": "jump_speed",

@@ -1,4 +1,4 @@
-"""The dash: some frames at a fixed velocity, without gravity."""
+"""The dash: some frames in one direction, without gravity."""
 
 import math
 
@@ -15,6 +15,8 @@ def dash(player: Player, physics: Physics, action: int, locked: int) -> bool:
     player.dash_down = HOLDS_DASH[action]
     if player.dash_left > 1:
         player.dash_left -= 1
+        if physics.dash_deceleration:
+            _cap_speed(player, max(_speed(player) - physics.dash_deceleration, 0.0))
         return True
     if player.dash_left:
         end_dash(player, physics)
@@ -41,9 +43,18 @@ def dash(player: Player, physics: Physics, action: int, locked: int) -> bool:
 @inlined
 def end_dash(player: Player, physics: Physics) -> None:
     """The player carries on the same way, no faster than it runs."""
-    player.dash_left, limit = 0, physics.run_speed
-    player.dash_wait = int(physics.dash_cooldown_frames)
-    speed = math.sqrt(player.vx * player.vx + player.vy * player.vy)
+    player.dash_left, player.dash_wait = 0, int(physics.dash_cooldown_frames)
+    _cap_speed(player, physics.run_speed)
+
+
+@inlined
+def _speed(player: Player) -> float:
+    return math.sqrt(player.vx * player.vx + player.vy * player.vy)
+
+
+@inlined
+def _cap_speed(player: Player, limit: float) -> None:
+    speed = _speed(player)
     if speed > limit:
         player.vx, player.vy = player.vx / speed * limit, player.vy / speed * limit
 

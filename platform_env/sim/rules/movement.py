@@ -5,7 +5,7 @@ import math
 from platform_env.sim.actions import DIRECTION, DOWN, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
 from platform_env.sim.records import Physics, Player
-from platform_env.sim.rules.pickups import AIR_JUMP, JUMP, WALL_JUMP, is_free, use
+from platform_env.sim.rules.pickups import AIR_JUMP, JUMP, WALL_JUMP, is_free, use, uses_left
 
 STILL = 1e-9  # px per frame; slower than this is rounding error
 
@@ -47,7 +47,7 @@ def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool, locke
         push_off_wall(player, physics)
         take_off(player, physics, physics.wall_jump_speed)
     elif (player.air_jumps_left > 0) & fresh & is_free(AIR_JUMP, locked):
-        use(player, AIR_JUMP)
+        use(player, AIR_JUMP if uses_left(player, AIR_JUMP) else JUMP)
         player.air_jumps_left -= 1
         take_off(player, physics, physics.air_jump_speed)
     else:

@@ -120,7 +120,7 @@ def _set_off(
     if box.kind == KEY:
         player.keys |= 1 << box.number
     elif box.kind == PICKUP:
-        take(player, world, level, box)
+        take(player, physics, world, level, box)
     elif box.kind == CHECKPOINT:
         player.checkpoint = box.number
     elif box.kind == SPRING:

@@ -18,6 +18,7 @@ TUNING_KEYS = frozenset(
         *("corner_correction", "air_jumps", "air_jump_speed", "wall_slide_speed"),
         *("climb_speed", "drop_through", "stomp_speed"),
         *("dash_speed", "dash_frames", "dashes", "dash_directions"),
+        *("dash_deceleration", "moves_in_order"),
         *("air_deceleration", "jump_cut_speed", "dash_cooldown_frames", "floor_snap"),
         *("hurt_width", "hurt_height", "hit_points", "invulnerable_frames"),
         *("wall_jump_push", "wall_jump_lock_frames"),  # these do nothing without wall_jump_speed

@@ -41,6 +41,11 @@ def test_it_lasts_for_0_15_seconds_unless_given(fps, frames):
     assert [speed > 0 for speed in falls] == [False] * frames + [True]
 
 
+@pytest.mark.parametrize(("slowing", "expected"), [(2, [20, 18, 16, 14]), (8, [20, 12, 4, 0])])
+def test_it_slows_from_its_second_frame_and_never_turns_back(slowing, expected):
+    assert speeds(dasher(dash_deceleration=slowing), [DASH] * 4, "vx") == approx(expected)
+
+
 def test_without_a_direction_it_goes_the_way_that_the_player_faces():
     assert speeds(dasher(), [LEFT, NOTHING, DASH], "vx") == [-5, 0, -20]
 

@@ -95,6 +95,30 @@ def test_a_move_is_locked_but_for_the_uses_that_pickups_have_given(move, pickups
     assert made == [True] * count + [False] * (4 - count)
 
 
+@pytest.mark.parametrize(("air_giver", "jumps"), [([], 3), ([gem(100, gives="air_jump")], 1)])
+def test_an_air_jump_that_no_pickup_gives_spends_a_use_of_jump(air_giver, jumps):
+    env = game_v1(room(gem(490, gives="jump", uses=3), *air_giver), air_jumps=8)
+    assert [player.vy for player in play(env, [NOTHING, JUMP] * 6)].count(-11.5) == jumps
+
+
+@pytest.mark.parametrize(
+    ("in_order", "made"), [(False, ["jump", "dash", "jump"]), (True, ["dash", "jump", "jump"])]
+)
+def test_moves_in_order_wait_for_the_uses_that_were_taken_before(in_order, made):
+    givers = gem(490, gives="dash", uses=1), gem(530, gives="jump", uses=2)
+    env = game_v1(room(*givers), dash_speed=9, dash_frames=2, moves_in_order=in_order)
+    play(env, [RIGHT] * 4)
+    players = play(env, (TRIES["jump"][0] + [DASH] + [NOTHING] * 9) * 4)
+    starts = [p for p in players if p.dash_left == 2 or p.vy == -11.5]
+    assert ["dash" if player.dash_left else "jump" for player in starts] == made
+
+
+@pytest.mark.parametrize(("uses", "jumps"), [(10, 10), (11, 10)])
+def test_the_queue_of_moves_holds_ten(uses, jumps):
+    env = game_v1(room(gem(490, gives="jump", uses=uses)), air_jumps=20, moves_in_order=True)
+    assert [player.vy for player in play(env, [NOTHING, JUMP] * 12)].count(-11.5) == jumps
+
+
 def test_without_its_jump_the_player_jumps_off_neither_ground_nor_ladder():
     env = game_v1(room(gem(100, gives="jump"), box("ladder", 480, 0, 40, FLOOR)), air_jumps=1)
     assert play(env, [JUMP])[0].grounded
