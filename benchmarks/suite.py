@@ -1,7 +1,7 @@
 """The suite: whether its levels can be beaten, its reference rates, and its baselines.
 
 python benchmarks/suite.py solver [COUNT]   the solver on 2,000 levels of each task
-python benchmarks/suite.py references       measures configs/suite/references.json again
+python benchmarks/suite.py references [TASK...]   measures configs/suite/references.json again
 python benchmarks/suite.py computed         the scores of `random` and `expert`
 python benchmarks/suite.py blind            the scores of `walker`
 python benchmarks/suite.py ppo [TASK...]    PPO on three seeds
@@ -76,8 +76,9 @@ def reference_rates(task):
     }
 
 
-def references():
-    rates = dict(zip(TASKS, on_every_core(reference_rates, TASKS), strict=True))
+def references(*tasks):
+    rates = json.loads(REFERENCES.read_bytes())
+    rates |= zip(tasks or TASKS, on_every_core(reference_rates, tasks or TASKS), strict=True)
     lines = [f'"{task}": {json.dumps(own, separators=(",", ":"))}' for task, own in rates.items()]
     Path(REFERENCES).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
     for task, own in rates.items():

@@ -37,6 +37,16 @@ TASKS: dict[str, dict[str, Any]] = {
         "tuning_ranges": {"gravity": [0.3, 0.7], "run_speed": [4, 7]},
     },
     "Pixels": {"observation": "pixels", "palette": "varied"},
+    "Caves": {
+        "layout": "maze",
+        "obstacles": ["gaps", "spikes", "enemies"],
+        "length": [9, 14],
+    },
+    "Collect": {
+        "layout": "braided_maze",
+        "obstacles": ["pickups", "timed_traps"],
+        "length": [7, 10],
+    },
 }
 
 

@@ -64,6 +64,7 @@ class GameFlags:
     length: str | None = _level("N[:N]", "How many obstacles each has.")
     gap_size: str | None = _level("LOW[:HIGH]", "As a share of the widest jump.")
     ledge_size: str | None = _level("LOW[:HIGH]", "The ground to land on, in tiles.")
+    layout: str | None = _level("NAME", "course, maze or braided_maze.")
     split: str | None = _level("train|test", "Play the 100 procedural test levels.")
     env: str | None = _level("ID", "Start from this id's arguments, as of a task.")
     tuning: str | None = _tuning("TUNING", "A preset or a file.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from platform_env.generator.settings import MAX_LISTED
 from platform_env.sim.jit.compiling import inlined, outlined
-from platform_env.sim.jit.rng import uniform
+from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array, Box, Flag, Float, Int
 from platform_env.sim.world.kinds import ONE_WAY, SOLID
 
@@ -35,6 +35,7 @@ class Cursor:
     pickups: Int
     # What is to be drawn.
     hard: Flag
+    is_maze: Flag
     may_turn_back: Flag
     length: Ends  # obstacles
     gap_size: Ends  # shares of the widest gap
@@ -108,6 +109,11 @@ def advance(cursor: Cursor, length: float) -> None:
 def change_floor(cursor: Cursor, rise: float) -> None:
     cursor.floor += rise
     cursor.runway = 0.0
+
+
+@outlined
+def level_length(cursor: Cursor) -> int:
+    return int(cursor.length[0]) + below(cursor, int(cursor.length[1] - cursor.length[0]) + 1)
 
 
 @outlined

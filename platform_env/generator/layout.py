@@ -1,4 +1,4 @@
-"""A whole level: one storey of obstacles, or two with a climb and a turn back between them."""
+"""A course: one storey of obstacles, or two with a climb and a turn back between them."""
 
 from platform_env.generator.choosing import add_obstacle
 from platform_env.generator.cursor import (
@@ -7,12 +7,13 @@ from platform_env.generator.cursor import (
     draw,
     draw_one_way,
     lay_ground,
+    level_length,
     snap,
 )
 from platform_env.generator.jump_limits import TILE, JumpLimits
 from platform_env.generator.obstacles import add_rungs
 from platform_env.sim.jit.compiling import outlined
-from platform_env.sim.jit.rng import below, uniform
+from platform_env.sim.jit.rng import uniform
 from platform_env.sim.records import Array
 from platform_env.sim.world.kinds import GOAL, SOLID
 
@@ -23,10 +24,10 @@ SPARE_BOXES = 12  # more than one obstacle and the ending take
 
 
 @outlined
-def draw_level(cursor: Cursor, limits: JumpLimits, boxes: Array) -> float:
-    """Returns the height of the spawn. The goal is box 0."""
+def draw_course(cursor: Cursor, limits: JumpLimits, boxes: Array) -> tuple[float, float]:
+    """Returns the place of the spawn. The goal is box 0."""
     turns_back = uniform(cursor) < (0.3 if cursor.hard else 0.1) and cursor.may_turn_back
-    obstacles = int(cursor.length[0]) + below(cursor, int(cursor.length[1] - cursor.length[0]) + 1)
+    obstacles = level_length(cursor)
     cursor.x, cursor.direction, cursor.roof, cursor.boxes = 0.0, 1.0, 0.0, 1
     _begin_storey(cursor, 0.0, (1.3 if turns_back else 2.5) * limits.jump_height)
     spawn_height = cursor.floor
@@ -38,7 +39,7 @@ def draw_level(cursor: Cursor, limits: JumpLimits, boxes: Array) -> float:
     if turns_back:
         _turn_back(cursor, limits, boxes)
     _end(cursor, limits, boxes)
-    return spawn_height
+    return SPAWN_X, spawn_height
 
 
 @outlined

@@ -8,10 +8,12 @@ import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.generator import packing
+from platform_env.generator.caves import most_in_cave
 from platform_env.generator.cursor import Cursor
 from platform_env.generator.export import exported
 from platform_env.generator.jump_limits import TILE, measure_limits
 from platform_env.generator.layout import START_ROOM
+from platform_env.generator.mazes import Maze
 from platform_env.generator.motions import ARCS_PER_MOTION
 from platform_env.generator.obstacles import NARROWEST_HURDLE
 from platform_env.generator.settings import MAX_KEYS, MAX_SEED, OBSTACLES, ProceduralSettings
@@ -44,7 +46,8 @@ _LARGE = frozenset(OBSTACLES[OBSTACLES.index("towers") :])
 
 class ProceduralLevels:
     def __init__(self, size: int, with_distances: bool, settings: ProceduralSettings) -> None:
-        self._settings, self._capacity = settings, _capacity(settings)
+        self._settings, self._limits = settings, measure_limits(settings.level_tuning)
+        self._capacity = _capacity(settings, self._limits)
         field_cells = int(self._capacity["layer_cells"]) * int(self._capacity["layers"])
         size = whole_number("num_envs", size, 1, MAX_SIZE * LAYER_CELLS // field_cells)
         first, self.listed = settings.start_level, np.array(settings.level, np.int64)
@@ -52,9 +55,10 @@ class ProceduralLevels:
         self.own_tunings = list(settings.level_tuning)
         self.identity: object = settings
         self._difficulties = np.array([DIFFICULTIES.index(name) for name in settings.difficulty])
-        self._limits = measure_limits(tuple(self.own_tunings))
         _check_obstacles(settings, self._limits)
-        self._cursors = _cursors(settings)
+        self._cursors, self._maze = _cursors(settings), np.zeros(1, dtype_of(Maze))
+        self._maze["is_braided"] = settings.layout == "braided_maze"
+        self._maze["has_gems"] = "pickups" in settings.obstacles
         self.world = _empty_world(size, self._capacity, with_distances)
 
     def prepare(self, episodes: Array, envs: Array) -> None:
@@ -83,7 +87,7 @@ class ProceduralLevels:
         return [(name, pack([room], with_distances=False), 0)]
 
     def _generate(self, world: World, episodes: Array, envs: Array) -> None:
-        choices = (self._limits, self._difficulties, self._cursors, self._capacity)
+        choices = (self._limits, self._difficulties, self._cursors, self._maze[0], self._capacity)
         packing.generate(world, episodes, envs, *choices)
 
 
@@ -96,6 +100,7 @@ def generate_level(
     length: int | Sequence[int] | None = None,
     gap_size: float | Sequence[float] | None = None,
     ledge_size: float | Sequence[float] | None = None,
+    layout: str = "course",
 ) -> Level:
     """The level that the procedural ids play for this seed, given the same arguments."""
     settings = ProceduralSettings.check(
@@ -105,6 +110,7 @@ def generate_level(
         length=length,
         gap_size=gap_size,
         ledge_size=ledge_size,
+        layout=layout,
     )
     levels = ProceduralLevels(1, False, settings)
     episodes = _episode(whole_number("seed", seed, 0, MAX_SEED), -1)
@@ -128,11 +134,16 @@ def _check_obstacles(settings: ProceduralSettings, limits: Array) -> None:
             )
         if name == "springs" and not limits["steers"].all():
             raise InputError("the obstacle 'springs' needs a level_tuning that steers in the air.")
+    if settings.is_maze and not limits["steers"].all():
+        raise InputError("a maze needs a level_tuning that steers in the air.")
 
 
 def _cursors(settings: ProceduralSettings) -> Array:
     cursors = np.zeros(len(DIFFICULTIES) + 1, dtype_of(Cursor))
-    numbers = [OBSTACLES.index(name) for name in settings.obstacles]
+    # A maze has its pickups at junctions, and not in the place of a corridor's obstacle.
+    names = [name for name in settings.obstacles if name != "pickups" or not settings.is_maze]
+    numbers = [OBSTACLES.index(name) for name in names]
+    cursors["is_maze"] = settings.is_maze
     cursors["listed"], cursors["obstacles"][:, : len(numbers)] = len(numbers), numbers
     cursors["may_turn_back"] = not (settings.obstacles or settings.length)
     for cursor, name in zip(cursors, DIFFICULTIES, strict=False):
@@ -142,16 +153,19 @@ def _cursors(settings: ProceduralSettings) -> Array:
     return cursors
 
 
-def _capacity(settings: ProceduralSettings) -> Any:
+def _capacity(settings: ProceduralSettings, limits: Array) -> Any:
     """For either difficulty, since `reset` can change that."""
     length = max(settings.sizes(name).length[1] for name in DIFFICULTIES)
     is_large = not _LARGE.isdisjoint(settings.obstacles) or max(settings.ledge_size, default=0) > 6
     scale = math.ceil(length * (3 if is_large else 1) / USUAL_LENGTH)
     boxes = MOST_BOXES * (length + 1) if settings.obstacles or settings.length else BOXES
+    motions, pickups = max(MOTIONS, length), length * ("pickups" in settings.obstacles)
+    if settings.is_maze:
+        boxes, motions, area = most_in_cave(length, limits)
+        scale, pickups = math.ceil(area / (TILE / 2) ** 2 / LAYER_CELLS), (pickups + 1) // 2
     keys = min(length, MAX_KEYS) * ("keys" in settings.obstacles)
-    rows = (boxes, max(MOTIONS, length), length * ("springs" in settings.obstacles))
+    rows = (boxes, motions, length * ("springs" in settings.obstacles))
     index = (CELLS * scale, max(ENTRIES * scale, 3 * boxes))  # the coarsest lists a box thrice
-    pickups = length * ("pickups" in settings.obstacles)
     field = (LAYER_CELLS * scale, 2**keys * (1 + pickups))
     return np.array([(*rows, *index, *field, pickups)], dtype_of(packing.Capacity))[0]
 

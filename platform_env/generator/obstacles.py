@@ -58,7 +58,7 @@ def add_gap(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 @outlined
 def add_stairs(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     steps = 1 + below(cursor, 4)
-    most = _highest_step(cursor, limits)
+    most = highest_step(cursor, limits)
     rise = snap(_rise(cursor, 1.5 * most, most * min(steps, 2)) / steps)
     rise = max(rise, snap((cursor.lowest - cursor.floor) / steps) + GRID)
     for step in range(steps):
@@ -68,7 +68,7 @@ def add_stairs(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 
 @outlined
 def add_pillar(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
-    height = between(cursor, 0.3 * limits.jump_height, _highest_step(cursor, limits))
+    height = between(cursor, 0.3 * limits.jump_height, highest_step(cursor, limits))
     lay_ground(cursor, boxes, between(cursor, TILE, 2 * TILE))
     change_floor(cursor, height)
     lay_ground(cursor, boxes, between(cursor, TILE, 2.5 * TILE))
@@ -125,7 +125,7 @@ def add_rungs(
 @outlined
 def add_spikes(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     widest = (0.65 if cursor.hard else 0.4) * limits.hurdle_width
-    width, margin = between(cursor, 10, min(widest, 3 * TILE)), _hurdle_margin(limits)
+    width, margin = between(cursor, 10, min(widest, 3 * TILE)), hurdle_margin(limits)
     draw(
         cursor,
         boxes,
@@ -141,7 +141,7 @@ def add_spikes(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
 @outlined
 def add_enemy(cursor: Cursor, limits: JumpLimits, boxes: Array) -> None:
     side = snap(min(limits.hurdle_height, 0.6 * limits.hurdle_width))
-    beat, margin = side + between(cursor, 2 * TILE, 5 * TILE), _hurdle_margin(limits)
+    beat, margin = side + between(cursor, 2 * TILE, 5 * TILE), hurdle_margin(limits)
     kind = ENEMY if cursor.listed else HAZARD  # the usual levels' can't be stomped
     draw(cursor, boxes, kind, margin, beat, cursor.floor, cursor.floor + side)
     enemy = last_box(cursor, boxes)
@@ -156,13 +156,13 @@ def _lay_hurdle_ground(cursor: Cursor, boxes: Array, margin: float, width: float
 
 
 @outlined
-def _hurdle_margin(limits: JumpLimits) -> float:
+def hurdle_margin(limits: JumpLimits) -> float:
     """Room for the body, the run-up, and the part of the jump that is lower than the hurdle."""
     return snap(limits.width + TILE + 0.2 * limits.jump_distance)
 
 
 @outlined
-def _highest_step(cursor: Cursor, limits: JumpLimits) -> float:
+def highest_step(cursor: Cursor, limits: JumpLimits) -> float:
     return (0.97 if cursor.hard else 0.7) * limits.jump_height
 
 

@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
+from platform_env.generator.caves import draw_cave
 from platform_env.generator.cursor import FIRES, PATROLS, STILL, SWITCHES, TO_ROOF, Cursor
 from platform_env.generator.jump_limits import TILE, JumpLimits
-from platform_env.generator.layout import SPAWN_X, draw_level
+from platform_env.generator.layout import draw_course
+from platform_env.generator.mazes import Maze
 from platform_env.generator.motions import (
     ARCS_PER_MOTION,
     set_firing,
@@ -45,6 +47,7 @@ def generate(
     all_limits: Array1[JumpLimits],
     difficulties: Array1[Long],
     cursors: Array1[Cursor],
+    maze: Maze,
     capacity: Capacity,
 ) -> None:
     """Build the level of each environment's `level_id`.
@@ -62,8 +65,11 @@ def generate(
         cursors[-1] = cursors[drawn if episode.difficulty < 0 else episode.difficulty]
         cursor.stream, limits = stream, all_limits[level.default_tuning]
 
-        spawn_height = draw_level(cursor, limits, boxes)
-        _to_level_coordinates(cursor, level, boxes, spawn_height)
+        if cursor.is_maze:
+            spawn = draw_cave(cursor, limits, maze, boxes)
+        else:
+            spawn = draw_course(cursor, limits, boxes)
+        _to_level_coordinates(cursor, level, boxes, spawn)
         _put_keys_first(cursor, level, boxes)
         level.motion_first = level.motion_stop = env * capacity.motions
         level.launch_first = ARCS_PER_MOTION * len(world.motions) + env * capacity.launches
@@ -77,7 +83,9 @@ def generate(
 
 
 @outlined
-def _to_level_coordinates(cursor: Cursor, level: Layout, boxes: Array, spawn_height: float) -> None:
+def _to_level_coordinates(
+    cursor: Cursor, level: Layout, boxes: Array, spawn: tuple[float, float]
+) -> None:
     left = right = 0.0
     for index in range(cursor.boxes):
         left, right = min(left, boxes[index].left), max(right, boxes[index].right)
@@ -92,8 +100,8 @@ def _to_level_coordinates(cursor: Cursor, level: Layout, boxes: Array, spawn_hei
         else:
             box.left, box.right = box.left - left, box.right - left
     level.width, level.height = right - left, cursor.roof
-    level.spawn_x = right - SPAWN_X if mirrored else SPAWN_X - left
-    level.spawn_y = cursor.roof - spawn_height
+    level.spawn_x = right - spawn[0] if mirrored else spawn[0] - left
+    level.spawn_y = cursor.roof - spawn[1]
     level.tile_size, level.lives = TILE, 1
 
 

@@ -25,6 +25,9 @@ OBSTACLES = (
     *("moving_platforms", "projectiles", "springs", "slopes", "ladders", "keys", "dashes"),
     *("pickups", "timed_traps"),
 )
+LAYOUTS = ("course", "maze", "braided_maze")
+USUAL_IN_MAZES = ("gaps", "pillars", "spikes", "enemies")
+MAZE_OBSTACLES = (*USUAL_IN_MAZES, "pickups", "timed_traps")
 _NOWHERE = (0.0, 0.0, 1.0, 1.0)
 _EXAMPLE_BOXES = {
     "springs": Box("spring", _NOWHERE, launch=(0.0, -1.0)),
@@ -63,6 +66,7 @@ class ProceduralSettings:
     length: tuple[int, ...]
     gap_size: tuple[float, ...]
     ledge_size: tuple[float, ...]
+    layout: str
 
     @classmethod
     def check(
@@ -78,9 +82,14 @@ class ProceduralSettings:
         length: int | Sequence[int] | None = None,
         gap_size: float | Sequence[float] | None = None,
         ledge_size: float | Sequence[float] | None = None,
+        layout: str = "course",
     ) -> "ProceduralSettings":
         if split not in SPLITS:
             raise unknown("split", split, SPLITS)
+        if layout not in LAYOUTS:
+            raise unknown("layout", layout, LAYOUTS)
+        if obstacles is None and layout != "course":
+            obstacles = USUAL_IN_MAZES
         if split == "test":
             start_level, num_levels, level = TEST_LEVELS.start, len(TEST_LEVELS), None
         seeds = [] if level is None else one_or_more("level", level)
@@ -94,13 +103,18 @@ class ProceduralSettings:
             _ends("length", length, whole_number, 1, MAX_LENGTH),
             _ends("gap_size", gap_size, number_within, *GAP_LIMITS),
             _ends("ledge_size", ledge_size, number_within, *LEDGE_LIMITS),
+            layout,
         )
         settings._check_obstacles()
         return settings
 
     def arguments(self) -> dict[str, Any]:
         """What `check` turns into these settings."""
-        return {key: value for key, value in vars(self).items() if value != ()}
+        return {key: value for key, value in vars(self).items() if value not in ((), "course")}
+
+    @property
+    def is_maze(self) -> bool:
+        return self.layout != "course"
 
     def sizes(self, difficulty: str) -> Sizes:
         usual = USUAL_SIZES[difficulty]._asdict()
@@ -113,6 +127,13 @@ class ProceduralSettings:
     def _check_obstacles(self) -> None:
         if len(self.obstacles) > MAX_LISTED:
             raise InputError(f"obstacles lists over {MAX_LISTED} names, the limit.")
+        if self.is_maze and (others := [it for it in self.obstacles if it not in MAZE_OBSTACLES]):
+            raise InputError(
+                f"a maze can't hold the obstacle {others[0]!r}. It takes "
+                f"{', '.join(MAZE_OBSTACLES)}."
+            )
+        if self.is_maze and self.ledge_size:
+            raise InputError("a maze takes no ledge_size, since the jump sizes its corridors.")
         if set(self.obstacles) == {"keys"} and not 0 < max(self.length, default=0) <= MAX_KEYS:
             raise InputError(
                 f"a procedural level has at most {MAX_KEYS} keys. With no other obstacle, give a "
