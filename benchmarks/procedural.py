@@ -14,7 +14,7 @@ from platform_env import Tuning, files, load_level, solve
 from platform_env.agents import evaluate
 from platform_env.envs.config import EnvConfig
 from platform_env.envs.needs import Needs
-from platform_env.generator.settings import OBSTACLES
+from platform_env.generator.settings import LAYOUTS, MAZE_OBSTACLES, OBSTACLES
 
 LEVELS = 10_000
 PRESETS = list(files.bundled("tuning"))
@@ -22,10 +22,11 @@ PRESETS = list(files.bundled("tuning"))
 
 def solver(count=LEVELS):
     count, mixed = int(count), {"obstacles": sorted(set(OBSTACLES) - {"dashes"}), "length": 5}
-    for difficulty, controls in product(("easy", "hard"), ({}, mixed)):
+    mazes = [{"layout": name, "obstacles": MAZE_OBSTACLES} for name in LAYOUTS[1:]]
+    for difficulty, controls in product(("easy", "hard"), ({}, mixed, *mazes)):
         arguments = {"difficulty": difficulty, "level_tuning": PRESETS, **controls}
         batch = EnvConfig.parse(arguments).make_batch(count)
-        difficulty += ", mixed obstacles" * bool(controls)
+        difficulty += f", {controls.get('layout', 'mixed obstacles')}" * bool(controls)
         batch.pin_levels(batch.everyone)
         start = time.perf_counter()
         batch.restart(batch.everyone)

@@ -6,8 +6,11 @@ the other is open to drop through. The lanes swap at each storey, so that a drop
 
 import math
 
+import numpy as np
+
 from platform_env.generator.choosing import ENEMIES, GAPS, PILLARS, SPIKES, TIMED_TRAPS
 from platform_env.generator.cursor import (
+    GRID,
     PATROLS,
     SWITCHES,
     Cursor,
@@ -18,9 +21,18 @@ from platform_env.generator.cursor import (
     level_length,
     snap,
 )
-from platform_env.generator.jump_limits import HURDLE_RUNWAY, TILE, JumpLimits
+from platform_env.generator.jump_limits import HURDLE_RUNWAY, RISES, TILE, JumpLimits
 from platform_env.generator.layout import START_ROOM
-from platform_env.generator.mazes import DOWN, RIGHT, UP, Maze, carve_maze, has_passage, most_cells
+from platform_env.generator.mazes import (
+    DOWN,
+    RIGHT,
+    UP,
+    Maze,
+    bounds,
+    carve_maze,
+    has_passage,
+    most_cells,
+)
 from platform_env.generator.obstacles import RUNG_RISE, add_rungs, highest_step, hurdle_margin
 from platform_env.sim.jit.compiling import inlined, outlined
 from platform_env.sim.jit.rng import below, uniform
@@ -45,44 +57,43 @@ def most_in_cave(passages: int, limits: Array) -> tuple[int, int, float]:
     return cells * (BOXES_PER_CELL + rungs), cells, cells * (storey * across).max()
 
 
+def crosses_shafts(limits: Array) -> bool:
+    """Whether each tuning gets over the open lane from rest, and up the step beyond it."""
+    lane = np.maximum(limits["width"] + TILE, START_ROOM / 2)
+    reach = limits["distances"][:, 0, np.searchsorted(RISES, MOST_STEP)] + limits["width"]
+    return bool((limits["steers"] & (reach >= lane)).all())
+
+
 @outlined
 def draw_cave(cursor: Cursor, limits: JumpLimits, maze: Maze, boxes: Array) -> tuple[float, float]:
     """Returns the place of the spawn. The goal is box 0."""
     carve_maze(cursor, maze, level_length(cursor))
-    headroom = max(snap(limits.running_jump_height + limits.height + 4), START_ROOM)
+    headroom = max(snap(limits.running_jump_height + limits.height) + GRID, START_ROOM)
     storey = ROCK + snap(MOST_STEP * limits.jump_height) + headroom
     cursor.x, cursor.direction, cursor.pickups = 0.0, 1.0, maze.has_gems * (maze.count // 2)
     cursor.boxes = 1 + cursor.pickups  # the gems follow the goal, in the order of the tour
-    spawn_x, width = 0.0, TILE
-    for column in range(maze.columns + 1):
-        if column == 0 or column == maze.columns:
-            width = TILE
-            draw(cursor, boxes, SOLID, 0.0, width, 0.0, maze.rows * storey)
-        else:
-            width = 2 * hurdle_margin(limits) + between(cursor, *OBSTACLE_ROOM)
-            for row in range(maze.rows):
-                _begin_row(cursor, row, storey)
-                cell = row * maze.columns + column - 1
+    (columns, rows), lane = bounds(maze), max(snap(limits.width) + TILE, START_ROOM / 2)
+    spawn, height = (0.0, 0.0), len(rows) * storey
+    for column in columns:
+        first_lane = below(cursor, 2)
+        is_last = column + 1 == columns.stop
+        width = 0.0 if is_last else 2 * hurdle_margin(limits) + between(cursor, *OBSTACLE_ROOM)
+        for row in rows:
+            cursor.base = (row - rows.start) * storey
+            cursor.floor, cursor.highest = cursor.base + ROCK, cursor.base + storey
+            cell, floored = row * maze.columns + column, (first_lane + row) % 2 * lane
+            spawn = (cursor.x + lane, cursor.floor) if cell == maze.spawn else spawn
+            _draw_junction(cursor, limits, maze, boxes, cell, lane, floored)
+            if not is_last:
+                cursor.x += 2 * lane
                 _draw_between(cursor, limits, maze, boxes, cell, width, headroom)
-        cursor.x += width
-        if column < maze.columns:
-            lane = max(snap(limits.width) + TILE, START_ROOM / 2)
-            spawn_x = cursor.x + lane if column == maze.spawn % maze.columns else spawn_x
-            first_lane = below(cursor, 2)
-            for row in range(maze.rows):
-                _begin_row(cursor, row, storey)
-                cell, floored = row * maze.columns + column, (first_lane + row) % 2 * lane
-                _draw_junction(cursor, limits, maze, boxes, cell, lane, floored)
-            cursor.x += 2 * lane
-    draw(cursor, boxes, SOLID, -cursor.x, cursor.x, maze.rows * storey, maze.rows * storey + TILE)
+                cursor.x -= 2 * lane
+        cursor.x += 2 * lane + width
+    draw(cursor, boxes, SOLID, 0.0, TILE, 0.0, height + TILE)
+    draw(cursor, boxes, SOLID, -cursor.x, cursor.x, height, height + TILE)
+    draw(cursor, boxes, SOLID, -cursor.x - TILE, TILE, 0.0, height + TILE)
     cursor.base = 0.0
-    return spawn_x, maze.spawn // maze.columns * storey + ROCK
-
-
-@outlined
-def _begin_row(cursor: Cursor, row: int, storey: float) -> None:
-    cursor.base, cursor.highest = row * storey, (row + 1) * storey
-    cursor.floor = cursor.base + ROCK
+    return spawn
 
 
 @outlined
@@ -131,17 +142,15 @@ def _draw_between(
     headroom: float,
 ) -> None:
     """What lies between a cell and the next on its right: a corridor, or rock with alcoves."""
-    cursor.floor += between(cursor, -limits.jump_height, limits.jump_height) * MOST_STEP
-    cursor.floor = max(snap(cursor.floor), cursor.base + ROCK)
+    step = MOST_STEP * limits.jump_height
+    cursor.floor += max(between(cursor, -step, step), 0.0)
     ceiling = between(cursor, cursor.floor + headroom, cursor.highest)
     if has_passage(maze, cell, RIGHT):
         _draw_corridor(cursor, limits, boxes, width, ceiling)
         cursor.extra_seconds += 2 * (width + START_ROOM) / limits.run_speed
     else:
-        left, right = (
-            _alcove_depth(cursor, maze, cell, width),
-            _alcove_depth(cursor, maze, cell + 1, width),
-        )
+        left = _alcove_depth(cursor, maze, cell, width)
+        right = _alcove_depth(cursor, maze, cell + 1, width)
         ceiling = between(cursor, cursor.floor + limits.height + TILE, ceiling)
         draw(cursor, boxes, SOLID, 0.0, width, cursor.base, cursor.floor)
         draw(cursor, boxes, SOLID, left, width - left - right, cursor.floor, ceiling)
@@ -197,8 +206,8 @@ def _obstacle_length(cursor: Cursor, limits: JumpLimits, chosen: int, room: floa
         widest = limits.distances[HURDLE_RUNWAY, 0] + limits.width
         low, high = cursor.gap_size[0] * widest, cursor.gap_size[1] * widest
     elif chosen == SPIKES:
-        low, high = 10.0, (0.65 if cursor.hard else 0.4) * limits.hurdle_width
-        low = max(low, high / 2)
+        high = (0.65 if cursor.hard else 0.4) * limits.hurdle_width
+        low = max(high / 2, 10.0)
     elif chosen == ENEMIES:
         low = high = room
     else:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from platform_env.errors import InputError
 from platform_env.generator import packing
-from platform_env.generator.caves import most_in_cave
+from platform_env.generator.caves import crosses_shafts, most_in_cave
 from platform_env.generator.cursor import Cursor
 from platform_env.generator.export import exported
 from platform_env.generator.jump_limits import TILE, measure_limits
@@ -70,7 +71,8 @@ class ProceduralLevels:
         layout, given = self.world.levels[episode["level"]], int(episode["difficulty"])
         difficulty = DIFFICULTIES[given] if given >= 0 else "-".join(self._settings.difficulty)
         tuning = self.own_tunings[layout["default_tuning"]]
-        return exported(self.world, layout, tuning, f"{difficulty}-{episode['level_id']}")
+        level = exported(self.world, layout, tuning, f"{difficulty}-{episode['level_id']}")
+        return replace(level, theme="cave") if self._settings.is_maze else level
 
     def including(self, levels: Sequence[LevelLike | int]) -> tuple[LevelSet, list[int]]:
         if not all(isinstance(level, int | np.integer) for level in levels):
@@ -134,8 +136,11 @@ def _check_obstacles(settings: ProceduralSettings, limits: Array) -> None:
             )
         if name == "springs" and not limits["steers"].all():
             raise InputError("the obstacle 'springs' needs a level_tuning that steers in the air.")
-    if settings.is_maze and not limits["steers"].all():
-        raise InputError("a maze needs a level_tuning that steers in the air.")
+    if settings.is_maze and not crosses_shafts(limits):
+        raise InputError(
+            "a maze needs a level_tuning that steers in the air, and jumps a gap of "
+            f"{START_ROOM / 2:g} px without a run-up."
+        )
 
 
 def _cursors(settings: ProceduralSettings) -> Array:

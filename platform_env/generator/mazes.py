@@ -18,6 +18,7 @@ CORRIDOR_SHARE = 0.7  # of the passages that are tried
 ONWARD_SHARE = 0.6  # of those, that start from the newest junction. The others make branches
 BRAIDED_SHARE = 0.6  # of the walls between junctions, that a braided maze opens
 CORRIDOR_COST, SHAFT_COST, FORK_COST = 3, 2, 3
+LEAST_CORRIDORS, LEAST_FORKS = 3, 2  # on any way to the goal. A short maze has fewer
 FAR = 1000
 
 PerCell: TypeAlias = Annotated[Array, (np.int16, MAX_CELLS)]
@@ -48,24 +49,27 @@ def most_cells(passages: int) -> int:
 @outlined
 def carve_maze(cursor: Cursor, maze: Maze, passages: int) -> None:
     """A tree of so many passages, before any braiding, with its spawn, goal and gems."""
-    cells = (passages + 1) * CELLS_PER_JUNCTION
-    maze.rows = max(int(math.sqrt(cells / COLUMNS_PER_ROW) + uniform(cursor)), 1)
-    maze.columns = math.ceil(cells / maze.rows)
-    for cell in range(MAX_CELLS):
-        maze.passages[cell] = maze.gems[cell] = 0
-    _grow_tree(cursor, maze, passages + 1)
-    if maze.is_braided:
-        _braid(cursor, maze)
-    maze.spawn = _any_junction(cursor, maze)
-    while has_passage(maze, maze.spawn, DOWN):  # so that it has solid ground
-        maze.spawn = _any_junction(cursor, maze)
-    _measure_from(maze, maze.spawn, FORK_COST)
-    maze.goal = maze.spawn
-    for index in range(maze.count):
-        if maze.costs[maze.junctions[index]] > maze.costs[maze.goal]:
-            maze.goal = maze.junctions[index]
+    corridors, forks = min(passages // 3, LEAST_CORRIDORS), min(passages // 4, LEAST_FORKS)
+    while True:
+        _grow_tree(cursor, maze, passages + 1)
+        if maze.is_braided:
+            _braid(cursor, maze)
+        _place_ends(cursor, maze)
+        if _on_the_way(maze, 1, 0) >= corridors and _on_the_way(maze, 0, 1) >= forks:
+            break
     if maze.has_gems:
         _place_gems(cursor, maze)
+
+
+@outlined
+def bounds(maze: Maze) -> tuple[range, range]:
+    """The columns and the rows that have a junction."""
+    left, right, bottom, top = MAX_CELLS, 0, MAX_CELLS, 0
+    for index in range(maze.count):
+        row, column = divmod(maze.junctions[index], maze.columns)
+        left, right = min(left, column), max(right, column)
+        bottom, top = min(bottom, row), max(top, row)
+    return range(left, right + 1), range(bottom, top + 1)
 
 
 @outlined
@@ -95,7 +99,12 @@ def _any_junction(cursor: Cursor, maze: Maze) -> int:
 
 @inlined
 def _grow_tree(cursor: Cursor, maze: Maze, junctions: int) -> None:
-    """The growing tree algorithm."""
+    """The growing tree algorithm, on a new grid."""
+    cells = junctions * CELLS_PER_JUNCTION
+    maze.rows = max(int(math.sqrt(cells / COLUMNS_PER_ROW) + uniform(cursor)), 1)
+    maze.columns = math.ceil(cells / maze.rows)
+    for cell in range(MAX_CELLS):
+        maze.passages[cell] = maze.gems[cell] = 0
     maze.junctions[0], maze.count = below(cursor, maze.columns * maze.rows), 1
     while maze.count < junctions:
         newest = int(maze.junctions[maze.count - 1])
@@ -118,21 +127,44 @@ def _braid(cursor: Cursor, maze: Maze) -> None:
                 _join(maze, cell, side)
 
 
+@inlined
+def _place_ends(cursor: Cursor, maze: Maze) -> None:
+    """The spawn is on solid ground, and the goal as far from it as can be."""
+    maze.spawn = _any_junction(cursor, maze)
+    while has_passage(maze, maze.spawn, DOWN):
+        maze.spawn = _any_junction(cursor, maze)
+    _measure_from(maze, maze.spawn, CORRIDOR_COST, SHAFT_COST, FORK_COST)
+    maze.goal = maze.spawn
+    for index in range(maze.count):
+        if maze.costs[maze.junctions[index]] > maze.costs[maze.goal]:
+            maze.goal = maze.junctions[index]
+
+
 @outlined
-def _measure_from(maze: Maze, start: int, fork_cost: int) -> None:
-    """By Bellman and Ford's method. A fork is a junction with more than one way on."""
+def _on_the_way(maze: Maze, corridor: int, fork: int) -> int:
+    """The least cost of getting to the goal, at these costs."""
+    _measure_from(maze, maze.spawn, corridor, 0, fork)
+    return int(maze.costs[maze.goal])
+
+
+@outlined
+def _measure_from(maze: Maze, start: int, corridor: int, shaft: int, fork: int) -> None:
+    """By Bellman and Ford's method, at these costs. A fork has more than one way on."""
     for cell in range(MAX_CELLS):
         maze.costs[cell] = 0 if cell == start else FAR
-    for step in range(maze.count * maze.count):
+    step = unchanged = 0
+    while unchanged < maze.count:
         cell = int(maze.junctions[step % maze.count])
+        step, unchanged = step + 1, unchanged + 1
         ways_on = 0 if cell == start else -1
         for side in range(4):
             ways_on += has_passage(maze, cell, side)
         for side in range(4):
             if has_passage(maze, cell, side):
-                cost = (SHAFT_COST if side % 2 else CORRIDOR_COST) + fork_cost * (ways_on > 1)
+                cost = (shaft if side % 2 else corridor) + fork * (ways_on > 1)
                 other = _beside(maze, cell, side)
-                maze.costs[other] = min(maze.costs[other], maze.costs[cell] + cost)
+                if maze.costs[cell] + cost < maze.costs[other]:
+                    maze.costs[other], unchanged = maze.costs[cell] + cost, 0
 
 
 @inlined
@@ -146,7 +178,7 @@ def _place_gems(cursor: Cursor, maze: Maze) -> None:
             placed -= 1
     here = int(maze.spawn)
     for stop in range(gems):
-        _measure_from(maze, here, 0)
+        _measure_from(maze, here, CORRIDOR_COST, SHAFT_COST, 0)
         least = FAR
         for cell in range(MAX_CELLS):
             if maze.gems[cell] < 0 and maze.costs[cell] < least:

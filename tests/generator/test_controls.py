@@ -177,6 +177,11 @@ def test_the_actions_follow_the_obstacles():
         ({"length": 2.5}, "whole number"),
         ({"lenght": 3}, "Did you mean 'length'"),
         ({"level": {3, 4}}, "takes a list of seeds"),
+        ({"layout": "mase"}, "Did you mean 'maze'"),
+        ({"layout": ["maze"]}, "layout"),
+        ({"layout": "maze", "obstacles": "keys"}, "can't hold the obstacle 'keys'"),
+        ({"layout": "maze", "ledge_size": 2}, "takes no ledge_size"),
+        ({"layout": "maze", "level_tuning": {"air_acceleration": 0.01}}, "without a run-up"),
         ({"split": "tset"}, "Did you mean 'test'"),
     ],
 )
