@@ -56,6 +56,16 @@ def test_it_collects_the_rest_of_the_pickups_after_any_start():
     assert finish(envs, Oracle(envs)).all()
 
 
+def test_it_goes_on_from_part_of_the_way_through_a_tour_that_takes_several_searches(monkeypatch):
+    monkeypatch.setattr("platform_env.solver.search.touring.USUAL_NODES", 20)
+    envs = gym.make_vec("PlatformEnv-Collect-v1", 3, autoreset_mode="Disabled")
+    first = Oracle(envs)
+    envs.reset(seed=0)
+    for _ in range(120):
+        envs.step(first.act())
+    assert finish(envs, Oracle(envs)).all()
+
+
 def test_a_trapped_environment_is_told_so_after_one_search_and_the_others_play_on(monkeypatch):
     envs = gym.make_vec(V1, 2, level=TRAP, autoreset_mode="Disabled")
     oracle, searches, search = Oracle(envs), [], routes.route_from

@@ -31,9 +31,7 @@ class Touring:
         self._game, self._frame_skip, self._budget = game, frame_skip, budget
         self.tour, self.made = game.tour, 0  # so many stops are made, by the way so far
         self._actions = np.zeros(0, np.int8)
-        self._stands = np.zeros(
-            (1, 2), int
-        )  # the stops made and the frame, where it can be resumed
+        self._stands = np.zeros((0, 2), int)  # the stops made and the frame, where it can resume
         self._route: Route | None = None
 
     def run(self, *, thorough: bool) -> Route | None:
@@ -61,7 +59,8 @@ class Touring:
         if attempt.tour != game.tour:
             self._budget.spend(len(game.world.distance_field) // CELLS_A_FRAME)
             game.tour = attempt.tour
-        frame = self._stands[self._stands[:, 0] <= max(attempt.kept, 0)][-1, 1]
+        # The start may have more stops made than are kept.
+        frame = self._stands[self._stands[:, 0] <= attempt.kept, 1].max(initial=0)
         beginning = self._actions[: frame - frame % self._frame_skip]
         result = search(
             game,
