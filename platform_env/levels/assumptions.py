@@ -7,13 +7,17 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from platform_env.levels.model import ENEMY, SHOOTER, STEPPED_SLOPE, Box, Kind, Level, Point, Rect
 from platform_env.levels.recipe_lines import toml_line
+from platform_env.tuning import Tuning
 
 # What a recipe's `accept` may list.
-Acceptable: TypeAlias = Literal["moves", "rounding", "spawn", "hazards", "scripts", "shooters"]
+Acceptable: TypeAlias = Literal[
+    "moves", "rounding", "spawn", "exit", "hazards", "scripts", "shooters"
+]
 Topic: TypeAlias = Acceptable | Literal["tuning", "goal", "solid", "left_out"]
 # missing: there is no answer without it. helpful: it may open a route, and can't close one.
 # open: it may do either, in ways that we can't try. tested: its readings are all that it may be.
-Bearing: TypeAlias = Literal["missing", "helpful", "open", "tested"]
+# bounded: as open, but it is no worse than its one reading, so a route through that settles it.
+Bearing: TypeAlias = Literal["missing", "helpful", "open", "bounded", "tested"]
 TWIN_KEYS = {"jump_height": ("jump_speed", "gravity")}  # a key, and those that it settles too
 
 
@@ -25,11 +29,15 @@ class Reading(NamedTuple):
     removed: tuple[Box, ...] = ()
     spawn: Point | None = None
     is_easier: bool = False  # so no route and no win is lost to it
+    keys: tuple[tuple[str, float], ...] = ()  # of the level's own tuning, which it changes
 
     def of(self, level: Level) -> Level:
         removed = set(self.removed)
         boxes = (*(box for box in level.boxes if box not in removed), *self.added)
         return replace(level, boxes=boxes, spawn=self.spawn or level.spawn)
+
+    def tuned(self, tuning: Tuning) -> Tuning:
+        return Tuning(tuning, **dict(self.keys)) if self.keys else tuning
 
 
 class Assumption(NamedTuple):
@@ -77,8 +85,8 @@ def about_left_out(level: Level) -> Iterator[Assumption]:
     for what, rects in places.items():
         unknown = Assumption("left_out", "tested", not_simulated(what), subject=what)
         readings = (
-            Reading("it kills", _boxes("hazard", rects)),
-            Reading("it is solid", _boxes("solid", rects)),
+            Reading("it kills", boxes_at("hazard", rects)),
+            Reading("it is solid", boxes_at("solid", rects)),
         )
         yield unknown._replace(rects=tuple(rects), readings=readings)
 
@@ -87,5 +95,5 @@ def not_simulated(what: str) -> str:
     return f"Not simulated: {what}."
 
 
-def _boxes(kind: Kind, rects: Iterable[Rect]) -> tuple[Box, ...]:
+def boxes_at(kind: Kind, rects: Iterable[Rect]) -> tuple[Box, ...]:
     return tuple(Box(kind, rect) for rect in rects if min(rect[2:]) > 0)

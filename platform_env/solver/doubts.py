@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -80,15 +81,18 @@ class Corridor:
 def _with_route(game: Game, found: Solution, search: Search) -> Solution:
     level, corridor = game.level, Corridor(game, found.actions)
     decisive, standing = [], []
+    bounds = [r for each in level.assumptions if each.bearing == "bounded" for r in each.readings]
+    survives_the_worst = cache(lambda: _verdict(game, bounds, found, search) == "won")
     for each in assumptions(level):
         near = list(each.rects) if each.roams else corridor.meets(each.rects)
         if each.rects and not near:
             continue
-        harder = (reading for reading in each.readings if not reading.is_easier)
-        barring = next((r for r in harder if _verdict(game, r, found, search) == "barred"), None)
+        is_bounded = each.bearing == "bounded"
+        harder = (reading for reading in each.readings if not (reading.is_easier or is_bounded))
+        barring = next((r for r in harder if _verdict(game, [r], found, search) == "barred"), None)
         if barring:
             decisive.append(doubt(level, each, f"If {barring.words}, no route is found.", near))
-        elif each.bearing == "open":
+        elif each.bearing == "open" or (is_bounded and not survives_the_worst()):
             standing.append(doubt(level, each, "The route may depend on it.", near))
     if not decisive:
         return replace(found, doubts=tuple(standing))
@@ -103,9 +107,8 @@ def _without_route(game: Game, found: Solution, search: Search) -> Iterator[Doub
     """Things that are left out count only within reach, which the solver has seen to."""
     level, miss = game.level, found.nearest_miss
     for each in (each for each in level.assumptions if not each.subject):
-        opening = next(
-            (r for r in each.readings if _verdict(game, r, found, search) == "won"), None
-        )
+        others = () if each.bearing == "bounded" else each.readings
+        opening = next((r for r in others if _verdict(game, [r], found, search) == "won"), None)
         if opening:
             yield doubt(level, each, f"If {opening.words}, there is a route.")
         elif each.topic == "rounding":
@@ -116,10 +119,15 @@ def _without_route(game: Game, found: Solution, search: Search) -> Iterator[Doub
             yield doubt(level, each, "It may open a route.")
 
 
-def _verdict(game: Game, reading: Reading, found: Solution, search: Search) -> str:
+def _verdict(game: Game, readings: Sequence[Reading], found: Solution, search: Search) -> str:
     """Won, barred, or impossible if the player wouldn't even fit the spawn."""
+    level, tuning = game.level, game.tuning
     try:
-        other = Game(reading.of(game.level), game.tuning)
+        for reading in readings:
+            level, tuning = reading.of(level), reading.tuned(tuning)
+        if not level.has_goal:
+            return "barred"
+        other = Game(level, tuning)
     except InputError:
         return "impossible"
     is_won = (found.actions and other.play(found.actions).won) or search(other).actions

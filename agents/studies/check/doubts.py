@@ -10,6 +10,7 @@ from platform_env.agents.studies.measuring.exchange import shared_rates
 from platform_env.agents.studies.report.wording import percent
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.levels import Level
+from platform_env.levels.assumptions import Reading
 from platform_env.solver import doubts
 from platform_env.solver.sights import sights_of
 from platform_env.solver.solution import Doubt
@@ -18,7 +19,7 @@ from platform_env.tuning import Tuning
 NOTABLE_CHANGE = 0.05  # of the rate
 MOST_RATED = 6  # other readings of one level; each costs as much as the level itself
 
-Play = Callable[[Level], Measurement]
+Play = Callable[[Level, Tuning], Measurement]
 
 
 def measure(
@@ -27,7 +28,7 @@ def measure(
     if unknown := doubts.without_answer(level):
         whole = Measurement(verdict="unknown", reason=unknown.reason, cause=unknown.cause)
         return whole, list(unknown.doubts)
-    whole = play(level)
+    whole = play(level, tuning)
     if whole.verdict == "invalid" or whole.cause == "budget":
         return whole, []
     if not (level.assumptions or level.ignored or level.assumed_enemies):
@@ -57,14 +58,15 @@ def _rate_if_it_differs(
     tuning: Tuning,
     conditions: Conditions,
     play: Play,
-    reading: Level,
+    reading: Reading,
 ) -> float | None:
     """None if the two are close, once each may play the other's plan."""
-    other = play(reading)
+    read = reading.of(level), reading.tuned(tuning)
+    other = play(*read)
     rates = [whole.success_rate, other.success_rate]
     sides = [
-        (own, tuning, plan)
-        for own, measured in ((level, whole), (reading, other))
+        (*game, plan)
+        for game, measured in (((level, tuning), whole), (read, other))
         for plan in measured.plans.values()
     ]
     if _differ(*rates) and len(sides) == len(shared := shared_rates(sides, conditions)) == 2:
@@ -77,21 +79,21 @@ def _differ(first: float | None, second: float | None) -> bool:
 
 
 def _of_rate(
-    level: Level, rate: float, corridor: doubts.Corridor, rate_of: Callable[[Level], float | None]
+    level: Level, rate: float, corridor: doubts.Corridor, rate_of: Callable[[Reading], float | None]
 ) -> Iterator[Doubt]:
     can_rise, rated = rate < 1 - NOTABLE_CHANGE, 0
     for each in doubts.assumptions(level):
         near = corridor.meets(each.rects)
         readings = [reading for reading in each.readings if can_rise or not reading.is_easier]
-        if each.topic == "moves" and can_rise:
+        if each.topic == "moves" and can_rise and not each.readings:
             yield doubts.doubt(level, each, "It may make the level easier.")
-        if not (near and readings):
+        if not readings or (each.rects and not near):
             continue
         if rated + len(readings) > MOST_RATED:
             yield doubts.doubt(level, each, "It is near the route, and may change the rate.", near)
             continue
         rated += len(readings)
-        rates = {reading.words: rate_of(reading.of(level)) for reading in readings}
+        rates = {reading.words: rate_of(reading) for reading in readings}
         known = {words: other for words, other in rates.items() if other is not None}
         words = max(known, key=lambda words: abs(known[words] - rate), default=None)
         if words and abs(known[words] - rate) > NOTABLE_CHANGE:

@@ -42,8 +42,8 @@ def examine(level: Level, tuning: Tuning, conditions: Conditions, origin: str) -
     `origin` is a digest of how the level was read, so that a stored job has the same doubts.
     """
 
-    def play(part: Level) -> Measurement:
-        return by_expert(CellSpec(part, tuning, {}), conditions, Purpose.EVALUATION)
+    def play(part: Level, keys: Tuning = tuning) -> Measurement:
+        return by_expert(CellSpec(part, keys, {}), conditions, Purpose.EVALUATION)
 
     whole, found = doubts.measure(level, tuning, conditions, play)
     notes: list[str] = []

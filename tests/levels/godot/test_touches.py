@@ -122,10 +122,11 @@ def test_what_acts_on_the_player_or_the_level_is_a_doubt(project, statements, to
     assert solution.verdict == "unknown" and told in solution.doubts[0].what
 
 
-def test_a_route_counts_beside_such_a_doubt_until_a_recipe_accepts_it(project):
+@pytest.mark.parametrize(("height", "doubts"), [(16, 0), (200, 1)])
+def test_it_stays_beside_a_route_that_cannot_avoid_it_until_accepted(project, height, doubts):
     project.scene.area("Exit", (140, -8))
-    solution = solve(with_area(project, "body.speed = 20"), windows=False)
-    assert (solution.verdict, len(solution.doubts)) == ("beatable", 1)
+    solution = solve(with_area(project, "body.speed = 20", size=(16, height)), windows=False)
+    assert (solution.verdict, len(solution.doubts)) == ("beatable", doubts)
     assert not solve(project.load(accept="scripts"), windows=False).doubts
 
 

@@ -142,6 +142,18 @@ func dash():
         ),
         PLAIN | {"dash_speed": 420, "dash_frames": 12},
     ),
+    "a dash that slows, as often as you like": (
+        script(
+            """	if Input.is_action_just_pressed("dash"): left = 8
+	if left: velocity = Vector2(sign(velocity.x) * (260 + 30 * left), 0); left -= 1""",
+            "var left = 0",
+        ),
+        PLAIN | {"dash_speed": 500, "dash_frames": 8, "dash_deceleration": 1800, "dashes": 100},
+    ),
+    "a jump at any time": (
+        script(jump=JUMP.replace(" and is_on_floor()", "")),
+        PLAIN | {"air_jumps": 100},
+    ),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from platform_env.levels.formats.godot import geometry, pickups
+from platform_env.levels.formats.godot.gifts import Gifts
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
@@ -26,7 +27,6 @@ class Behaviour:
         self.deadly_tiles = set[tuple[Node, int]]()  # by their node and collision layers
         self.collect = ""  # the name of the pickups of which the last wins
         self._of_kind: dict[Hashable, Effect] = {}
-        self._gifts: list[pickups.Gift] = []
         self._walkers = {node for node in schedule.walkers if not schedule.timeline(node)}
         if player.node is None:
             return
@@ -38,13 +38,13 @@ class Behaviour:
             tracing = Tracing(trials, self.found)
             tracing.trace()
             self._touching = Touching(scene, tracing)
+            self._gifts = Gifts(self._touching, tracing)
             self._try_tiles()
             wholes = marker.wholes()
             for whole, parts in wholes.items():
                 self._try(whole, parts)
             self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
-        for gift in self._gifts:
-            self.found.add(gift.found)
+            self._gifts.add_to(self.found, sum(effect.uses for effect in self.effects.values()))
         self.found.further += tracing.unseen_moves()
         if any(effect.spares for effect in self.effects.values()):
             self.found.further.append("The player survives a hit, and here it doesn't.")
@@ -78,10 +78,9 @@ class Behaviour:
     def _effect(self, thing: Thing) -> Effect:
         effect = self._touching.effect(*thing)
         may_give = effect.outcome == "acts" and effect.is_gone and not effect.changes
-        gift = may_give and pickups.gift_of(thing, self._touching, self._trials, self.found)
+        gift = may_give and self._gifts.of(thing)
         if not gift:
             return effect
-        self._gifts.append(gift)
         return Effect("gives", is_gone=True, gives=gift.move, uses=gift.uses)
 
     def _find_needed(self, things: list[Thing]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from platform_env.levels.assumptions import Assumption, Bearing, Reading
+from platform_env.levels.assumptions import Assumption, Bearing, Reading, boxes_at
 from platform_env.levels.formats.godot.movement import Movement
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.touching import Effect
@@ -24,12 +24,14 @@ class Caveat(NamedTuple):
 
 def of_touch(name: str, role: Role, effect: Effect) -> Caveat | None:
     what = name if role == "leave_out" else f"the script of {name}"
+    bearing: Bearing = "bounded" if role == "leave_out" else "open"
     if effect.outcome == "teleports" and role != "hazard":
-        return Caveat(what, f"{name} takes the player elsewhere.")
+        return Caveat(what, f"{name} takes the player elsewhere.", bearing)
     if effect.changes and role not in ("goal", "hazard"):
-        return Caveat(what, f"A touch of {name} moves or switches {_listed(effect.changes)}.")
+        sentence = f"A touch of {name} moves or switches {_listed(effect.changes)}."
+        return Caveat(what, sentence, bearing)
     if effect.changes_moves and role not in ("goal", "hazard", "ladder"):
-        return Caveat(what, f"{name} changes how the player moves.")
+        return Caveat(what, f"{name} changes how the player moves.", bearing)
     if effect.is_conditional and role == "goal":
         return Caveat(what, f"{name} ends the level only on a condition, which is taken to hold.")
     if effect.is_conditional and role == "hazard":
@@ -57,12 +59,15 @@ def assumptions(caveats: dict[str, Caveat], terrain: Terrain) -> Iterator[Assump
             continue
         corners = {rect[:2] for rect in rects}
         floors = tuple(box for box in terrain.boxes if box.track and box.rect[:2] in corners)
+        readings = [Reading("it is no floor", removed=floors)] * caveat.is_false_floor
+        if caveat.bearing == "bounded":
+            readings.append(Reading("the player must keep off it", boxes_at("hazard", rects)))
         yield Assumption(
             "scripts",
             caveat.bearing,
             caveat.sentence,
             rects=rects,
-            readings=(Reading("it is no floor", removed=floors),) * caveat.is_false_floor,
+            readings=tuple(readings),
             subject=caveat.what,
             roams=caveat.roams or caveat.is_false_floor,
         )

@@ -106,16 +106,15 @@ class Touching:
             events = [event for event in self._touch(tiles, tiles) if event.is_sure]
         return self._end(events, tiles) in ("kills", "hurts")
 
-    def take(self, thing: Thing) -> bool:
-        """Touch it, with lasting effect. Returns whether that wins."""
+    def take(self, thing: Thing) -> list[Event]:
+        """Touch it, with lasting effect."""
         is_off = self._world.get(thing.part, "monitoring") is False
-        events = [] if is_off else [event for event in self._touch(*thing) if event.is_sure]
-        return self._end(events, thing.whole) == "wins"
+        return [] if is_off else [event for event in self._touch(*thing) if event.is_sure]
 
     def wins_after(self, things: Sequence[Thing]) -> bool:
         """Whether touching these in turn wins with the last, and no sooner."""
         with self._trials.aside():
-            *earlier, last = map(self.take, things)
+            *earlier, last = (self._end(self.take(each), each.whole) == "wins" for each in things)
         return last and not any(earlier)
 
     def bounce(self, part: Node, whole: Node) -> float:

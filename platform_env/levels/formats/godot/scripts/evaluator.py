@@ -312,6 +312,7 @@ class Evaluator(ABC):
             elif isinstance(owner, list):
                 self.state.save(owner)
                 attempt(owner.__setitem__, key, value)
+                self.state.note("edit", owner)
             elif isinstance(key, str):
                 self.set(owner, key, value)
 

@@ -35,6 +35,15 @@ class State:
         """Before an array is edited in place."""
         self._undo.append((items, slice(None), items.copy()))
 
+    def restore(self, table: Any, items: Any) -> None:
+        """Give an array or a dictionary the items of a copy."""
+        if isinstance(table, list):
+            self.save(table)
+            table[:] = items
+        else:
+            for key, value in items.items():
+                self.change(table, key, value)
+
     def note(self, kind: str, owner: Any, name: str = "", value: Any = None) -> None:
         self.events.append(Event(kind, owner, name, value, not self.unsure))
 

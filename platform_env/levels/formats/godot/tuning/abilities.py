@@ -1,4 +1,4 @@
-"""Air jumps, coyote time, the buffer, the moves on a wall, and what further buttons do."""
+"""Air jumps, coyote time, the buffer, and the moves on a wall."""
 
 import math
 from bisect import bisect_left
@@ -7,13 +7,12 @@ from itertools import pairwise, takewhile
 
 from platform_env.levels.formats.godot.tuning.findings import Findings
 from platform_env.levels.formats.godot.tuning.jumping import SLACK, Jump
-from platform_env.levels.formats.godot.tuning.running import MOST_LAG, RUN_SECONDS
-from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button, Trials, name_of
+from platform_env.levels.formats.godot.tuning.running import MOST_LAG
+from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button, Trials
 
 LONGEST_GRACE_SECONDS = 0.6  # coyote time or a buffer that lasts longer has no end
 MOST_COUNTED = 4  # air jumps or dashes. More are taken as no limit
 ENDLESS, ENDLESS_FRAMES = 100, 240  # the most that a tuning takes
-LONGEST_COOLDOWN_SECONDS = 3.0
 
 
 class Abilities:
@@ -34,7 +33,14 @@ class Abilities:
             ):
                 self._found.put(air_jump_speed=speed)
 
+    @property
+    def _runs_out(self) -> bool:
+        """Otherwise any press jumps, and shows nothing of the ground or a wall."""
+        return self._air_jumps < MOST_COUNTED
+
     def find_coyote_time(self) -> None:
+        if not self._runs_out:
+            return
         trials, lag = self._trials, self._jump.lag
 
         def jumps_after(frames: int) -> list[float]:
@@ -52,10 +58,12 @@ class Abilities:
             self._found.guessed.append("The player has no air jump after walking off a ledge.")
         elif has_footing(longest):
             self._found.put(coyote_frames=ENDLESS_FRAMES)
-        elif frames := _longest(has_footing, longest, lag):
+        elif frames := longest_that(has_footing, longest, lag):
             self._found.put(coyote_frames=frames)
 
     def find_buffer(self) -> None:
+        if not self._runs_out:
+            return
         trials, button, lag = self._trials, self._jump.button, self._jump.lag
 
         def jumps(early: int, then: Button) -> bool:
@@ -72,7 +80,7 @@ class Abilities:
             longest = trials.frames(LONGEST_GRACE_SECONDS)
             if repeats := jumps(longest, button):
                 self._found.put(jump_repeats=True)
-            if frames := _longest(lambda n: jumps(n, NOTHING if repeats else button), longest):
+            if frames := longest_that(lambda n: jumps(n, NOTHING if repeats else button), longest):
                 self._found.put(jump_buffer_frames=frames)
 
     def find_wall_moves(self) -> None:
@@ -88,71 +96,11 @@ class Abilities:
             self._found.put(wall_slide_speed=sliding)
         elif sliding < free - SLACK:
             self._found.further.append("A wall slows the fall in a way that no key gives.")
-        if (speed := -min(leap.down)) > 0:
+        if (speed := -min(leap.down)) > 0 and (self._runs_out or min(leap.across) < 0):
             self._found.put(wall_jump_speed=self._before_gravity(speed))
             if (push := -min(leap.across)) > 0:
                 locked = sum(abs(across + push) < SLACK for across in leap.across) - 1
                 self._found.put(wall_jump_push=push, wall_jump_lock_frames=locked)
-
-    def find_use(self, button: Button) -> None:
-        """Of a button that neither runs nor jumps."""
-        trials, jump, frames = self._trials, self._jump.button, self._trials.frames(0.75)
-        with trials.aside(), trials.world.state.watching() as events:
-            trials.play(button, 2)
-        writes = {e.name for e in events if e.kind == "write" and e.owner is trials.player}
-        if "down" in name_of(button) and writes & {"position", "collision_mask"}:
-            self._found.put(drop_through=True)
-            return
-        with trials.aside():
-            trials.play(self._right, frames)
-            differs = self._differs(self._right, button, frames)
-            trials.play(self._right | jump, 1 + MOST_LAG)
-            trials.remove_floor()
-            differs |= self._differs(self._right | jump, button, frames)
-            is_explained = not differs or self._find_dash(button)
-        if not is_explained:
-            action = name_of(button)
-            self._found.further.append(f"The action {action!r} moves the player as no key does.")
-        elif differs:
-            self._find_cooldown(button)
-
-    def _differs(self, held: Button, button: Button, frames: int) -> bool:
-        return self._trials.tried((held, frames)) != self._trials.tried((held | button, frames))
-
-    def _find_dash(self, button: Button) -> bool:
-        """Ours is level, and keeps one speed."""
-        trials, frames = self._trials, self._trials.frames(1.0)
-        flight = trials.tried((self._right | button, frames))
-        top = max(flight.across)
-        dash = [speed for speed in flight if abs(speed.x - top) < SLACK]
-        is_level = sum(abs(speed.y) for speed in dash) <= 2 * trials.fps
-        if not (
-            top > self._found.keys["run_speed"] and 1 < len(dash) < frames - MOST_LAG and is_level
-        ):
-            return False
-        count = 0
-        while count < MOST_COUNTED and max(trials.play(self._right | button, frames).across) >= top:
-            trials.play(self._right)
-            count += 1
-        self._found.put(dash_speed=top, dash_frames=len(dash))
-        if count != 1:
-            self._found.put(dashes=ENDLESS if count == MOST_COUNTED else count)
-        return True
-
-    def _find_cooldown(self, button: Button) -> None:
-        trials, right, keys = self._trials, self._right, self._found.keys
-        if "dash_speed" not in keys:
-            return
-
-        def fails(wait: int) -> bool:
-            again = trials.tried((right, wait), (right | button, 1 + MOST_LAG)).across[wait:]
-            return bool(max(again) < keys["dash_speed"] - 1)
-
-        with trials.aside():
-            trials.play(right, trials.frames(RUN_SECONDS))
-            trials.play(right | button, keys["dash_frames"])
-            if frames := _longest(fails, trials.frames(LONGEST_COOLDOWN_SECONDS)):
-                self._found.put(dash_cooldown_frames=frames + 1)
 
     def _take_off(self) -> None:
         self._trials.play(self._jump.button, 1 + self._jump.lag)
@@ -181,7 +129,7 @@ class Abilities:
         return float(speed + keys.get("gravity_on_takeoff", 0) * keys["gravity"] / self._trials.fps)
 
 
-def _longest(works: Callable[[int], bool], most: int, least: int = 0) -> int:
+def longest_that(works: Callable[[int], bool], most: int, least: int = 0) -> int:
     """The most frames for which it works, by bisection. That is 0 if 1 fails."""
     first = max(least, 1)
     if not works(first):

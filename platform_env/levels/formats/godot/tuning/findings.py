@@ -21,6 +21,8 @@ class Findings:
     further: list[str] = field(default_factory=list)  # sentences on moves that we leave out
     misfits: dict[str, float] = field(default_factory=dict)  # px by which our move differs
     guessed: list[str] = field(default_factory=list)  # sentences on what may change the plain moves
+    # For a sentence on what our keys only come near, the keys of a player who is surely no abler.
+    weaker: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def put(self, **keys: float) -> None:
         """Those out of range are left out, with the move that they are for."""
@@ -37,6 +39,7 @@ class Findings:
         """What was found of the same player, once it had a further move."""
         self.keys |= other.keys
         self.misfits |= other.misfits
+        self.weaker |= other.weaker
         self.unknown = {key: why for key, why in self.unknown.items() if key not in other.keys}
         self.further = list(dict.fromkeys([*self.further, *other.further]))
         self.guessed = list(dict.fromkeys([*self.guessed, *other.guessed]))

@@ -1,14 +1,16 @@
 """The player's tuning as the level gets it, with what is assumed about it."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from platform_env.levels.assumptions import Assumption
+from platform_env.levels.assumptions import Assumption, Reading
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.player import Player
 from platform_env.levels.formats.godot.scripts.classes import SETTINGS
 from platform_env.levels.formats.godot.tuning.findings import PRESET, Findings
 from platform_env.levels.recipe_lines import toml_line, toml_value
+from platform_env.tuning import Tuning
 
 TEMPLATE = {"run_speed": 300, "jump_speed": 400}  # of Godot's script for a CharacterBody2D
 GRAVITY = "physics/2d/default_gravity"
@@ -69,8 +71,22 @@ class GuessedTuning:
             yield Assumption("tuning", "missing", what, fix, keys=(*lacking,))
         if self.unknown:  # so the user's keys are all that there is to go by
             return
-        for move, pixels in found.misfits.items():
-            what = f"No keys give the player's {move} exactly. Ours is up to {pixels:.0f} px off."
-            yield Assumption("moves", "open", what)
+        for what, keys in (dict(self._misfits()) | found.weaker).items():
+            if not keys.keys() <= given.keys():
+                reading = Reading("the player is the weaker for it", keys=(*keys.items(),))
+                yield Assumption("moves", "bounded", what, readings=(reading,), keys=(*keys,))
         yield from (Assumption("moves", "open", what) for what in found.guessed)
         yield from (Assumption("moves", "helpful", what) for what in found.further)
+
+    def _misfits(self) -> Iterator[tuple[str, dict[str, float]]]:
+        """Each with the keys of a jump that is lower by as many px, or shorter."""
+        tuning = Tuning(self.keys)
+        speed, gravity = tuning["jump_speed"], tuning["gravity"]
+        for move, pixels in self._found.misfits.items():
+            what = f"No keys give the player's {move} exactly. Ours is up to {pixels:.0f} px off."
+            if "jump" in move:
+                yield what, {"jump_speed": math.sqrt(max(speed**2 - 2 * gravity * pixels, 0))}
+            else:
+                lost = pixels * gravity / (2 * speed or gravity)  # over the time of a jump
+                speeds = (key for key in ("run_speed", "air_speed") if key in tuning)
+                yield what, {key: max(tuning[key] - lost, 0) for key in speeds}

@@ -105,6 +105,19 @@ class Jump:
         return distance(_arc(keys, self._trials.fps, held, len(theirs)), theirs, self._trials.fps)
 
 
+def find_fall(trials: Trials, found: Findings) -> None:
+    """Of a player who has no jump."""
+    with trials.aside():
+        trials.remove_floor()
+        speeds = trials.play(NOTHING, trials.frames(FLIGHT_SECONDS)).down
+    pulls = [later - speed for speed, later in pairwise(speeds) if later > speed + SLACK]
+    if not pulls:
+        raise NotKnownError
+    found.put(gravity=median(pulls) * trials.fps, jump_speed=0)
+    if speeds[-1] - speeds[-2] < SLACK:
+        found.put(max_fall_speed=speeds[-1])
+
+
 def _arc(keys: Mapping[str, float], fps: int, held: int, count: int) -> list[float]:
     """The speeds that these keys stand for, with the button held for so many frames."""
     pull = keys["gravity"] / fps

@@ -11,11 +11,13 @@ from platform_env.levels.formats.godot.scripts.values import is_known
 from platform_env.levels.formats.godot.scripts.world import FRAME_CALLBACKS, INPUT_CALLBACKS
 from platform_env.levels.formats.godot.tuning import running
 from platform_env.levels.formats.godot.tuning.abilities import Abilities
+from platform_env.levels.formats.godot.tuning.dashing import FurtherButton
 from platform_env.levels.formats.godot.tuning.findings import Findings
-from platform_env.levels.formats.godot.tuning.jumping import Jump
+from platform_env.levels.formats.godot.tuning.jumping import Jump, find_fall
 from platform_env.levels.formats.godot.tuning.trials import (
     NOTHING,
     Button,
+    Controls,
     NotKnownError,
     Speeds,
     Trials,
@@ -35,8 +37,8 @@ class Tracing:
 
     def __init__(self, trials: Trials, found: Findings) -> None:
         self.trials, self.found = trials, found
-        self._right = self._left = self._jump = NOTHING
-        self._others: list[Button] = []
+        self.controls = Controls()
+        self.jumpless = Findings()  # what else there is to know of a player who has no jump
         self._events: list[Event] = []
 
     def trace(self) -> None:
@@ -57,9 +59,9 @@ class Tracing:
 
     def tour(self) -> Speeds:
         """Each move in turn."""
-        trials, right, jump = self.trials, self._right, self._jump
+        trials, right, jump = self.trials, self.controls.right, self.controls.jump
         steps = [(right, 8), (right | jump, 8), (right, 2), (right | jump, 4), (NOTHING, 3)]
-        steps += [(right | button, 3) for button in self._others]
+        steps += [(right | button, 3) for button in self.controls.others]
         path = Speeds(speed for held, frames in steps for speed in trials.play(held, frames))
         trials.put_wall()
         path += [*trials.play(right, 4), *trials.play(right | jump, 3)]
@@ -89,7 +91,7 @@ class Tracing:
             yield f"No button that we tried comes to {quoted(unseen)}."
 
     def _find_buttons(self) -> None:
-        trials, frames = self.trials, self.trials.frames(0.75)
+        trials, controls, frames = self.trials, self.controls, self.trials.frames(0.75)
         paths: dict[Button, Speeds] = {}
         while fresh := [button for button in trials.buttons() if button not in paths]:
             paths[fresh[0]] = trials.tried((fresh[0], frames))
@@ -100,56 +102,66 @@ class Tracing:
             fitting = [button for button, each in scores.items() if is_known(each) and each > 0]
             return max(fitting, key=scores.__getitem__, default=NOTHING)
 
-        self._right, self._left = best(lambda p: p[-1].x), best(lambda p: -1 * p[-1].x)
-        self._jump = best(lambda path: -1 * (path[0].y + path[1].y + path[2].y))
-        plain = [paths.get(button) for button in (self._right, self._left, self._jump)]
-        self._others = [button for button, path in paths.items() if path not in plain]
-        for button in self._others:
-            if self._right and self._is_sprint(button):
-                self._right, self._left = self._right | button, self._left | button
+        controls.right, controls.left = best(lambda p: p[-1].x), best(lambda p: -1 * p[-1].x)
+        controls.jump = best(lambda path: -1 * (path[0].y + path[1].y + path[2].y))
+        plain = [paths.get(button) for button in (controls.right, controls.left, controls.jump)]
+        controls.others = [button for button, path in paths.items() if path not in plain]
+        for button in controls.others:
+            if controls.right and self._is_sprint(button):
+                controls.right, controls.left = controls.right | button, controls.left | button
 
     def _is_sprint(self, button: Button) -> bool:
         def gain(seconds: float) -> bool:
             frames = self.trials.frames(seconds)
-            plain, both = (self.trials.tried((self._right | b, frames)) for b in (NOTHING, button))
+            plain, both = (self.trials.tried((self.controls.right | b, frames)) for b in (NOTHING, button))
             gains = [b.x - a.x for a, b in zip(plain, both, strict=True)][frames // 2 :]
             return all(is_known(each) and each > 1 for each in gains)
 
         return gain(1) and gain(SPRINT_SECONDS)
 
     def _find_moves(self) -> None:
-        trials, found, right = self.trials, self.found, self._right
+        trials, found, controls = self.trials, self.found, self.controls
+        right, left = controls.right, controls.left
         ground: list[running.Easing] = []
         try:
-            if right and self._left:
-                ground = running.find_run(trials, right, self._left, found)
-            if not self._jump:
+            if right and left:
+                ground = running.find_run(trials, right, left, found)
+            if controls.jump:
+                jump = Jump(trials, controls.jump, found)
+                jump.find_arc()
+            if not (controls.jump and found.keys.keys() >= {"run_speed", "jump_speed"}):
                 raise NotKnownError
-            jump = Jump(trials, self._jump, found)
-            jump.find_arc()
-            if not found.keys.keys() >= {"run_speed", "jump_speed"}:
-                raise NotKnownError
-            running.find_steering(trials, right, self._jump, ground, found)
+            running.find_steering(trials, right, controls.jump, ground, found)
             jump.find_running_bonus(right)
         except NotKnownError:
-            why = self._cause() or "no button that we tried gives a plain run and jump"
+            cause = self._cause()
             needed = [
                 key for key in ("run_speed", "jump_speed", "gravity") if key not in found.keys
             ]
+            why = cause or "no button that we tried gives a plain run and jump"
             found.unknown |= dict.fromkeys(needed or ["run_speed", "jump_speed"], why)
-            return
-        abilities = Abilities(trials, right, jump, found)
-        self._further("Letting go of jump", jump.find_release)
-        self._further("A press of jump in the air", abilities.find_air_jumps)
-        self._further("A late jump", abilities.find_coyote_time)
-        self._further("An early jump", abilities.find_buffer)
-        self._further("A wall", abilities.find_wall_moves)
-        tried = {*self._others, right, self._left, self._jump}
-        self._others += [b for b in trials.buttons() if not any(b & other for other in tried)]
-        for button in (button for button in self._others if not button <= right):
-            self._further(f"The action {name_of(button)!r}", abilities.find_use, button)
+            if cause or controls.jump or "run_speed" in needed:
+                return
+            self._further("A fall", self._find_fall, ground)
+        else:
+            abilities = Abilities(trials, right, jump, found)
+            self._further("Letting go of jump", jump.find_release)
+            self._further("A press of jump in the air", abilities.find_air_jumps)
+            self._further("A late jump", abilities.find_coyote_time)
+            self._further("An early jump", abilities.find_buffer)
+            self._further("A wall", abilities.find_wall_moves)
+        tried = {*controls.others, right, left, controls.jump}
+        controls.others += [b for b in trials.buttons() if not any(b & other for other in tried)]
+        for button in (button for button in controls.others if not button <= right):
+            further = FurtherButton(trials, controls, button, found)
+            self._further(f"The action {name_of(button)!r}", further.find_use)
 
-    def _further(self, subject: str, find: Callable[..., None], *arguments: Button) -> None:
+    def _find_fall(self, ground: list[running.Easing]) -> None:
+        self.jumpless.keys |= self.found.keys
+        find_fall(self.trials, self.jumpless)
+        running.find_steering(self.trials, self.controls.right, NOTHING, ground, self.jumpless)
+
+    def _further(self, subject: str, find: Callable[..., None], *arguments: Any) -> None:
         with self.trials.world.state.watching() as events:
             try:
                 find(*arguments)

@@ -1,8 +1,8 @@
 """Pressing buttons for the player's script in an empty room, and seeing how it moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from platform_env.levels.formats.godot.parsing.resources import Resource
@@ -25,6 +25,15 @@ DEFAULT_KEYS = {
     "ui_accept": {32},
     "ui_select": {32},
 }
+
+
+@dataclass
+class Controls:
+    right: Button = NOTHING
+    left: Button = NOTHING
+    jump: Button = NOTHING
+    dash: Button = NOTHING
+    others: list[Button] = field(default_factory=list)  # all that neither run nor jump
 
 
 class NotKnownError(Exception):
@@ -56,7 +65,8 @@ class Trials:
         self.parts = set(player.walk())
         self.spawn = world.get(player, "position")
         self.settling: list[Event] = []  # what happened as it came to stand
-        self._active = world.scripted([player])
+        self.before_frame: Callable[[], None] = lambda: None
+        self.active = world.scripted([player])
 
     @contextmanager
     def standing(self) -> Iterator[None]:
@@ -89,8 +99,9 @@ class Trials:
         world, speeds = self.world, Speeds()
         world.room.held = held
         for _ in range(frames):
+            self.before_frame()
             before = self.position
-            world.tick(self._active)
+            world.tick(self.active)
             speeds.append((self.position - before) * self.fps)
         return speeds
 
