@@ -1,9 +1,9 @@
 """What we took for granted in reading a level. Those that change its answer become doubts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from platform_env.levels.model import ENEMY, SHOOTER, STEPPED_SLOPE, Box, Kind, Level, Point, Rect
 from platform_env.levels.recipe_lines import toml_line
@@ -89,6 +89,19 @@ def about_left_out(level: Level) -> Iterator[Assumption]:
             Reading("it is solid", boxes_at("solid", rects)),
         )
         yield unknown._replace(rects=tuple(rects), readings=readings)
+
+
+def only_hurting(boxes: Sequence[Box], keys: Mapping[str, Any]) -> Assumption:
+    """That these boxes kill, which the game's don't. `keys` would give the player its health."""
+    return Assumption(
+        "hazards",
+        "tested",
+        "Some things only hurt in the game, and kill here.",
+        toml_line("tuning", dict(keys)),
+        tuple(box.sweep for box in boxes),
+        (Reading("the player takes the hits", removed=tuple(boxes), is_easier=True),),
+        keys=("hit_points",),
+    )
 
 
 def not_simulated(what: str) -> str:

@@ -128,7 +128,7 @@ def _build(document: Mapping[str, Any], path: Path) -> Level:
         launchers=tuple(_launcher(launcher, tile_size) for launcher in keys.launchers),
         ceiling=keys.ceiling,
         lives=keys.lives,
-        time_limit_seconds=keys.time_limit_seconds or 0.0,
+        time_limit_seconds=keys.time_limit_seconds or terrain.time_limit_seconds,
         tuning=None if tuning is None else load_tuning(tuning, path.parent),
         ignored=(*terrain.ignored, *(Ignored(item.what, item.rect) for item in keys.ignored)),
         name=one_line(keys.name or path.stem) or "level",

@@ -94,6 +94,13 @@ class Box(NamedTuple):
         """The places that it goes through, counted from `rect`."""
         return tuple((dx, dy) for _, dx, dy in self.track) or ((0.0, 0.0), *self.path)
 
+    @property
+    def sweep(self) -> Rect:
+        """The rectangle around all of those places."""
+        (x, y, width, height), (across, down) = self.rect, zip(*self.offsets, strict=True)
+        left, top = min(across), min(down)
+        return x + left, y + top, width + max(across) - left, height + max(down) - top
+
     def to_dict(self) -> dict[str, Any]:
         """The keys that this box uses."""
         keys = ("launch", "slope", "name", *KEYS_SINCE_FORMAT_3, "phase")

@@ -130,10 +130,44 @@ def test_it_stays_beside_a_route_that_cannot_avoid_it_until_accepted(project, he
     assert not solve(project.load(accept="scripts"), windows=False).doubts
 
 
-def test_a_locked_exit_is_a_goal_in_doubt(project):
+def test_an_exit_that_we_cannot_open_leaves_the_verdict_unknown_until_accepted(project):
     level = with_area(project, "if body.score > 3: get_tree().change_scene_to_file(x)")
-    (doubt,) = solve(level, windows=False).doubts
-    assert "only on a condition" in doubt.what
+    solution = solve(level, windows=False)
+    (doubt,) = solution.doubts
+    assert (solution.verdict, doubt.fix) == ("unknown", 'accept = ["exit"]')
+    assert "line 8 of thing.gd (if body.score > 3" in doubt.what
+    solution = solve(project.load(accept="exit"), windows=False)
+    assert (solution.verdict, solution.doubts) == ("beatable", ())
+
+
+LEAVES = "get_tree().change_scene_to_file(x)"
+
+
+@pytest.mark.parametrize(
+    "waiting",
+    [
+        f"func _process(_d):\n	if near: {LEAVES}",
+        f"func _process(_d):\n	if near and Input.is_action_just_pressed('use'): {LEAVES}",
+        f"func _input(e):\n	if near and e is InputEventKey and e.keycode == KEY_E: {LEAVES}",
+        f"func _input(e):\n	if near and e is InputEventMouseButton and e.pressed: {LEAVES}",
+    ],
+)
+@pytest.mark.parametrize("owner", ["Thing", "Rules"])
+def test_a_door_may_wait_for_a_frame_or_a_press_in_any_script(project, waiting, owner):
+    script = f"var near = false\n{waiting}"
+    project.files["rules.gd"] = f"extends Node\n{script * (owner == 'Rules')}"
+    project.scene.node("Rules", "Node", script="rules.gd")
+    level = with_area(project, f"$'../{owner}'.near = true\n{script * (owner == 'Thing')}")
+    assert (kinds(level), [each.topic for each in level.assumptions]) == (["goal"], ["rounding"])
+
+
+def test_a_script_that_counts_the_pickups_in_each_frame_wins_the_level(project):
+    counts = f"func _process(_d):\n	if $'../Player'.score == 2: {LEAVES}"
+    project.files["rules.gd"] = f"extends Node\n{counts}"
+    project.scene.node("Rules", "Node", script="rules.gd")
+    project.scene.area("Thing2", (40, -8), script="thing.gd")
+    level = with_area(project, "body.score += 1\n	queue_free()")
+    assert (level.collect, [each.topic for each in level.assumptions]) == ("Thing", ["rounding"])
 
 
 @pytest.mark.parametrize("count", [2, 1])
@@ -143,7 +177,8 @@ def test_an_exit_needs_its_pickups_and_fewer_may_do(project, tmp_path, count):
     project.scene.area("Thing2", (40, -8), script="thing.gd")
     level = with_area(project, "body.score += 1\n	queue_free()")
     assert [box.needs for box in level.boxes if box.kind == "goal"] == ["Thing"]
-    assert any("only some" in each.what for each in level.assumptions) == (count == 1)
+    fixes = [each.fix for each in level.assumptions if "only 1 of its 2" in each.what]
+    assert fixes == ['empty = ["./Thing"]'] * (count == 1)
     recipe = tmp_path / "recipe.toml"
     recipe.write_text(recipe_text(project.path, recipe))
     assert load_level(recipe) == level
@@ -169,7 +204,7 @@ var has_flapped = false"""
     ("opening", "is_told"),
     [
         ("func _process(_d):\n	if $'../Player'.position.x > 99:", True),
-        ("func _ready():\n	await get_tree().create_timer(30).timeout\n	if true:", True),
+        ("func _process(_d):\n	if $'../Player'.health <= 0:", False),
         ("func _process(_d):\n	if Input.is_action_just_pressed('reset'):", False),
     ],
 )
@@ -178,6 +213,61 @@ def test_a_script_that_ends_the_level_by_itself_is_assumed_away(project, opening
     project.scene.node("Rules", "Node", script="rules.gd")
     level = with_area(project, "pass")
     assert any("may end the level" in each.what for each in level.assumptions) == is_told
+
+
+SENDS_BACK = "$'../Player'.position = Vector2(8, -7)"
+
+
+@pytest.mark.parametrize("ending", ["get_tree().reload_current_scene()", SENDS_BACK, "game_over()"])
+@pytest.mark.parametrize(
+    "clock",
+    [
+        "func _ready():\n	await get_tree().create_timer(30).timeout\n	",
+        "var left = 30.0\nfunc _process(delta):\n	left -= delta\n	if left <= 0: ",
+    ],
+)
+def test_a_clock_is_the_time_limit(project, clock, ending):
+    project.files["rules.gd"] = f"extends Node\n{clock}{ending}"
+    project.scene.node("Rules", "Node", script="rules.gd")
+    level = with_area(project, LEAVES)
+    assert (level.time_limit_seconds, [a.topic for a in level.assumptions]) == (30, ["rounding"])
+
+
+def test_a_script_that_sends_the_player_back_on_a_condition_is_a_doubt(project):
+    project.files["rules.gd"] = (
+        f"extends Node\nfunc _process(_d):\n	if randf() > 0.9: {SENDS_BACK}"
+    )
+    project.scene.node("Rules", "Node", script="rules.gd")
+    (doubt,) = solve(with_area(project, LEAVES), windows=False).doubts
+    assert doubt.what == "The script of Rules moves the player."
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_depth_at_which_a_script_kills_is_a_hazard(project, own):
+    dies = "position.y >= 20: get_tree().reload_current_scene()"
+    project.files["rules.gd"] = f"extends Node\nfunc _process(_d):\n	if $'../Player'.{dies}"
+    project.files["player.gd"] = PLAYER + f"	if {dies}" * own
+    project.scene.node("Rules", "Node", **{} if own else {"script": "rules.gd"})
+    project.scene.player(script="player.gd")
+    project.scene.area("Exit", (140, -8))
+    level = project.load()
+    assert [rect[1] for rect in project.rects(level, "hazard")] == [20 + 7]  # the feet
+    assert [each.topic for each in level.assumptions] == ["rounding"]
+
+
+def test_a_body_that_floats_to_and_fro_follows_its_track(project):
+    project.files |= {"player.gd": PLAYER}
+    project.files["bob.gd"] = """extends CharacterBody2D
+var way = 1
+func _physics_process(_delta):
+	velocity.y = 30 * way
+	move_and_slide()
+	if abs(position.y + 50) >= 15: way = -way
+"""
+    project.scene.player(script="player.gd")
+    project.scene.body("Spike", (80, -50), type="CharacterBody2D", script="bob.gd")
+    (box,) = (box for box in project.load().boxes if box.moves)
+    assert (box.track[-1][0], box.sweep[3]) == pytest.approx((2, 16 + 30), abs=0.5)
 
 
 def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project):

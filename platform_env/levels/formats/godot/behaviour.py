@@ -1,9 +1,13 @@
 """What the scripts make of the player: its tuning, and what each thing does when it is touched."""
 
+import math
 from collections.abc import Hashable
 
 from platform_env.levels.formats.godot import geometry, pickups
+from platform_env.levels.formats.godot.endings import Endings
 from platform_env.levels.formats.godot.gifts import Gifts
+from platform_env.levels.formats.godot.health import Health
+from platform_env.levels.formats.godot.judging import Judge
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
@@ -24,8 +28,14 @@ class Behaviour:
         self._scene, self._marker = scene, marker
         self.found = Findings()
         self.effects: dict[Node, Effect] = {}
-        self.deadly_tiles = set[tuple[Node, int]]()  # by their node and collision layers
+        self.tiles: dict[tuple[Node, int], Effect] = {}  # by their node and collision layers
         self.collect = ""  # the name of the pickups of which the last wins
+        self.spare: list[Node] = []  # pickups that are taken as needed, though the rest would do
+        self.hits: list[dict[str, float]] = []  # a tuning's keys, for each kind of thing that hurts
+        self.hurt_parts = set[Node]()  # of the player, through which anything harms it
+        self.seconds = math.inf  # after which a script ends a life
+        self.depth = math.inf  # the y at which the player's feet die
+        self.unexplained: dict[Node, str] = {}  # what a node's script may do with no touch
         self._of_kind: dict[Hashable, Effect] = {}
         self._walkers = {node for node in schedule.walkers if not schedule.timeline(node)}
         if player.node is None:
@@ -34,27 +44,34 @@ class Behaviour:
         corner = Vector(x + width, y + height) - Vector(*scene.place(player.node)[4:])
         self._trials = trials = Trials(scene.world, player.node, corner)
         self.found.put(fps=trials.fps)
+        judge, wholes, met = Judge(scene, player.node), marker.wholes(), scene.world.met
+        things = {node for whole in wholes for node in whole.walk()}
+        endings = Endings(scene, trials, judge, schedule.glances, things)
+        self.seconds, self.depth, by_endings = endings.seconds, endings.depth + corner.y, set(met)
         with trials.standing():
             tracing = Tracing(trials, self.found)
             tracing.trace()
-            self._touching = Touching(scene, tracing)
+            self._touching = Touching(scene, tracing, judge, endings.watchers)
+            by_the_room = met - by_endings
             self._gifts = Gifts(self._touching, tracing)
+            self._health = Health(trials, self._touching, judge)
             self._try_tiles()
-            wholes = marker.wholes()
             for whole, parts in wholes.items():
                 self._try(whole, parts)
             self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
             self._gifts.add_to(self.found, sum(effect.uses for effect in self.effects.values()))
         self.found.further += tracing.unseen_moves()
-        if any(effect.spares for effect in self.effects.values()):
-            self.found.further.append("The player survives a hit, and here it doesn't.")
+        self.unexplained = dict(endings.unexplained(met - by_the_room))
 
     def _try_tiles(self) -> None:
         for layer in self._scene.tile_layers:
             polygons = (polygon for tile in layer.tiles if tile for polygon in tile.polygons)
             for bits in {polygon.collision_layer for polygon in polygons}:
-                if self._touching.kills(layer.node, bits):
-                    self.deadly_tiles.add((layer.node, bits))
+                with self._trials.aside():
+                    self._scene.world.state.put(layer.node, "collision_layer", bits)
+                    thing = Thing(layer.node, layer.node)
+                    if (effect := self._touching.harm(thing)).outcome == "kills":
+                        self.tiles[layer.node, bits] = self._with_health(thing, effect)
 
     def _try(self, whole: Node, parts: list[Node]) -> None:
         marker, main, new = self._marker, parts[0], list[Node]()
@@ -65,41 +82,54 @@ class Behaviour:
             self.effects[part] = effect = self._of_kind[kind]
             if effect.outcome != "unknown":
                 marker.outcomes[part] = effect.outcome
-        harms = any(marker.outcomes.get(part) == "kills" for part in parts)
+        harms = [self.effects[part] for part in parts if marker.outcomes.get(part) == "kills"]
+        if harms and all(effect.spares for effect in harms):
+            marker.hurting.update(parts)
         if harms and not self._walkers.isdisjoint(marker.up_to_whole(main)):
             marker.outcomes[main] = "walks"
+        elif harms and main.type == "CharacterBody2D" and marker.role(main) == "leave_out":
+            marker.outcomes[main] = "kills"
         role = marker.role(main)
-        for part in new if "jump_speed" in self.found.keys else ():
-            if role == "enemy" and (speed := self._touching.bounce(part, whole)):
+        for thing in (Thing(part, whole) for part in new if "jump_speed" in self.found.keys):
+            if role == "enemy" and (speed := self._touching.bounce(thing)):
                 self.found.put(stomp_speed=speed)
-            if role == "ladder" and (speed := self._touching.climb_speed(part, whole)):
+            if role == "ladder" and (speed := self._touching.climb_speed(thing)):
                 self.found.put(climb_speed=speed)
 
     def _effect(self, thing: Thing) -> Effect:
-        effect = self._touching.effect(*thing)
+        effect = self._touching.effect(thing)
+        if effect.outcome == "kills":
+            return self._with_health(thing, effect)
         may_give = effect.outcome == "acts" and effect.is_gone and not effect.changes
-        gift = may_give and self._gifts.of(thing)
-        if not gift:
+        if gift := may_give and self._gifts.of(thing._replace(is_pressed=effect.is_pressed)):
+            return Effect("gives", is_gone=True, gives=gift.move, uses=gift.uses)
+        return effect
+
+    def _with_health(self, thing: Thing, effect: Effect) -> Effect:
+        parts = self._health.hurt_parts(thing) if self._touching.sensors else ()
+        self.hurt_parts.update(parts or [self._trials.player] * (not effect.is_conditional))
+        if effect.spares and (keys := self._health.keys(thing))["hit_points"] > 1:
+            self.hits.append(keys)
             return effect
-        return Effect("gives", is_gone=True, gives=gift.move, uses=gift.uses)
+        return effect._replace(spares=False)
 
     def _find_needed(self, things: list[Thing]) -> None:
         effects = {
-            thing: self.effects[thing.part] for thing in things if thing.part in self.effects
+            thing._replace(is_pressed=effect.is_pressed): effect
+            for thing in things
+            if (effect := self.effects.get(thing.part))
         }
-        names = {part: self._scene.labels(whole).names[0] for part, whole in effects}
-        group, goal = pickups.needed(effects, names, self._touching)
-        for part, _ in group:
-            self.effects[part] = Effect("is_needed", is_gone=True, name=names[group[0].part])
-            self._marker.outcomes[part] = "is_needed"
-        if goal:
-            self.effects[goal.part] = Effect("wins", needs=names[group[0].part])
-            if self._touching.wins_after([*group[1:], goal]):
-                self.found.further.append(
-                    "The exit needs only some pickups, and here it needs all."
-                )
-        elif group:
-            self.collect = names[group[0].part]
+        names = {thing.part: self._scene.labels(thing.whole).names for thing in effects}
+        if not (found := pickups.needed(effects, names, self._touching)):
+            return
+        for thing in found.things:
+            self.effects[thing.part] = Effect("is_needed", is_gone=True, name=found.name)
+            self._marker.outcomes[thing.part] = "is_needed"
+        self.spare = [thing.part for thing in found.things[found.count :]]
+        if found.goal:
+            self.effects[found.goal.part] = Effect("wins", needs=found.name)
+        else:
+            self.collect = found.name
 
     def _kind(self, part: Node) -> Hashable:
         """The same for things that differ only in their places, so that one stands for all."""

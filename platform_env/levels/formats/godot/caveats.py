@@ -7,6 +7,8 @@ from platform_env.levels.assumptions import Assumption, Bearing, Reading, boxes_
 from platform_env.levels.formats.godot.movement import Movement
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.touching import Effect
+from platform_env.levels.formats.godot.tuning.tracing import quoted
+from platform_env.levels.interpret.shapes import gap
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.source_map import Role
 
@@ -20,6 +22,7 @@ class Caveat(NamedTuple):
     bearing: Bearing = "open"
     roams: bool = False  # it may be anywhere
     is_false_floor: bool = False  # so it is tried as absent
+    is_shut_exit: bool = False  # and so is this
 
 
 def of_touch(name: str, role: Role, effect: Effect) -> Caveat | None:
@@ -33,7 +36,10 @@ def of_touch(name: str, role: Role, effect: Effect) -> Caveat | None:
     if effect.changes_moves and role not in ("goal", "hazard", "ladder"):
         return Caveat(what, f"{name} changes how the player moves.", bearing)
     if effect.is_conditional and role == "goal":
-        return Caveat(what, f"{name} ends the level only on a condition, which is taken to hold.")
+        lines = [(guard.script, guard.line) for guard in effect.guards if guard.line >= 0]
+        where = f": {quoted(lines)}" if lines else ""
+        sentence = f"{name} ends the level only on a condition that we can't meet{where}."
+        return Caveat(what, sentence, "tested", is_shut_exit=True)
     if effect.is_conditional and role == "hazard":
         return Caveat(what, f"{name} kills only on a condition, which is taken to hold.", "helpful")
     return None
@@ -60,10 +66,14 @@ def assumptions(caveats: dict[str, Caveat], terrain: Terrain) -> Iterator[Assump
         corners = {rect[:2] for rect in rects}
         floors = tuple(box for box in terrain.boxes if box.track and box.rect[:2] in corners)
         readings = [Reading("it is no floor", removed=floors)] * caveat.is_false_floor
+        if caveat.is_shut_exit:
+            goals = (box for box in terrain.boxes if box.kind == "goal")
+            shut = tuple(box for box in goals if any(gap(box.rect, r) <= 0 for r in rects))
+            readings.append(Reading("it never opens", removed=shut))
         if caveat.bearing == "bounded":
             readings.append(Reading("the player must keep off it", boxes_at("hazard", rects)))
         yield Assumption(
-            "scripts",
+            "exit" if caveat.is_shut_exit else "scripts",
             caveat.bearing,
             caveat.sentence,
             rects=rects,

@@ -1,5 +1,6 @@
 """A scene's bodies, areas, markers and tiles as elements and grids, in Godot's coordinates."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -54,7 +55,10 @@ class Elements:
         self._add_places(
             [*(n for n in nodes if n.type in MARKER_TYPES and not n.children), *starts[:1]]
         )
-        self._add_unplaced(nodes)
+        self._add_unplaced(dict.fromkeys([*nodes, *self.behaviour.unexplained]))
+        if (depth := self.behaviour.depth) < math.inf:
+            limit = Element(self._marker.mark_fall_limit())
+            self.boundaries.append((limit, HalfPlane((0.0, depth), (0.0, -1.0))))
 
     def _add(self, element: Element, movement: Movement | None = None) -> None:
         if movement:
@@ -154,10 +158,8 @@ class Elements:
             is_bare = node.type in HOLDER_TYPES and not scene.outlines(node)
             if node in self.schedule.spawners:
                 sentence = f"The script of {name} adds things that collide, which are left out."
-            elif node in self.schedule.enders and node not in self._touched:
-                sentence = f"The script of {name} may end the level, by a clock or a condition."
-            elif node in self.schedule.pushers:
-                sentence = f"The script of {name} moves the player."
+            elif node in self.behaviour.unexplained and node not in self._touched:
+                sentence = f"The script of {name} {self.behaviour.unexplained[node]}."
             elif is_bare and node in scene.unsettled:
                 sentence = f"A script gives {node.path} its shape, and we can't work that out."
             else:
@@ -248,8 +250,9 @@ class Elements:
         for shape, collision_layer, one_way in tile.polygons:
             contact = self._marker.contact_on(collision_layer)
             contact = contact.one_way(self._scene.place(layer.node)) if one_way else contact
-            is_deadly = (layer.node, collision_layer) in self.behaviour.deadly_tiles
-            groups[contact._replace(is_deadly=is_deadly)].append(shape)
+            if effect := self.behaviour.tiles.get((layer.node, collision_layer)):
+                contact = contact._replace(harms=("kills", *["hurts"] * effect.spares))
+            groups[contact].append(shape)
         width, height = layer.cell_size
         frame = Shape.rectangle(-width / 2, -height / 2, width, height)
         frame = tile.flips.shape(frame) if width == height else frame

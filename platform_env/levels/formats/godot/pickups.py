@@ -1,7 +1,9 @@
 """The pickups that a level's end waits for."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.touching import Effect, Thing, Touching
@@ -9,25 +11,41 @@ from platform_env.levels.formats.godot.touching import Effect, Thing, Touching
 MOST_NEEDED = 200  # pickups that are touched in turn
 
 
+class Needed(NamedTuple):
+    name: str
+    things: list[Thing]
+    count: int  # of them that are enough
+    goal: Thing | None  # that they open. With none, the last one wins
+
+
 def needed(
-    effects: Mapping[Thing, Effect], names: Mapping[Node, str], touching: Touching
-) -> tuple[list[Thing], Thing | None]:
-    """The pickups of which all must be taken, and the goal that they open, unless the last wins."""
+    effects: Mapping[Thing, Effect], names: Mapping[Node, Sequence[str]], touching: Touching
+) -> Needed | None:
     goals = [thing for thing, e in effects.items() if e.outcome == "wins" and e.is_conditional]
-    for group in _groups(effects, names):
-        if any(effects[thing].is_conditional for thing in group) and touching.wins_after(group):
-            return group, None
+    for name, group in _groups(effects, names):
+        may_win = touching.is_watched or any(effects[thing].is_conditional for thing in group)
+        if may_win and (count := touching.touches_to_win(group)):
+            return Needed(name, group, count, None)
         for goal in goals:
-            if touching.wins_after([*group, goal]):
-                return group, goal
-    return [], None
+
+            def opens(count: int, goal: Thing = goal, group: list[Thing] = group) -> bool:
+                return touching.touches_to_win([*group[:count], goal]) > 0
+
+            if opens(size := len(group)):
+                count = bisect_left(range(size), True, 1, key=opens) if opens(size - 1) else size
+                return Needed(name, group, count, goal)
+    return None
 
 
-def _groups(effects: Mapping[Thing, Effect], names: Mapping[Node, str]) -> Iterator[list[Thing]]:
+def _groups(
+    effects: Mapping[Thing, Effect], names: Mapping[Node, Sequence[str]]
+) -> Iterator[tuple[str, list[Thing]]]:
     """The pickups of each name, and then all of them."""
     taken = [thing for thing, effect in effects.items() if effect.is_gone and not effect.gives]
-    by_name: dict[str, list[Thing]] = defaultdict(list)
+    groups: dict[str, list[Thing]] = defaultdict(list)
     for thing in taken:
-        by_name[names[thing.part]].append(thing)
-    groups = [*by_name.values(), *[taken] * (len(by_name) > 1)]
-    return (group for group in groups if len(group) <= MOST_NEEDED)
+        groups[names[thing.part][0]].append(thing)
+    if len(groups) > 1:
+        shared = (n for n in names[taken[0].part] if all(n in names[each.part] for each in taken))
+        groups[next(shared, "any")] = taken
+    return ((name, group) for name, group in groups.items() if len(group) <= MOST_NEEDED)

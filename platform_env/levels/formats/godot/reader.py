@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from platform_env.errors import InputError
 from platform_env.levels.assumptions import Assumption
-from platform_env.levels.formats.godot import caveats, geometry, levels, player, roles
+from platform_env.levels.formats.godot import caveats, geometry, harm, levels, player, roles
 from platform_env.levels.formats.godot.elements import Elements
 from platform_env.levels.formats.godot.geometry import HalfPlane
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
+from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts.world import DEFAULT_TICKS, TICKS_SETTING
 from platform_env.levels.formats.godot.tuning.guessing import GuessedTuning
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
@@ -17,6 +18,7 @@ from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect, check_size
+from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Marks, SourceMap
 
@@ -38,13 +40,24 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         raise _no_ground(hero)
 
     _settle_pickups(terrain, keys, found.behaviour.collect)
+    given = keys.tuning if isinstance(keys.tuning, dict) else {}
+    of_harm = [
+        *harm.settle_health(found.behaviour, terrain, given),
+        *harm.settle_hurtbox(scene, hero, found.behaviour, terrain),
+    ]
     guessed = GuessedTuning(scene, hero, found.behaviour.found, source_map.tile_size)
     terrain.tuning = guessed.keys
     if terrain.tile_size != source_map.tile_size:
         terrain.tuning["tile_size"] = source_map.tile_size
     if keys.tuning is None or (isinstance(keys.tuning, dict) and "base" not in keys.tuning):
-        terrain.notes += guessed.notes(keys.tuning or {})
-        terrain.assumptions += guessed.assumptions(keys.tuning or {})
+        terrain.notes += guessed.notes(given)
+        terrain.assumptions += [*guessed.assumptions(given), *of_harm]
+    if found.behaviour.seconds < math.inf and not keys.time_limit_seconds:
+        terrain.time_limit_seconds = seconds = found.behaviour.seconds
+        terrain.notes.append(
+            f"A script ends a life after {seconds:g} s, so that is the time limit."
+        )
+    terrain.assumptions += _of_spare_pickups(terrain, keys, found.behaviour.spare)
     terrain.assumptions += caveats.assumptions(found.caveats, terrain)
     terrain.assumptions += (
         Assumption("scripts", "open", f"{script.name} takes too many steps to be traced.")
@@ -73,6 +86,17 @@ def _settle_pickups(terrain: Terrain, keys: LevelKeys, collect: str) -> None:
     has_goal = keys.goal is not None or "goal" in kinds
     if collect and collect in names and not has_goal:
         terrain.collect, terrain.guessed["goal"] = collect, {"collect": collect}
+
+
+def _of_spare_pickups(terrain: Terrain, keys: LevelKeys, spare: list[Node]) -> Iterator[Assumption]:
+    needed = [box for box in terrain.boxes if box.kind == "pickup" and box.name]
+    if spare and needed and "empty" not in keys.selectors():
+        what = (
+            f"The game asks for only {len(needed) - len(spare)} of its {len(needed)} pickups, and "
+            "here all are needed. List under empty those that the player needn't take."
+        )
+        fix = toml_line("empty", [f"./{node.path}" for node in spare])
+        yield Assumption("exit", "helpful", what, fix)
 
 
 def _no_ground(hero: player.Player) -> InputError:

@@ -20,6 +20,7 @@ MAX_PARTS = 8  # an instance with more bodies and areas than this is a part of t
 UPRIGHT = 0.7  # of a one-way shape's direction, the least that is downward: about 45°
 GROUND: tuple[Meaning, ...] = ("platform", "ground", "collision", "one_way")
 SPECIAL: tuple[Meaning, ...] = ("leave_out", "ladder", "checkpoint")
+HURTS = ("script", "hurts")  # the property of a thing that takes only some health
 # Further selectors for the outcomes of a touch.
 ALIASES = {"wins": ("script=changes_scene",), "kills": ("script=reloads_scene",)}
 
@@ -29,12 +30,12 @@ class Contact(NamedTuple):
 
     kind: str  # solid, one_way, sideways, touch, none, marker or player
     layer_names: tuple[str, ...] = ()
-    is_deadly: bool = False  # a tile, by the player's script
+    harms: tuple[str, ...] = ()  # of a tile, by the player's script: kills, and perhaps only hurts
 
     @property
     def properties(self) -> tuple[tuple[str, str], ...]:
         layers = (("layer", name) for name in self.layer_names)
-        return ("collision", self.kind), *layers, *[("script", "kills")] * self.is_deadly
+        return ("collision", self.kind), *layers, *(("script", harm) for harm in self.harms)
 
     @property
     def traits(self) -> set[Trait]:
@@ -62,6 +63,7 @@ class Marker:
     def __init__(self, scene: LoadedScene, player: Player) -> None:
         self._scene, self._player = scene, player
         self.outcomes: dict[Node, str] = {}  # of a touch, where its scripts were traced
+        self.hurting = set[Node]()  # a touch of these leaves the player alive
         objects = [node for node in scene.nodes if node.type in OBJECT_TYPES]
         self._parts = Counter(above for node in objects for above in node.lineage())
         # The names of the level and of its large parts, such as LavaCave, say nothing of a thing.
@@ -135,6 +137,12 @@ class Marker:
         layers = (self._scene.labels(self._scene.root),)
         return Marks("outline", layers, Labels((what,)), is_remark=True, traits=frozenset())
 
+    def mark_fall_limit(self) -> Marks:
+        own = Labels(("the depth at which a script kills",), (("script", "kills"),))
+        return Marks(
+            "outline", (self._scene.labels(self._scene.root),), own, traits=frozenset({"area"})
+        )
+
     def mark_tile(self, plain: Marks, contact: Contact) -> Marks:
         """`plain` has the tile's custom data as its own labels."""
         own = naming.telling(Labels((), (*plain.own.properties, *contact.properties)))
@@ -176,5 +184,6 @@ class Marker:
         if outcome := self.outcomes.get(node):
             properties.append(("script", outcome))
             aliases += ALIASES.get(outcome, ())
+        properties += [HURTS] * (node in self.hurting)
         own = Labels(tuple(names), tuple(properties), tuple(aliases))
         return Marks("outline", scene.layers(node.parent or node), own)

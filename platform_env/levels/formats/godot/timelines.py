@@ -1,7 +1,7 @@
 """How the properties of nodes repeat in time, whether an animation or a script changes them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,15 +11,15 @@ from platform_env.levels.formats.godot.animation import Clip, Track
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import clock, stored
-from platform_env.levels.formats.godot.scripts.state import Slot
-from platform_env.levels.formats.godot.scripts.values import is_known
-from platform_env.levels.formats.godot.scripts.world import FRAME_CALLBACKS
+from platform_env.levels.formats.godot.scripts.state import Event, Slot
+from platform_env.levels.formats.godot.scripts.values import Vector, is_known
+from platform_env.levels.formats.godot.scripts.world import FRAME_CALLBACKS, World
 
 FOLLOWED = (*geometry.POSE_PROPERTIES, *animation.SWITCHES)
 SAMPLES_A_SECOND, MOST_SAMPLES = 60, 1200
 INSTANT = 1e-3  # seconds
 GLANCE_SECONDS, GLANCE_STEP = 8, 0.25  # in which a script must begin to change something
-LONGEST_CLOCK_SECONDS = 120  # of a timer that may end the level before a route does
+LONGEST_CLOCK_SECONDS = 600  # of a timer that may end the level before a route does
 WATCHED_SECONDS = (4, 8, 16, 32, 64)  # for two whole rounds of a script's motion
 
 
@@ -79,18 +79,19 @@ class Schedule:
 
     def __init__(self, scene: LoadedScene, player: Node | None) -> None:
         self._scene, self._players = scene, set(player.walk()) if player else set()
+        self._player = player
         self._timelines: dict[Node, Timeline] = {}
         self._missed = dict.fromkeys(scene.unsettled, "script")
         self._unwatched: dict[Node, tuple[Node, list[Slot]]] = {}  # with the script's node
         self.walkers: dict[Node, float] = {}  # those that move themselves sideways, in px a second
         self.spawners: list[Node] = []  # their scripts add things that collide
-        self.enders: list[Node] = []  # their scripts may end the level, with no touch
-        self.pushers: list[Node] = []  # their scripts move the player
+        self.glances: dict[Node, list[Event]] = {}  # what each node's script may do
         nodes = [node for node in scene.nodes if node not in self._players]
         for node in nodes:
             self._add_animation(node)
         timed = {owner for _, owner in clock.running(scene.world)}
-        for node in nodes:
+        autoloads = (node for top in scene.world.autoloads.values() for node in top.walk())
+        for node in (*nodes, *autoloads):
             if node in timed or any(scene.world.defines(node, name) for name in FRAME_CALLBACKS):
                 self._glance_at(node)
         for node in list(self._unwatched):
@@ -141,24 +142,16 @@ class Schedule:
                     self._timelines[node] = _of_clip(scene, node, clip, speed)
 
     def _glance_at(self, driver: Node) -> None:
-        """A few long frames, down every branch, show what the script may change."""
-        scene, world = self._scene, self._scene.world
-        with world.state.trial(), world.state.watching() as events, world.trying_all_branches():
-            clock.keep_only(world, {driver})
-            for _ in range(round(GLANCE_SECONDS / GLANCE_STEP)):
-                world.tick([driver], GLANCE_STEP)
-            with world.state.watching() as later:
-                world.tick((), LONGEST_CLOCK_SECONDS)
-        if any(event.kind in ("reload", "scene") for event in (*events, *later)):
-            self.enders.append(driver)
+        scene = self._scene
+        with scene.world.state.trial():
+            leave_the_spawn(scene.world, self._player)
+            self.glances[driver] = events = glance(scene.world, [driver], {driver})
         wakings = [
             event for event in events if event.kind == "write" and event.name == "monitoring"
         ]
         if all(event.is_sure and event.value[1] is True for event in wakings):  # after a grace
             events = [event for event in events if event.name != "monitoring"]
         writes = [event for event in events if event.kind == "write" and event.is_sure]
-        if any(e.owner in self._players and e.name in ("velocity", "position") for e in writes):
-            self.pushers.append(driver)
         changed = [node for node in scene.changed_by(events) if node not in self._players]
         if any(node not in scene.physical for node in changed):
             self.spawners.append(driver)
@@ -179,7 +172,25 @@ class Schedule:
             speeds = [(world.get(node, "position") - before) / world.delta]
         speeds += [event.value for event in events if event.kind == "slide" and event.is_sure]
         if is_known(speed := speeds[-1].x) and speed:
-            self.walkers[node] = abs(speed)
+            self.walkers[node] = round(abs(speed), 6)
+
+
+def leave_the_spawn(world: World, player: Node | None) -> None:
+    """By a hair, so that it shows if a script puts the player back."""
+    if player:
+        world.state.put(player, "position", world.get(player, "position") + Vector(1e-3, 0.0))
+
+
+def glance(
+    world: World, active: Sequence[Node], owners: Collection[Node], seconds: float = GLANCE_SECONDS
+) -> list[Event]:
+    """A few long frames, down every branch, show what scripts and their owners' timers may do."""
+    with world.state.trial(), world.state.watching() as events, world.trying_all_branches():
+        clock.keep_only(world, owners)
+        for _ in range(round(seconds / GLANCE_STEP)):
+            world.tick(active, GLANCE_STEP)
+        world.tick((), LONGEST_CLOCK_SECONDS)
+    return events
 
 
 def _switch_on(node: Node, timeline: Timeline) -> None:

@@ -1,20 +1,21 @@
 """What happens when the player meets a thing: its signals are sent, and their effects judged."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from platform_env.levels.formats.godot.judging import Judge
 from platform_env.levels.formats.godot.loaded import LoadedScene
+from platform_env.levels.formats.godot.parsing.resources import Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import nodes
 from platform_env.levels.formats.godot.scripts.evaluator import Signal
 from platform_env.levels.formats.godot.scripts.room import ANY
-from platform_env.levels.formats.godot.scripts.state import Event
+from platform_env.levels.formats.godot.scripts.state import Event, Guard
 from platform_env.levels.formats.godot.scripts.values import UNKNOWN, is_known, type_of
-from platform_env.levels.formats.godot.scripts.world import METHODS
 from platform_env.levels.formats.godot.tuning.tracing import Tracing
-from platform_env.levels.formats.godot.tuning.trials import NOTHING
-from platform_env.levels.interpret.vocabulary import words_of
+from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button
 from platform_env.levels.model import Move, Point
 
 Outcome: TypeAlias = Literal[
@@ -30,23 +31,23 @@ Outcome: TypeAlias = Literal[
     "nothing",
 ]
 AFTERMATH_SECONDS, AFTERMATH_STEP = 4, 0.25  # in which timers and tweens play out
-# Words in the names of what is called or emitted, for games whose ends lie outside the scene.
-WINS = re.compile(
-    r"\b(win|won|victory|next (level|stage)|goal reached|(complete|finish|end) (level|stage)|"
-    r"(level|stage) (complete|completed|finished|cleared|changed|end|ended))\b"
-)
-KILLS = re.compile(
-    r"\b(die|died|dead|death|kill|killed|game over|gameover|lose|lost|respawn|restart|"
-    r"reset (level|player))\b"
-)
-HURTS = re.compile(r"\b(hurt|damage|damaged|take hit|player hit)\b")
-HEALTH = re.compile(r"\b(health|hp|life|lives|hearts?|hit points)\b")
-ONLY_LOOKS = re.compile(r"_|(check|is|has|can|get|set|update|add|save|play)_")
+LANDING_SECONDS = 1.5
+IDLE = ("nothing", "unknown")
+WATCHED = (0, 6)  # the steps of that after which the watchers look
 
 
 class Thing(NamedTuple):
     part: Node  # the body or area that is touched
     whole: Node
+    is_pressed: bool = False  # it answers only when a button is pressed as well
+
+
+class _Others(NamedTuple):
+    """Scripts that get a frame after a touch."""
+
+    active: Sequence[Node]
+    held: Button
+    usual: set[tuple[Any, ...]]  # what they do with no touch
 
 
 class Effect(NamedTuple):
@@ -56,6 +57,8 @@ class Effect(NamedTuple):
     changes: tuple[Node, ...] = ()  # the parts of the level that it moves or switches
     changes_moves: bool = False
     is_conditional: bool = False  # it has that outcome only on a condition that didn't hold
+    guards: tuple[Guard, ...] = ()  # that condition, where a script has it
+    is_pressed: bool = False
     is_gone: bool = False  # afterwards
     gives: Move | None = None
     uses: int = 0
@@ -66,106 +69,159 @@ class Effect(NamedTuple):
 class Touching:
     """Use it while the player of `tracing` stands."""
 
-    def __init__(self, scene: LoadedScene, tracing: Tracing) -> None:
-        self._scene, self._tracing, self._world = scene, tracing, scene.world
+    def __init__(
+        self, scene: LoadedScene, tracing: Tracing, judge: Judge, watchers: Sequence[Node]
+    ) -> None:
+        """`watchers` look in every frame for something that a touch may bring about."""
+        self._scene, self._tracing, self._world, self._judge = scene, tracing, scene.world, judge
         self._trials, self._player = tracing.trials, tracing.trials.player
-        self._sensors = [n for n in self._player.walk() if n.type == "Area2D" and scene.holders(n)]
-        scripts = filter(None, map(scene.scripts.of, self._player.walk()))
-        self._polls = any(script.mentions("overlap") for script in scripts)
+        self.sensors = [n for n in self._player.walk() if n.type == "Area2D" and scene.holders(n)]
+        self._polls = self._mention(self._player.walk(), "overlap")
+        self._watchers, self.is_watched = self._others(watchers, NOTHING), bool(watchers)
+        scripted = self._world.scripted([*self._world.autoloads.values(), scene.root])
+        self._listening = [node for node in scripted if self._mention([node], "Input")]
 
-    def effect(self, thing: Node, whole: Node) -> Effect:
+    def effect(self, thing: Thing) -> Effect:
+        effect = self._effect(thing)
+        is_plain = effect.outcome in ("kills", "wins") and not effect.is_conditional
+        if is_plain or effect.is_gone or not self._listening:
+            return effect
+        pressed = self._effect(thing._replace(is_pressed=True))._replace(is_pressed=True)
+        is_news = effect.outcome in IDLE and pressed.outcome not in (*IDLE, "kills")
+        return pressed if is_news or pressed.outcome == "wins" else effect
+
+    def _effect(self, thing: Thing) -> Effect:
+        part, whole, judge = thing.part, thing.whole, self._judge
         with self._trials.aside():
-            events = self._touch(thing, whole)
+            events = self.touch(thing)
             effect = self._judged([event for event in events if event.is_sure], whole)
             if effect.outcome == "kills":  # so that the statements for a death are seen to run
                 with self._world.state.watching():
                     self._trials.play(NOTHING, 2)
-        if thing.flag("gravity_space_override") or not any(map(self._is_scripts, events)):
+        is_answered = any(map(self._is_scripts, events)) or self._is_idle(thing)
+        if part.flag("gravity_space_override") or not is_answered:
             return Effect()
-        if thing.type == "Area2D" and not self._world.get(thing, "monitoring"):
+        if part.type == "Area2D" and not self._world.get(part, "monitoring") and self._hears(part):
             return effect._replace(is_conditional=True)
-        if effect.outcome not in ("nothing", "is_taken"):
+        may_also_win = thing.is_pressed and effect.outcome == "kills"  # as a wrong answer does
+        if effect.outcome not in ("nothing", "is_taken") and not may_also_win:
             return effect
         with self._trials.aside(), self._world.trying_all_branches():
-            events = self._touch(thing, whole)
+            events = self.touch(thing)
         is_gone = effect.is_gone
-        if any(self._end([event], whole) == "wins" for event in events):
-            return effect._replace(outcome="is_taken" if is_gone else "wins", is_conditional=True)
-        moves = any(self._is_players(event, "velocity", "position") for event in events)
+        if win := next((e for e in events if judge.end([e], whole) == "wins"), None):
+            outcome: Outcome = "is_taken" if is_gone else "wins"
+            return effect._replace(outcome=outcome, is_conditional=True, guards=win.guards)
+        moves = any(judge.is_players(event, "velocity", "position") for event in events)
         if (changes := self._changed(events, whole)) or moves:
             return effect._replace(outcome="acts", changes=changes, changes_moves=moves)
-        if not is_gone and self._end(events, whole):
+        if not is_gone and judge.end(events, whole):
             return Effect("kills", is_conditional=True)
-        leads_out = any(self._leaves_the_scene(event) for event in events)
+        leads_out = any(judge.leaves_the_scene(event) for event in events)
         return Effect() if leads_out and not is_gone else effect
-
-    def kills(self, tiles: Node, collision_layer: int) -> bool:
-        """Whether those of a tile map's tiles that are on these layers do."""
-        with self._trials.aside():
-            self._world.state.put(tiles, "collision_layer", collision_layer)
-            events = [event for event in self._touch(tiles, tiles) if event.is_sure]
-        return self._end(events, tiles) in ("kills", "hurts")
 
     def take(self, thing: Thing) -> list[Event]:
         """Touch it, with lasting effect."""
         is_off = self._world.get(thing.part, "monitoring") is False
-        return [] if is_off else [event for event in self._touch(*thing) if event.is_sure]
+        return [] if is_off else [event for event in self.touch(thing) if event.is_sure]
 
-    def wins_after(self, things: Sequence[Thing]) -> bool:
-        """Whether touching these in turn wins with the last, and no sooner."""
+    def touches_to_win(self, things: Sequence[Thing]) -> int:
+        """How many of these must be touched in turn. 0 if that never wins."""
         with self._trials.aside():
-            *earlier, last = (self._end(self.take(each), each.whole) == "wins" for each in things)
-        return last and not any(earlier)
+            ends = (self._judge.end(self.take(thing), thing.whole) for thing in things)
+            return next((count for count, end in enumerate(ends, 1) if end == "wins"), 0)
 
-    def bounce(self, part: Node, whole: Node) -> float:
+    def harm(self, tiles: Thing) -> Effect:
+        """All that we ask of tiles is whether they kill or hurt."""
+        with self._trials.aside():
+            events = [event for event in self.touch(tiles) if event.is_sure]
+            return (
+                self._judged(events, tiles.whole)
+                if self._judge.end(events, tiles.whole)
+                else Effect()
+            )
+
+    def bounce(self, thing: Thing) -> float:
         """The speed at which a fall on to an enemy throws the player up unhurt, or 0."""
         with self._trials.aside():
             self._trials.remove_floor()
             self._trials.play(NOTHING, self._trials.frames(0.2))
             self._trials.put_floor()
-            events = [event for event in self._touch(part, whole) if event.is_sure]
+            events = [event for event in self.touch(thing) if event.is_sure]
         launch = self._launch(events)
-        is_hurt = any(self._is_injury(event, set(whole.walk())) for event in events)
+        is_hurt = any(self._judge.is_injury(event, set(thing.whole.walk())) for event in events)
         return -launch[1] if launch and not is_hurt else 0.0
 
-    def climb_speed(self, ladder: Node, whole: Node) -> float:
+    def climb_speed(self, ladder: Thing) -> float:
         with self._trials.aside():
-            self._touch(ladder, whole, leaves=False)
+            self.touch(ladder, leaves=False)
             return self._tracing.climb_speed()
 
-    def _touch(self, thing: Node, whole: Node, *, leaves: bool = True) -> list[Event]:
-        world = self._world
+    def touch(self, thing: Thing, *, leaves: bool = True, by: Node | None = None) -> list[Event]:
+        """With `by`, only that part of the player meets it."""
+        world, part = self._world, thing.part
+        others = [self._others(world.scripted([thing.whole]), NOTHING)]
+        others += [self._pressing] if thing.is_pressed else []
         with world.state.watching() as events:
-            pairs = list(self._overlaps(thing))
+            pairs = [pair for pair in self._overlaps(part) if by in (None, *pair)]
             world.room.overlapping = {a: [b for each, b in pairs if each is a] for a, _ in pairs}
-            if thing.type != "Area2D" or self._polls:
-                events += self._meet(thing)
+            is_bumped = part.type != "Area2D" and by in (None, self._player)
+            if is_bumped or self._polls:
+                events += self._meet(part if is_bumped else world.room.ground)
             for area, other in pairs:
                 kind = "area" if other.type == "Area2D" else "body"
                 nodes.emit(world, area, f"{kind}_entered", other)
                 nodes.emit(world, area, f"{kind}_shape_entered", UNKNOWN, other, 0, 0)
             world.end_frame()
-            world.room.held = frozenset({ANY})  # a door may wait for a press
-            self._tick_quietly(whole, events)
-            world.room.held = NOTHING
+            for each in others:
+                events += self._beyond_the_usual(each)
             if leaves:
                 world.room.overlapping = {}
-                for _ in range(round(AFTERMATH_SECONDS / AFTERMATH_STEP)):
+                for step in range(round(AFTERMATH_SECONDS / AFTERMATH_STEP)):
                     world.tick((), AFTERMATH_STEP)
+                    events += self._beyond_the_usual(self._watchers) if step in WATCHED else []
+        if thing.is_pressed and leaves:  # the player has jumped, among other things
+            with world.state.watching():
+                self._trials.play(NOTHING, self._trials.frames(LANDING_SECONDS))
         return events
 
-    def _tick_quietly(self, whole: Node, events: list[Event]) -> None:
-        """A frame of the thing's own scripts. What they do anyway is not the touch's."""
-        world, active = self._world, self._world.scripted([whole])
-        with self._trials.aside(), world.state.watching() as anyway:
-            world.room.overlapping, world.room.held = {}, NOTHING
-            world.tick(active)
-        asked, world.room.asked = world.room.asked, {}
-        with world.state.watching() as now:
-            world.tick(active)
-        world.room.asked = asked
-        usual = {event[:3] for event in anyway if event.kind != "edit"}
-        events += [event for event in now if event.kind == "edit" or event[:3] not in usual]
+    @cached_property
+    def _pressing(self) -> "_Others":
+        return self._others(self._listening, frozenset({ANY}))
+
+    def _others(self, active: Sequence[Node], held: Button) -> "_Others":
+        others = _Others(active, held, set())
+        for branches in (nullcontext(), self._world.trying_all_branches()):
+            with self._trials.aside(), branches:
+                others.usual.update(map(_signature, self._beyond_the_usual(others)))
+        return others
+
+    def _beyond_the_usual(self, others: "_Others") -> list[Event]:
+        """A frame of their scripts. What they do anyway is not the touch's."""
+        world, room = self._world, self._world.room
+        if not others.active:
+            return []
+        asked, room.asked, room.was_held, room.held = room.asked, {}, NOTHING, others.held
+        with world.state.watching() as events:
+            world.tick(others.active)
+        room.asked, room.held = asked, NOTHING
+        return [e for e in events if e.kind == "edit" or _signature(e) not in others.usual]
+
+    def _mention(self, owners: Iterable[Node], word: str) -> bool:
+        return any(
+            script.mentions(word) for script in filter(None, map(self._world.script_of, owners))
+        )
+
+    def _hears(self, area: Node) -> bool:
+        signals = ("body_entered", "area_entered")
+        return any(nodes.listeners(self._world, area, signal) for signal in signals)
+
+    def _is_idle(self, thing: Thing) -> bool:
+        """An area that has scripts around it, all of which we can read, and none of which looks."""
+        around = (*thing.whole.walk(), *thing.whole.lineage())
+        faults = (script.fault for script in filter(None, map(self._world.script_of, around)))
+        is_scripted = thing.part.type == "Area2D" and bool(self._world.scripted([thing.whole]))
+        return is_scripted and not (any(faults) or self._mention(around, "verlap"))
 
     def _meet(self, thing: Node) -> list[Event]:
         """What the player's script does on it or in it, beyond what it does on plain ground."""
@@ -174,7 +230,7 @@ class Touching:
             world.room.overlapping = {}
             self._trials.play(NOTHING, 2)
         ground = world.room.ground
-        world.room.ground = ground if thing.type == "Area2D" else thing
+        world.room.ground = thing
         with world.state.watching() as now:
             self._trials.play(NOTHING, 2)
         world.room.ground, usual = ground, set(map(_signature, anyway))
@@ -183,7 +239,7 @@ class Touching:
     def _overlaps(self, thing: Node) -> Iterator[tuple[Node, Node]]:
         """Each area that notices the meeting, with what it notices."""
         get = self._world.get
-        for own in (self._player, *self._sensors):
+        for own in (self._player, *self.sensors):
             for area, other in ((thing, own), (own, thing)):
                 bits = get(area, "collision_mask"), get(other, "collision_layer")
                 if (
@@ -194,9 +250,10 @@ class Touching:
                     yield area, other
 
     def _judged(self, events: list[Event], whole: Node) -> Effect:
-        if end := self._end(events, whole):
-            return Effect("kills", spares=True) if end == "hurts" else Effect(end)
-        if any(self._is_players(event, "position") for event in events):
+        if end := self._judge.end(events, whole):
+            is_moved = any(self._judge.is_players(event, "position") for event in events)
+            return Effect("kills", spares=not is_moved) if end == "hurts" else Effect(end)
+        if any(self._judge.is_players(event, "position") for event in events):
             return Effect("teleports", changes_moves=True)
         changes = self._changed(events, whole)
         if launch := self._launch(events):
@@ -211,72 +268,13 @@ class Touching:
             return Effect("acts", changes=changes, changes_moves=changes_moves, is_gone=is_gone)
         return Effect("is_taken" if is_gone else "nothing", is_gone=is_gone)
 
-    def _end(self, events: Sequence[Event], whole: Node) -> Literal["wins", "kills", "hurts", ""]:
-        own = set(whole.walk())
-        said = ", ".join(words_of(name) for event in events for name in self._names(event, own))
-        scenes = [event.name for event in events if event.kind == "scene"]
-        is_same = self._scene.root.scenes[0] in scenes
-        if KILLS.search(said) or any(KILLS.search(words_of(name)) for name in scenes):
-            return "kills"
-        if WINS.search(said):
-            return "wins"
-        if is_same or any(event.kind == "reload" or self._is_respawn(event) for event in events):
-            return "kills"
-        if HURTS.search(said) or any(self._is_injury(event, own) for event in events):
-            return "hurts"
-        if scenes:
-            return "wins"
-        return "kills" if any(e.kind == "freed" and e.owner is self._player for e in events) else ""
-
-    def _names(self, event: Event, own: Collection[Any]) -> Iterator[str]:
-        """What a thing does to itself, such as dying, says nothing of the player."""
-        if event.kind == "call" and event.name in ("emit", "emit_signal", "print"):
-            text = _signal_of(event).name
-            # A print is a win in a game that has no ending yet, and no sign of anything else.
-            if not any(word in text for word in ("enemy", "boss")):
-                yield text if event.name != "print" or WINS.search(words_of(text)) else ""
-        elif isinstance(event.owner, Node) and event.name in ("show", "visible"):
-            is_shown = event.kind == "call" or event.value[1] is True
-            yield event.owner.name if is_shown and event.owner not in own else ""
-        elif (
-            event.kind == "call" and event.name not in METHODS and not ONLY_LOOKS.match(event.name)
-        ):
-            if event.owner not in own or WINS.search(words_of(event.name)):
-                yield event.name
-        elif event.kind == "write" and event.value[1] is True and event.owner not in own:
-            yield event.name
-
-    def _leaves_the_scene(self, event: Event) -> bool:
-        """Whether it tells something that we can't see, which may then do anything."""
-        if event.kind != "call":
-            return event.kind == "write" and event.name == "paused"
-        if event.name in ("emit", "emit_signal"):
-            return not nodes.listeners(self._world, *_signal_of(event))
-        script = self._world.script_of(event.owner)
-        is_unseen = not is_known(event.owner) or bool(script and script.fault)
-        return is_unseen and event.name not in METHODS and not ONLY_LOOKS.match(event.name)
-
-    def _is_respawn(self, event: Event) -> bool:
-        place = event.value[1] if self._is_players(event, "position") else UNKNOWN
-        spawn = self._trials.spawn
-        return is_known(place) and is_known(spawn) and (place - spawn).length() < 32
-
-    def _is_injury(self, event: Event, own: Collection[Any]) -> bool:
-        if event.kind != "write" or event.owner in own or not HEALTH.search(words_of(event.name)):
-            return False
-        old, new, _ = event.value
-        return bool(type_of(old) and type_of(new) and new < old)
-
-    def _is_players(self, event: Event, *names: str) -> bool:
-        return event.kind == "write" and event.owner is self._player and event.name in names
-
     def _is_scripts(self, event: Event) -> bool:
         """Whether a script that we could read has answered."""
         script = self._world.script_of(event.owner) if event.kind == "call" else None
         return event.kind != "call" or bool(script and not script.fault)
 
     def _launch(self, events: Sequence[Event]) -> Point | None:
-        written = [event.value[1] for event in events if self._is_players(event, "velocity")]
+        written = [event.value[1] for event in events if self._judge.is_players(event, "velocity")]
         upward = [speed for speed in written if is_known(speed) and speed.y < 0]
         fastest = min(upward, key=lambda speed: speed.y, default=None)
         return fastest and (fastest.x, fastest.y)
@@ -291,17 +289,8 @@ class Touching:
         )
 
 
-def _signal_of(call: Event) -> Signal:
-    if isinstance(call.owner, Signal):
-        return call.owner
-    name = next(iter(call.value), "")
-    return Signal(call.owner, name if isinstance(name, str) else "")
-
-
 def _signature(event: Event) -> tuple[Any, ...]:
-    return (
-        event.kind,
-        id(event.owner),
-        event.name,
-        event.value[2] if event.kind == "write" else None,
-    )
+    kind, owner, name, value, guards = event
+    owner = owner.owner if isinstance(owner, Signal) else owner
+    lasting = owner if isinstance(owner, Resource) else type(owner)
+    return kind, lasting, name, value[2] if kind == "write" else None, guards

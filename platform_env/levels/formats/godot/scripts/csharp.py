@@ -135,7 +135,7 @@ class _Reader:
                 yield tree.Assign(target, tree.Operation(operator, target, Constant(1)), line)
             case "if_statement":
                 branches = self._block(get("consequence")), self._block(get("alternative"))
-                yield tree.If(self._expression(get("condition")), *branches)
+                yield tree.If(self._expression(get("condition")), *branches, line)
             case "return_statement" | "arrow_expression_clause":
                 if parts and parts[0].type == "assignment_expression":
                     yield from self._statements(parts[0])

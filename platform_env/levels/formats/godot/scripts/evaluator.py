@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from platform_env.levels.formats.godot.parsing.resources import Resource
 from platform_env.levels.formats.godot.scripts import tree, values
-from platform_env.levels.formats.godot.scripts.state import ABSENT, State
+from platform_env.levels.formats.godot.scripts.state import ABSENT, Guard, State
 from platform_env.levels.formats.godot.scripts.tree import Block, Script
 from platform_env.levels.formats.godot.scripts.values import UNKNOWN, Vector, attempt, is_known
 
@@ -56,7 +56,7 @@ class Exit(NamedTuple):
     how: str  # return, break, continue or await
     value: Any = None
     rest: Block = ()  # what is left to do after an await
-    is_guard: bool = False  # it is under an `if`, and we are to look at what follows that too
+    guard: Guard | None = None  # by which an `if` would pass it by, if we are to look there too
 
 
 class Evaluator(ABC):
@@ -66,6 +66,7 @@ class Evaluator(ABC):
         self.state, self.steps_left = State(), MAX_STEPS
         self._tries_all_branches = False
         self.ran = set[tuple[Script, int]]()  # the lines of the assignments that were surely made
+        self.met = set[tuple[Script, int, bool]]()  # as a Guard, each that a run has surely met
         self.line: tuple[Script, int] | None = None  # of the latest
         self.unfinished: dict[Script, None] = {}  # those that ran out of steps
         self._callers: list[Any] = []
@@ -115,11 +116,11 @@ class Evaluator(ABC):
     @contextmanager
     def trying_all_branches(self) -> Iterator[None]:
         """So that what the scripts might do shows too, as unsure events."""
-        self._tries_all_branches = True
+        before, self._tries_all_branches = self._tries_all_branches, True
         try:
             yield
         finally:
-            self._tries_all_branches = False
+            self._tries_all_branches = before
 
     # Objects
 
@@ -274,8 +275,8 @@ class Evaluator(ABC):
             if end and end.how == "await":
                 return end._replace(rest=end.rest + block[index + 1 :])
             if end:
-                if end.is_guard:
-                    self._look_down(block[index + 1 :], _copy(frame))
+                if end.guard:
+                    self._look_down(block[index + 1 :], _copy(frame), end.guard)
                 break
         for statement in block if is_scope else ():
             if isinstance(statement, tree.Variable):
@@ -320,16 +321,21 @@ class Evaluator(ABC):
         condition = self.value(node.condition, frame)
         taken, other = (node.then, node.otherwise) if condition else (node.otherwise, node.then)
         if is_known(condition):
-            if self._tries_all_branches and other and not _reads_input(node.condition):
-                self._look_down(other, _copy(frame))
+            if not self.state.unsure:
+                self.met.add((frame.script, node.line, bool(condition)))
+            if not self._tries_all_branches:
+                return self._run(taken, frame) if taken else None
+            guard = Guard(frame.script, node.line, not condition)
+            if other and not _reads_input(node.condition):
+                self._look_down(other, _copy(frame), guard)
             end = self._run(taken, frame) if taken else None
-            return end._replace(is_guard=True) if end and self._tries_all_branches else end
-        aside, events = _copy(frame), self.state.events
+            return end and end._replace(guard=guard)
+        aside, events, guard = _copy(frame), self.state.events, Guard(frame.script, node.line, None)
         start = len(events)
-        if (end := self._look_down(other, aside)) and end.how == "return":
+        if (end := self._look_down(other, aside, guard)) and end.how == "return":
             frame.other_results.append(end.value)
         middle = len(events)
-        with self.state.in_doubt():
+        with self.state.in_doubt(guard):
             end = self._run(taken, frame)
         halves = events[start:middle], events[middle:]
         if all(any(event.kind == "scene" for event in half) for half in halves):
@@ -339,8 +345,8 @@ class Evaluator(ABC):
                 frame.locals[name] = values.LIKELY if value is True else UNKNOWN
         return end
 
-    def _look_down(self, branch: Block, frame: Frame) -> Exit | None:
-        with self.state.trial(), self.state.in_doubt():
+    def _look_down(self, branch: Block, frame: Frame, guard: Guard) -> Exit | None:
+        with self.state.trial(), self.state.in_doubt(guard):
             end = self._run(branch, frame)
             return self._run(end.rest, frame) if end and end.how == "await" else end
 

@@ -119,7 +119,8 @@ def _statements(node: Node) -> Iterator[tree.Statement]:
             rest: Block = ()
             for clause in reversed([node, *node.children_by_field_name("alternative")]):
                 test = clause.child_by_field_name("condition")
-                rest = (tree.If(_expression(test), _body(clause), rest),) if test else _body(clause)
+                body, line = _body(clause), clause.start_point[0]
+                rest = (tree.If(_expression(test), body, rest, line),) if test else body
             yield from rest
         case "match_statement":
             yield tree.Variable(SUBJECT.name, value=_expression(get("value")))
@@ -148,7 +149,7 @@ def _with_case(rest: Block, case: Node) -> Block:
             test = Constant(True)
         else:
             test = tree.Operation("or", test, tree.Operation("==", SUBJECT, _expression(pattern)))
-    return *bound, tree.If(test, _body(case), rest)
+    return *bound, tree.If(test, _body(case), rest, case.start_point[0])
 
 
 def _expression(node: Node | None) -> Expression:

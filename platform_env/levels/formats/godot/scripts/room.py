@@ -2,19 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from platform_env.levels.formats.godot.parsing.resources import Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts.classes import EngineClass
+from platform_env.levels.formats.godot.scripts.tree import Script
 from platform_env.levels.formats.godot.scripts.values import LIKELY, UNKNOWN, Vector, is_known
 
 if TYPE_CHECKING:
     from platform_env.levels.formats.godot.scripts.world import World
 
 ANY = "any action"  # holding this holds them all
+ANY_EVENT = "InputEventOfAnyKind"  # the class of its events
 UP, LEFT = Vector(0.0, -1.0), Vector(-1.0, 0.0)
 TOUCHING = 1e-6  # px
+
+
+class _AnyCode:
+    """Of a key or a button: it equals whichever a script asks for."""
+
+    def __eq__(self, _: object) -> bool:
+        return True
+
+    def __hash__(self) -> int:
+        return 0
+
+
+CODES = dict.fromkeys(("keycode", "physical_keycode", "button_index"), _AnyCode())
 
 
 @dataclass
@@ -32,8 +48,11 @@ class Room:
     def events(self) -> Iterator[Resource]:
         changes = {True: self.held - self.was_held, False: self.was_held - self.held}
         for is_pressed, names in changes.items():
-            if names:
-                yield Resource("InputEventKey", {"pressed": is_pressed, "actions": names})
+            values = {"pressed": is_pressed, "actions": names}
+            if ANY in names:
+                yield Resource(ANY_EVENT, values | CODES)
+            elif names:
+                yield Resource("InputEventKey", values)
 
     def holds(self, action: Any, held: frozenset[str]) -> Any:
         name = action.name if isinstance(action, EngineClass) else action
@@ -67,8 +86,11 @@ def _vector(world: "World", source: Any, *actions: Any) -> Vector:
 
 
 def _slide(world: "World", body: Node) -> Any:
-    """`move_and_slide`, for the player. Where another body gets to, we can't tell."""
+    """`move_and_slide`, for the player. Where another body gets to, we tell only if it floats."""
     room, velocity = world.room, world.get(body, "velocity")
+    if body is not room.player and _floats(world.script_of(body)):
+        world.set(body, "position", world.get(body, "position") + velocity * world.delta)
+        return False
     world.state.note("slide", body, value=velocity)
     if body is not room.player:
         return UNKNOWN
@@ -80,6 +102,13 @@ def _slide(world: "World", body: Node) -> Any:
     world.state.put(body, "velocity", Vector(0.0 if hits else across, 0.0 if lands else down))
     world.state.put(body, "contacts", (UP,) * lands + (LEFT,) * hits)
     return lands or hits
+
+
+@lru_cache(maxsize=256)
+def _floats(script: Script | None) -> bool:
+    """A body whose script neither falls nor asks what it meets is taken to meet nothing."""
+    signs = ("is_on_", "gravity", "GRAVITY", "Gravity", "ollid", "ollision")
+    return script is not None and not any(map(script.mentions, signs))
 
 
 def _collide(world: "World", body: Node, *_: Any) -> Any:

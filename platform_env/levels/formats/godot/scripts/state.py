@@ -9,19 +9,31 @@ ABSENT: Any = object()
 Slot: TypeAlias = tuple[Any, str]  # an object, and the name of one of its properties
 
 
+class Guard(NamedTuple):
+    """A condition of a script, with the value that leads to some statement."""
+
+    script: Any
+    line: int
+    holds: bool | None  # None if we can't work the condition out
+
+
 class Event(NamedTuple):
     kind: str  # write, call, scene, or the like
     owner: Any
     name: str = ""
     value: Any = None
-    is_sure: bool = True  # false under a condition that we couldn't work out, or that didn't hold
+    guards: tuple[Guard, ...] = ()  # the conditions above it that are unknown, or weren't met
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.guards
 
 
 @dataclass
 class State:
     values: dict[Slot, Any] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)  # these outlast an inner trial
-    unsure: int = 0  # how many such conditions the present statement is under
+    unsure: tuple[Guard, ...] = ()  # such conditions above the present statement
     _undo: list[tuple[Any, Any, Any]] = field(default_factory=list)
 
     def put(self, owner: Any, name: str, value: Any) -> None:
@@ -45,7 +57,7 @@ class State:
                 self.change(table, key, value)
 
     def note(self, kind: str, owner: Any, name: str = "", value: Any = None) -> None:
-        self.events.append(Event(kind, owner, name, value, not self.unsure))
+        self.events.append(Event(kind, owner, name, value, self.unsure))
 
     @contextmanager
     def trial(self) -> Iterator[None]:
@@ -67,12 +79,12 @@ class State:
             self.events = outer
 
     @contextmanager
-    def in_doubt(self) -> Iterator[None]:
-        self.unsure += 1
+    def in_doubt(self, guard: Guard) -> Iterator[None]:
+        self.unsure += (guard,)
         try:
             yield
         finally:
-            self.unsure -= 1
+            self.unsure = self.unsure[:-1]
 
 
 def _set(table: Any, key: Any, value: Any) -> None:

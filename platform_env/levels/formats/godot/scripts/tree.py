@@ -69,6 +69,7 @@ class If(NamedTuple):
     condition: "Expression"
     then: "Block"
     otherwise: "Block" = ()
+    line: int = -1  # if it is written as one
 
 
 class While(NamedTuple):

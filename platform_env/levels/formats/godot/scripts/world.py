@@ -41,6 +41,7 @@ class World(Evaluator):
         self.delta = 1 / min(max(ticks, FEWEST_TICKS), MOST_TICKS)
         self.autoloads: dict[str, Node] = {}
         self._script = cache(scripts.of)
+        self._rest = cache(lambda node: geometry.posed(node, {}, self.project))
         self._stored = cache(lambda owner, name: stored.value_of(self, owner, name))
 
     def start(self) -> None:
@@ -142,6 +143,9 @@ class World(Evaluator):
         if outer is None or not all(map(values.is_known, changed.values())):
             return None
         pose = {name: stored.as_stored(value) for name, value in changed.items()}
+        if pose.keys() <= {"position"} and node.type != "PathFollow2D":  # as it mostly is
+            rest = self._rest(node)
+            return outer @ geometry.Transform(*rest[:4], *pose.get("position", rest[4:]))
         return outer @ geometry.posed(node, pose, self.project)
 
     # What the evaluator asks of the engine
@@ -204,6 +208,8 @@ class World(Evaluator):
         if isinstance(kind, Script):
             script = self.script_of(value)
             return script is not None and kind in script.lineage()
+        if value.type == room.ANY_EVENT and isinstance(kind, EngineClass):
+            return kind.name.endswith(("InputEvent", "Key", "Button"))
         return classes.inherits(value.type, kind.name) if isinstance(kind, EngineClass) else UNKNOWN
 
     def resume_after(self, awaited: Any, rest: Closure) -> None:

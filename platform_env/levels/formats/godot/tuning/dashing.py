@@ -71,7 +71,10 @@ class FurtherButton:
         if count != 1:
             self._found.put(dashes=ENDLESS if count == MOST_COUNTED else count)
         kept = max(run_speed, self._found.keys.get("air_speed", 0))
-        if sum(max(each.x - kept, 0) for each in onward[len(dash) + 1 :]) > CLOSE_PIXELS * trials.fps:
+        if (
+            sum(max(each.x - kept, 0) for each in onward[len(dash) + 1 :])
+            > CLOSE_PIXELS * trials.fps
+        ):
             self._found.further.append("The player keeps speed after a dash, and here it doesn't.")
         return True
 
@@ -99,7 +102,9 @@ class FurtherButton:
                 return abs(sum(dash.across)) / trials.fps
 
         if (lost := length(self._right) - length(self._controls.left)) > CLOSE_PIXELS:
-            what = f"A dash to the left is {lost:.0f} px shorter than one to the right, and not here."
+            what = (
+                f"A dash to the left is {lost:.0f} px shorter than one to the right, and not here."
+            )
             speed = keys["dash_speed"] - lost * trials.fps / keys["dash_frames"]
             self._found.weaker[what] = {"dash_speed": max(speed, 0.0)}
         elif lost < -CLOSE_PIXELS:

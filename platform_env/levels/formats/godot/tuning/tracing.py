@@ -113,7 +113,9 @@ class Tracing:
     def _is_sprint(self, button: Button) -> bool:
         def gain(seconds: float) -> bool:
             frames = self.trials.frames(seconds)
-            plain, both = (self.trials.tried((self.controls.right | b, frames)) for b in (NOTHING, button))
+            plain, both = (
+                self.trials.tried((self.controls.right | b, frames)) for b in (NOTHING, button)
+            )
             gains = [b.x - a.x for a, b in zip(plain, both, strict=True)][frames // 2 :]
             return all(is_known(each) and each > 1 for each in gains)
 
@@ -165,9 +167,9 @@ class Tracing:
         with self.trials.world.state.watching() as events:
             try:
                 find(*arguments)
+                is_unsure = any(not event.is_sure and self._is_motion(event) for event in events)
             except NotKnownError:
-                events.append(Event("write", self.trials.player, "velocity", None, is_sure=False))
-        is_unsure = any(not event.is_sure and self._is_motion(event) for event in events)
+                is_unsure = True
         if is_unsure and not any(self._is_motion(e) for e in self._events if not e.is_sure):
             self.found.further.append(f"{subject} may move the player in a way that is unknown.")
 

@@ -63,7 +63,6 @@ class Trials:
         self.world, self.player, self._corner = world, player, corner
         self.fps = round(1 / world.delta)
         self.parts = set(player.walk())
-        self.spawn = world.get(player, "position")
         self.settling: list[Event] = []  # what happened as it came to stand
         self.before_frame: Callable[[], None] = lambda: None
         self.active = world.scripted([player])
