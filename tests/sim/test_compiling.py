@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from platform_env.sim.jit.ahead import NOTICE
-from platform_env.sim.jit.compiling import kernel
-from platform_env.sim.records import Array, Array1, Float
+from platform_env.sim.jit.compiling import inlined, kernel
+from platform_env.sim.records import Array, Array1, Float, dtype_of
 from platform_env.sim.rules.frame import advance_frame
 from platform_env.solver.search import kernels
 
@@ -100,6 +100,30 @@ def test_an_error_in_a_called_kernel_reaches_python():
     assert twice_the_third(np.arange(3.0)) == 4
     with pytest.raises(IndexError):  # the tests turn bounds checks on
         twice_the_third(np.arange(2.0))
+
+
+class Clock:
+    ticks: Float
+    seconds: Float
+
+
+@inlined
+def ticks(clock):
+    return clock.ticks + clock.seconds
+
+
+@inlined
+def seconds(clock):
+    return ticks(clock) / 60
+
+
+@kernel
+def read_clock(clocks: Array1[Clock]) -> float:
+    return seconds(clocks[0])
+
+
+def test_a_function_may_read_a_field_that_is_named_as_itself_or_its_caller():
+    assert read_clock(np.array([(100, 20)], dtype_of(Clock))) == 2
 
 
 def test_other_types_are_refused_and_not_compiled_for():

@@ -1,11 +1,12 @@
 """All that a compiled function is made from, so that only a real change recompiles it."""
 
+import dis
 import hashlib
 import inspect
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -39,13 +40,26 @@ def kernels_called_by(function: FunctionType) -> set[Any]:
     return set(filter(_is_kernel, named))
 
 
-def _named_by(function: FunctionType) -> Iterator[Any]:
+@cache
+def _named_by(function: FunctionType) -> list[Any]:
     """A name may be a global, an attribute of a module that is one, or of an enclosing function."""
-    scope, names = function.__globals__, function.__code__.co_names
-    modules = [scope[name] for name in names if _is_our_module(scope.get(name))]
-    for values in (scope, *map(vars, modules)):
-        yield from (values[name] for name in names if name in values)
-    yield from (cell.cell_contents for cell in function.__closure__ or ())
+    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    return [*_loaded_by(function.__code__, function.__globals__), *enclosed]
+
+
+def _loaded_by(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
+    """By its instructions, since `co_names` can't tell a global from a field of the same name."""
+    last = None
+    for instruction in dis.get_instructions(code):
+        operation, name = instruction.opname, instruction.argval
+        if operation == "LOAD_GLOBAL" and name in scope:
+            yield (last := scope[name])
+        elif operation in ("LOAD_ATTR", "LOAD_METHOD") and _is_our_module(last):
+            yield (last := getattr(last, name))
+        elif operation != "EXTENDED_ARG":
+            last = None
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _loaded_by(inner, scope)
 
 
 def _is_our_module(value: Any) -> bool:
