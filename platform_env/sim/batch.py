@@ -40,10 +40,11 @@ from platform_env.validation import whole_number
 
 MAX_SIZE = 10_000_000
 SPARE_LEVELS = 64  # beyond two for each environment, before those that none plays are dropped
-_NO_STATES = np.empty((0, 0), np.float32)
+_NO_VECTORS = np.empty((0, 0), np.float32)
 
 _step_alone = without_dispatch(kernels.step_alone)
 _step_all = by_size(kernels.step_range, kernels.step_in_parallel)
+_step_and_sense = by_size(kernels.step_and_sense, kernels.step_and_sense_in_parallel)
 _draw_levels = without_dispatch(reset.draw_levels)
 _begin_episodes = without_dispatch(reset.begin_episodes)
 
@@ -249,18 +250,21 @@ class Batch:
         vectors = np.empty((self.size, self.observer.vector_size), np.float32)
         rewards, outcomes = self.advance(actions, frames, vectors)
         world = self.catalog.levels.world
-        return self.observer.complete(world, self.arrays, self.everyone, vectors), rewards, outcomes
+        seen = self.observer.complete(world, self.arrays, self.everyone, vectors, sensed=True)
+        return seen, rewards, outcomes
 
     def advance(
-        self, actions: Any, frames: int | None = None, states: Array = _NO_STATES
+        self, actions: Any, frames: int | None = None, vectors: Array = _NO_VECTORS
     ) -> tuple[Array, Array]:
         """`step` without observations."""
         world = self.catalog.levels.world
         actions = checked_actions(actions, self.size, self.action_count)
         rewards, outcomes, self._ended = np.empty(self.size), self._outcomes, None
         frames, shaped = frames or self.settings.frame_skip, self.settings.shaped
-        results = (states, self.observer.mechanics_first, rewards, outcomes)
-        _step_all(self.size)(world, self.arrays, actions, frames, shaped, *results, 0, self.size)
+        firsts = self.observer.mechanics_first, self.observer.added_sensors_first
+        step = kernels.Step(frames, shaped, vectors, *firsts, rewards, outcomes)
+        kernel = _step_and_sense if self.observer.sensors_first and len(vectors) else _step_all
+        kernel(self.size)(world, self.arrays, actions, step, 0, self.size)
         return rewards, outcomes.copy()
 
     def step_alone(self, action: int, frames: int) -> tuple[Array, float, int]:

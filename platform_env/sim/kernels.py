@@ -1,12 +1,16 @@
 """The crossings from Python into a step: for one environment, some, or all on every core."""
 
+from typing import NamedTuple
+
 from numba import prange
 
 from platform_env.sim.episode import step
 from platform_env.sim.jit.compiling import inlined, kernel, parallel_kernel
-from platform_env.sim.jit.prefetching import prefetch_after
+from platform_env.sim.jit.references import by_reference
 from platform_env.sim.jit.threads import CHUNK
+from platform_env.sim.lookahead import fetch_for_step
 from platform_env.sim.observations.mechanics_view import observe_mechanics
+from platform_env.sim.observations.sensor_view import observe_terrain
 from platform_env.sim.observations.state_view import observe_state
 from platform_env.sim.records import (
     Array1,
@@ -23,59 +27,66 @@ from platform_env.sim.records import (
 from platform_env.sim.rules.frame import advance_frame, advance_frame_inlined
 from platform_env.sim.world.geometry import ABSENT, moving_edges, presence, travel
 
+SENSED_TOGETHER = 8  # environments; few enough that their levels are still in the processor's cache
+
+
+@by_reference
+class Step(NamedTuple):
+    """How a batch is stepped, and where the results go."""
+
+    frames: int
+    shaped: bool
+    vectors: Array2[Float32]  # empty for no observations
+    mechanics_first: int  # as an Observer has these two
+    added_sensors_first: int
+    rewards: Array1[Float]
+    outcomes: Array1[Byte]
+
 
 @kernel
 def step_range(
-    world: World,
-    arrays: EnvArrays,
-    actions: ReadOnly[Long],
-    frames: int,
-    shaped: bool,
-    states: Array2[Float32],
-    mechanics_first: int,
-    rewards: Array1[Float],
-    outcomes: Array1[Byte],
-    first: int,
-    stop: int,
+    world: World, arrays: EnvArrays, actions: ReadOnly[Long], it: Step, first: int, stop: int
 ) -> None:
-    for env in range(first, stop):
-        prefetch_after(world, arrays, env, 1.0)
-        rewards[env] = step(advance_frame_inlined, world, arrays, env, actions[env], frames, shaped)
-        outcomes[env] = arrays.episodes[env].outcome
-        if states.size:
-            _observe(world, arrays, env, states[env], mechanics_first)
+    """Of the vectors, it fills the `state` slots."""
+    for env in range(max(first, 0), stop):  # with no negative index, Numba need not test for one
+        fetch_for_step(world, arrays, env)
+        action = actions[env]
+        it.rewards[env] = step(
+            advance_frame_inlined, world, arrays, env, action, it.frames, it.shaped
+        )
+        it.outcomes[env] = arrays.episodes[env].outcome
+        if len(it.vectors):
+            _observe(world, arrays, env, it.vectors[env], it.mechanics_first)
+
+
+@kernel
+def step_and_sense(
+    world: World, arrays: EnvArrays, actions: ReadOnly[Long], it: Step, first: int, stop: int
+) -> None:
+    """`step_range`, and the `sensors` slots."""
+    for low in range(first, stop, SENSED_TOGETHER):
+        high = min(low + SENSED_TOGETHER, stop)
+        step_range(world, arrays, actions, it, low, high)
+        for env in range(low, high):
+            observe_terrain(world, arrays, env, it.vectors, it.added_sensors_first)
 
 
 @parallel_kernel
 def step_in_parallel(
-    world: World,
-    arrays: EnvArrays,
-    actions: ReadOnly[Long],
-    frames: int,
-    shaped: bool,
-    states: Array2[Float32],
-    mechanics_first: int,
-    rewards: Array1[Float],
-    outcomes: Array1[Byte],
-    first: int,
-    stop: int,
+    world: World, arrays: EnvArrays, actions: ReadOnly[Long], it: Step, first: int, stop: int
 ) -> None:
     for chunk in prange((stop - first + CHUNK - 1) // CHUNK):
         low = first + chunk * CHUNK
-        high = min(low + CHUNK, stop)
-        step_range(
-            world,
-            arrays,
-            actions,
-            frames,
-            shaped,
-            states,
-            mechanics_first,
-            rewards,
-            outcomes,
-            low,
-            high,
-        )
+        step_range(world, arrays, actions, it, low, min(low + CHUNK, stop))
+
+
+@parallel_kernel
+def step_and_sense_in_parallel(
+    world: World, arrays: EnvArrays, actions: ReadOnly[Long], it: Step, first: int, stop: int
+) -> None:
+    for chunk in prange((stop - first + CHUNK - 1) // CHUNK):
+        low = first + chunk * CHUNK
+        step_and_sense(world, arrays, actions, it, low, min(low + CHUNK, stop))
 
 
 @kernel

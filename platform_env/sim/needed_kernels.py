@@ -29,6 +29,8 @@ def to_observe(size: int, settings: Settings) -> Iterator[Callable[..., Any]]:
     else:
         yield kernels.observe_states
     if settings.observation == "sensors":
-        yield sensor_view.observe_sensors_in_parallel if is_large else sensor_view.observe_sensors
+        yield sensor_view.observe_sensors
+        if size > 1:
+            yield kernels.step_and_sense_in_parallel if is_large else kernels.step_and_sense
     if settings.observe_tuning:
         yield tuning_view.observe_tuning

@@ -4,6 +4,7 @@ import math
 
 from platform_env.sim.actions import DIRECTION, HOLDS_DASH, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.jit.hints import choose
 from platform_env.sim.jit.rng import normal
 from platform_env.sim.records import Array, Episode
 
@@ -17,12 +18,12 @@ def send(episode: Episode, pending: Array, frame: int, action: int) -> None:
     """Take the action that the agent chose after `frame` frames."""
     turned = DIRECTION[action] != DIRECTION[episode.action_sent]
     toggled = HOLDS_JUMP[action] != HOLDS_JUMP[episode.action_sent]
-    episode.direction_sent_frame = frame if turned else episode.direction_sent_frame
-    episode.jump_sent_frame = frame if toggled else episode.jump_sent_frame
+    episode.direction_sent_frame = choose(turned, frame, episode.direction_sent_frame)
+    episode.jump_sent_frame = choose(toggled, frame, episode.jump_sent_frame)
     tilted = VERTICAL[action] != VERTICAL[episode.action_sent]
     dashed = HOLDS_DASH[action] != HOLDS_DASH[episode.action_sent]
-    episode.vertical_sent_frame = frame if tilted else episode.vertical_sent_frame
-    episode.dash_sent_frame = frame if dashed else episode.dash_sent_frame
+    episode.vertical_sent_frame = choose(tilted, frame, episode.vertical_sent_frame)
+    episode.dash_sent_frame = choose(dashed, frame, episode.dash_sent_frame)
     changed = action != episode.action_sent
     episode.action_sent = action
     if not episode.timing_error:

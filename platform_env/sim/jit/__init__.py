@@ -1,1 +1,1 @@
-"""What all compiled code needs: decorators, random numbers and prefetching."""
+"""What all compiled code needs: decorators, random numbers and hints."""

@@ -18,7 +18,7 @@ from platform_env.sim.settings import Settings
 
 _observe_states = without_dispatch(kernels.observe_states)
 _observe_tuning = without_dispatch(tuning_view.observe_tuning)
-_observe_sensors = by_size(sensor_view.observe_sensors, sensor_view.observe_sensors_in_parallel)
+_observe_sensors = without_dispatch(sensor_view.observe_sensors)
 _observe_pixels = by_size(pixel_view.observe_pixels, pixel_view.observe_pixels_in_parallel)
 
 
@@ -34,12 +34,12 @@ class Observer:
 
         # Each of these is the index of a view's first slot, or 0 if the vector lacks the view.
         self._slots = list(state_view.SLOTS)
-        self._sensors_first = self._append(sensor_view.SLOTS, wanted=sensors)
+        self.sensors_first = self._append(sensor_view.SLOTS, wanted=sensors)
         self._tuning_first = self._append(tuning_view.SLOTS, wanted=tuning)
         self.mechanics_first = self._append(
             mechanics_view.SLOTS, wanted=added and not self.is_pixels
         )
-        self._added_sensors_first = self._append(sensor_view.ADDED_SLOTS, wanted=sensors and added)
+        self.added_sensors_first = self._append(sensor_view.ADDED_SLOTS, wanted=sensors and added)
         self._added_tuning_first = self._append(tuning_view.ADDED_SLOTS, wanted=tuning and added)
 
         self.vector_size = len(self._slots)
@@ -63,21 +63,22 @@ class Observer:
         envs = np.ascontiguousarray(envs, np.int64)
         if self.is_pixels:
             rows = observations.reshape(*observations.shape[:2], -1)
-            _observe_pixels(len(envs))(world, arrays, envs, rows, self._shows_mechanics)
-            if self._has_varied_palette:
-                pixel_view.recolour(world, arrays, envs, rows)
+            looks = self._shows_mechanics, self._has_varied_palette
+            _observe_pixels(len(envs))(world, arrays, envs, rows, *looks)
         else:
             _observe_states(world, arrays, envs, observations, self.mechanics_first)
             self.complete(world, arrays, envs, observations)
 
-    def complete(self, world: World, arrays: EnvArrays, envs: Array, vectors: Array) -> Array:
-        """The observations, given vectors whose `state` part a step has filled."""
+    def complete(
+        self, world: World, arrays: EnvArrays, envs: Array, vectors: Array, *, sensed: bool = False
+    ) -> Array:
+        """From vectors whose `state` slots are filled, as are their sensors if `sensed`."""
         if self.is_pixels:
             pictures = np.empty((len(vectors), *self.shape), np.uint8)
             self.fill(world, arrays, envs, pictures)
             return pictures
-        if self._sensors_first:
-            _observe_sensors(len(envs))(world, arrays, envs, vectors, self._added_sensors_first)
+        if self.sensors_first and not sensed:
+            _observe_sensors(world, arrays, envs, vectors, self.added_sensors_first)
         if self._tuning_first:
             _observe_tuning(arrays, envs, vectors, self._tuning_first, self._added_tuning_first)
         return vectors

@@ -2,14 +2,17 @@
 
 import itertools
 import math
+from typing import Any, TypeAlias
 
 import numpy as np
-from numba import prange
+from numba import prange, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from platform_env.levels.model import MAX_KEY_NAMES
 from platform_env.sim.jit.compiling import inlined, kernel, outlined, parallel_kernel
-from platform_env.sim.jit.prefetching import prefetch_after
 from platform_env.sim.jit.threads import CHUNK
+from platform_env.sim.lookahead import fetch_index
 from platform_env.sim.records import (
     Array,
     Array1,
@@ -41,6 +44,8 @@ from platform_env.sim.world.kinds import (
     SPRING,
 )
 
+Picture: TypeAlias = tuple[Array, int]  # its lines of pixels, and its palette
+
 VIEW_TILES = 16
 MAX_SIDE = 512  # pixels
 # A key and its doors share their green, which differs most between the first few names.
@@ -61,14 +66,14 @@ COLOURS = {
     **{f"key_{bit}": (255, green, 255) for bit, green in enumerate(_GREENS)},
     **{f"door_{bit}": (130, green, 200) for bit, green in enumerate(_GREENS)},
 }
-_LINES = np.tile(np.array(list(COLOURS.values()), np.uint8), MAX_SIDE)  # a row in each colour
+_CHANNELS = np.array([*COLOURS.values(), (0, 0, 0)])
 _row = list(COLOURS).index
 _SOLID, _ONE_WAY, _HAZARD, _GOAL = map(_row, ("solid", "one_way", "hazard", "goal"))
 _PLAYER, _CLIMBING, _DASH = map(_row, ("player", "climbing", "dash"))
 _SPRING, _LADDER, _ENEMY = map(_row, ("spring", "ladder", "enemy"))
 _CHECKPOINT, _LAST_CHECKPOINT = map(_row, ("checkpoint", "last_checkpoint"))
 _FIRST_KEY, _FIRST_DOOR = map(_row, ("key_0", "door_0"))
-_HIDDEN = -1
+_BACKGROUND, _HIDDEN = len(COLOURS), -1
 _CHANNEL_ORDERS = np.array(list(itertools.permutations(range(3))))
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # an odd multiplier that spreads bits well
 
@@ -81,18 +86,27 @@ _PLAIN_ORDER = np.array([SOLID, ONE_WAY, HAZARD, GOAL])
 
 @kernel
 def observe_pixels(
-    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel], mechanics: bool
+    world: World,
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    pictures: Array3[Channel],
+    mechanics: bool,
+    varied: bool,
 ) -> None:
-    """`pictures` is (environments, side, side × 3). `mechanics` gives each kind its own look."""
+    """`pictures` is (environments, side, side × 3).
+
+    `mechanics` gives each kind its own look, and `varied` gives each level its own colours.
+    """
     for env in envs:
-        prefetch_after(world, arrays, env, VIEW_TILES / 2)
-        player, physics, picture = arrays.players[env], arrays.physics[env], pictures[env]
+        fetch_index(world, arrays, env, VIEW_TILES / 2)
+        player, physics = arrays.players[env], arrays.physics[env]
         level = world.levels[arrays.episodes[env].level]
+        picture = (pictures[env], _palette_of(level) if varied else 0)
         me, span = body(player, physics), VIEW_TILES * level.tile_size
         left, top = (me[0] + me[2] - span) / 2, (me[1] + me[3] - span) / 2
         view = (left, top, left + span, top + span)
 
-        picture[:] = 0
+        _paint(picture, view, view, _BACKGROUND)
         _paint(picture, view, (left, top, 0.0, view[3]), _SOLID)
         _paint(picture, view, (level.width, top, view[2], view[3]), _SOLID)
         _paint(picture, view, (left, top, view[2], level.top), _SOLID)
@@ -108,32 +122,24 @@ def observe_pixels(
 
 @parallel_kernel
 def observe_pixels_in_parallel(
-    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel], mechanics: bool
+    world: World,
+    arrays: EnvArrays,
+    envs: Array1[Long],
+    pictures: Array3[Channel],
+    mechanics: bool,
+    varied: bool,
 ) -> None:
     for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        observe_pixels(
-            world, arrays, envs[chunk * CHUNK : (chunk + 1) * CHUNK], pictures, mechanics
-        )
+        some = envs[chunk * CHUNK : (chunk + 1) * CHUNK]
+        observe_pixels(world, arrays, some, pictures, mechanics, varied)
 
 
-@kernel
-def recolour(
-    world: World, arrays: EnvArrays, envs: Array1[Long], pictures: Array3[Channel]
-) -> None:
-    """Give each level colours of its own. Those that differed still do."""
-    for env in envs:
-        level, picture = world.levels[arrays.episodes[env].level], pictures[env]
-        # From the level's content, so that it looks the same in any environment.
-        content = level.width * 7919 + level.height * 104_729 + level.spawn_y * 31 + level.spawn_x
-        spread = np.uint64(content) * _GOLDEN
-        bits = int((spread ^ (spread >> np.uint64(29))) * _GOLDEN >> np.uint64(32))
-        first, second, third = _CHANNEL_ORDERS[(bits >> 24) % len(_CHANNEL_ORDERS)]
-        for line in picture:
-            for at in range(0, len(line), 3):
-                red, green, blue = line[at + first], line[at + second], line[at + third]
-                line[at] = (red + bits) & 255
-                line[at + 1] = (green + (bits >> 8)) & 255
-                line[at + 2] = (blue + (bits >> 16)) & 255
+@inlined
+def _palette_of(level: Layout) -> int:
+    """From the level's content, so that it looks the same in any environment."""
+    content = level.width * 7919 + level.height * 104_729 + level.spawn_y * 31 + level.spawn_x
+    spread = np.uint64(content) * _GOLDEN
+    return np.int64((spread ^ (spread >> np.uint64(29))) * _GOLDEN >> np.uint64(32))  # type: ignore[return-value]
 
 
 @inlined
@@ -145,7 +151,7 @@ def _counts(world: World, level: Layout, box: Box) -> bool:
 
 @inlined
 def _paint_box(
-    picture: Array,
+    picture: Picture,
     view: Edges,
     box: Box,
     player: Player,
@@ -159,7 +165,7 @@ def _paint_box(
     if box.slope:
         _paint_slope(picture, view, box, colour)
     elif box.kind == LADDER and not mechanics:  # its top alone, as a one-way floor
-        pixel = (view[3] - view[1]) / len(picture)
+        pixel = (view[3] - view[1]) / len(picture[0])
         _paint(picture, view, (box.left, box.top, box.right, box.top + pixel), colour)
     else:
         _paint(picture, view, edges(world, box, physics, player.frame), colour)
@@ -198,7 +204,7 @@ def _player_colour(player: Player) -> int:
 
 
 @inlined
-def _paint_inventory(picture: Array, player: Player, level: Layout) -> None:
+def _paint_inventory(picture: Picture, player: Player, level: Layout) -> None:
     """A tile along the top for each key held, and along the bottom for each dash left."""
     tiles = float(VIEW_TILES)
     view = (0.0, 0.0, tiles, tiles)
@@ -210,31 +216,54 @@ def _paint_inventory(picture: Array, player: Player, level: Layout) -> None:
 
 
 @inlined
-def _paint(picture: Array, view: Edges, area: Edges, colour: int) -> None:
-    side = len(picture)
+def _paint(picture: Picture, view: Edges, area: Edges, colour: int) -> None:
+    side = len(picture[0])
     top, bottom = _span(area[1], area[3], view[1], view[3], side)
     left, right = _span(area[0], area[2], view[0], view[2], side)
-    _fill(picture, range(top, bottom), left, right, colour)
+    _fill(picture, top, bottom, left, right, colour)
 
 
 @outlined
-def _paint_slope(picture: Array, view: Edges, slope: Box, colour: int) -> None:
-    side = len(picture)
+def _paint_slope(picture: Picture, view: Edges, slope: Box, colour: int) -> None:
+    side = len(picture[0])
     left, right = _span(slope.left, slope.right, view[0], view[2], side)
     for column in range(left, right):
         x = view[0] + (column + 0.5) * (view[2] - view[0]) / side
         top, bottom = _span(surface(slope, x, x), slope.bottom, view[1], view[3], side)
         # `_span` would put a tip that is under a pixel high below the slope's foot.
         foot = _span(slope.top, slope.bottom, view[1], view[3], side)[1]
-        _fill(picture, range(top, min(bottom, foot)), column, column + 1, colour)
+        _fill(picture, top, min(bottom, foot), column, column + 1, colour)
 
 
-@inlined
-def _fill(picture: Array, rows: range, left: int, right: int, colour: int) -> None:
-    for row in rows:
-        line, source = picture[row, 3 * left : 3 * right], _LINES[colour]
-        for index in range(len(line)):
-            line[np.uint64(index)] = source[np.uint64(index)]  # unsigned needs no wrapping
+@outlined
+def _fill(picture: Picture, top: int, bottom: int, left: int, right: int, colour: int) -> None:
+    """A palette's three low bytes are added to the channels, and the next puts them in an order.
+
+    So colours that differed still do, and the palette 0 changes none.
+    """
+    lines, palette = picture
+    if top >= bottom or left >= right:
+        return
+    own, order = _CHANNELS[colour], _CHANNEL_ORDERS[(palette >> 24) % len(_CHANNEL_ORDERS)]
+    red, green = own[order[0]] + palette, own[order[1]] + (palette >> 8)
+    blue, first = own[order[2]] + (palette >> 16), lines[top, 3 * left : 3 * right]
+    for pixel in range(right - left):
+        at = np.uint64(3 * pixel)  # unsigned, or Numba tests each index for being negative
+        first[at], first[at + np.uint64(1)], first[at + np.uint64(2)] = red, green, blue
+    for row in range(top + 1, bottom):
+        _copy(first, lines[row, 3 * left : 3 * right])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _copy(_: Any, source: Any, target: Any) -> Any:
+    """Between lines of one length. For so few bytes, `memcpy` is far quicker than a loop."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        old, new = (context.make_array(source)(context, builder, each) for each in arguments)
+        cgutils.raw_memcpy(builder, new.data, old.data, new.nitems, 1)
+        return context.get_dummy_value()
+
+    return types.void(source, target), generate
 
 
 @inlined

@@ -4,14 +4,23 @@ Distances are in state_view.DISTANCE_UNITs. FAR stands for anything farther, and
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
-from numba import prange
 
-from platform_env.sim.jit.compiling import inlined, kernel, outlined, parallel_kernel
-from platform_env.sim.jit.prefetching import prefetch_after
-from platform_env.sim.jit.threads import CHUNK
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
+from platform_env.sim.lookahead import fetch_index
 from platform_env.sim.observations import state_view
+from platform_env.sim.observations.profiles import (
+    COLUMNS,
+    REACH,
+    Columns,
+    Profile,
+    flat_profile,
+    lowered,
+    nearest,
+    store,
+)
 from platform_env.sim.observations.slots import Slot, flag, in_a_row, rightward, signed
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, within
 from platform_env.sim.records import (
@@ -31,7 +40,6 @@ from platform_env.sim.records import (
 )
 from platform_env.sim.world.geometry import (
     body,
-    edges,
     edges_under,
     goal_offset,
     is_gone,
@@ -41,11 +49,20 @@ from platform_env.sim.world.geometry import (
     surface,
 )
 from platform_env.sim.world.grid import nearby
-from platform_env.sim.world.kinds import DEADLY, ENEMY, FLOORS, LADDER, SPRING, WALLS, is_among
+from platform_env.sim.world.kinds import (
+    DEADLY,
+    ENEMY,
+    FLOORS,
+    LADDER,
+    ONE_WAY,
+    SPRING,
+    WALLS,
+    is_among,
+)
 
 FAR = 2.0
-REACH = 10  # columns on each side of the player's own, one tile apart
-COLUMNS = 2 * REACH + 1
+Profiles: TypeAlias = tuple[Profile, Profile, Profile, Profile]  # floor, overhead, ceiling, danger
+
 
 # Four profiles, each with a value for every column.
 FLOOR, OVERHEAD, CEILING, DANGER = (state_view.SIZE + COLUMNS * n for n in range(4))
@@ -55,6 +72,7 @@ GOAL_DX, GOAL_DY, WIDTH, HEIGHT = (NEXT_WIDTH + 2 + n for n in range(4))
 # ADDED_SLOTS are three profiles and two values. These count from the first of them.
 SPRINGS, LADDERS, STOMPABLE, SLOPE = (COLUMNS * n for n in range(4))
 ONE_WAY_BELOW = SLOPE + 1
+OBJECTS = 1 << SPRING | 1 << LADDER | 1 << ENEMY  # the kinds that those profiles show
 
 
 def _profile_slots(*names: str) -> list[Slot]:
@@ -89,71 +107,76 @@ def observe_sensors(
     observations: Array2[Float32],
     added_first: int,
 ) -> None:
-    """Fills SLOTS, and ADDED_SLOTS from the index `added_first` unless that is 0."""
     for env in envs:
-        prefetch_after(world, arrays, env, REACH + 1)
-        player, physics, out = arrays.players[env], arrays.physics[env], observations[env]
-        level = world.levels[arrays.episodes[env].level]
-        if level.extended or level.enemies:
-            _observe_extended_terrain(player, physics, world, level, out)
-        else:
-            _observe_terrain(player, physics, world, level, out, False)
-        if added_first:
-            _observe_added(player, physics, world, level, out[added_first:])
+        observe_terrain(world, arrays, env, observations, added_first)
 
 
-@parallel_kernel
-def observe_sensors_in_parallel(
-    world: World,
-    arrays: EnvArrays,
-    envs: Array1[Long],
-    observations: Array2[Float32],
-    added_first: int,
+@kernel
+def observe_terrain(
+    world: World, arrays: EnvArrays, env: int, observations: Array2[Float32], added_first: int
 ) -> None:
-    for chunk in prange((len(envs) + CHUNK - 1) // CHUNK):
-        some = envs[chunk * CHUNK : (chunk + 1) * CHUNK]
-        observe_sensors(world, arrays, some, observations, added_first)
+    """Fills SLOTS, and ADDED_SLOTS from the index `added_first` unless that is 0."""
+    fetch_index(world, arrays, env, REACH + 1)
+    player, physics, out = arrays.players[env], arrays.physics[env], observations[env]
+    level = world.levels[arrays.episodes[env].level]
+    if level.extended or level.enemies:
+        _observe_extended(player, physics, world, level, out, added_first)
+    else:
+        _observe(player, physics, world, level, out, added_first, False)
 
 
 @outlined
-def _observe_extended_terrain(
-    player: Player, physics: Physics, world: World, level: Layout, out: Array
+def _observe_extended(
+    player: Player, physics: Physics, world: World, level: Layout, out: Array, added_first: int
 ) -> None:
-    _observe_terrain(player, physics, world, level, out, True)
+    _observe(player, physics, world, level, out, added_first, True)
 
 
 @inlined
-def _observe_terrain(
-    player: Player, physics: Physics, world: World, level: Layout, out: Array, extended: bool
+def _observe(
+    player: Player,
+    physics: Physics,
+    world: World,
+    level: Layout,
+    out: Array,
+    added_first: int,
+    extended: bool,
 ) -> None:
     """`extended` is a constant, so that a level of plain boxes pays for no slopes or doors."""
     me, scale = body(player, physics), 1 / (DISTANCE_UNIT * level.tile_size)
-    boxes, sight = _boxes_around(me, world, level), (REACH + 1) * level.tile_size
-    for slot in range(FLOOR, GOAL_DX):
+    x, sight = (me[0] + me[2]) / 2, (REACH + 1) * level.tile_size
+    boxes = nearby(world, level, x - sight, me[3] - sight, x + sight, me[3] + sight)
+    for slot in range(LEDGE, GOAL_DX):
         out[np.uint64(slot)] = FAR
+    far = flat_profile(FAR)
+    profiles = (far, far, far, far)
+    beneath, highest, has_one_way = -1, me[3] + FAR / scale, False
     for entry in boxes:
-        box = world.boxes[world.entries[entry]]
+        row = world.entries[entry]
+        box = world.boxes[row]
         in_sight = max(box.left - me[2], me[0] - box.right) < sight
-        if in_sight & _is_still(player, box, FLOORS | DEADLY, extended):
-            columns = _columns(box.left, box.right, me, level)
-            if extended and box.slope:
-                _add_slope_to_profiles(box, columns, me, level, scale, out)
-            else:
-                _add_to_profiles(box, box.top, columns, me, scale, out)
-            _add_to_sides(box, _top(box, me[0], me[2], extended), me, scale, out)
-    _add_level_edges(me, level, scale, out)
-    _find_ledges(player, world, boxes, me, scale, out, extended)
+        has_one_way |= (box.kind == ONE_WAY) & _is_under(box, me)
+        if not in_sight & _is_still(player, box, FLOORS | DEADLY, extended):
+            continue
+        profiles = _with_box(profiles, box, me, level, scale, extended)
+        it = (box.left, _top(box, me[0], me[2], extended), box.right, box.bottom)
+        if not overlap_x(me, it):
+            _add_to_sides(box.kind, it, me, scale, out)
+        elif is_among(box.kind, FLOORS) & (me[3] - EPSILON <= it[1]) & (it[1] < highest):
+            beneath, highest = np.int64(row), it[1]
+    _finish_with_level_edges(profiles, me, level, scale, out)
+    _find_ledges(player, world, boxes, beneath, me, scale, out, extended)
 
     goal_dx, goal_dy = goal_offset(player, physics, world, level)
     out[GOAL_DX], out[GOAL_DY] = within(goal_dx * scale, FAR), within(goal_dy * scale, FAR)
     out[WIDTH] = min(physics.width * scale, FAR)
     out[HEIGHT] = min(physics.height * scale, FAR)
-
-
-@inlined
-def _boxes_around(me: Edges, world: World, level: Layout) -> range:
-    x, sight = (me[0] + me[2]) / 2, (REACH + 1) * level.tile_size
-    return nearby(world, level, x - sight, me[3] - sight, x + sight, me[3] + sight)
+    if added_first:
+        for profile in (SPRINGS, LADDERS, STOMPABLE):
+            store(out, added_first + profile, far)
+        out[added_first + SLOPE] = out[added_first + ONE_WAY_BELOW] = 0
+        if extended or has_one_way:
+            _observe_added(player, physics, world, level, boxes, out[added_first:])
 
 
 @inlined
@@ -168,105 +191,111 @@ def _top(box: Box, left: float, right: float, extended: bool) -> float:
 
 
 @inlined
-def _columns(left: float, right: float, me: Edges, level: Layout) -> range:
+def _columns(left: float, right: float, me: Edges, level: Layout) -> Columns:
     """The columns whose centres lie in a span. A span under a tile wide counts as one tile."""
     middle = ((left + right) - (me[0] + me[2])) / (2 * level.tile_size) + REACH
     half = max((right - left) / (2 * level.tile_size), 0.5)
-    return range(max(math.ceil(middle - half), 0), min(math.ceil(middle + half), COLUMNS))
+    return np.ceil(middle - half), np.ceil(middle + half)
 
 
 @inlined
-def _lower(out: Array, profile: int, columns: range, value: float) -> None:
-    values, limit = out[profile + columns.start : profile + max(columns.stop, 0)], np.float32(value)
-    for index in range(len(values)):
-        values[index] = min(values[index], limit)
+def _with_box(
+    profiles: Profiles, box: Box, me: Edges, level: Layout, scale: float, extended: bool
+) -> Profiles:
+    start, stop = _columns(box.left, box.right, me, level)
+    if not (extended and box.slope):
+        return _with_part(profiles, box, box.top, (start, stop), me, scale)
+    for column in range(max(int(start), 0), min(int(stop), COLUMNS)):
+        x = (me[0] + me[2]) / 2 + (column - REACH) * level.tile_size
+        columns = (float(column), column + 1.0)
+        profiles = _with_part(profiles, box, surface(box, x, x), columns, me, scale)
+    return profiles
 
 
 @inlined
-def _keep_nearest(out: Array, profile: int, columns: range, value: float) -> None:
-    for column in columns:
-        if abs(value) < abs(out[profile + column]):
-            out[profile + column] = value
-
-
-@inlined
-def _add_to_profiles(
-    box: Box, top_y: float, columns: range, me: Edges, scale: float, out: Array
-) -> None:
+def _with_part(
+    profiles: Profiles, box: Box, top_y: float, columns: Columns, me: Edges, scale: float
+) -> Profiles:
+    floor, overhead, ceiling, danger = profiles
     top, bottom = within((top_y - me[3]) * scale, FAR), (box.bottom - me[3]) * scale
     if is_among(box.kind, DEADLY):
-        _keep_nearest(out, DANGER, columns, top)
+        danger = nearest(danger, columns, top)
     elif (top >= -EPSILON) | (is_among(box.kind, WALLS) & (bottom > -EPSILON)):
-        _lower(out, FLOOR, columns, top)
+        floor = lowered(floor, columns, top)
     else:
-        _lower(out, OVERHEAD, columns, -top)
+        overhead = lowered(overhead, columns, -top)
         if is_among(box.kind, WALLS):
-            _lower(out, CEILING, columns, -bottom)
-
-
-@outlined
-def _add_slope_to_profiles(
-    slope: Box, columns: range, me: Edges, level: Layout, scale: float, out: Array
-) -> None:
-    for column in columns:
-        x = (me[0] + me[2]) / 2 + (column - REACH) * level.tile_size
-        _add_to_profiles(slope, surface(slope, x, x), range(column, column + 1), me, scale, out)
+            ceiling = lowered(ceiling, columns, -bottom)
+    return floor, overhead, ceiling, danger
 
 
 @inlined
-def _add_to_sides(box: Box, top: float, me: Edges, scale: float, out: Array) -> None:
-    it = (box.left, top, box.right, box.bottom)
-    if overlap_x(me, it):
-        return
-    side, deadly = int(it[0] > me[0]), is_among(box.kind, DEADLY)
+def _add_to_sides(kind: int, it: Edges, me: Edges, scale: float, out: Array) -> None:
+    side, deadly = int(it[0] > me[0]), is_among(kind, DEADLY)
     gap, drop = max(it[0] - me[2], me[0] - it[2]) * scale, (it[1] - me[3]) * scale
-    if overlap_y(me, it) and is_among(box.kind, WALLS | DEADLY) and top < box.bottom:
+    if overlap_y(me, it) & is_among(kind, WALLS | DEADLY) & (it[1] < it[3]):
         slot = (SPIKE if deadly else WALL) + side
         out[slot] = min(out[slot], gap)
-    if deadly or max(gap, abs(drop)) >= FAR:
-        return
-    if gap + abs(drop) / 2 < out[NEXT_GAP + side] + abs(out[NEXT_DROP + side]) / 2:
+    is_nearer = gap + abs(drop) / 2 < out[NEXT_GAP + side] + abs(out[NEXT_DROP + side]) / 2
+    if is_nearer & (max(gap, abs(drop)) < FAR) & (not deadly):
         out[NEXT_GAP + side], out[NEXT_DROP + side] = gap, drop
         out[NEXT_WIDTH + side] = min((it[2] - it[0]) * scale, FAR)
 
 
 @inlined
-def _add_level_edges(me: Edges, level: Layout, scale: float, out: Array) -> None:
+def _finish_with_level_edges(
+    profiles: Profiles, me: Edges, level: Layout, scale: float, out: Array
+) -> None:
+    floor, overhead, ceiling, danger = profiles
+    start, stop = _columns(0.0, level.width, me, level)
+    store(out, FLOOR, lowered(lowered(floor, (0.0, start), -FAR), (stop, math.inf), -FAR))
+    store(out, OVERHEAD, overhead)
+    store(out, CEILING, lowered(ceiling, (0.0, math.inf), (me[3] - level.top) * scale))
+    store(out, DANGER, danger)
     out[WALL] = min(out[WALL], me[0] * scale)
     out[WALL + 1] = min(out[WALL + 1], (level.width - me[2]) * scale)
-    inside = _columns(0.0, level.width, me, level)
-    if level.top > -math.inf:
-        _lower(out, CEILING, range(COLUMNS), (me[3] - level.top) * scale)
-    for column in range(COLUMNS):
-        outside = (column < inside.start) | (column >= inside.stop)
-        out[FLOOR + column] = np.float32(-FAR) if outside else out[FLOOR + column]
 
 
 @inlined
 def _find_ledges(
-    player: Player, world: World, boxes: range, me: Edges, scale: float, out: Array, extended: bool
+    player: Player,
+    world: World,
+    boxes: range,
+    beneath: int,
+    me: Edges,
+    scale: float,
+    out: Array,
+    extended: bool,
 ) -> None:
-    """How far the body can go each way and still be over the surface beneath it."""
-    highest, left, right = me[3] + FAR / scale, me[2], me[0]
+    """How far the body can go each way and still be over the box `beneath` it, or level with it."""
+    left, right = me[2], me[0]
     left_y = right_y = 0.0  # the surface's height at each end
-    for entry in boxes:
-        box = world.boxes[world.entries[entry]]
-        top = _top(box, me[0], me[2], extended)
-        bears = _is_still(player, box, FLOORS, extended) & (me[3] - EPSILON <= top)
-        if bears & (top < highest) & overlap_x(me, (box.left, top, box.right, box.bottom)):
-            highest, left, right = top, box.left, box.right
-            left_y, right_y = _top(box, left, left, extended), _top(box, right, right, extended)
+    if beneath >= 0:
+        box = world.boxes[beneath]
+        left, right = box.left, box.right
+        left_y, right_y = _top(box, left, left, extended), _top(box, right, right, extended)
     growing = left < right
     while growing:  # across seams
         growing = False
         for entry in boxes:
             box = world.boxes[world.entries[entry]]
+            meets = _goes_on(box, left, -1) | _goes_on(box, right, 1)
+            if not meets & (extended | (box.top == left_y)):
+                continue
             is_floor = _is_still(player, box, FLOORS, extended)
-            if is_floor & (box.left < left <= box.right) & _is_at(box, left, left_y, extended):
+            if is_floor & _goes_on(box, left, -1) & _is_at(box, left, left_y, extended):
                 left, left_y, growing = box.left, _top(box, box.left, box.left, extended), True
-            if is_floor & (box.left <= right < box.right) & _is_at(box, right, right_y, extended):
+            if is_floor & _goes_on(box, right, 1) & _is_at(box, right, right_y, extended):
                 right, right_y, growing = box.right, _top(box, box.right, box.right, extended), True
     out[LEDGE], out[LEDGE + 1] = min((me[2] - left) * scale, FAR), min((right - me[0]) * scale, FAR)
+
+
+@inlined
+def _goes_on(box: Box, x: float, side: int) -> bool:
+    """Whether the box reaches x, and further to that side."""
+    if side < 0:
+        return (box.left < x) & (x <= box.right)
+    return (box.left <= x) & (x < box.right)
 
 
 @inlined
@@ -277,36 +306,39 @@ def _is_at(box: Box, x: float, y: float, extended: bool) -> bool:
 
 @outlined
 def _observe_added(
-    player: Player, physics: Physics, world: World, level: Layout, out: Array
+    player: Player, physics: Physics, world: World, level: Layout, boxes: range, out: Array
 ) -> None:
     """`out` begins at the first of ADDED_SLOTS."""
     me, scale = body(player, physics), 1 / (DISTANCE_UNIT * level.tile_size)
-    for slot in range(SLOPE):
-        out[np.uint64(slot)] = FAR
-    out[SLOPE] = out[ONE_WAY_BELOW] = 0
-    highest = me[3] + FAR / scale
-    for entry in _boxes_around(me, world, level):
+    springs = ladders = stompable = flat_profile(FAR)
+    slope, is_one_way, highest = 0.0, False, me[3] + FAR / scale
+    for entry in boxes:
         box = world.boxes[world.entries[entry]]
-        if is_gone(player, box):
+        if not (_is_under(box, me) | is_among(box.kind, OBJECTS)) or is_gone(player, box):
             continue
-        if box.kind == SPRING or box.kind == LADDER or (box.kind == ENEMY and physics.stomp_speed):
-            it = edges(world, box, physics, player.frame)
-            _add_object(box.kind, it, _columns(it[0], it[2], me, level), me, scale, out)
-        if is_among(box.kind, FLOORS) and box.left < me[2] and me[0] < box.right:
-            it = edges_under(world, box, physics, player.frame, me, True)
-            if overlap_x(me, it) and me[3] - EPSILON <= it[1] < highest + EPSILON:
-                # Of two floors side by side, a solid or a slope is what the player notices.
-                alone, is_one_way = it[1] < highest - EPSILON, not is_among(box.kind, WALLS)
-                out[ONE_WAY_BELOW] = is_one_way and (alone or out[ONE_WAY_BELOW] > 0)
-                if alone or box.slope:
-                    out[SLOPE] = within(box.slope * steepness(box), FAR)
-                highest = min(highest, it[1])
+        it = edges_under(world, box, physics, player.frame, me, True)
+        columns, top = _columns(it[0], it[2], me, level), (it[1] - me[3]) * scale
+        if box.kind == SPRING:
+            springs = nearest(springs, columns, top)
+        elif box.kind == ENEMY and physics.stomp_speed:
+            stompable = nearest(stompable, columns, top)
+        elif box.kind == LADDER and (me[3] - it[3]) * scale < FAR:  # in range by its foot
+            ladders = lowered(ladders, columns, max(top, -FAR))
+        is_near = (me[3] - EPSILON <= it[1]) & (it[1] < highest + EPSILON)
+        if is_near & overlap_x(me, it) & _is_under(box, me):
+            # Of two floors side by side, a solid or a slope is what the player notices.
+            alone = it[1] < highest - EPSILON
+            is_one_way = (not is_among(box.kind, WALLS)) & (alone | is_one_way)
+            if alone or box.slope:
+                slope = within(box.slope * steepness(box), FAR)
+            highest = min(highest, it[1])
+    store(out, SPRINGS, springs)
+    store(out, LADDERS, ladders)
+    store(out, STOMPABLE, stompable)
+    out[SLOPE], out[ONE_WAY_BELOW] = slope, is_one_way
 
 
 @inlined
-def _add_object(kind: int, it: Edges, columns: range, me: Edges, scale: float, out: Array) -> None:
-    top = (it[1] - me[3]) * scale
-    if kind != LADDER:
-        _keep_nearest(out, SPRINGS if kind == SPRING else STOMPABLE, columns, top)
-    elif (me[3] - it[3]) * scale < FAR:  # a tall ladder is in range by its foot
-        _lower(out, LADDERS, columns, max(top, -FAR))
+def _is_under(box: Box, me: Edges) -> bool:
+    """Whether this floor, or some of its path, is above or below the body."""
+    return is_among(box.kind, FLOORS) & (box.left < me[2]) & (me[0] < box.right)

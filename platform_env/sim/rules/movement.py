@@ -4,6 +4,7 @@ import math
 
 from platform_env.sim.actions import DIRECTION, DOWN, HOLDS_JUMP, VERTICAL
 from platform_env.sim.jit.compiling import inlined
+from platform_env.sim.jit.hints import choose
 from platform_env.sim.records import Physics, Player
 from platform_env.sim.rules.pickups import AIR_JUMP, JUMP, WALL_JUMP, is_free, use, uses_left
 
@@ -17,7 +18,7 @@ def read_buttons(player: Player, physics: Physics, action: int, extended: bool) 
     fresh = jump_down & (not player.jump_down)
     player.jump_down = jump_down
     player.direction = DIRECTION[action]
-    player.facing = player.direction if player.direction else player.facing
+    player.facing = choose(player.direction != 0, player.direction, player.facing)
     if extended:
         player.vertical = VERTICAL[action]
         player.dropping = (player.vertical == DOWN) & (physics.drop_through > 0)
@@ -30,8 +31,8 @@ def try_jump(player: Player, physics: Physics, fresh: bool, dashing: bool, locke
     pressed = fresh | (player.jump_down & (physics.jump_repeats > 0))
     buffered = player.buffer_left > 0
     has_footing = player.grounded | (player.coyote_left > 0)
-    player.buffer_left = (
-        int(physics.jump_buffer_frames) if pressed else player.buffer_left - buffered
+    player.buffer_left = choose(
+        pressed, int(physics.jump_buffer_frames), player.buffer_left - buffered
     )
     player.coyote_left = max(player.coyote_left - (not player.grounded), 0)
 

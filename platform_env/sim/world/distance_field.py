@@ -126,13 +126,30 @@ def cells_from_spawn(physics: Physics, level: Layout) -> float:
 
 
 @inlined
-def cells_from_player(player: Player, physics: Physics, world: World, level: Layout) -> float:
-    """NaN where there is no way."""
-    field, stop = world.distance_field, stops_made(player, world, level)
+def _place_of(
+    player: Player, physics: Physics, world: World, level: Layout
+) -> tuple[int, float, float]:
+    """The first cell of the player's layer, and the point of the body that is measured."""
+    stop, half = stops_made(player, world, level), level.field_cell_size / 2
     first = _first_cell(level, player.keys, physics.drop_through > 0, stop)
-    x, half = player.x + physics.width / 2, level.field_cell_size / 2
     # It is the feet that a jump must bring above a ledge.
     y = player.y + (physics.height - half if level.field_jump_height else physics.height / 2)
+    return first, player.x + physics.width / 2, y
+
+
+@inlined
+def cell_near(player: Player, physics: Physics, world: World, level: Layout) -> int:
+    """The upper left of the cells that `cells_from_player` will likely read a frame from now."""
+    first, x, y = _place_of(player, physics, world, level)
+    across, down = _in_cells(level, x, y + player.vy)
+    return first + int(down) * level.field_columns + int(across)
+
+
+@inlined
+def cells_from_player(player: Player, physics: Physics, world: World, level: Layout) -> float:
+    """NaN where there is no way."""
+    field, half = world.distance_field, level.field_cell_size / 2
+    first, x, y = _place_of(player, physics, world, level)
     cells = _blend(field, first, level, x, y)
     if math.isnan(cells) and (level.field_jump_height or physics.height < level.field_cell_size):
         # A box blocks every cell that it reaches into, and feet or a small body fit in the rest.
@@ -143,19 +160,24 @@ def cells_from_player(player: Player, physics: Physics, world: World, level: Lay
 
 
 @inlined
+def _in_cells(level: Layout, x: float, y: float) -> tuple[float, float]:
+    across = min(max(x / level.field_cell_size - 0.5, 0.0), level.field_columns - 1.0)
+    return across, min(max(y / level.field_cell_size + 0.5, 0.0), level.field_rows - 1.0)
+
+
+@inlined
 def _blend(field: Array, first: int, level: Layout, x: float, y: float) -> float:
     """Between the four nearest cells of the layer that begins at `first`."""
     columns, rows = level.field_columns, level.field_rows
-    across = min(max(x / level.field_cell_size - 0.5, 0.0), columns - 1.0)
-    down = min(max(y / level.field_cell_size + 0.5, 0.0), rows - 1.0)
+    across, down = _in_cells(level, x, y)
     total = weights = 0.0
-    for row in range(int(down), min(int(down) + 2, rows)):
-        for column in range(int(across), min(int(across) + 2, columns)):
-            cells = field[first + row * columns + column]
-            if cells != UNREACHED:
-                weight = (1 - abs(across - column)) * (1 - abs(down - row)) + 1e-9
-                total += weight * cells
-                weights += weight
+    for corner in range(4):  # with no branch, since which cells count can't be predicted
+        row, column = int(down) + (corner >> 1), int(across) + (corner & 1)
+        cells = field[np.uint64(first + min(row, rows - 1) * columns + min(column, columns - 1))]
+        counts = (row < rows) & (column < columns) & (cells != UNREACHED)
+        weight = ((1 - abs(across - column)) * (1 - abs(down - row)) + 1e-9) * counts
+        total += weight * cells
+        weights += weight
     return total / weights if weights else math.nan
 
 
