@@ -1,4 +1,4 @@
-"""The solver and the expert as a teacher, which answers from any state."""
+"""The solver as a teacher, which answers from any state."""
 
 from platform_env.agents.oracle.teacher import Oracle, OracleAgent
 

@@ -1,50 +1,39 @@
-"""The expert's actions in one environment with timing error, whether or not they are taken."""
+"""Actions in one environment with timing error, whether or not they are taken.
+
+It takes the solver's route as far as the next place to stand, and edits that for wide margins.
+"""
+
+import math
 
 import numpy as np
 
-from platform_env.agents.oracle.routes import Routes, state_keys
+from platform_env.agents.oracle.margins import PRESENT, TARGET, Leg, Trial, improve
+from platform_env.agents.oracle.routes import Routes
 from platform_env.expert.copies import Timing
-from platform_env.expert.following import Following
-from platform_env.expert.strategy import Strategy
-from platform_env.sim.actions import NOTHING
+from platform_env.sim.actions import NOTHING, WITHOUT_JUMP
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import RUNNING, WON, Array
+from platform_env.sim.records import PLAYER, RUNNING, WON, Array, dtype_of
+from platform_env.sim.world.tours import have_taken
 
-STOPPING_SECONDS = 1.5  # for which letting go must be safe
-
-
-class _Episode:
-    """One environment of a batch, as a batch of one for `Following`."""
-
-    size, everyone = 1, np.zeros(1, np.int64)
-
-    def __init__(self, batch: Batch, env: int) -> None:
-        self._batch, self._row = batch, slice(env, env + 1)
-
-    @property
-    def players(self) -> Array:
-        return self._batch.players[self._row]
-
-    @property
-    def lives(self) -> Array:
-        return self._batch.lives[self._row]
-
-    @property
-    def landed_actions(self) -> Array:
-        return self._batch.landed_actions[self._row]
+LEG = dtype_of(Leg)
+FIRST_WORK, WORK_A_SECOND = 30_000, 60_000  # frames played: on a new plan, and as it is followed
+PAUSES = (0.0, 0.3, 0.9)  # seconds
+RISKY = 0.03  # a plan for which a pause is tried
+WALK_SECONDS = 0.75  # a leg with no jump lasts this long, and ends at least as long before one
+STANDING_SECONDS = 0.4  # for which a leg's end must be safe
+SPARE_SECONDS = 3.0  # by which edits may lengthen a plan
+SHORTFALL = 1 / 3  # of the way across, by which a leg may end short
+LEEWAY_TILES = 1.5  # to either side of a leg's end, where that is on another floor
 
 
 class Plans:
-    """Off the expert's plan, it stops and plans again. Until it can stop, the solver steers."""
-
-    def __init__(
-        self, batch: Batch, env: int, routes: Routes, timing: Timing, strategy: Strategy | None
-    ) -> None:
-        self._batch, self._env, self._episode = batch, env, _Episode(batch, env)
-        self._routes, self._timing, self._strategy = routes, timing, strategy
-        (self._start,) = state_keys(np.array([routes.game.start]))
-        self._following: Following | None = None
-        self._may_plan = True  # until the expert has found no way on in this episode
+    def __init__(self, batch: Batch, env: int, routes: Routes, timing: Timing) -> None:
+        self._batch, self._env, self._routes, self._game = batch, env, routes, routes.game
+        self._skip, self._lag = timing.frame_skip, timing.lag
+        self._leg = np.zeros(1, LEG)[0]
+        self._leg["error"], self._leg["frame_skip"], self._leg["lag"] = timing
+        self._players, self._coming = np.zeros(3, PLAYER), np.zeros(0, np.int8)
+        self._plan = np.zeros(0, np.int8)  # empty without one
         self._state, self._frame, self._restores = b"", 0, -1  # as when it last answered
         self._action: int | None = None
 
@@ -54,44 +43,98 @@ class Plans:
         frame, restores = int(batch.players["frame"][env]), int(batch.restore_counts[env])
         if (state, restores) == (self._state, self._restores):
             return self._action
-        goes_on = (frame - self._timing.frame_skip, restores) == (self._frame, self._restores)
-        self._may_plan |= not goes_on
-        if not (self._following and goes_on and batch.sent_actions[env] == self._action):
-            self._following = self._begin(state)
+        goes_on = (frame - self._skip, restores) == (self._frame, self._restores)
         self._state, self._frame, self._restores = state, frame, restores
-        if self._following:
-            self._action = int(self._following.choose(self._episode.everyone)[0])
-            if not self._following.has_given_up[0]:
-                return self._action
-            self._following, self._may_plan = None, False
-        self._action = self._without_plan()
+        self._players[PRESENT] = batch.players[env]
+        self._coming = batch.coming_actions(env, 2 * self._lag + 2 * self._skip).astype(np.int8)
+        changes = np.flatnonzero(self._coming[:-1] != self._coming[1:])
+        self._leg["queued"] = changes[-1] + 2 if len(changes) else 0
+        self._action = int(self._plan[0]) if goes_on and self._follow() else self._begin()
         return self._action
 
-    def _begin(self, state: bytes) -> Following | None:
-        strategy, player = self._strategy, self._episode.players.copy()
-        if strategy is None or not self._may_plan:
-            return None
-        if state == self._start:
-            return Following(self._episode, [strategy])
-        coming = self._batch.coming_actions(self._env, 2 * self._timing.lag + 1)
-        if not _rests(player[0]) or (coming != NOTHING).any():
-            return None
-        plan = strategy.recovery(player)
-        self._may_plan = plan is not None
-        return plan and Following(self._episode, [Strategy(strategy.game, self._timing, plan)])
+    def _follow(self) -> bool:
+        """Whether the rest of the plan still leads to its end, and isn't there yet."""
+        if not len(self._plan):
+            return False
+        if self._leg["steps"] > 1:
+            self._plan[:-1] = self._plan[1:]
+            self._leg["steps"] -= 1
+        self._improve(WORK_A_SECOND * self._skip // self._game.fps)
+        return bool(self._leg["arrival"] > self._lag)
 
-    def _without_plan(self) -> int | None:
-        """For the state in which an action that is sent now will land, after the mean delay."""
-        game, coming = self._routes.game, self._batch.coming_actions(self._env, self._timing.lag)
-        players, outcome = game.play(coming, self._episode.players[0])
-        if outcome != RUNNING:
-            return int(coming[-1]) if outcome == WON else None
-        if (action := self._routes.action(players[-1:])) is None:
+    def _begin(self) -> int | None:
+        """Of the plans that go on at once or after a pause, the first safe one, or the safest."""
+        # A late change that is still to land would hold back a new one.
+        held = max(math.ceil((self._leg["queued"] - self._lag) / self._skip), 0)
+        sent, drafts = self._coming[-1], []
+        for seconds in PAUSES:
+            pause = math.ceil(seconds * self._game.fps / self._skip)
+            if self._draft(np.array([sent] * held + [NOTHING] * pause, np.int8)):
+                drafts.append((self._leg.copy(), self._plan, self._players.copy()))
+            if not drafts or drafts[-1][0]["risk"] <= RISKY:
+                break
+        if not drafts:
             return None
-        stopped = game.play([NOTHING] * round(STOPPING_SECONDS * game.fps), players[-1])
-        can_stop = stopped.outcome == RUNNING and _rests(stopped.players[-1])
-        return NOTHING if can_stop and self._strategy and self._may_plan else action
+        self._leg, self._plan, self._players = min(drafts, key=lambda draft: draft[0]["risk"])
+        return int(self._plan[0])
 
+    def _draft(self, opening: Array) -> bool:
+        """A plan that goes on after these steps. False if the solver finds no way."""
+        game, self._plan = self._game, self._plan[:0]
+        before = np.append(self._coming[: self._lag], opening.repeat(self._skip))
+        before[: self._leg["queued"]] = self._coming[: self._leg["queued"]]
+        players, outcome = game.play(before, self._players[PRESENT])
+        if outcome == WON:
+            actions, route = before[-1:], players[-2:]
+        elif outcome != RUNNING or (actions := self._routes.route(players[-1:])) is None:
+            return False
+        else:
+            route = game.play(actions, players[-1]).players
+        end = self._end_of_leg(route)
+        self._aim(route, end)
+        steps = np.append(opening, actions[: end : self._skip])
+        spare = math.ceil(SPARE_SECONDS * game.fps / self._skip)
+        self._plan = np.append(steps, [WITHOUT_JUMP[steps[-1]]] * spare).astype(np.int8)
+        self._leg["steps"], self._leg["stream"] = len(steps) + 1, 0
+        self._improve(FIRST_WORK)
+        return True
 
-def _rests(player: np.void) -> bool:
-    return bool((player["grounded"] or player["climbing"]) and not player["vx"])
+    def _end_of_leg(self, route: Array) -> int:
+        """The first frame that is safe to stand on, somewhere new, after a flight or a walk."""
+        game, tile = self._game, self._game.level.tile_size
+        stands, walk = route["grounded"] | route["climbing"], round(WALK_SECONDS * game.fps)
+        flights = np.append(np.flatnonzero(~stands), len(route))
+        first = walk if flights[0] > 2 * walk else flights[0]
+        is_new = (abs(route["x"] - route["x"][0]) >= tile) | self._is_unlike(route, route[0])
+        waiting = [NOTHING] * round(STANDING_SECONDS * game.fps)
+        for frame in first + np.flatnonzero((stands & is_new)[first:]):
+            player = route[frame].copy()
+            player["vx"] = player["buffer_left"] = 0
+            if game.play(waiting, player).outcome == RUNNING:
+                return int(frame)
+        return len(route) - 1
+
+    def _is_unlike(self, players: Array, start: np.void) -> Array:
+        """Whether each is on another floor, or has taken something."""
+        world, level = self._game.world, self._game.level
+        is_unlike = abs(players["y"] - start["y"]) > level.tile_size / 2
+        if level.pickups:
+            is_unlike |= (have_taken(world, 0, players) != have_taken(world, 0, start)).any(axis=-1)
+        return np.asarray(is_unlike | (players["keys"] != start["keys"]))
+
+    def _aim(self, route: Array, end: int) -> None:
+        leg, tile = self._leg, self._game.level.tile_size
+        self._players[TARGET] = target = route[end]
+        across, leeway = target["x"] - route["x"][0], LEEWAY_TILES * tile
+        short = max(SHORTFALL * abs(across), leeway * self._is_unlike(target, route[0]))
+        beyond = max(short, 2 * leeway)
+        leg["left"] = target["x"] - (short if across > 0 else beyond)
+        leg["right"] = target["x"] + (beyond if across > 0 else short)
+        leg["top"], leg["bottom"] = target["y"] - tile / 2, target["y"] + tile / 2
+        if end == len(route) - 1:  # only a win will do
+            leg["left"] = math.inf
+
+    def _improve(self, work: int) -> None:
+        game, draft = self._game, np.empty_like(self._plan)
+        trial = Trial(self._players, self._coming, self._plan, draft, game.actions)
+        improve(game.world, game.physics, self._leg, trial, work)

@@ -1,4 +1,4 @@
-"""Winning actions in one game without timing error, from the routes found so far or a new one."""
+"""Actions that win one game if none is mistimed, from the routes found so far or a new one."""
 
 import math
 
@@ -35,29 +35,29 @@ class Routes:
 
     def action(self, player: Array) -> int | None:
         """For an array of one player. None if no way to win is found."""
+        (state,), skip = state_keys(player), self._frame_skip
+        if state not in self._actions and (actions := self.route(player)) is not None:
+            states = state_keys(self.game.play(actions, player[0]).players[:-1:skip])
+            self._actions.update(zip(states, actions[::skip].tolist(), strict=True))
+        return self._actions.get(state)
+
+    def route(self, player: Array) -> Array | None:
+        """A new one, with an action for each frame."""
         (state,), frame = state_keys(player), int(player["frame"][0])
-        if state in self._actions:
-            return self._actions[state]
         if len(self._actions) + len(self._hopeless) > MOST_STATES:
             self._actions, self._hopeless = {}, {state: self._hopeless.get(state, 0)}
         if frame >= (retry_frame := self._hopeless.get(state, 0)):
+            budget = Budget(self._seconds, MEMORY_MB)
             try:
-                if self._search(player[0]):
-                    return self._actions[state]
+                actions = route_from(self.game, player[0], self._frame_skip, budget)
+                if actions is not None:
+                    return actions
                 retry_frame = math.inf
             except OutOfBudgetError:
                 retry_frame = frame + RETRY_SECONDS * self.game.fps
         self._give_up_after(player[0], retry_frame)
         self._hopeless[state] = retry_frame
         return None
-
-    def _search(self, player: np.void) -> bool:
-        skip = self._frame_skip
-        actions = route_from(self.game, player, skip, Budget(self._seconds, MEMORY_MB))
-        if actions is not None:
-            states = state_keys(self.game.play(actions, player).players[:-1:skip])
-            self._actions.update(zip(states, actions[::skip].tolist(), strict=True))
-        return actions is not None
 
     def _give_up_after(self, player: np.void, retry_frame: float) -> None:
         """A search that fails is slow, and would fail again from wherever the next step leads."""

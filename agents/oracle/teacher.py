@@ -1,7 +1,6 @@
 """The oracle of a whole batch, in which each environment may play another game."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -12,9 +11,7 @@ from platform_env.agents.oracle.plans import Plans
 from platform_env.agents.oracle.routes import Routes, state_keys
 from platform_env.agents.rollouts import Chooser
 from platform_env.envs.adapter import batch_of
-from platform_env.expert import Analysis, NoPlanError
 from platform_env.expert.copies import Timing
-from platform_env.expert.strategy import Strategy
 from platform_env.sim.actions import NOTHING
 from platform_env.sim.batch import Batch
 from platform_env.sim.records import RUNNING, Array
@@ -29,7 +26,7 @@ class Oracle:
     """A winning action from the present state of an environment, or of each in a batch.
 
     `env` is from `gym.make`, `gym.make_vec` or `make_sb3_env`, and may be wrapped. `seconds` of
-    counted work limit each search. With timing error, it plays as the expert.
+    counted work limit each search. With timing error, it keeps each press's margin wide.
     """
 
     def __init__(self, env: Any, *, seconds: float = DEFAULT_SECONDS) -> None:
@@ -55,14 +52,6 @@ class OracleAgent(Agent):
         return lambda _, envs: teacher.advise()[0][envs]
 
 
-class _Known(NamedTuple):
-    """Of one game."""
-
-    routes: Routes
-    timing: Timing
-    strategy: Strategy | None
-
-
 class _Slot(NamedTuple):
     """Of one environment, for as long as it plays one game."""
 
@@ -77,7 +66,7 @@ class Teacher:
     def __init__(self, batch: Batch, seconds: float) -> None:
         self._batch, self._seconds = batch, seconds
         self._slots: dict[int, _Slot] = {}
-        self._games: dict[Hashable, _Known] = {}  # the least recently begun first
+        self._games: dict[Hashable, Routes] = {}  # the least recently begun first
 
     def advise(self) -> tuple[Array, Array]:
         """Each environment's action, and whether that leads to a win."""
@@ -100,27 +89,17 @@ class Teacher:
         return slot.routes.action(self._batch.players[[env]]) if known is None else known
 
     def _new_slot(self, env: int, game: Hashable) -> _Slot:
-        known = self._games.pop(game) if game in self._games else self._study(env)
-        self._games[game] = known
+        routes = self._games.pop(game) if game in self._games else self._new_routes(env)
+        self._games[game] = routes
         if len(self._games) > KEPT_GAMES:
             del self._games[next(iter(self._games))]
-        return _Slot(
-            game, known.routes, Plans(self._batch, env, *known) if known.timing.lag else None
-        )
+        error = float(self._batch.timing_errors_ms(np.array([env]))[0]) * routes.game.fps / 1000
+        timing = Timing.of(error, self._batch.settings.frame_skip)
+        return _Slot(game, routes, Plans(self._batch, env, routes, timing) if timing.lag else None)
 
-    def _study(self, env: int) -> _Known:
-        batch, skip, strategy = self._batch, self._batch.settings.frame_skip, None
+    def _new_routes(self, env: int) -> Routes:
+        batch = self._batch
         game = Game(batch.level(env), batch.tuning(env))
         game.frame_limit = int(batch.frame_limits[env])
-        has_every_action = game.actions[-1] < batch.action_count  # which version 0 may lack
-        game.actions = game.actions[game.actions < batch.action_count]
-        error_ms = float(batch.timing_errors_ms(np.array([env]))[0])
-        if error_ms and has_every_action and game.level.has_goal:
-            with suppress(NoPlanError):
-                analysis = Analysis(
-                    game.level, game.tuning, frame_skip=skip, route_error_ms=error_ms
-                )
-                analysis.game.frame_limit = game.frame_limit
-                strategy = analysis.strategy(error_ms)
-        timing = Timing.of(error_ms * game.fps / 1000, skip)
-        return _Known(Routes(game, skip, self._seconds), timing, strategy)
+        game.actions = game.actions[game.actions < batch.action_count]  # version 0 has only six
+        return Routes(game, batch.settings.frame_skip, self._seconds)

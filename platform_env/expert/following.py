@@ -1,7 +1,7 @@
 """The expert's decisions in real episodes, from what it can see of them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,28 +12,13 @@ from platform_env.expert.records import LEDGE, NOWHERE, STEP, new_ledge
 from platform_env.expert.rehearsal import new_followers
 from platform_env.expert.strategy import Strategy
 from platform_env.sim.actions import NOTHING
+from platform_env.sim.batch import Batch
 from platform_env.sim.jit.compiling import without_dispatch
 from platform_env.sim.records import Array
 
 RESTART_SECONDS = 0.25  # where things move, a new plan begins on a multiple of this
 
 _decide = without_dispatch(kernels.decide)
-
-
-class Episodes(Protocol):
-    """What it reads of a Batch."""
-
-    size: int
-    everyone: Array
-
-    @property
-    def players(self) -> Array: ...
-
-    @property
-    def lives(self) -> Array: ...
-
-    @property
-    def landed_actions(self) -> Array: ...
 
 
 class Stint(NamedTuple):
@@ -67,7 +52,7 @@ class _PlanTable:
 class Following:
     """For the episodes that a batch has just started. One with no strategy stands still."""
 
-    def __init__(self, batch: Episodes, strategies: Sequence[Strategy | None]) -> None:
+    def __init__(self, batch: Batch, strategies: Sequence[Strategy | None]) -> None:
         self._batch, self._followers = batch, new_followers(batch.players)
         self.stumbles: dict[int, Stint] = {}  # the latest in each episode
         self._lives, self._is_lost = batch.lives.copy(), np.zeros(batch.size, bool)

@@ -2,8 +2,9 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from platform_env import InputError, generate_level, load_level
+from platform_env import InputError, generate_level, load_level, solve
 from platform_env.agents import Oracle, demonstrations, evaluate, make_sb3_env
+from platform_env.agents.baselines import SolverAgent
 from platform_env.agents.oracle import routes
 
 V1, PROCEDURAL = "PlatformEnv-v1", "PlatformEnv-Procedural-v1"
@@ -57,7 +58,8 @@ def test_it_collects_the_rest_of_the_pickups_after_any_start():
 
 
 def test_it_goes_on_from_part_of_the_way_through_a_tour_that_takes_several_searches(monkeypatch):
-    monkeypatch.setattr("platform_env.solver.search.touring.USUAL_NODES", 20)
+    for module in ("onward", "search.touring"):
+        monkeypatch.setattr(f"platform_env.solver.{module}.USUAL_NODES", 20)
     envs = gym.make_vec("PlatformEnv-Collect-v1", 3, autoreset_mode="Disabled")
     first = Oracle(envs)
     envs.reset(seed=0)
@@ -110,21 +112,51 @@ def test_it_follows_an_sb3_batch_through_new_levels(monkeypatch):
     assert all(wins)
 
 
-def test_with_timing_error_it_plays_as_the_expert():
-    arguments = {"level": "gaps", "timing_error_ms": 61, "frame_skip": 4, "episodes": 30}
-    oracle, expert = (demonstrations(name, **arguments) for name in ("oracle", "expert"))
-    assert np.array_equal(oracle.actions, expert.actions)
+def test_with_timing_error_it_wins_where_the_route_replayed_blind_loses():
+    arguments = {"difficulty": "hard", "timing_error_ms": 36, "frame_skip": 4, "episodes": 20}
+    assert evaluate("oracle", **arguments).success_rate >= 0.85
+    assert evaluate(SolverAgent(safest=False), **arguments).success_rate <= 0.4
 
 
-def test_with_timing_error_it_takes_over_from_a_learner():
+@pytest.mark.parametrize(
+    ("level", "frame_skip"),
+    [("tower", 8), ("ferry", 4), ("keys", 1), ("ladders", 4), ("dash", 2), ("gems", 4)],
+)
+def test_with_timing_error_it_wins_with_each_mechanic(level, frame_skip):
+    result = evaluate("oracle", level=level, timing_error_ms=36, frame_skip=frame_skip, episodes=4)
+    assert result.success_rate >= 0.75
+
+
+def test_with_timing_error_it_aims_at_the_middle_of_a_jumps_window():
+    # `classic` clears this pit from 9 frames, and a press aimed at their middle wins 96%.
+    ground = [{"kind": "solid", "rect": [x, 300, 400, 40]} for x in (0, 630)]
+    level = {"size": [1030, 340], "spawn": [40, 300], "goal": "right", "boxes": ground}
+    assert solve(level).tightest_window == 9
+    result = evaluate("oracle", level=level, timing_error_ms=36, frame_skip=1, episodes=40)
+    assert result.success_rate >= 0.9
+
+
+def test_with_timing_error_it_leads_a_straying_learner_on_and_takes_over():
     envs = gym.make_vec(V1, 20, level="gaps", timing_error_ms=36, autoreset_mode="Disabled")
-    oracle, random = Oracle(envs), np.random.default_rng(0)
+    oracle, random, labels = Oracle(envs), np.random.default_rng(0), []
     envs.reset(seed=0)
     for _ in range(25):
+        labels += oracle.act()[oracle.can_win()].tolist()
         envs.step(np.where(random.random(20) < 0.2, random.integers(6, size=20), oracle.act()))
+    assert labels.count(0) < len(labels) / 4
     promised = oracle.can_win()
     assert promised.sum() > 10
     assert finish(envs, oracle)[promised].mean() > 0.7
+
+
+def test_with_timing_error_it_follows_a_snapshot_that_holds_delayed_actions():
+    envs = gym.make_vec(V1, 6, level="steps", timing_error_ms=61, autoreset_mode="Disabled")
+    oracle = Oracle(envs)
+    envs.reset(seed=0)
+    for _ in range(6):
+        envs.step(np.append(oracle.act()[1:], LEFT))
+    envs.set_state(envs.get_state(0))
+    assert finish(envs, oracle).all()
 
 
 def test_a_batch_of_separate_environments_is_refused():

@@ -7,7 +7,7 @@ import platform_env
 from platform_env.sim.jit.ahead import compile_ahead
 from platform_env.sim.jit.kernel import Kernel
 
-COMPILED_PARTS = ("sim", "generator", "solver", "expert")
+COMPILED_PARTS = ("sim", "generator", "solver", "expert", "agents.oracle")
 
 
 def all_kernels():
