@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
+from support.godot_faults import copied_faults
 from support.recorded_godot import recorded_godot
 
 from platform_env import InputError, load_level, solve
 from platform_env.calibration.godot import session
 
-FAULTS = Path(__file__).parents[1] / "levels/godot/faults"
 VERDICTS = {
     "gravity-literal": "no_route",
     "gravity-in-autoload": "no_route",
@@ -40,16 +40,17 @@ MOVERS = {
 }
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _godot():
-    with recorded_godot(Path(__file__).with_name("faults.json.xz"), FAULTS):
-        yield
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    folder = copied_faults(tmp_path_factory.mktemp("faults"))
+    with recorded_godot(Path(__file__).with_name("faults.json.xz"), folder):
+        yield folder
 
 
 @pytest.fixture
-def measured(tmp_path):
+def measured(faults, tmp_path):
     def level(name, scene="level.tscn"):
-        with session.opened(Path("godot"), [(FAULTS / name / scene).resolve()]) as game:
+        with session.opened(Path("godot"), [(faults / name / scene).resolve()]) as game:
             game.save(file := tmp_path / "game.measured.json")
         return load_level(file)
 

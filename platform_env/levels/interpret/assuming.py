@@ -8,7 +8,7 @@ from platform_env.levels.interpret import grids, places
 from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import gap
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.interpret.vocabulary import suggestion
+from platform_env.levels.interpret.vocabulary import meanings, suggestion
 from platform_env.levels.model import SHOOTER, Box, Point, Rect
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
@@ -62,6 +62,7 @@ def _likely_goals(terrain: Terrain, spawn: Point) -> dict[str, Rect]:
     for element in terrain.source_map.objects if terrain.source_map else ():
         marks = element.marks
         is_spare = terrain.rules[marks].role in ("empty", "leave_out")
+        is_spare &= "spawn" not in meanings(marks.own)
         if is_spare and marks.own.names and marks.form != "tile" and not marks.is_remark:
             found.setdefault(marks.own.names[0], []).append(element.bounds(terrain.tile_size))
 

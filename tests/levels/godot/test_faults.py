@@ -1,13 +1,11 @@
 """Small projects that were once misread. What is expected is what Godot 4.6.3 does with them."""
 
-from pathlib import Path
-
 import pytest
+from support.godot_faults import copied_faults
 from support.godot_records import source_map
 
 from platform_env import load_level, solve
 
-FAULTS = Path(__file__).with_name("faults")
 # The verdict, and keys of the tuning.
 CASES = {
     "gravity-literal": ("no_route", {"gravity": 2100}),
@@ -45,12 +43,18 @@ MOVERS = {
 }
 
 
-def level_of(name):
-    return load_level(FAULTS / name / "level.tscn")
+@pytest.fixture(scope="module")
+def faults(tmp_path_factory):
+    return copied_faults(tmp_path_factory.mktemp("faults"))
+
+
+@pytest.fixture
+def level_of(faults):
+    return lambda name: load_level(faults / name / "level.tscn")
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_verdict_is_true_and_free_of_doubt(name):
+def test_the_verdict_is_true_and_free_of_doubt(level_of, name):
     level, (verdict, keys) = level_of(name), CASES[name]
     solution = solve(level, windows=False)
     assert (solution.verdict, solution.doubts) == (verdict, ())
@@ -58,15 +62,15 @@ def test_the_verdict_is_true_and_free_of_doubt(name):
 
 
 @pytest.mark.parametrize("name", MOVERS)
-def test_a_mover_is_where_godot_has_it(name):
+def test_a_mover_is_where_godot_has_it(faults, level_of, name):
     (box,), (corner, keys) = [box for box in level_of(name).boxes if box.moves], MOVERS[name]
-    dx, dy = source_map(FAULTS / name / "level.tscn").origin
+    dx, dy = source_map(faults / name / "level.tscn").origin
     assert (box.rect[0] - dx, box.rect[1] - dy) == corner
     assert {key: getattr(box, key) for key in keys} == keys
 
 
 @pytest.mark.parametrize("name", ["scripted-pathfollow", "scripted-pathfollow/ground"])
-def test_a_script_moves_a_follower_at_100_px_a_second(name):
+def test_a_script_moves_a_follower_at_100_px_a_second(level_of, name):
     (box,) = (box for box in level_of(name).boxes if box.moves)
     (_, *start), (seconds, *end) = box.track[:2]
     assert abs(complex(*end) - complex(*start)) / seconds == pytest.approx(100, rel=0.01)
@@ -81,27 +85,27 @@ def test_a_script_moves_a_follower_at_100_px_a_second(name):
         ("roof-spawn/room", "Nothing marks a spawn"),
     ],
 )
-def test_what_is_not_followed_makes_the_verdict_unknown(scene, named):
-    solution = solve(FAULTS / f"{scene}.tscn", windows=False)
+def test_what_is_not_followed_makes_the_verdict_unknown(faults, scene, named):
+    solution = solve(faults / f"{scene}.tscn", windows=False)
     assert solution.verdict == "unknown"
     assert named in solution.doubts[0].what
 
 
-def test_every_gem_is_needed():
+def test_every_gem_is_needed(level_of):
     level = level_of("collect-all")
     assert (level.collect, len(level.pickups)) == ("Gem", 3)
 
 
-def test_an_animated_static_body_is_not_trusted_to_carry():
+def test_an_animated_static_body_is_not_trusted_to_carry(level_of):
     (doubt,) = solve(level_of("animated-static-body"), windows=False).doubts
     assert "slides from under its rider" in doubt.what
 
 
-def test_a_synced_body_stays_when_only_its_parent_moves():
+def test_a_synced_body_stays_when_only_its_parent_moves(level_of):
     assert not any(box.moves for box in level_of("animatable-under-moving-parent").boxes)
 
 
-def test_a_floor_with_a_constant_velocity_is_a_conveyor():
+def test_a_floor_with_a_constant_velocity_is_a_conveyor(level_of):
     assert [
         box.surface_speed for box in level_of("constant-velocity").boxes if box.kind == "solid"
     ] == [-200]

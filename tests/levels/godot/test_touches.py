@@ -92,6 +92,11 @@ def test_a_spring_has_its_exported_speed_and_a_written_recipe_keeps_it(project, 
     assert load_level(recipe) == level
 
 
+def test_a_spring_may_want_a_fall_on_to_it(project):
+    level = with_area(project, "if body.velocity.y > 0: body.velocity.y = -power")
+    assert [box.launch for box in level.boxes if box.kind == "spring"] == [(0, -500)]
+
+
 def test_signals_are_followed_through_the_scene_and_an_autoload(project):
     project.settings = '[autoload]\nBus="*res://bus.gd"'
     project.files["bus.gd"] = """extends Node
@@ -270,17 +275,18 @@ func _physics_process(_delta):
     assert (box.track[-1][0], box.sweep[3]) == pytest.approx((2, 16 + 30), abs=0.5)
 
 
-def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project):
+@pytest.mark.parametrize("stomps", ["body.velocity.y > 0", "position.y - body.position.y > 9"])
+def test_a_harmful_walker_is_an_enemy_at_its_own_speed_and_may_be_stomped(project, stomps):
     crab = Scene("Crab", "CharacterBody2D", script="crab.gd", collision_layer=0)
     crab.shape(".")
     crab.connect(crab.area("Claws", (0, 0)), "body_entered", ".", "pinch")
     project.files |= {"crab.tscn": crab, "player.gd": PLAYER}
-    project.files["crab.gd"] = """extends CharacterBody2D
+    project.files["crab.gd"] = f"""extends CharacterBody2D
 func _physics_process(_delta):
 	velocity.x = -35
 	move_and_slide()
 func pinch(body):
-	if body.velocity.y > 0: body.velocity.y = -210
+	if {stomps}: body.velocity.y = -210
 	else: body.health -= 1
 """
     project.scene.player(script="player.gd")
@@ -325,10 +331,17 @@ func _ready():
     assert project.rects(level, "solid") == [(96, -40, 8, 40)]
 
 
-def test_a_cannon_is_a_doubt_wherever_it_stands(project):
-    ball = Scene("Ball", "Area2D")
-    ball.shape(".")
+def with_cannon(project, speed, touch):
+    """It fires once a second from (150, -40), and a wall stands 100 px to its left."""
+    ball = Scene("Ball", "Area2D", script="ball.gd")
+    ball.shape(".", (4, 4))
     project.files |= {"ball.tscn": ball, "player.gd": PLAYER}
+    project.files["ball.gd"] = f"""extends Area2D
+func _ready(): body_entered.connect(touch)
+func _physics_process(delta): position.x += {speed} * delta
+func touch(body):
+	if body is CharacterBody2D: {touch}
+	queue_free()"""
     project.files["cannon.gd"] = """extends Node2D
 @export var ball: PackedScene
 func fire(): add_child(ball.instantiate())"""
@@ -337,10 +350,40 @@ func fire(): add_child(ball.instantiate())"""
         "Cannon", "Node2D", position=(150, -40), script="cannon.gd", ball=scene.link("ball.tscn")
     )
     scene.connect(scene.node("Timer", "Timer", cannon, autostart=True), "timeout", cannon, "fire")
+    scene.body("Wall", (42, -40))
     scene.player(script="player.gd")
     scene.area("Exit", (30, -8))
-    (doubt,) = solve(project.load(), windows=False).doubts
-    assert "Cannon adds things that collide" in doubt.what
+    return project.load()
+
+
+def test_steady_shots_fly_as_far_as_a_wall(project):
+    level = with_cannon(project, -60, "get_tree().reload_current_scene()")
+    shots = [box for box in level.boxes if box.kind == "hazard"]
+    assert [box.sweep[2] for box in shots] == pytest.approx([100 + 4] * 2, abs=1.5)
+    assert [(box.period_seconds, box.active[-1][0]) for box in shots] == [(2, 1), (2, 0)]
+    assert not solve(level, windows=False).doubts
+
+
+@pytest.mark.parametrize(("touch", "doubts"), [("body.die()", 1), ("body.score += 1", 0)])
+def test_aimed_shots_are_a_doubt_wherever_they_are_fired_if_they_harm(project, touch, doubts):
+    level = with_cannon(project, "sign($'../../Player'.position.x - 150)", touch)
+    told = [doubt.what for doubt in solve(level, windows=False).doubts]
+    assert told == ["The script of Cannon adds things that collide, which are left out."] * doubts
+
+
+def test_an_exit_that_a_script_enables_needs_the_pickups_that_do_so(project):
+    scene = project.scene
+    project.files["exit.gd"] = AREA + f"	{LEAVES}"
+    scene.shape(scene.node("Portal", "Area2D", position=(140, -8), script="exit.gd"), disabled=True)
+    level = with_area(project, "$'../Portal/Shape'.disabled = false\n	queue_free()")
+    assert [box.needs for box in level.boxes if box.kind == "goal"] == ["Thing"]
+
+
+@pytest.mark.parametrize(("does", "runs"), [("$'../Player'.speed = 90", 90), (LEAVES, 130)])
+def test_a_start_button_is_pressed_unless_it_leaves_the_scene(project, does, runs):
+    project.files["ui.gd"] = f"extends Button\nfunc _ready(): pressed.connect(func(): {does})"
+    project.scene.node("StartButton", "Button", script="ui.gd")
+    assert with_area(project, "pass").tuning["run_speed"] == runs
 
 
 def test_tiles_with_a_linear_velocity_are_a_conveyor(project):

@@ -11,9 +11,11 @@ from platform_env.levels.formats.godot.judging import Judge
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
-from platform_env.levels.formats.godot.roles import Marker
+from platform_env.levels.formats.godot.roles import OBJECT_TYPES, Marker
 from platform_env.levels.formats.godot.scripts import nodes
+from platform_env.levels.formats.godot.scripts.state import Event
 from platform_env.levels.formats.godot.scripts.values import Vector
+from platform_env.levels.formats.godot.shots import Shots, shots_of
 from platform_env.levels.formats.godot.timelines import Schedule
 from platform_env.levels.formats.godot.touching import Effect, Thing, Touching
 from platform_env.levels.formats.godot.tuning.findings import Findings
@@ -36,6 +38,8 @@ class Behaviour:
         self.seconds = math.inf  # after which a script ends a life
         self.depth = math.inf  # the y at which the player's feet die
         self.unexplained: dict[Node, str] = {}  # what a node's script may do with no touch
+        # For each script that adds things which we follow, or which are harmless: those that harm.
+        self.shots: dict[Node, list[tuple[Shots, Node, Effect]]] = {}
         self._of_kind: dict[Hashable, Effect] = {}
         self._walkers = {node for node in schedule.walkers if not schedule.timeline(node)}
         if player.node is None:
@@ -48,6 +52,11 @@ class Behaviour:
         things = {node for whole in wholes for node in whole.walk()}
         endings = Endings(scene, trials, judge, schedule.glances, things)
         self.seconds, self.depth, by_endings = endings.seconds, endings.depth + corner.y, set(met)
+        guns = {
+            gun: shots_of(scene, gun, player.node, schedule.glances[gun], player.stands_on)
+            for gun in schedule.spawners
+            if gun not in schedule.walkers
+        }
         with trials.standing():
             tracing = Tracing(trials, self.found)
             tracing.trace()
@@ -58,6 +67,8 @@ class Behaviour:
             self._try_tiles()
             for whole, parts in wholes.items():
                 self._try(whole, parts)
+            for gun in schedule.spawners:
+                self._try_added(gun, schedule.glances[gun], guns.get(gun))
             self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
             self._gifts.add_to(self.found, sum(effect.uses for effect in self.effects.values()))
         self.found.further += tracing.unseen_moves()
@@ -95,6 +106,25 @@ class Behaviour:
                 self.found.put(stomp_speed=speed)
             if role == "ladder" and (speed := self._touching.climb_speed(thing)):
                 self.found.put(climb_speed=speed)
+
+    def _try_added(self, gun: Node, glance: list[Event], shots: Shots | None) -> None:
+        scene, world = self._scene, self._scene.world
+        added = [e.value for e in glance if e.kind == "added" and scene.changed_by([e])]
+        kinds = {node.scenes: node for node in added + ([shots.shot] if shots else [])}
+        harms = []
+        for whole in kinds.values():
+            with self._trials.aside(), world.state.watching():
+                whole.parent = None
+                world.make(whole)
+                world.call(scene.root, "add_child", whole)
+                parts = (n for n in whole.walk() if n.type in OBJECT_TYPES and scene.holders(n))
+                for part in (each for each in parts if self._marker.contact(each).kind != "none"):
+                    effect = self._effect(Thing(part, whole))
+                    if shots and effect.outcome == "kills" and shots.outlines.get(part):
+                        harms.append((shots, part, effect))
+                    elif effect.outcome not in ("is_taken", "nothing") or part.type != "Area2D":
+                        return
+        self.shots[gun] = harms
 
     def _effect(self, thing: Thing) -> Effect:
         effect = self._touching.effect(thing)

@@ -51,7 +51,8 @@ def of_movement(name: str, role: Role, body: Node, movement: Movement) -> Caveat
         return Caveat(what)
     if movement.missed:
         sentence = f"The {movement.missed} of {name} may move or switch it in a way of its own."
-        return Caveat(what, sentence, roams=role == "hazard")
+        is_bounded = movement.missed == "animation" and movement.reach
+        return Caveat(what, sentence, "bounded" if is_bounded else "open", role == "hazard")
     if role in FLOORS and body.type == "StaticBody2D" and len({p[1] for p in movement.track}) > 1:
         sentence = f"{name} is a StaticBody2D, which in Godot slides from under its rider."
         return Caveat(what, sentence, is_false_floor=True)

@@ -15,13 +15,14 @@ from platform_env.levels.formats.godot.geometry import HalfPlane, Transform
 from platform_env.levels.formats.godot.loaded import HOLDER_TYPES, LoadedScene
 from platform_env.levels.formats.godot.movement import Movement, movement_of
 from platform_env.levels.formats.godot.parsing.scenes import Node
-from platform_env.levels.formats.godot.player import Player
+from platform_env.levels.formats.godot.player import PLAYER_WORD, Player
 from platform_env.levels.formats.godot.roles import Contact, Marker
 from platform_env.levels.formats.godot.tilemaps import Tile, TileLayer
 from platform_env.levels.formats.godot.timelines import Schedule
 from platform_env.levels.formats.godot.touching import Effect
-from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.shapes import Shape, extent, gap
 from platform_env.levels.interpret.vocabulary import MOVES, words_of
+from platform_env.levels.model import Point
 from platform_env.levels.source_map import Element, Grid, Labels, Marks, Role, Trait
 
 MARKER_TYPES = ("Marker2D", "Node2D")
@@ -33,6 +34,7 @@ class Elements:
         self._scene, self._player = scene, player
         self.schedule = Schedule(scene, player.node)
         self._marker = Marker(scene, player)
+        self._marker.show_shut_exits()
         self.behaviour = Behaviour(scene, player, self._marker, self.schedule)
         self.grids: list[Grid] = []
         self.objects: list[Element] = []
@@ -56,8 +58,9 @@ class Elements:
             [*(n for n in nodes if n.type in MARKER_TYPES and not n.children), *starts[:1]]
         )
         self._add_unplaced(dict.fromkeys([*nodes, *self.behaviour.unexplained]))
+        self._add_shots()
         if (depth := self.behaviour.depth) < math.inf:
-            limit = Element(self._marker.mark_fall_limit())
+            limit = Element(self._marker.mark_deadly("the depth at which a script kills"))
             self.boundaries.append((limit, HalfPlane((0.0, depth), (0.0, -1.0))))
 
     def _add(self, element: Element, movement: Movement | None = None) -> None:
@@ -156,7 +159,7 @@ class Elements:
         for node in nodes:
             name = scene.labels(node).names[0]
             is_bare = node.type in HOLDER_TYPES and not scene.outlines(node)
-            if node in self.schedule.spawners:
+            if node in self.schedule.spawners and node not in self.behaviour.shots:
                 sentence = f"The script of {name} adds things that collide, which are left out."
             elif node in self.behaviour.unexplained and node not in self._touched:
                 sentence = f"The script of {name} {self.behaviour.unexplained[node]}."
@@ -166,6 +169,27 @@ class Elements:
                 continue
             caveat = Caveat(f"the script of {name}", sentence, roams=True)
             self._add_caveat(caveat, (scene.place(node).shape(POINT),), node.path)
+
+    def _add_shots(self) -> None:
+        grounds = [(grid, grid.holds(roles.is_ground)) for grid in self.grids]
+        bodies = [
+            extent(e.shapes) for e in self.objects if roles.is_ground(e.marks) and not e.track
+        ]
+
+        def is_wall(point: Point) -> bool:
+            for grid, is_ground in grounds:
+                column, row = (np.subtract(point, grid.origin) // grid.cell_size).astype(int)
+                if min(column, row) >= 0 and is_ground[row : row + 1, column : column + 1].any():
+                    return True
+            return any(gap(rect, (*point, 0.0, 0.0)) <= 0 for rect in bodies)
+
+        for gun, harms in self.behaviour.shots.items():
+            name = f"the shots of {self._scene.labels(gun).names[0]}"
+            for shots, area, effect in harms:
+                marks = self._marker.mark_deadly(name, only_hurts=effect.spares)
+                box = Shape.rectangle(*extent(shots.outlines[area]))
+                for movement in shots.movements(self._scene.world.delta, is_wall):
+                    self._add(Element(marks, (box,), label=gun.path), movement)
 
     def _is_start(self, node: Node) -> bool:
         is_bare = node.type == "Area2D" and node not in self._marker.outcomes
@@ -183,8 +207,9 @@ class Elements:
             self._add(Element(self._marker.mark_place(node, "player"), (body,), label=node.path))
         for marker in markers:
             traits: list[Trait] = ["end"] if has_spawn else ["end", "start"]
-            is_part = self._marker.whole(marker) is not marker
-            marks = self._marker.mark_place(marker, "marker", *([] if is_part else traits))
+            if self._marker.whole(marker) is not marker:  # a thing's own, such as a gun's muzzle
+                traits = traits[1:] if PLAYER_WORD.search(words_of(marker.name)) else []
+            marks = self._marker.mark_place(marker, "marker", *traits)
             place = scene.place(marker)
             shape = place.shape(POINT)
             if roles.likeliest(marks) == "spawn":  # the player's origin goes on the marker

@@ -40,7 +40,9 @@ class Endings:
         self._glances, self._unclear = glances, list[Node]()
         self._spawn = self._world.get(trials.player, "global_position")
         rules = [node for node in glances if node not in things and self._may_end(glances[node])]
-        wakers = (n for n in glances if any(e.name == "monitoring" for e in glances[n]))
+        wakers = (
+            n for n in glances if any(e.name in ("monitoring", "disabled") for e in glances[n])
+        )
         self.watchers = list(dict.fromkeys([*rules, *wakers]))
         with trials.aside():
             leave_the_spawn(self._world, trials.player)

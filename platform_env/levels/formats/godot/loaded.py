@@ -1,5 +1,6 @@
 """A scene as it stands when it starts: its nodes, its tiles, and where everything is."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,17 +11,21 @@ from platform_env.levels.formats.godot.animation import Clip
 from platform_env.levels.formats.godot.geometry import HalfPlane, Transform
 from platform_env.levels.formats.godot.parsing.resources import Project, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node, Scenes, instances_itself
-from platform_env.levels.formats.godot.scripts import stored
+from platform_env.levels.formats.godot.scripts import nodes, stored
+from platform_env.levels.formats.godot.scripts.classes import inherits
 from platform_env.levels.formats.godot.scripts.library import Scripts
 from platform_env.levels.formats.godot.scripts.state import Event
 from platform_env.levels.formats.godot.scripts.values import Vector, is_known
 from platform_env.levels.formats.godot.scripts.world import World
 from platform_env.levels.formats.godot.tilemaps import MAP_TYPES, TileLayer, TileSets
 from platform_env.levels.interpret.shapes import Shape
+from platform_env.levels.interpret.vocabulary import words_of
 from platform_env.levels.source_map import Labels
 
 HOLDER_TYPES = ("CollisionShape2D", "CollisionPolygon2D")
 GROUND_TYPES = ("StaticBody2D", "AnimatableBody2D", *MAP_TYPES)
+START = re.compile(r"\b(start|play|begin)\b")
+START_SECONDS = 3  # in which a menu's button leaves the scene
 INHERIT, DISABLED = 0, 4  # values of process_mode
 # The properties by which a script may change what collides: those of nodes, and then of shapes.
 PHYSICAL = {
@@ -50,6 +55,7 @@ class LoadedScene:
         """Take in what the scripts do as the scene is loaded. Ask for no place before this."""
         with self.world.state.watching() as events:
             self.world.start()
+            self._press_start()
         self._list_nodes()
         for (owner, name), value in self.world.state.values.items():
             script = self.world.script_of(owner)
@@ -57,6 +63,21 @@ class LoadedScene:
             if isinstance(owner, Resource) and name in PHYSICAL and not is_own:
                 self._settle(owner, name, value)
         self.unsettled.update(self.changed_by(event for event in events if not event.is_sure))
+
+    def _press_start(self) -> None:
+        """A level may wait behind a button of its own. One that leads elsewhere is a menu's."""
+        world = self.world
+        buttons = (node for node in self.root.walk() if inherits(node.type, "BaseButton"))
+        for button in [each for each in buttons if START.search(words_of(each.name))]:
+            with world.state.trial(), world.state.watching() as events:
+                is_heard = nodes.emit(world, button, "pressed")
+                for _ in range(START_SECONDS):
+                    world.tick((), 1.0)
+            if is_heard and not any(e.kind in ("scene", "reload") and e.is_sure for e in events):
+                nodes.emit(world, button, "pressed")
+                world.end_frame()
+                self.notes.append(f"The level is taken as it is once {button.path} is pressed.")
+                return
 
     def _settle(self, owner: Resource, name: str, value: object) -> None:
         items = value if isinstance(value, list) else [value]

@@ -143,12 +143,12 @@ def _track(times: np.ndarray, offsets: np.ndarray, period: float) -> tuple[Track
         points = np.vstack([points[jump + 1 : -1], np.add(points[: jump + 1], (period, 0, 0))])
         points[:, 0] -= start
         points[-1, 0], phase = period, float(1 - start / period) % 1
-    kept = points[_corners(points)].round(5) + 0.0
+    kept = points[corners(points)].round(5) + 0.0
     limits.TRACK_POINTS.check(len(kept))
     return tuple((time, x, y) for time, x, y in kept.tolist()), round(phase, 6)
 
 
-def _corners(points: np.ndarray) -> list[int]:
+def corners(points: np.ndarray) -> list[int]:
     """Ramer, Douglas and Peucker's method, with places compared at the same time."""
     kept, waiting = {0, len(points) - 1}, [(0, len(points) - 1)]
     while waiting:

@@ -21,6 +21,7 @@ ALL_LAYERS = 2**32 - 1
 PLAYER_NAME = re.compile(
     r"(main |the )?(player|hero|protagonist)( (character|body|one|controller))?( d)?"
 )
+PLAYER_WORD = re.compile(r"\b(player|hero|character|protagonist)\b")
 
 
 class Player(NamedTuple):
@@ -40,12 +41,17 @@ def find_player(scene: LoadedScene, spawn_names: Collection[str]) -> Node | None
         (bodies, lambda node: any(name in spawn_names for name in scene.labels(node).names)),
         (bodies, lambda node: _is_named_player(scene, node)),
         (bodies, lambda node: any(each.type == "Camera2D" for each in node.children.values())),
-        (characters, lambda node: (own := scene.scripts.of(node)) and own.mentions("Input.")),
+        (characters, lambda node: _reads_input(scene, node)),
     )
     for candidates, fits in signs:
         if found := list(filter(fits, candidates)):
             return found[0]
     return None
+
+
+def _reads_input(scene: LoadedScene, body: Node) -> bool:
+    scripts = filter(None, map(scene.scripts.of, body.walk()))
+    return any(script.mentions("Input.") for script in scripts)
 
 
 def _is_named_player(scene: LoadedScene, node: Node) -> bool:
@@ -73,16 +79,17 @@ def player_of(scene: LoadedScene, spawn_names: Collection[str]) -> Player:
 
 
 def _projects_player(scene: LoadedScene) -> Node | None:
-    for path in scene.project.search(".tscn"):
-        if PLAYER_NAME.fullmatch(words_of(path.stem)):
-            with suppress(InputError):  # it is no part of this level
-                root = scene.scenes.instance(Link(scene.project.name_of(path), "", path.parent))
-                if body := next((n for n in root.walk() if n.type in BODY_TYPES), None):
-                    scene.notes.append(
-                        f"The scene has no player, so the one in {scene.project.name_of(path)} "
-                        "is used."
-                    )
-                    scene.world.make(root)
-                    scene.world.call(scene.root, "add_child", root)
-                    return body
+    """From a scene that is named as the player, or else that has such a word and reads input."""
+    words = {path: words_of(path.stem) for path in scene.project.search(".tscn")}
+    named = [path for path in words if PLAYER_NAME.fullmatch(words[path])]
+    for path in (*named, *(path for path in words if PLAYER_WORD.search(words[path]))):
+        with suppress(InputError):  # it is no part of this level
+            name = scene.project.name_of(path)
+            root = scene.scenes.instance(Link(name, "", path.parent))
+            body = next((node for node in root.walk() if node.type in BODY_TYPES), None)
+            if body and (path in named or (body is root and _reads_input(scene, body))):
+                scene.notes.append(f"The scene has no player, so the one in {name} is used.")
+                scene.world.make(root)
+                scene.world.call(scene.root, "add_child", root)
+                return body
     return None

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from platform_env.errors import InputError
 from platform_env.levels.assumptions import Assumption
-from platform_env.levels.formats.godot import caveats, geometry, harm, levels, player, roles
+from platform_env.levels.formats.godot import bounds, caveats, geometry, harm, levels, player, roles
 from platform_env.levels.formats.godot.elements import Elements
-from platform_env.levels.formats.godot.geometry import HalfPlane
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
 from platform_env.levels.formats.godot.parsing.scenes import Node
@@ -17,14 +16,11 @@ from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import shapes
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.model import Rect, check_size
+from platform_env.levels.model import Rect
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 from platform_env.levels.source_map import Element, Marks, SourceMap
 
-MARGIN_TILES = 3  # a scene has no edges, so there is room to jump around its outermost ledges
-WIDEST_AREA_TILES = 16  # a wider one, such as a kill zone, doesn't make the level larger
-STEPS_PER_TILE = 16  # for slanted walls and ceilings: a scene gives their exact shapes
 DEFAULT_TILE_SIZE = 32.0
 DEFAULT_FLOOR_ANGLE = math.radians(45)
 
@@ -57,6 +53,9 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         terrain.notes.append(
             f"A script ends a life after {seconds:g} s, so that is the time limit."
         )
+    if any(found.behaviour.shots.values()):
+        what = "Shots are taken to go on for good, though the player may be able to stop them."
+        terrain.assumptions.append(Assumption("scripts", "helpful", what))
     terrain.assumptions += _of_spare_pickups(terrain, keys, found.behaviour.spare)
     terrain.assumptions += caveats.assumptions(found.caveats, terrain)
     terrain.assumptions += (
@@ -119,11 +118,8 @@ def _source_map(
         if roles.is_ground(element.marks):  # an endless floor or wall, however far off
             xs += [] if down else [x]
             ys += [] if across else [y]
-    left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
-    check_size((max(right - left, 1), max(bottom - top, 1)))
-    margin = max(MARGIN_TILES * tile, *(hero.rect or (0, 0, 0, 0))[2:])
-    left, top = (math.floor(round((side - margin) / tile, 6)) * tile for side in (left, top))
-    area = (left, top, right + margin * has_right_margin - left, bottom + margin - top)
+    body = hero.rect[2:] if hero.rect else ()
+    left, top, *_ = area = bounds.area_around(xs, ys, tile, body, has_right_margin=has_right_margin)
 
     objects = [_cropped(element, area, tile) for element in found.objects]
     for element, plane in found.boundaries:
@@ -136,7 +132,7 @@ def _source_map(
     source_map.notes.append(f"The scene's (0, 0) is at ({0 - left:g}, {0 - top:g}) here.")
     floor_angle = hero.node.number("floor_max_angle", DEFAULT_FLOOR_ANGLE) if hero.node else None
     source_map.steepest_slope = math.tan(min(abs(floor_angle or DEFAULT_FLOOR_ANGLE) + 0.01, 1.5))
-    source_map.steps_per_tile = STEPS_PER_TILE
+    source_map.steps_per_tile = bounds.STEPS_PER_TILE
     return source_map.moved(-left, -top)
 
 
@@ -158,9 +154,11 @@ def _occupied(found: Elements, tile: float) -> Iterator[Rect]:
     yield from filter(None, (grid.extent(matters) for grid in found.grids))
     for element in found.objects:
         x, y, width, height = shapes.extent(element.shapes)
-        is_small = max(width, height) <= WIDEST_AREA_TILES * tile
+        is_small = max(width, height) <= bounds.WIDEST_TILES * tile
         is_art = element.marks.form == "tile" and not matters(element.marks)
-        if element.marks.is_remark:
+        if element.marks.is_remark or (
+            element.active and roles.likeliest(element.marks) == "hazard"
+        ):
             continue
         if element.track or roles.is_ground(element.marks) or (is_small and not is_art):
             stops = ((0, 0, 0), *element.track)
@@ -171,13 +169,9 @@ def _occupied(found: Elements, tile: float) -> Iterator[Rect]:
 
 def _cropped(element: Element, area: Rect, tile: float) -> Element:
     """The part of a very wide area that lies in the level."""
-    if element.track or max(shapes.extent(element.shapes)[2:]) <= WIDEST_AREA_TILES * tile:
+    if element.track or max(shapes.extent(element.shapes)[2:]) <= bounds.WIDEST_TILES * tile:
         return element
-    (x, y, width, height), parts = area, element.shapes
-    for corner, outward in (((x, y), -1), ((x + width, y + height), 1)):
-        for normal in ((outward, 0), (0, outward)):
-            parts = geometry.clipped(parts, HalfPlane(corner, normal))
-    return element._replace(shapes=parts)
+    return element._replace(shapes=bounds.inside(area, element.shapes))
 
 
 def _project_notes(scene: LoadedScene) -> Iterator[str]:

@@ -70,6 +70,17 @@ class Marker:
         large = [scene.root, player.node or scene.root, *(each.node for each in scene.tile_layers)]
         self._levels = {above for node in large for above in node.lineage()}
 
+    def show_shut_exits(self) -> None:
+        """An exit whose shapes are disabled is read as it is once a script has enabled them."""
+        for node in self._scene.nodes:
+            if node.type != "Area2D" or self._scene.holders(node):
+                continue
+            names = (n for each in self.up_to_whole(node) for n in self._scene.labels(each).names)
+            if self.is_named(node, ("goal",)) or "door" in map(vocabulary.suggestion, names):
+                for holder in (each for each in node.children.values() if each.flag("disabled")):
+                    self._scene.world.state.put(holder, "disabled", True)
+                    holder.values = holder.values | {"disabled": False}
+
     def wholes(self) -> dict[Node, list[Node]]:
         """The bodies and areas of each thing but the player, its main one first."""
         own = set(self._player.node.walk()) if self._player.node else set()
@@ -137,8 +148,9 @@ class Marker:
         layers = (self._scene.labels(self._scene.root),)
         return Marks("outline", layers, Labels((what,)), is_remark=True, traits=frozenset())
 
-    def mark_fall_limit(self) -> Marks:
-        own = Labels(("the depth at which a script kills",), (("script", "kills"),))
+    def mark_deadly(self, name: str, *, only_hurts: bool = False) -> Marks:
+        """Of what a script makes deadly, and the scene has no node for."""
+        own = Labels((name,), (("script", "kills"), *[HURTS] * only_hurts))
         return Marks(
             "outline", (self._scene.labels(self._scene.root),), own, traits=frozenset({"area"})
         )

@@ -13,9 +13,10 @@ from platform_env.levels.formats.godot.scripts import nodes
 from platform_env.levels.formats.godot.scripts.evaluator import Signal
 from platform_env.levels.formats.godot.scripts.room import ANY
 from platform_env.levels.formats.godot.scripts.state import Event, Guard
-from platform_env.levels.formats.godot.scripts.values import UNKNOWN, is_known, type_of
+from platform_env.levels.formats.godot.scripts.values import UNKNOWN, Vector, is_known, type_of
 from platform_env.levels.formats.godot.tuning.tracing import Tracing
 from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button
+from platform_env.levels.interpret.shapes import Shape, extent
 from platform_env.levels.model import Move, Point
 
 Outcome: TypeAlias = Literal[
@@ -101,7 +102,7 @@ class Touching:
         is_answered = any(map(self._is_scripts, events)) or self._is_idle(thing)
         if part.flag("gravity_space_override") or not is_answered:
             return Effect()
-        if part.type == "Area2D" and not self._world.get(part, "monitoring") and self._hears(part):
+        if part.type == "Area2D" and self._is_off(part) and self._hears(part):
             return effect._replace(is_conditional=True)
         may_also_win = thing.is_pressed and effect.outcome == "kills"  # as a wrong answer does
         if effect.outcome not in ("nothing", "is_taken") and not may_also_win:
@@ -113,17 +114,24 @@ class Touching:
             outcome: Outcome = "is_taken" if is_gone else "wins"
             return effect._replace(outcome=outcome, is_conditional=True, guards=win.guards)
         moves = any(judge.is_players(event, "velocity", "position") for event in events)
-        if (changes := self._changed(events, whole)) or moves:
+        if (
+            moves
+            and not is_gone
+            and not self._changed(events, whole)
+            and (speed := self.bounce(thing))
+        ):
+            return Effect("launches", (0.0, -speed))  # a spring that wants a fall on to it
+        harms = not is_gone and judge.end(events, whole)
+        if (changes := self._changed(events, whole)) or (moves and not harms):
             return effect._replace(outcome="acts", changes=changes, changes_moves=moves)
-        if not is_gone and judge.end(events, whole):
+        if harms:
             return Effect("kills", is_conditional=True)
         leads_out = any(judge.leaves_the_scene(event) for event in events)
         return Effect() if leads_out and not is_gone else effect
 
     def take(self, thing: Thing) -> list[Event]:
         """Touch it, with lasting effect."""
-        is_off = self._world.get(thing.part, "monitoring") is False
-        return [] if is_off else [event for event in self.touch(thing) if event.is_sure]
+        return [] if self._is_off(thing.part) else [e for e in self.touch(thing) if e.is_sure]
 
     def touches_to_win(self, things: Sequence[Thing]) -> int:
         """How many of these must be touched in turn. 0 if that never wins."""
@@ -147,7 +155,7 @@ class Touching:
             self._trials.remove_floor()
             self._trials.play(NOTHING, self._trials.frames(0.2))
             self._trials.put_floor()
-            events = [event for event in self.touch(thing) if event.is_sure]
+            events = [event for event in self.touch(thing, from_above=True) if event.is_sure]
         launch = self._launch(events)
         is_hurt = any(self._judge.is_injury(event, set(thing.whole.walk())) for event in events)
         return -launch[1] if launch and not is_hurt else 0.0
@@ -157,9 +165,12 @@ class Touching:
             self.touch(ladder, leaves=False)
             return self._tracing.climb_speed()
 
-    def touch(self, thing: Thing, *, leaves: bool = True, by: Node | None = None) -> list[Event]:
+    def touch(
+        self, thing: Thing, *, leaves: bool = True, by: Node | None = None, from_above: bool = False
+    ) -> list[Event]:
         """With `by`, only that part of the player meets it."""
         world, part = self._world, thing.part
+        self._bring(thing, from_above=from_above)
         others = [self._others(world.scripted([thing.whole]), NOTHING)]
         others += [self._pressing] if thing.is_pressed else []
         with world.state.watching() as events:
@@ -184,6 +195,19 @@ class Touching:
             with world.state.watching():
                 self._trials.play(NOTHING, self._trials.frames(LANDING_SECONDS))
         return events
+
+    def _bring(self, thing: Thing, *, from_above: bool) -> None:
+        """To the player's side, or under its feet, for scripts that compare their places."""
+        scene, world, whole = self._scene, self._world, thing.whole
+        outlines = (each for part in scene.holders(thing.part) for each in scene.outlines(part))
+        bounded = [outline for outline in outlines if isinstance(outline, Shape)]
+        if not bounded or whole in self._player.lineage():
+            return
+        x, y, width, height = extent(bounded)
+        corner = world.get(self._player, "global_position") + self._trials.corner
+        meeting = Vector(x + width / 2, y) if from_above else Vector(x, y + height)
+        with world.state.watching():
+            world.set(whole, "global_position", corner - meeting + Vector(*scene.place(whole)[4:]))
 
     @cached_property
     def _pressing(self) -> "_Others":
@@ -211,6 +235,10 @@ class Touching:
         return any(
             script.mentions(word) for script in filter(None, map(self._world.script_of, owners))
         )
+
+    def _is_off(self, area: Node) -> bool:
+        get, holders = self._world.get, self._scene.holders(area)
+        return not get(area, "monitoring") or all(get(each, "disabled") for each in holders)
 
     def _hears(self, area: Node) -> bool:
         signals = ("body_entered", "area_entered")

@@ -9,6 +9,8 @@ BASES = {
     "Object": "Node Resource InputEvent",
     "Node": "CanvasItem Timer AnimationPlayer",
     "CanvasItem": "Node2D Control",
+    "Control": "BaseButton",
+    "BaseButton": "Button TextureButton",
     "Node2D": "CollisionObject2D TileMap TileMapLayer CollisionShape2D CollisionPolygon2D Marker2D "
     "Path2D PathFollow2D Sprite2D AnimatedSprite2D Camera2D RayCast2D",
     "CollisionObject2D": "PhysicsBody2D Area2D",
@@ -20,11 +22,14 @@ BASE_OF = {kind: base for base, kinds in BASES.items() for kind in kinds.split()
 SIGNALS = {
     *("body_entered", "body_shape_entered", "area_entered", "area_shape_entered", "ready"),
     *("timeout", "finished", "animation_finished", "process_frame", "physics_frame"),
+    *("body_exited", "area_exited"),
 }
 DEFAULTS: dict[str, Any] = {
-    **dict.fromkeys(("position", "velocity"), Vector()),
+    **dict.fromkeys(("position", "velocity", "linear_velocity"), Vector()),
     **dict.fromkeys(("rotation", "progress", "time_left"), 0.0),
-    **dict.fromkeys(("wait_time", "speed_scale", "floor_snap_length"), 1.0),
+    **dict.fromkeys(
+        ("wait_time", "speed_scale", "floor_snap_length", "mass", "gravity_scale"), 1.0
+    ),
     **dict.fromkeys(("collision_layer", "collision_mask"), 1),
     **dict.fromkeys(("visible", "monitoring", "monitorable", "enabled"), True),
     **dict.fromkeys(("flip_h", "flip_v", "disabled", "one_shot", "autostart", "echo"), False),

@@ -18,6 +18,7 @@ from platform_env.levels.formats.godot.scripts.values import UNKNOWN, Vector, at
 MAX_STEPS = 1_500_000  # statements, for one level
 MAX_DEPTH = 24  # of calls
 MAX_TURNS = 5000  # of one loop
+UNSURE_TURNS = 16  # of one that may not run at all, which are enough to show what it does
 
 
 class TooLongError(Exception):
@@ -351,7 +352,9 @@ class Evaluator(ABC):
             return self._run(end.rest, frame) if end and end.how == "await" else end
 
     def _while(self, node: tree.While, frame: Frame) -> Exit | None:
-        for _ in range(MAX_TURNS):
+        for turn in range(MAX_TURNS):
+            if self.state.unsure and turn == UNSURE_TURNS:
+                return None
             if not is_known(condition := self.value(node.condition, frame)):
                 return self._if(tree.If(tree.Constant(UNKNOWN), node.body), frame)
             if not condition:
@@ -366,7 +369,9 @@ class Evaluator(ABC):
         if not isinstance(items, list | dict):
             body = (tree.Variable(node.name, value=tree.Constant(UNKNOWN)), *node.body)
             return self._if(tree.If(tree.Constant(UNKNOWN), body), frame)
-        for index, item in enumerate(listed := list(items)):
+        for index, item in enumerate(
+            listed := list(items)[: UNSURE_TURNS if self.state.unsure else None]
+        ):
             frame.locals[node.name] = item
             if (end := self._run(node.body, frame)) and end.how != "continue":
                 return _after_loop(end, node._replace(items=tree.Constant(listed[index + 1 :])))

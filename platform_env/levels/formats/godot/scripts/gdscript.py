@@ -22,6 +22,7 @@ PRECEDENCE = {
 }
 SPELLINGS = {"&&": "and", "||": "or", "!": "not"}
 WORDS = {"true": True, "false": False, "null": None}
+SUFFIXED = ("call", "subscript", "attribute")
 SUBJECT = Name("the subject of match")
 
 
@@ -155,6 +156,8 @@ def _with_case(rest: Block, case: Node) -> Block:
 def _expression(node: Node | None) -> Expression:
     if node is None:
         return Constant(UNKNOWN)
+    if _is_formula(node):
+        return _grouped(deque(_tokens(node)), 0)
     parts = parts_of(node)
     match node.type:
         case "identifier":
@@ -178,14 +181,8 @@ def _expression(node: Node | None) -> Expression:
         case "conditional_expression":
             then, condition, otherwise = map(_expression, parts)
             return tree.Choice(condition, then, otherwise)
-        case "binary_operator" | "unary_operator":
-            return _grouped(deque(_tokens(node)), 0)
-        case "call":
-            return tree.Call(_expression(parts[0]), tuple(map(_expression, parts_of(parts[-1]))))
-        case "subscript":
-            return tree.Index(_expression(parts[0]), _expression(parts_of(parts[-1])[0]))
-        case "attribute":
-            return reduce(_member, parts[1:], _expression(parts[0]))
+        case "call" | "subscript" | "attribute":
+            return _suffixed(_expression(parts[0]), node)
         case "lambda":
             return _function(node)
     return Constant(UNKNOWN)
@@ -204,6 +201,22 @@ def _pair(pair: Node) -> tuple[Expression, Expression]:
     return Constant(text_of(key)) if is_bare else _expression(key), _expression(value)
 
 
+def _suffixed(first: Expression, node: Node) -> Expression:
+    """`first` with the call, the index or the members that follow it in that node."""
+    parts = parts_of(node)
+    if node.type == "attribute":
+        return reduce(_member, parts[1:], first)
+    arguments = tuple(map(_expression, parts_of(parts[-1])))
+    return tree.Call(first, arguments) if node.type == "call" else tree.Index(first, arguments[0])
+
+
+def _is_formula(node: Node) -> bool:
+    """The grammar reads `a - b.c.d` as `(a - b.c).d`, so such a member is a formula too."""
+    while node.type in SUFFIXED:
+        node = parts_of(node)[0]
+    return node.type in ("binary_operator", "unary_operator")
+
+
 def _member(owner: Expression, node: Node) -> Expression:
     if node.type == "identifier":
         return tree.Member(owner, text_of(node))
@@ -215,8 +228,12 @@ def _member(owner: Expression, node: Node) -> Expression:
 
 def _tokens(node: Node) -> Iterator[Expression | str]:
     """The operands and operators of a formula, in the order in which they are written."""
+    if node.type in SUFFIXED:
+        *earlier, last = _tokens(parts_of(node)[0])
+        yield from (*earlier, last if isinstance(last, str) else _suffixed(last, node))
+        return
     for part in (part for part in node.children if not part.is_extra):
-        if part.type in ("binary_operator", "unary_operator"):
+        if _is_formula(part):
             yield from _tokens(part)
         elif part.is_named:
             yield _expression(part)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from platform_env.levels.formats.godot import geometry
 from platform_env.levels.formats.godot.parsing.resources import Link, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import stored
-from platform_env.levels.formats.godot.scripts.classes import SETTINGS, EngineClass
+from platform_env.levels.formats.godot.scripts.classes import SETTINGS, EngineClass, inherits
 from platform_env.levels.formats.godot.scripts.evaluator import Closure, Method
 from platform_env.levels.formats.godot.scripts.state import ABSENT
 from platform_env.levels.formats.godot.scripts.tree import Script
@@ -76,6 +77,14 @@ def _in_group(world: "World", group: str) -> Iterator[Node]:
 def _call_group(world: "World", _: Any, group: str, name: str, *arguments: Any) -> None:
     for node in list(_in_group(world, group)):
         world.call(node, name, *arguments)
+
+
+def _find_children(
+    world: "World", top: Node, pattern: str, kind: str = "", is_recursive: bool = True, *_: Any
+) -> list[Node]:
+    nodes = list(top.walk())[1:] if is_recursive else child_list(top)
+    named = (node for node in nodes if fnmatchcase(node.name, pattern or "*"))
+    return [n for n in named if not kind or world.is_instance(n, world.global_value(kind))]
 
 
 def _owner(_: "World", node: Node) -> Any:
@@ -188,6 +197,11 @@ def _move(world: "World", node: Node, offset: Vector, *_: Any) -> Any:
     return UNKNOWN
 
 
+def _push(world: "World", body: Node, impulse: Vector, *_: Any) -> None:
+    gained = impulse / world.get(body, "mass")
+    world.set(body, "linear_velocity", world.get(body, "linear_velocity") + gained)
+
+
 PROPERTIES: dict[str, Callable[..., Any]] = {
     "name": lambda _, node: node.name,
     "owner": _owner,
@@ -229,6 +243,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "get_node_or_null": _find,
     "has_node": lambda world, owner, path: bool(_find(world, owner, path)),
     "find_child": lambda _, top, name, *__: next((n for n in top.walk() if n.name == name), None),
+    "find_children": _find_children,
     "get_parent": lambda _, node: node.parent or UNKNOWN,
     "get_children": lambda _, node, *__: child_list(node),
     "get_child": lambda _, node, index: child_list(node)[index],
@@ -237,6 +252,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     "is_node_ready": lambda world, node: (node, "is_node_ready") in world.state.values,
     "is_editor_hint": lambda *_: False,
     "is_multiplayer_authority": lambda *_: True,
+    "is_class": lambda _, node, name: inherits(node.type, name),
+    "get_groups": lambda world, node: list(_groups(world, node)),
     "is_in_group": lambda world, node, group: group in _groups(world, node),
     "add_to_group": lambda world, node, group, *_: world.state.put(
         node, "groups", (*_groups(world, node), group)
@@ -260,6 +277,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     "get_gravity": _gravity,
     "set_collision_layer_value": _set_bit("collision_layer"),
     "set_collision_mask_value": _set_bit("collision_mask"),
+    "apply_impulse": _push,
+    "apply_central_impulse": _push,
     "translate": _move,
     "global_translate": _move,
     "rotate": lambda world, node, turn: world.set(

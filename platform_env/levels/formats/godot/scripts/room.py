@@ -152,6 +152,15 @@ def _is_colliding(world: "World", ray: Node) -> Any:
     return bool(sees_ground) and surface is not None and reach >= surface
 
 
+def _test_move(world: "World", body: Node, _: Any, motion: Vector, *__: Any) -> Any:
+    """From where the player is, whichever transform is given."""
+    room, end = world.room, world.get(body, "position") + motion
+    if body is not room.player:
+        return UNKNOWN
+    surfaces = ((end.y, room.floor), (end.x, room.wall))
+    return any(surface is not None and reach > surface for reach, surface in surfaces)
+
+
 def _overlapping(*, areas: bool) -> Callable[..., list[Node]]:
     return lambda world, area: [
         node for node in world.room.overlapping.get(area, ()) if (node.type == "Area2D") == areas
@@ -185,6 +194,7 @@ METHODS: dict[str, Callable[..., Any]] = {
     "is_on_wall": _of_contacts(lambda normals: LEFT in normals, UNKNOWN),
     "is_on_wall_only": _of_contacts(lambda normals: normals == (LEFT,), UNKNOWN),
     "is_on_ceiling": _of_contacts(lambda _: False, UNKNOWN),
+    "is_on_ceiling_only": _of_contacts(lambda _: False, UNKNOWN),
     "get_floor_normal": _of_contacts(lambda normals: UP * (UP in normals), UNKNOWN),
     "get_wall_normal": _of_contacts(lambda normals: LEFT * (LEFT in normals), UNKNOWN),
     "get_floor_angle": _of_contacts(lambda _: 0.0, UNKNOWN),
@@ -192,6 +202,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     "get_slide_collision_count": _of_contacts(len, UNKNOWN),
     "get_slide_collision": _collision,
     "get_last_slide_collision": _collision,
+    "test_move": _test_move,
+    "get_real_velocity": lambda world, body: world.get(body, "velocity"),
     "is_colliding": _is_colliding,
     "get_overlapping_bodies": _overlapping(areas=False),
     "get_overlapping_areas": _overlapping(areas=True),

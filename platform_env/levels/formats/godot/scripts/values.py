@@ -223,6 +223,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "StringName": _text,
     "NodePath": _text,
     "Vector2": _vector,
+    "Vector2i": _vector,
     "PackedVector2Array": lambda items=(): list(items),
     "len": len,
     "range": _range,
@@ -276,6 +277,10 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
         "abs": lambda a: Vector(abs(a.x), abs(a.y)),
         "sign": lambda a: Vector(_sign(a.x), _sign(a.y)),
         "round": lambda a: Vector(_round(a.x), _round(a.y)),
+        "length_squared": lambda a: a.length() ** 2,
+        "clamp": lambda a, low, high: Vector(
+            min(max(a.x, low.x), high.x), min(max(a.y, low.y), high.y)
+        ),
         "dot": lambda a, b: a.x * b.x + a.y * b.y,
         "angle": lambda a: math.atan2(a.y, a.x),
         "distance_to": lambda a, b: (b - a).length(),
@@ -286,7 +291,11 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
     },
     str: {
         "is_empty": operator.not_,
+        "length": len,
         "to_lower": str.lower,
+        "to_upper": str.upper,
+        "to_int": lambda text: int("".join(filter(str.isdigit, text)) or 0),
+        "containsn": lambda text, part: part.lower() in text.lower(),
         "contains": operator.contains,
         "begins_with": str.startswith,
         "ends_with": str.endswith,
@@ -296,6 +305,7 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
         "front": lambda items: items[0],
         "back": lambda items: items[-1],
         "count": list.count,
+        "find": lambda items, item: items.index(item) if item in items else -1,
     },
     dict: {
         **_OF_COLLECTIONS,

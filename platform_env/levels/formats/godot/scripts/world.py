@@ -174,7 +174,8 @@ class World(Evaluator):
             return attempt(nodes.PROPERTIES[name], self, owner)
         if name in METHODS:
             return Method(owner, name)
-        return Signal(owner, name) if name in classes.SIGNALS else self._stored(owner, name)
+        is_signal = name in classes.SIGNALS or (name == "pressed" and isinstance(owner, Node))
+        return Signal(owner, name) if is_signal else self._stored(owner, name)
 
     def engine_set(self, owner: Any, name: str, value: Any) -> None:
         if not isinstance(owner, Resource):

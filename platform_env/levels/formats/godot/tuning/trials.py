@@ -60,7 +60,7 @@ def _known(numbers: list[Any]) -> list[float]:
 
 class Trials:
     def __init__(self, world: World, player: Node, corner: Vector) -> None:
-        self.world, self.player, self._corner = world, player, corner
+        self.world, self.player, self.corner = world, player, corner
         self.fps = round(1 / world.delta)
         self.parts = set(player.walk())
         self.settling: list[Event] = []  # what happened as it came to stand
@@ -76,7 +76,7 @@ class Trials:
                 for _ in range(4 * WARM_UP_SECONDS):
                     world.tick((), 0.25)
             clock.keep_only(world, self.parts)
-            world.room = Room(self.player, self._corner, floor=-HEIGHT)
+            world.room = Room(self.player, self.corner, floor=-HEIGHT)
             world.state.put(self.player, "position", Vector(0.0, -HEIGHT))
             with world.state.watching() as self.settling:
                 self.play(NOTHING, self.frames(0.6))
