@@ -3,6 +3,7 @@
 python benchmarks/speed.py peers    beside Gymnasium's CartPole
 python benchmarks/speed.py against PATH   beside another checkout of this project
 python benchmarks/speed.py mechanics   with springs, slopes, ladders and the rest, beside none
+python benchmarks/speed.py palettes   the task Pixels, beside the same with fixed colours
 python benchmarks/speed.py pixels   beside EnvPool's CoinRun (pip install envpool; it needs Qt 5)
 python benchmarks/speed.py curve    from 1 to 100,000 environments, on one thread and two
 python benchmarks/speed.py memory
@@ -192,6 +193,12 @@ def mechanics():
     compare(f"batch of {BATCH}, steps, v1 against v0", *versions)
 
 
+def palettes():
+    task = "PlatformEnv-Pixels-v1"
+    batches = (vector_stepper(task, 256, 300, palette=name) for name in ("varied", "fixed"))
+    compare("batch of 256, Pixels against fixed colours", *batches)
+
+
 def pixels():
     import envpool
 
@@ -285,8 +292,8 @@ def seconds_to_run(arguments, checkout):
 
 
 if __name__ == "__main__":
-    known = (peers, against, mechanics, pixels, curve, memory, new_level, start, serve)
+    known = (peers, against, mechanics, palettes, pixels, curve, memory, new_level, start, serve)
     benchmarks = {each.__name__: each for each in known}
-    names = iter(sys.argv[1:] or ("peers", "mechanics", "curve", "memory"))
+    names = iter(sys.argv[1:] or ("peers", "mechanics", "palettes", "curve", "memory"))
     for name in names:
         benchmarks[name](*([next(names)] if name in ("against", "start") else []))
