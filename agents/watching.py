@@ -25,6 +25,7 @@ def watch(
     episodes: int | None = None,
     ghosts: bool = False,
     overlay: bool = False,
+    show_observation: bool = False,
     seed: int = 0,
     sample: bool = False,
     **arguments: Any,
@@ -32,7 +33,8 @@ def watch(
     """Show episodes in a window, or write them to a .gif, an .mp4 or a .replay.
 
     They are the first episodes of `evaluate` with the same arguments: one by default, or 30 with
-    `ghosts`, which shows those on one level at once.
+    `ghosts`, which shows those on one level at once. `show_observation` draws the agent's pixels
+    or sensors beside the game.
     """
     from platform_env.render import check_output, show_replays
 
@@ -44,8 +46,15 @@ def watch(
         check_output(path)
     elif count > 1:
         raise InputError("a replay holds one episode. Leave out --episodes and --ghosts.")
+    if show_observation and (ghosts or as_replay):
+        raise InputError("--show-observation draws one episode at a time, in a window or a video.")
     player = load_agent(agent, sample=sample)
     config = player.configure(arguments)
+    if show_observation and config.settings.observation == "state":
+        raise InputError(
+            "--show-observation draws pixels or sensors, and this agent observes the state. "
+            "For one that can play with those, add --observation."
+        )
     streams = seeded(seed, Purpose.EVALUATION)
     config = _with_shared_levels(config, count, streams) if ghosts else config
     replays = player.record(config, count, streams)
@@ -53,7 +62,8 @@ def watch(
     if path and as_replay:
         replays[0].save(path)
     else:
-        show_replays(replays, path, ghosts=ghosts, overlay=overlay)
+        observed = config.settings if show_observation else None
+        show_replays(replays, path, ghosts=ghosts, overlay=overlay, observed=observed)
 
 
 def _with_shared_levels(config: EnvConfig, ghosts: int, seed: np.random.SeedSequence) -> EnvConfig:

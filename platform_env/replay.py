@@ -12,7 +12,8 @@ from platform_env.errors import InputError, located
 from platform_env.levels import Level
 from platform_env.sim.actions import ACTIONS
 from platform_env.sim.batch import Batch
-from platform_env.sim.records import RUNNING
+from platform_env.sim.observations.observer import Observer
+from platform_env.sim.records import RUNNING, Array
 from platform_env.sim.scene import Scene
 from platform_env.stored import stored_level, stored_tuning
 from platform_env.tuning import Tuning
@@ -38,6 +39,13 @@ class Replay:
                 shown += 1
         if (shown - 1) * fps < frame * rate:
             yield batch.scene(0)
+
+    def observations(self, observer: Observer, frame_skip: int) -> Iterator[Array]:
+        """One for each step, from the start. They show buttons as sent when they landed."""
+        batch = Batch.of(self.level, self.tuning)
+        for frame in self._frames(batch):
+            if frame % frame_skip == 0:
+                yield batch.observe(observer)[0]
 
     def last_scene(self) -> Scene:
         batch = Batch.of(self.level, self.tuning)

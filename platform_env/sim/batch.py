@@ -282,9 +282,10 @@ class Batch:
         observations = observer.complete(world, self.arrays, self.everyone, vector[None])
         return observations[0] if observer.is_pixels else vector, reward, outcome
 
-    def observe(self) -> Array:
-        observations = np.empty((self.size, *self.observer.shape), self.observer.dtype)
-        self.observe_into(observations, self.everyone)
+    def observe(self, observer: Observer | None = None) -> Array:
+        observer = observer or self.observer
+        observations = np.empty((self.size, *observer.shape), observer.dtype)
+        observer.fill(self.catalog.levels.world, self.arrays, self.everyone, observations)
         return observations
 
     def observe_into(self, observations: Array, envs: Array) -> None:

@@ -19,6 +19,9 @@ def command(
     episodes: Annotated[int | None, Option(show_default="1, or 30 with --ghosts")] = None,
     ghosts: Annotated[bool, Option("--ghosts", help="Show all episodes at once.")] = False,
     overlay: Annotated[bool, Option("--overlay", help="Show speed, timers and buttons.")] = False,
+    show_observation: Annotated[
+        bool, Option("--show-observation", help="Draw the agent's pixels or sensors too.")
+    ] = False,
     seed: Seed = 0,
     sample: Sample = False,
     as_json: Json = False,
@@ -33,12 +36,13 @@ def command(
         raise InputError(f"{folder} is a folder, not a replay. For a run, give --agent {folder}.")
     if replays and (agent or episodes or game != GameFlags() or play != PlayFlags()):
         raise InputError("a replay holds its own level, tuning and buttons. Leave out those flags.")
+    if replays and show_observation:
+        raise InputError("a replay holds no observations. For --show-observation, give --agent.")
     if replays:
         show_replays([Replay.load(path) for path in replays], out, ghosts=ghosts, overlay=overlay)
     else:
         player, arguments = agent_and_arguments(agent, sample, game, play)
-        watch(
-            player, out, episodes=episodes, ghosts=ghosts, overlay=overlay, seed=seed, **arguments
-        )
+        shown = {"ghosts": ghosts, "overlay": overlay, "show_observation": show_observation}
+        watch(player, out, episodes=episodes, seed=seed, **shown | arguments)
     if out or as_json:
         report({"out": out and str(out)}, f"Wrote {out}", as_json)

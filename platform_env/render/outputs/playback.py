@@ -9,18 +9,23 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from pygame import Surface
 
 from platform_env import files
 from platform_env.errors import InputError
+from platform_env.render.colours import Colour
 from platform_env.render.frames.ghosts import Ghost
+from platform_env.render.frames.observation import beside
 from platform_env.render.frames.painter import Painter
 from platform_env.render.outputs import video
 from platform_env.render.outputs.pacing import Pacer
 from platform_env.render.outputs.window import Window, has_display
 from platform_env.replay import Replay
-from platform_env.sim.records import OUTCOMES
+from platform_env.sim.observations.observer import Observer
+from platform_env.sim.records import OUTCOMES, Array
 from platform_env.sim.scene import Scene
+from platform_env.sim.settings import Settings
 
 ENDING_SECONDS = 1  # for which an episode's last frame stays
 
@@ -31,10 +36,12 @@ class Shot(NamedTuple):
     scene: Scene
     caption: str = ""
     ghosts: Sequence[Ghost] = ()
+    seen: tuple[Observer, Array] | None = None  # by the agent, at its last step
 
     def painted(self, painter: Painter, overlay: bool) -> Surface:
         caption = f"{self.caption}\n{_tally(self.ghosts)}".strip() if self.ghosts else self.caption
-        return painter.paint(self.scene, caption=caption, overlay=overlay, ghosts=self.ghosts)
+        game = painter.paint(self.scene, caption=caption, overlay=overlay, ghosts=self.ghosts)
+        return beside(game, *self.seen) if self.seen else game
 
 
 def check_output(out: str | os.PathLike[str] | None) -> None:
@@ -60,10 +67,12 @@ def show_replays(
     ghosts: bool = False,
     overlay: bool = False,
     captions: Sequence[str] | None = None,
+    observed: Settings | None = None,
 ) -> None:
     """Play replays in turn, in a window or into a .gif or .mp4 file. Each may have a caption.
 
-    With `ghosts`, those on the same level play at once, under the caption of the first.
+    With `ghosts`, those on the same level play at once, under the caption of the first. Without,
+    `observed` adds what an environment with those settings shows its agent.
     """
     check_output(out)
     if not replays:
@@ -71,7 +80,7 @@ def show_replays(
     is_gif = out is not None and Path(out).suffix.lower() == ".gif"
     rate = video.GIF_RATE if is_gif else max(replay.tuning["fps"] for replay in replays)
     captioned = list(zip(replays, captions or [""] * len(replays), strict=True))
-    shots = _together(captioned, rate) if ghosts else _in_turn(captioned, rate)
+    shots = _together(captioned, rate) if ghosts else _in_turn(captioned, rate, observed)
     if out is None:
         replays[0].last_scene()  # compiles before a window can freeze
         _play_in_window(shots, rate, overlay)
@@ -80,7 +89,8 @@ def show_replays(
     frames = (shot.painted(painter, overlay) for shot in shots)
     with files.replacing(Path(out)) as draft:
         if is_gif:
-            video.write_gif(draft, frames, [replay.level.theme for replay in replays])
+            themes = [replay.level.theme for replay in replays]
+            video.write_gif(draft, frames, themes, _observed_colours(replays, observed))
         else:
             video.write_mp4(draft, frames, rate)
 
@@ -117,11 +127,32 @@ class LiveWindow:
         self._window.close()
 
 
-def _in_turn(captioned: Sequence[tuple[Replay, str]], rate: int) -> Iterator[Shot]:
+def _in_turn(
+    captioned: Sequence[tuple[Replay, str]], rate: int, observed: Settings | None = None
+) -> Iterator[Shot]:
     for replay, caption in captioned:
-        for scene in replay.scenes(rate):
-            yield Shot(scene, caption)
-        yield from repeat(Shot(scene, caption), ENDING_SECONDS * rate)
+        shots = (Shot(scene, caption) for scene in replay.scenes(rate))
+        for shot in _with_observations(shots, replay, observed) if observed else shots:
+            yield shot
+        yield from repeat(shot, ENDING_SECONDS * rate)
+
+
+def _with_observations(shots: Iterator[Shot], replay: Replay, settings: Settings) -> Iterator[Shot]:
+    observer, skip = Observer(settings), settings.frame_skip
+    observations, step = replay.observations(observer, skip), -1
+    for shot in shots:
+        while step < shot.scene.player.frame // skip:
+            observation, step = next(observations), step + 1
+        yield shot._replace(seen=(observer, observation))
+
+
+def _observed_colours(replays: Sequence[Replay], settings: Settings | None) -> list[Colour]:
+    found: set[bytes] = set()
+    if settings and (observer := Observer(settings)).is_pixels:
+        for replay in replays:
+            for picture in replay.observations(observer, settings.frame_skip):
+                found.update(np.ascontiguousarray(picture).view("V3").ravel().tolist())
+    return [(red, green, blue) for red, green, blue in sorted(found)]
 
 
 def _together(captioned: Sequence[tuple[Replay, str]], rate: int) -> Iterator[Shot]:
@@ -152,7 +183,7 @@ def _tally(ghosts: Sequence[Ghost]) -> str:
 def _play_in_window(shots: Iterator[Shot], rate: int, overlay: bool) -> None:
     painter, pacer, paused = Painter(), Pacer(), False
     shot = next(shots)
-    with closing(Window()) as window:
+    with closing(Window(size=shot.painted(painter, overlay).get_size())) as window:
         while window.is_open:
             window.show(shot.painted(painter, overlay))
             due, keys = pacer.wait(rate), window.poll()

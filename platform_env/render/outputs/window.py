@@ -29,8 +29,8 @@ class Window:
 
     _open: ClassVar[set["Window"]] = set()
 
-    def __init__(self, title: str = "platform-env") -> None:
-        self._title = title
+    def __init__(self, title: str = "platform-env", size: tuple[int, int] = FRAME_SIZE) -> None:
+        self._title, self._size = title, size
         self._open.add(self)
         self._screen()
         self.held: set[str] = set()  # the names of the keys that are down
@@ -44,7 +44,7 @@ class Window:
             return
         screen = self._screen()
         place = frame.get_rect().fit(screen.get_rect())
-        if screen.get_size() != FRAME_SIZE:
+        if screen.get_size() != frame.get_size():
             screen.fill(colours.INK)
             frame = pygame.transform.smoothscale(frame, place.size)
         screen.blit(frame, place)
@@ -78,4 +78,4 @@ class Window:
             return screen
         pygame.display.set_caption(self._title)
         pygame.display.set_icon(sprites.player((32, 32)))
-        return pygame.display.set_mode(FRAME_SIZE, pygame.RESIZABLE)
+        return pygame.display.set_mode(self._size, pygame.RESIZABLE)
