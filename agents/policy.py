@@ -1,5 +1,6 @@
 """A trained network as plain arrays, run with NumPy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import count, takewhile
 from pathlib import Path
@@ -7,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from platform_env import files
+from platform_env.agents.pictures import Layers, PictureFeatures
 from platform_env.errors import InputError, located
 from platform_env.sim.actions import ACTION_COUNTS, MIRRORED
+from platform_env.sim.batch import Batch
 from platform_env.sim.records import Array
 
 MAX_BYTES = 2**30  # unpacked; above the largest network that the settings allow
-
-Layers = list[tuple[Array, Array]]  # each a weight (outputs, inputs) and a bias; ReLU between
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,25 @@ class Features:
     ramps: Array  # (observation, ramps): each falls from 2 to 0 as this product goes from 0 to 1
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        """Of an observation."""
+        return self.shift.shape
+
+    @property
     def size(self) -> int:
         return len(self.shift) + 2 * int(self.waves.shape[1]) + int(self.ramps.shape[1])
+
+    def fits_together(self) -> bool:
+        size, per_value = len(self.shift), (self.shift, self.scale, self.heading, self.mirror)
+        return (
+            all(array.shape == (size,) for array in per_value)
+            and np.array_equal(np.sort(np.abs(self.mirror)), np.arange(1, size + 1))
+            and (self.waves.shape[:-1], self.ramps.shape[:-1]) == ((2,), (size,))
+        )
+
+    def sight(self, batch: Batch) -> Callable[[Array, Array], Array]:
+        """A vector says all that is needed, so nothing is remembered."""
+        return lambda observations, envs: observations
 
     def mirrored(self, observations: Array) -> Array:
         return np.asarray(observations @ self.heading < 0)
@@ -52,8 +70,8 @@ class Features:
 
 @dataclass(frozen=True)
 class Policy:
-    features: Features
-    actor: Layers
+    features: Features | PictureFeatures
+    actor: Layers  # weights of (outputs, inputs)
     critic: Layers  # kept so that training can go on
 
     @property
@@ -61,13 +79,17 @@ class Policy:
         return len(self.actor[-1][1])
 
     def logits(self, observations: Array) -> Array:
+        """Pictures must first go through the features' `sight`."""
         logits = _through(self.actor, self.features(observations))
         left = self.features.mirrored(observations)
         return np.asarray(np.where(left[:, None], logits[:, MIRRORED[: logits.shape[1]]], logits))
 
     def save(self, path: Path) -> None:
-        arrays = dict(vars(self.features))
-        for name, layers in (("actor", self.actor), ("critic", self.critic)):
+        arrays = vars(self.features) | {"actor": self.actor, "critic": self.critic}
+        for name, layers in list(arrays.items()):
+            if not isinstance(layers, list):
+                continue
+            del arrays[name]
             for index, (weight, bias) in enumerate(layers):
                 arrays |= {f"{name}_{index}_weight": weight, f"{name}_{index}_bias": bias}
         with files.replacing(path) as draft:
@@ -77,23 +99,24 @@ class Policy:
     def load(cls, path: Path) -> "Policy":
         with located(path), files.undamaged("weights file"):
             arrays = _read_arrays(path)
-            features = Features(*(arrays[field.name] for field in fields(Features)))
-            policy = cls(features, _layers(arrays, "actor"), _layers(arrays, "critic"))
+            policy = cls(_features(arrays), _layers(arrays, "actor"), _layers(arrays, "critic"))
             is_finite = all(np.isfinite(array).all() for array in arrays.values())
             if not (is_finite and policy._fits_together()):
                 raise InputError("the weights are damaged. Train again.")
             return policy
 
     def _fits_together(self) -> bool:
-        features, size = self.features, len(self.features.shift)
-        per_value = (features.shift, features.scale, features.heading, features.mirror)
-        return (
-            all(array.shape == (size,) for array in per_value)
-            and np.array_equal(np.sort(np.abs(features.mirror)), np.arange(1, size + 1))
-            and (features.waves.shape[:-1], features.ramps.shape[:-1]) == ((2,), (size,))
-            and _outputs(self.actor, features.size) in ACTION_COUNTS
-            and _outputs(self.critic, features.size) == 1
-        )
+        if isinstance(self.features, Features) and not self.features.fits_together():
+            return False
+        actions, values = (_outputs(each, self.features.size) for each in (self.actor, self.critic))
+        return self.features.size > 0 and actions in ACTION_COUNTS and values == 1
+
+
+def _features(arrays: dict[str, Array]) -> Features | PictureFeatures:
+    if not (convolutions := _layers(arrays, "convolutions")):
+        return Features(*(arrays[field.name] for field in fields(Features)))
+    side, has_colours, mirrors = (arrays[key].item() for key in ("side", "has_colours", "mirrors"))
+    return PictureFeatures(round(side), bool(has_colours), bool(mirrors), convolutions)
 
 
 def _read_arrays(path: Path) -> dict[str, Array]:

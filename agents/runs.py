@@ -17,7 +17,7 @@ from platform_env.envs.config import EnvConfig
 from platform_env.errors import InputError, located
 from platform_env.levels.schema import Keys
 
-FORMAT = 2
+FORMAT = 3  # format 2 is the same, with no network for pixels
 LOCK = ".lock"
 RECORD, WEIGHTS, CURVE, MOVIE, LOGS = CONTENTS = (
     "run.json",

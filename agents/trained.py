@@ -39,13 +39,14 @@ class TrainedAgent(Agent):
         ]
 
     def adapt(self, config: EnvConfig) -> EnvConfig:
-        return config.for_model(self.policy.features.shift.shape, self.policy.action_count)
+        return config.for_model(self.policy.features.shape, self.policy.action_count)
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
         self.check_fits(batch)
+        sight = self.policy.features.sight(batch)
 
-        def choose(observations: Array, _: Array) -> Array:
-            logits = self.policy.logits(observations)
+        def choose(observations: Array, envs: Array) -> Array:
+            logits = self.policy.logits(sight(observations, envs))
             noise = random.gumbel(size=logits.shape) if self.is_random else 0
             return np.asarray((logits + noise).argmax(axis=1))
 
@@ -53,11 +54,12 @@ class TrainedAgent(Agent):
 
     def check_fits(self, batch: Batch) -> None:
         """Refuse an environment with other observations than the policy's."""
-        if batch.observer.shape == self.policy.features.shift.shape:
+        if batch.observer.shape == self.policy.features.shape:
             return
         given = batch.settings.arguments()
         own = given | {**self.defaults}
-        keys = [key for key in ("observation", "observe_tuning") if own[key] != given[key]]
+        shaping = "picture_size" if own["observation"] == "pixels" else "observe_tuning"
+        keys = [key for key in ("observation", shaping) if own[key] != given[key]]
         if not keys:
             raise InputError(f"the run {self.name} is damaged: its weights are from another run.")
         needs, has = (", ".join(f"{key}={each[key]!r}" for key in keys) for each in (own, given))

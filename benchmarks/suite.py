@@ -100,7 +100,7 @@ def blind():
 
 
 def pixel_model(seed):
-    """SB3's PPO with a small network, since `train` takes no pixels."""
+    """SB3's PPO with a small network on the raw colours, which the task varies."""
     import torch
     from stable_baselines3 import PPO
     from stable_baselines3.common.torch_layers import BaseFeaturesExtractor

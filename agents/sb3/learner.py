@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,9 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import ConvertCallback
 from stable_baselines3.common.logger import configure
 
-from platform_env.agents.policy import Layers, Policy
+from platform_env.agents.pictures import Layers, PictureFeatures
+from platform_env.agents.policy import Features, Policy
+from platform_env.agents.sb3.convolutions import Convolutions
 from platform_env.agents.sb3.training_env import TrainingEnv
 from platform_env.agents.training.imitation import Examples, expert_examples
 from platform_env.agents.training.plan import Plan
@@ -33,6 +36,10 @@ class Learner:
         layers = settings.layers
         if isinstance(start, Policy):
             layers = [len(bias) for _, bias in start.actor[:-1]]
+        extractor: dict[str, Any] = {}
+        if isinstance(self._features, PictureFeatures):
+            extractor["features_extractor_class"] = Convolutions
+            extractor["features_extractor_kwargs"] = {"features": self._features}
         self._model = PPO(
             "MlpPolicy",
             self.envs,
@@ -47,6 +54,7 @@ class Learner:
                 "net_arch": layers,
                 "activation_fn": torch.nn.ReLU,
                 "optimizer_kwargs": {"eps": 1e-5, "fused": True},
+                **extractor,
             },
             seed=plan.learner_seed,
             device="cpu",
@@ -56,8 +64,11 @@ class Learner:
             hidden = self._model.policy.mlp_extractor
             hidden.policy_net = _InBfloat16(*hidden.policy_net)
             hidden.value_net = _InBfloat16(*hidden.value_net)
+            if isinstance(trunk := self._model.policy.features_extractor, Convolutions):
+                trunk.layers = _InBfloat16(*trunk.layers)
         if isinstance(start, Policy):
-            for modules, arrays in zip(self._networks(), (start.actor, start.critic), strict=True):
+            actor = [*getattr(start.features, "convolutions", []), *start.actor]
+            for modules, arrays in zip(self._networks(), (actor, start.critic), strict=True):
                 for module, (weight, bias) in zip(modules, arrays, strict=True):
                     module.load_state_dict(
                         {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
@@ -78,6 +89,7 @@ class Learner:
         """One rollout and its epochs. Returns how many steps that took."""
         if self._will_imitate and self._model.num_timesteps >= self._settings.imitation_after:
             self._will_imitate, seed = False, np.random.SeedSequence(self._plan.learner_seed)
+            assert isinstance(self._features, Features)
             self._imitate(expert_examples(self._plan.config, self._features, seed))
         self._decay = 1 / (1 + self._model.num_timesteps / self._settings.halving_steps)
         self._model.ent_coef = self._settings.entropy * self._decay
@@ -93,7 +105,11 @@ class Learner:
         self._model.logger.dump(self._model.num_timesteps)
 
     def policy(self) -> Policy:
-        return Policy(self._features, self._average, _arrays(self._networks()[1]))
+        features, actor = self._features, self._average
+        if isinstance(features, PictureFeatures):
+            count = len(features.convolutions)
+            features, actor = replace(features, convolutions=actor[:count]), actor[count:]
+        return Policy(features, actor, _arrays(self._networks()[1]))
 
     def _imitate(self, examples: Examples) -> None:
         policy, (features, actions) = self._model.policy, map(torch.as_tensor, examples)
@@ -108,10 +124,11 @@ class Learner:
             optimiser.step()
 
     def _networks(self) -> tuple[list[Any], list[Any]]:
+        """The actor's layers, after any convolutions, and the critic's."""
         policy = self._model.policy
-        hidden = policy.mlp_extractor
+        hidden, shared = policy.mlp_extractor, getattr(policy.features_extractor, "layers", [])
         return (
-            [*list(hidden.policy_net)[::2], policy.action_net],
+            [*list(shared)[::2], *list(hidden.policy_net)[::2], policy.action_net],
             [*list(hidden.value_net)[::2], policy.value_net],
         )
 

@@ -7,13 +7,14 @@ import gymnasium
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
+from platform_env.agents.pictures import ON, PictureFeatures, Sight
 from platform_env.agents.policy import Features
 from platform_env.agents.sb3.vec_env import PlatformVecEnv
 from platform_env.agents.training.guide import Guide
 from platform_env.agents.training.settings import TrainingSettings
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import MIRRORED
-from platform_env.sim.records import Array
+from platform_env.sim.records import TIMED_OUT, Array
 from platform_env.sim.reward import FULL_PROGRESS
 
 SUCCESS_SMOOTHING = 0.002
@@ -26,12 +27,18 @@ class TrainingEnv(PlatformVecEnv):
         self,
         config: EnvConfig,
         settings: TrainingSettings,
-        features: Features,
+        features: Features | PictureFeatures,
         guide: Guide | None,
     ) -> None:
         super().__init__(settings.num_envs, **config.arguments())
         self._features, self._guide, self._death_penalty = features, guide, settings.death_penalty
-        self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
+        self._sight: Sight | None = None
+        if isinstance(features, PictureFeatures):  # whose convolutions are the learner's
+            self._sight = features.sight(self._batch)
+            self.observation_space = gymnasium.spaces.Box(0, ON, (features.row_size,), np.uint8)
+        else:
+            self.observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (features.size,))
+        self._last_inputs: dict[int, Array] = {}  # of the episodes that have just run out of time
         self._patience_seconds = settings.patience_seconds if self._batch.settings.shaped else 0
         self._fading = settings.fading if self._batch.settings.shaped else 0
         self._best_returns = np.zeros(self.num_envs)
@@ -62,8 +69,7 @@ class TrainingEnv(PlatformVecEnv):
         for env in np.flatnonzero(dones):
             self._success += SUCCESS_SMOOTHING * (infos[env]["is_success"] - self._success)
             if infos[env]["TimeLimit.truncated"]:
-                last = infos[env]["terminal_observation"]
-                infos[env]["terminal_observation"] = self._features(last[None])[0]
+                infos[env]["terminal_observation"] = self._last_inputs[env]
         if self._patience_seconds:
             self._cut_short_the_stuck()
         return self._as_features(np.asarray(observations)), rewards, dones, infos
@@ -76,8 +82,12 @@ class TrainingEnv(PlatformVecEnv):
         """They are among the notes that training starts with."""
 
     def _as_features(self, observations: Array) -> Array:
-        self._mirrored = self._features.mirrored(observations)
-        return self._features(observations)
+        inputs = self._inputs(observations, self._batch.everyone)
+        self._mirrored = self._features.mirrored(inputs if self._sight else observations)
+        return inputs
+
+    def _inputs(self, observations: Array, envs: Array) -> Array:
+        return self._sight(observations, envs) if self._sight else self._features(observations)
 
     def _cut_short_the_stuck(self) -> None:
         """Each new best return moves the episode's time limit to a while from now."""
@@ -89,6 +99,10 @@ class TrainingEnv(PlatformVecEnv):
 
     def _restart(self, envs: Array, observations: Array) -> None:
         self._lives_left = self._batch.lives.copy()
+        if len(late := envs[self._batch.outcomes[envs] == TIMED_OUT]):
+            self._last_inputs = dict(zip(late, self._inputs(observations[late], late), strict=True))
+        if self._sight:
+            self._sight.forget(envs)
         if self._guide:
             self._guide.restart(self._batch, envs)
         else:

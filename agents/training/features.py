@@ -5,16 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from platform_env.agents.pictures import COLOUR_PLANES, OUTLINE_PLANES, PictureFeatures
 from platform_env.agents.policy import Features
 from platform_env.envs.config import EnvConfig
 from platform_env.levels import Level
 from platform_env.sim.observations import sensor_view
+from platform_env.sim.observations.pixel_view import VIEW_TILES
 from platform_env.sim.observations.state_view import DISTANCE_UNIT, PLAYER_SLOTS
 from platform_env.sim.records import Array
 
 RAMP_TILES = (1, 2, 4)
 PROFILE_SCALE = 0.4  # else their 84 values drown the few that say when to jump
 SHORTEST_WAVE_TILES = 2
+CHANNELS = 16  # of each convolution
+SECOND_WIDTH = 4  # patches
 
 
 def choose_features(
@@ -42,6 +46,17 @@ def choose_features(
         shift[mirror < 0] = 0
     waves = _waves(config.levels)
     return Features(shift, scale, heading, mirror, waves, ramps)
+
+
+def choose_picture_features(config: EnvConfig) -> PictureFeatures:
+    """The first convolution sees a tile at a time. The learner draws the weights."""
+    side, has_colours = config.settings.picture_size, config.settings.palette == "fixed"
+    planes, patch = OUTLINE_PLANES + COLOUR_PLANES * has_colours, math.ceil(side / VIEW_TILES)
+    convolutions = [
+        (np.zeros((CHANNELS, inputs, width, width), np.float32), np.zeros(CHANNELS, np.float32))
+        for inputs, width in ((planes, patch), (CHANNELS, SECOND_WIDTH))
+    ]
+    return PictureFeatures(side, has_colours, config.procedural is not None, convolutions)
 
 
 def _slots(*names: str) -> list[int]:

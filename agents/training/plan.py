@@ -3,16 +3,17 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from platform_env.agents.loading import load_trained
+from platform_env.agents.pictures import PictureFeatures
 from platform_env.agents.policy import Features, Policy
 from platform_env.agents.rollouts import Purpose, seeded
 from platform_env.agents.runs import Check, Run
 from platform_env.agents.trained import TrainedAgent
-from platform_env.agents.training.features import choose_features
+from platform_env.agents.training.features import choose_features, choose_picture_features
 from platform_env.agents.training.guide import Demonstrations, Guide, find_routes
 from platform_env.agents.training.imitation import can_imitate
 from platform_env.agents.training.settings import TrainingSettings, load_settings
@@ -22,6 +23,9 @@ from platform_env.errors import InputError
 from platform_env.notes import report_notes
 from platform_env.sim.observations.observer import Observer
 
+# Weights to go on from, or only what a new network is fed.
+Start: TypeAlias = Policy | Features | PictureFeatures
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -29,7 +33,7 @@ class Plan:
     settings: TrainingSettings
     seed: int
     learner_seed: int
-    start: Policy | Features  # weights to go on from, or only what a new network is fed
+    start: Start
     guide: Guide | None
     curve: Sequence[Check] = ()  # of the run that is resumed
 
@@ -47,7 +51,9 @@ class Plan:
         random = np.random.default_rng(seeded(seed, Purpose.TRAINING).spawn(number + 1)[-1])
         learner_seed = int(random.integers(2**31))
         if parent:
-            start: Policy | Features = widened(parent, config, random)
+            start: Start = widened(parent, config, random)
+        elif config.settings.observation == "pixels":
+            start = choose_picture_features(config)
         else:
             start = choose_features(config, random, settings.tuning_spread)
         guide = Guide(routes, settings.guided_share, random) if routes else None
@@ -55,7 +61,7 @@ class Plan:
 
     @property
     def imitates(self) -> bool:
-        """A network that is fine-tuned or resumed keeps what it has learnt."""
+        """Only a new network for vectors does. The expert's pictures would take gigabytes."""
         is_new, wanted = isinstance(self.start, Features), self.settings.imitation_updates > 0
         return is_new and wanted and self.guide is not None and can_imitate(self.config)
 
@@ -94,6 +100,7 @@ def make_plan(
     config = _training_config(overridden(defaults, given))
     if settings is None:
         settings = "procedural" if config.procedural else "default"
+        settings = "pixels" if config.settings.observation == "pixels" else settings
     chosen = load_settings(settings)
     config.make_batch(1)  # which checks the spawns
     if resumed and config != resumed.config:
@@ -117,7 +124,7 @@ def _with_room_for(parent: TrainedAgent, config: EnvConfig) -> EnvConfig:
     """With at least the agent's actions. Its network can gain inputs and actions, but lose none."""
     as_trained = parent.adapt(config)
     parent.check_fits(as_trained.make_batch(1))
-    if len(parent.policy.features.shift) > Observer(config.settings).vector_size:
+    if parent.policy.features.shape > Observer(config.settings).shape:
         raise InputError(f"the agent {parent.name} needs version={as_trained.version}.")
     return config.replace(actions=max(config.actions, parent.policy.action_count))
 
@@ -140,8 +147,6 @@ def _training_config(arguments: Mapping[str, Any]) -> EnvConfig:
     for level in config.levels:
         if not level.has_goal:
             raise InputError(f"{level.name} has no goal to train for. Add a 'G', or give --goal.")
-    if config.settings.observation == "pixels":
-        raise InputError("train takes state or sensors. For pixels, use SB3's own CnnPolicy.")
     # On one level the position says it all. On several, the agent has to see the terrain.
     if "observation" not in arguments and len(config.levels) != 1:
         config = config.replace(observation="sensors")

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from platform_env.agents.policy import Features, Layers, Policy
+from platform_env.agents.pictures import Layers
+from platform_env.agents.policy import Features, Policy
 from platform_env.agents.training.features import choose_features
 from platform_env.envs.config import EnvConfig
 from platform_env.sim.actions import ACTIONS, action_of
@@ -14,8 +15,8 @@ NEW_ACTION_LOGIT = -1.0  # below its likeness: it is tried about a third as ofte
 def widened(policy: Policy, config: EnvConfig, random: np.random.Generator) -> Policy:
     """A policy for this environment, whose likeliest actions are those of `policy`."""
     features, actor, critic = policy.features, policy.actor, policy.critic
-    known = len(features.shift)
-    if added := Observer(config.settings).vector_size - known:
+    known = features.shape[0]
+    if isinstance(features, Features) and (added := Observer(config.settings).vector_size - known):
         features = _with_later_slots(features, choose_features(config, random))
         actor, critic = (_with_inputs(layers, known, added) for layers in (actor, critic))
     return Policy(features, _with_actions(actor, config.actions), critic)

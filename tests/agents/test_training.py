@@ -52,7 +52,7 @@ def test_a_run_folder_stands_alone(tmp_path):
     tuning.unlink()
     moved = (tmp_path / "run").rename(tmp_path / "moved")
     stored = json.loads((moved / "run.json").read_text())
-    assert (stored["format"], stored["training"]["seed"]) == (2, 3)
+    assert (stored["format"], stored["training"]["seed"]) == (3, 3)
     assert stored["environment"]["tuning"][0]["gravity"] == 0.45
     assert tmp_path.name not in json.dumps(stored)
     assert vars(evaluate(moved, seed=3)).items() > vars(result.evaluation).items()
@@ -218,7 +218,7 @@ def test_a_procedural_run_is_evaluated_on_levels_that_it_did_not_train_on(tmp_pa
         ({"steps": 0}, "steps"),
         ({"minutes": float("nan")}, "minutes"),
         ({"settings": {"learning_rat": 0.1}}, "learning_rate"),
-        ({"observation": "pixels"}, "CnnPolicy"),
+        ({"start_from": "generalist", "observation": "pixels"}, "generalist needs observation"),
         ({"start_from": "generalist", "observation": "state"}, "generalist needs observation"),
     ],
 )
