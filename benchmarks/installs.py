@@ -110,6 +110,8 @@ def works_without_extras(home: Installation) -> None:
     assert home.report("eval", "--episodes", 20, "--level", "flat")["success_rate"] == 1
     assert home.report("solve")["actions"]
     assert home.report("check", "flat", "gaps")["levels"][1]["success_rate"] > 0.7
+    assert len(home.report("check", ROOT / "examples" / "godot")["levels"]) == 2
+    assert list(home.packages.glob("*/site-packages/platform_env/calibration/godot/scripts/*.gd"))
     assert home.report("score", "--agent", "runner", "--task", "Timing")["score"] > 0
     home.run("platform-env", "watch", "--out", "watched.gif")
     assert (home.work / "watched.gif").read_bytes().startswith(b"GIF89a")

@@ -7,6 +7,7 @@ Run it in an empty folder, with platform-env and psutil installed. installs.py r
 
 import ctypes
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -72,6 +73,9 @@ def commands() -> None:
         assert Path(name, "report.html").exists()
     a_killed_sweep_resumes()
 
+    game = shutil.copytree(Path(__file__).parents[1] / "examples" / "godot", FOLDER / "game")
+    assert len(report("check", game)["levels"]) == 2
+
 
 def a_killed_sweep_resumes() -> None:
     def finished() -> dict:
@@ -96,6 +100,8 @@ def training() -> None:
     assert demo["stopped_by"] == "target" and Path(demo["gif"]).exists()
     assert report("train", "--level", "steps", "--out", FOLDER / "run")["stopped_by"] == "target"
     assert report("eval", "--agent", FOLDER / "run")["success_rate"] >= 0.9
+    run("train", "--env", "PlatformEnv-Pixels-v1", "--steps", 1, "--out", "pixels")
+    run("watch", "--agent", "pixels", "--show-observation", "--out", "seen.gif")
     run("watch", "--agent", demo["run"], "--out", "watched.mp4")
     assert b"ftyp" in Path("watched.mp4").read_bytes()[:16]
 
