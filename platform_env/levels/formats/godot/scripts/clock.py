@@ -217,6 +217,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     "kill": _stop,
     "play": _play,
     "is_stopped": lambda world, timer: operate("<=", world.get(timer, "time_left"), 0),
+    "get_physics_frames": lambda world, _: round(_now(world) / world.delta),
+    "get_physics_ticks_per_second": lambda world, _: round(1 / world.delta),
     "create_timer": create_timer,
     "get_ticks_msec": lambda world, _: int(_now(world) * 1000),
     "get_physics_process_delta_time": lambda world, _: world.delta,

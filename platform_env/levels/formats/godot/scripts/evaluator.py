@@ -223,6 +223,10 @@ class Evaluator(ABC):
             self.state.save(owner)
             self.state.note("edit", owner, name)
             return attempt(values.ARRAY_EDITS[name], owner, *arguments)
+        if isinstance(owner, dict) and name in ("erase", "clear"):
+            for key in arguments or list(owner):
+                attempt(self.state.change, owner, key, ABSENT)
+            self.state.note("edit", owner, name)
         method = values.METHODS[type(owner)].get(name)
         return attempt(method, owner, *arguments) if method else UNKNOWN
 
@@ -423,6 +427,10 @@ class Evaluator(ABC):
         if sign == "as" and node.right in (("int",), ("float",)):
             return values.as_type(left, str(node.right[0]))
         right = self.value(node.right, frame)
+        if sign == "in" and isinstance(left, str) and (scripts := self._lineage(right)):
+            return any(left in script.fields for script in scripts) or is_known(
+                self.get(right, left)
+            )
         if sign == "as":
             is_other = isinstance(left, Resource) and self.is_instance(left, right) is False
             return None if is_other else left

@@ -10,15 +10,16 @@ from platform_env.levels.formats.godot.parsing.resources import Link, Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import stored
 from platform_env.levels.formats.godot.scripts.classes import SETTINGS, EngineClass, inherits
-from platform_env.levels.formats.godot.scripts.evaluator import Closure, Method
+from platform_env.levels.formats.godot.scripts.evaluator import Closure, Method, Signal
 from platform_env.levels.formats.godot.scripts.state import ABSENT
 from platform_env.levels.formats.godot.scripts.tree import Script
-from platform_env.levels.formats.godot.scripts.values import LIKELY, UNKNOWN, Vector
+from platform_env.levels.formats.godot.scripts.values import LIKELY, UNKNOWN, Vector, is_known
 
 if TYPE_CHECKING:
     from platform_env.levels.formats.godot.scripts.world import World
 
 ONE_SHOT = EngineClass("CONNECT_ONE_SHOT")
+OTHER_PLATFORMS = ("mobile", "android", "ios", "web", "web_android", "web_ios")
 TILE_EDITS = ("set_cell", "erase_cell", "set_cells_terrain_connect", "set_pattern")
 
 
@@ -89,6 +90,10 @@ def _find_children(
 
 def _owner(_: "World", node: Node) -> Any:
     return next((above for above in list(node.lineage())[1:] if above.scenes), UNKNOWN)
+
+
+def _scene_file_path(world: "World", node: Node) -> str:
+    return world.project.name_of(node.files[0]) if node.files else ""
 
 
 def _instantiate(world: "World", link: Link, *_: Any) -> Node:
@@ -164,6 +169,10 @@ def _set_bit(name: str) -> Callable[..., None]:
     return set_bit
 
 
+def _get_bit(name: str) -> Callable[..., bool]:
+    return lambda world, owner, number: bool(int(world.get(owner, name)) >> int(number) - 1 & 1)
+
+
 def _duplicate(world: "World", original: Resource, *_: Any) -> Any:
     if isinstance(original, Node):
         return UNKNOWN
@@ -205,6 +214,7 @@ def _push(world: "World", body: Node, impulse: Vector, *_: Any) -> None:
 PROPERTIES: dict[str, Callable[..., Any]] = {
     "name": lambda _, node: node.name,
     "owner": _owner,
+    "scene_file_path": _scene_file_path,
     "current_scene": lambda world, _: world.root,
     "global_position": _global_position,
     "rotation_degrees": lambda world, node: math.degrees(world.get(node, "rotation")),
@@ -250,6 +260,23 @@ METHODS: dict[str, Callable[..., Any]] = {
     "get_child_count": lambda _, node: len(node.children),
     "is_inside_tree": lambda *_: LIKELY,
     "is_node_ready": lambda world, node: (node, "is_node_ready") in world.state.values,
+    "is_queued_for_deletion": lambda *_: False,
+    "is_physics_processing": lambda world, node: world.state.values.get(
+        (node, "physics_process"), True
+    ),
+    "has_signal": lambda world, owner, name: isinstance(world.get(owner, name), Signal),
+    "set_meta": lambda world, node, name, value: world.set(node, f"metadata/{name}", value),
+    "get_meta": lambda world, node, name, *_: world.get(node, f"metadata/{name}"),
+    "has_meta": lambda world, node, name: is_known(world.get(node, f"metadata/{name}")),
+    "get_index": lambda _, node: child_list(node.parent).index(node),
+    "find_parent": lambda _, node, name: next(
+        (n for n in node.lineage() if n.name == name), UNKNOWN
+    ),
+    # The game is played on a desktop, with its keyboard.
+    **dict.fromkeys(("is_touchscreen_available", "is_joy_button_pressed"), lambda *_: False),
+    "has_feature": lambda _, __, name: False if name in OTHER_PLATFORMS else UNKNOWN,
+    "get_connected_joypads": lambda *_: [],
+    "get_joy_axis": lambda *_: 0.0,
     "is_editor_hint": lambda *_: False,
     "is_multiplayer_authority": lambda *_: True,
     "is_class": lambda _, node, name: inherits(node.type, name),
@@ -275,6 +302,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     "change_scene_to_packed": _change_scene,
     "reload_current_scene": lambda world, _: world.state.note("reload", None),
     "get_gravity": _gravity,
+    "get_collision_layer_value": _get_bit("collision_layer"),
+    "get_collision_mask_value": _get_bit("collision_mask"),
     "set_collision_layer_value": _set_bit("collision_layer"),
     "set_collision_mask_value": _set_bit("collision_mask"),
     "apply_impulse": _push,

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -124,6 +125,15 @@ def _whole_if_both(function: Callable[[float, float], float]) -> Callable[[Any, 
     return lambda a, b: as_type(function(a, b), "int" if type_of(a) == type_of(b) == "int" else "")
 
 
+def _remainder(left: Any, right: Any) -> Any:
+    """Of a string, it fills in whole numbers and strings."""
+    if not isinstance(left, str):
+        return _whole_if_both(math.fmod)(left, right)
+    first, *rests = re.split("%[sd]", left)
+    parts = zip(right if isinstance(right, list) else [right], rests, strict=True)
+    return _text(first, *(each for pair in parts for each in pair))
+
+
 def _contains(item: Any, items: Any) -> Any:
     if item in items:
         return True
@@ -178,10 +188,12 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "-": operator.sub,
     "*": _multiply,
     "/": _divide,
-    "%": _whole_if_both(math.fmod),
+    "%": _remainder,
     "**": _whole_if_both(math.pow),
     "&": operator.and_,
     "|": operator.or_,
+    "^": operator.xor,
+    ">>": operator.rshift,
     "<<": lambda number, places: number << min(places, 64),
 }
 # Each of these also has a form for floats and one for integers, such as `absf` and `absi`.
@@ -211,7 +223,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
         for name, function in TYPED_FUNCTIONS.items()
         for kind in ("int", "float")
     },
-    **{name: getattr(math, name) for name in ("sqrt", "pow", "exp", "log", "sin", "cos", "fmod")},
+    **{name: getattr(math, name) for name in ("sqrt", "pow", "exp", "log", "fmod")},
+    **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "atan2")},
     "[]": lambda *items: list(items),
     "{}": lambda *sides: dict(zip(sides[::2], sides[1::2], strict=True)),
     "not": negation,
@@ -230,6 +243,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "move_toward": _move_toward,
     "deg_to_rad": math.radians,
     "rad_to_deg": math.degrees,
+    "posmod": lambda number, period: int(number) % int(period),
     "fposmod": lambda number, period: float(number) % period,
     "pingpong": lambda number, length: length - abs(number % (2 * length) - length),
     "inverse_lerp": lambda start, end, number: (number - start) / float(end - start),
@@ -283,6 +297,7 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
         ),
         "dot": lambda a, b: a.x * b.x + a.y * b.y,
         "angle": lambda a: math.atan2(a.y, a.x),
+        "distance_squared_to": lambda a, b: (b - a).length() ** 2,
         "distance_to": lambda a, b: (b - a).length(),
         "direction_to": lambda a, b: _normalized(b - a),
         "move_toward": lambda a, b, step: a + (b - a).limit_length(step),
@@ -292,6 +307,8 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
     str: {
         "is_empty": operator.not_,
         "length": len,
+        "split": lambda text, mark: text.split(mark),
+        "get_file": lambda path: path.rpartition("/")[2],
         "to_lower": str.lower,
         "to_upper": str.upper,
         "to_int": lambda text: int("".join(filter(str.isdigit, text)) or 0),
@@ -314,8 +331,20 @@ METHODS: dict[type, dict[str, Callable[..., Any]]] = {
         "values": lambda table: list(table.values()),
     },
 }
+
+
+def _forget(items: list[Any], *_: Any) -> None:
+    items[:] = [UNKNOWN] * len(items)
+
+
 # Those that change an array. The caller saves it first.
 ARRAY_EDITS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("shuffle", "sort", "sort_custom", "fill"), _forget),
+    "append_array": lambda items, more: items.extend(more[: MAX_ITEMS - len(items)]),
+    "assign": lambda items, others: items.__setitem__(slice(None), others),
+    "insert": list.insert,
+    "reverse": list.reverse,
+    "pop_at": list.pop,
     "append": list.append,
     "push_back": list.append,
     "push_front": lambda items, item: items.insert(0, item),
