@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from platform_env import InputError, load_level, solve
 from platform_env.calibration.godot import session
+from platform_env.levels.assumptions import settled
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
 
@@ -27,22 +28,28 @@ class Row(NamedTuple):
     confirmed: bool | None = None
 
 
-def row_of(scene, seconds, wins=None, **keys):
+def row_of(scene, seconds, confirm=None, **keys):
     try:
         level = load_level(scene, **keys)
         found = solve(level, windows=False, seconds=seconds)
     except InputError as error:
         return Row(scene.stem, "invalid", [str(error)])
-    doubts = [f"{doubt.what} {doubt.effect}" for doubt in found.doubts]
-    row = Row(
-        scene.stem, found.verdict, doubts or [found.reason] * (not found.actions), level.has_goal
-    )
-    if not (wins and found.actions):
-        return row
-    game = Game(level, None)
-    if wins(scene, Route(game, found.actions)):
-        return row._replace(confirmed=True)
-    return row._replace(confirmed=wins(scene, Route(game, solve(level, seconds=seconds).actions)))
+    verdict, doubts, confirmed = found.verdict, found.doubts, None
+    if confirm and level.has_goal and (found.actions or found.cause == "tuning"):
+        level = settled(level, has_tuning=found.cause == "tuning")
+        confirmed, doubts = confirm(scene, level, routes_of(level, seconds), doubts)
+        verdict = "beatable" if confirmed else verdict
+    words = [f"{doubt.what} {doubt.effect}" for doubt in doubts]
+    words = words or [found.reason] * (verdict != "beatable")
+    return Row(scene.stem, verdict, words, level.has_goal, confirmed)
+
+
+def routes_of(level, seconds):
+    """The first that is found, and then the safest."""
+    for windows in (False, True):
+        if not (actions := solve(level, windows=windows, seconds=seconds).actions):
+            return
+        yield Route(Game(level, None), actions)
 
 
 def rows_of(game, godot, seconds):
@@ -52,7 +59,7 @@ def rows_of(game, godot, seconds):
     with session.opened(godot, scenes) as opened, tempfile.TemporaryDirectory() as folder:
         opened.save(file := Path(folder, "game.measured.json"))
         return [
-            row_of(scene, seconds, opened.wins, source=str(file), level=opened.name_of(scene))
+            row_of(scene, seconds, opened.confirm, source=str(file), level=opened.name_of(scene))
             for scene in opened.levels
         ] + [row_of(scene, seconds) for scene in opened.problems]
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from platform_env.calibration.moves import CHOICES, MOVES, Span
-from platform_env.calibration.playback import STRETCH_SECONDS, Playback, Values
+from platform_env.calibration.playback import ON_LANDING, STRETCH_SECONDS, Playback, Values
 from platform_env.calibration.recording import Recording
 from platform_env.calibration.search import Search
 from platform_env.errors import InputError
-from platform_env.sim.actions import DIRECTION
+from platform_env.sim.actions import DIRECTION, HOLDS_DASH
 from platform_env.sim.records import Array
 from platform_env.tuning import Tuning
 from platform_env.tuning.inheritance import Units
@@ -20,7 +20,7 @@ CLOSE = 2.0  # px; a fit this near needs no second search
 SEARCHES = 3
 TAKE_OFFS = {"jump_speed", "air_jump_speed", "wall_jump_speed"}
 FINAL_PULL = 0.02  # nearly free play, in which a speed that is slightly off adds up
-TOLERATED_SHARE = 0.1  # of the highest jump: a fit that strays further explains nothing
+TOLERATED_SHARE = 0.1  # of the highest jump, or a dash: a fit that strays further explains nothing
 TOLERATED_FALL = 0.02  # of a long fall, over which one frame's difference adds up
 ROUNDING_COST = 0.02  # the share by which a rounder number may raise the mean miss
 ROUNDING_MISS = 0.02  # px, by which it may raise that too: an engine's margin is as large
@@ -34,6 +34,9 @@ class Miss(NamedTuple):
     error_px: float  # the most, in any stretch of free play
     frame: int  # the first on which its move is badly wrong
     tolerance_px: float  # a fit that strays further doesn't explain it
+    # The share of frames in the air that are within the tolerance, if ours is put back on the path
+    # at each landing. A player too makes up for a drift once it has landed.
+    followed: float
 
     @property
     def is_explained(self) -> bool:
@@ -94,9 +97,13 @@ def fit(recordings: Sequence[Recording], fps: int = 60) -> Fit:
     found: list[Values] = []
     for seed in range(SEARCHES):
         search = Search(playbacks, seed)
-        selected = search.best_of([search.select(start).values], FINAL_PULL)
+        # The first is the plainest, and a move that it lacks would pull the basic numbers astray.
+        plain = Search(playbacks[:1], seed).select(start).values
+        whole = search.select(search.extended(plain)).values if playbacks[1:] else plain
+        selected = search.best_of([whole], FINAL_PULL)
         found.append(search.pruned(search.refined(selected, FINAL_PULL), FINAL_PULL).values)
-        if abs(search.misses(found[-1:], 0.0)).max() < CLOSE:
+        is_same_again = seed and found[-1].keys() == found[-2].keys()
+        if is_same_again or abs(search.misses(found[-1:], 0.0)).max() < CLOSE:
             break
     values = search.least_counts(search.best_of(found, FINAL_PULL).values)
     spellings = [
@@ -183,8 +190,12 @@ def _miss(playback: Playback, values: Values, jump_height: float) -> Miss:
     free, steps = (np.hypot(*playback.misses([values], pull)[0].T) for pull in (0.0, 1.0))
     parting = int(np.argmax(steps >= steps.max() / 2)) + playback.recording.first_frame
     fall = float(playback.recording.lifts.max())
-    tolerance = max(CLOSE, TOLERATED_SHARE * jump_height, TOLERATED_FALL * fall)
-    return Miss(playback.recording.name, round(float(free.max()), 3), parting, tolerance)
+    dash = values.get("dash_speed", 0) * values.get("dash_frames", 0)
+    size = max(jump_height, dash * HOLDS_DASH[playback.recording.actions].any())
+    tolerance = max(CLOSE, TOLERATED_SHARE * size, TOLERATED_FALL * fall)
+    flights = np.hypot(*playback.misses([values], ON_LANDING)[0][~playback.recording.on_floor].T)
+    followed = 1 - float((flights > tolerance).sum() / max(len(flights), 1))
+    return Miss(playback.recording.name, round(float(free.max()), 3), parting, tolerance, followed)
 
 
 def _at_least(search: Search, values: Values) -> Iterator[str]:

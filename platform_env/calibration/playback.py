@@ -27,6 +27,7 @@ from platform_env.sim.records import (
     Player,
     World,
 )
+from platform_env.sim.rules.collision import land
 from platform_env.sim.rules.frame import advance_frame, spawn
 from platform_env.sim.rules.physics import COLUMNS, complete, per_frame_row
 from platform_env.tuning import Tuning
@@ -38,6 +39,8 @@ Values: TypeAlias = Mapping[str, float]
 CIRCUMSTANCES = ("run_delay", "jump_delay", "dash_delay", "ceiling")
 OPEN_SIDE = 5_000.0  # px of room beyond the path, where it shows no wall
 STRETCH_SECONDS = 5.0  # our player is put back on the recorded path this often
+FALLING = 1e-6  # px per frame; the least speed at which the gravity of a fall applies
+ON_LANDING = -1.0  # a pull that puts it back whenever the recorded player stands, and only then
 
 
 class Playback:
@@ -47,7 +50,7 @@ class Playback:
         self._defaults = np.array(per_frame_row(self._tuning))
         self._rooms = [self._room(has and not recording.is_open) for has in (False, True)]
         self._actions: dict[tuple[int, ...], Array] = {}
-        self._falls = recording.steps[:, 1].clip(0)
+        self._falls = recording.steps[:, 1].clip(FALLING)
         self._nudges = _nudges(recording)
         self._pulls: dict[float, Array] = {}
 
@@ -105,9 +108,11 @@ class Playback:
     def _shares(self, pull: float) -> Array:
         """(frames, 2). With any pull, our player touches what the recorded one does."""
         if pull not in self._pulls:
-            shares = np.full(self.recording.path.shape, pull)
+            shares = np.full(self.recording.path.shape, max(pull, 0.0))
             shares[:: round(STRETCH_SECONDS * self._fps)] = 1.0
-            if pull:
+            if pull == ON_LANDING:
+                shares[self.recording.on_floor] = 1.0
+            elif pull:
                 shares[self.recording.on_floor, 1] = 1.0
                 for wall in self.recording.walls:
                     if wall is not None:
@@ -147,13 +152,16 @@ def _play(
         player.jump_down, player.dash_down = HOLDS_JUMP[actions[0]], HOLDS_DASH[actions[0]]
         miss[0, 0] = miss[0, 1] = 0.0
         for frame in range(1, len(actions)):
-            player.y += _pulled(physics, nudges[frame]) - lifts[frame]
+            nudged = player.y + _pulled(physics, nudges[frame]) - lifts[frame]
+            player.y = min(nudged, level.spawn_y - physics.height)
             advance_frame(player, physics, world, level, int(actions[frame]))
             if lifts[frame]:  # games differ in their gravity on the frame that leaves a ledge
                 player.y, player.vy = path[frame, 1], falls[frame - 1]
             miss[frame, 0], miss[frame, 1] = player.x - path[frame, 0], player.y - path[frame, 1]
             player.x -= _pulled(physics, pulls[frame, 0] * miss[frame, 0])
             player.y -= _pulled(physics, pulls[frame, 1] * miss[frame, 1])
+            if pulls[frame, 0] == 1 and player.vy > 0 and path[frame, 1] == path[0, 1]:
+                land(player, physics, player.y)  # or it would miss a press on the next frame
 
 
 @inlined

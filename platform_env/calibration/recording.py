@@ -21,6 +21,7 @@ SEPARATORS = ",;\t|"
 HELD = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": 0}
 MIN_FRAMES = 20
 MAX_FRAMES = 20_000
+ROUNDED = 0.005  # px, by which a written place may be off
 TOUCHING = 0.2  # px; engines keep a body up to about a tenth of a pixel off a surface
 
 
@@ -51,6 +52,7 @@ class Recording:
         lows = lows if len(lows) else y[-1:]
         heights, counts = np.unique(lows.round(1), return_counts=True)
         y = y - np.median(lows[lows.round(1) == heights[counts.argmax()]])
+        y = clear_of_floor(y, _is_still_falling(y))
         first = int(np.argmax(abs(y) < TOUCHING))
         actions, path = actions[first:], np.column_stack([x, y])[first:]
         walls = wall_of(-1, actions, path[:, 0]), wall_of(1, actions, path[:, 0])
@@ -66,6 +68,20 @@ class Recording:
     @cached_property
     def on_floor(self) -> Array:
         return np.asarray(abs(self.path[:, 1]) < TOUCHING)
+
+
+def clear_of_floor(y: Array, is_in_air: Array) -> Array:
+    """A fall may pass a frame within a hair of the floor, on which the player can't yet jump."""
+    return np.where(is_in_air & (abs(y) < TOUCHING), -1.1 * TOUCHING, y)
+
+
+def _is_still_falling(y: Array) -> Array:
+    """No floor has cut the step short, and the player is higher than it is ever seen to stand."""
+    steps, is_near = np.diff(y, prepend=y[0]), abs(y) < TOUCHING
+    stood = y[is_near & np.roll(is_near, 1) & np.roll(is_near, -1)].min(initial=0.0)
+    return np.asarray(
+        (steps > TOUCHING) & (steps > np.roll(steps, 1) - ROUNDED) & (y < stood - ROUNDED)
+    )
 
 
 def wall_of(side: int, actions: Array, x: Array) -> float | None:

@@ -14,6 +14,7 @@ from platform_env.tuning.keys import ALTERNATIVES, KEYS
 
 PULL = 0.3  # see Playback.misses
 KEY_COST = 0.02  # a key must lower the mean miss by this share
+CLEAR_GAIN = 0.2  # likewise, for one to be added before any number is refined
 NEGLIGIBLE = 0.005  # px of mean miss
 MAX_ROUNDS = 6
 SAMPLES = 24  # for each key of a move
@@ -45,6 +46,16 @@ class Search:
             if self.is_exact(best) or best.cost > before - KEY_COST:
                 break
         return best
+
+    def extended(self, values: Values) -> Values:
+        """With the moves that pay while its own numbers stay as they are."""
+        best = self.best_of([values])
+        while True:
+            ways = ((move, way) for move in MOVES for way in self._ways_to_add(move, best.values))
+            tries = [each for move, way in ways for each in self._tries(move, way)]
+            if (other := self.best_of(tries)).cost > best.cost - CLEAR_GAIN:
+                return best.values
+            best = other
 
     def is_exact(self, scored: Scored) -> bool:
         return scored.cost - KEY_COST * len(scored.values) < math.log(1.5 * NEGLIGIBLE)
@@ -110,12 +121,12 @@ class Search:
 
     def _with(self, move: Move, values: Values) -> Scored:
         """The best of a spread of values for the move's keys, refined with all the others."""
+        return self.refined(self.best_of(self._tries(move, values)))
+
+    def _tries(self, move: Move, values: Values) -> list[Values]:
         spreads = [self._spread(name, move, values) for name in move.keys]
-        tries = [
-            {**values, **dict(zip(move.keys, row, strict=True))}
-            for row in zip(*spreads, strict=True)
-        ]
-        return self.refined(self.best_of(tries))
+        rows = zip(*spreads, strict=True)
+        return [{**values, **dict(zip(move.keys, row, strict=True))} for row in rows]
 
     def _spread(self, name: str, move: Move, values: Values) -> list[float]:
         """One column of a Latin hypercube."""

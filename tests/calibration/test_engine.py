@@ -8,7 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from platform_env import files
 from platform_env.calibration.godot import engine
+from platform_env.calibration.godot.copying import SCRIPTS, copy_project
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in needs a shebang")
 
@@ -76,19 +78,44 @@ def test_a_missing_program_is_named(cli, command):
 
 
 @pytest.mark.parametrize(
-    ("files", "message"),
+    ("texts", "message"),
     [
         ({"project.godot": "config_version=4\n"}, "Godot 3 project"),
         ({"project.godot": "config_version=5\n", "Game.csproj": ""}, "has no .NET"),
         ({}, "in no Godot project"),
     ],
 )
-def test_a_project_that_it_cannot_run_is_named(cli, files, message):
-    for name, text in (files | {"level.tscn": (GAME / "rooms/first.tscn").read_text()}).items():
+def test_a_project_that_it_cannot_run_is_named(cli, texts, message):
+    for name, text in (texts | {"level.tscn": (GAME / "rooms/first.tscn").read_text()}).items():
         Path(name).write_text(text)
     done = cli("measure", "level.tscn", "--godot", stand_in())
     assert done.status == 2
     assert message in done.err
+
+
+def test_a_player_in_csharp_needs_the_build_with_dotnet(cli):
+    game = GAME.parents[1] / "levels/godot/faults/csharp-no-modifier"
+    done = cli("check", game, "--godot", stand_in())
+    assert done.status == 2
+    assert "the game uses C#, and Godot 4.3.stable.official has no .NET" in done.err
+
+
+def test_the_copy_loads_whatever_the_case_of_a_path_and_without_its_art(tmp_path):
+    scene = 'uid="uid://a" path="res://{}"\npath="res://{}"\npreload("{}")\n"texture": {}\n'
+    for name, text in {
+        "project.godot": "",
+        "level.tscn": scene.format("Tune.ogg", "hero.gd", "uid://a", 'ExtResource("9")'),
+        "Hero.gd": 'load("res://art/%s.png")',
+        "Tune.ogg": "version https://git-lfs.github.com/spec/v1",
+        "Tune.ogg.import": 'uid="uid://a"',
+    }.items():
+        files.write_text(tmp_path / "game" / name, text)
+    copy_project(tmp_path / "game", copy := tmp_path / "copy")
+    blank = f"{SCRIPTS}/blank_sound.tres"
+    mended = scene.format(blank, "Hero.gd", f"res://{blank}", "null")
+    assert (copy / "level.tscn").read_text() == mended
+    assert (copy / blank).is_file()
+    assert (copy / "Hero.gd").read_text() == 'load("res://art/%s.png")'
 
 
 def test_a_game_needs_the_flag_and_the_flag_needs_a_game(cli):

@@ -105,9 +105,6 @@ def test_a_pickup_that_strengthens_the_jump_is_a_doubt(measured):
     assert any("Pickup" in doubt.what for doubt in solution.doubts)
 
 
-@pytest.mark.xfail(
-    reason="a fall from a ledge isn't fitted, so the verdict is unknown", strict=True
-)
 def test_gravity_that_is_added_twice_on_the_way_down(measured):
     assert solve(measured("inline-fall-gravity"), windows=False).verdict == "no_route"
 

@@ -1,13 +1,16 @@
 """Measuring a small game whose names tell nothing, from what Godot answered."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 from support.recorded_godot import recorded_godot
 
 from platform_env import InputError, load_level, solve
-from platform_env.calibration.godot import session
+from platform_env.calibration.godot import player, session
+from platform_env.calibration.godot.evidence import MENDED
+from platform_env.levels.formats.measured_sources import Sources
 from platform_env.sim.actions import ACTIONS, Buttons
 from platform_env.solver.game import Game
 from platform_env.solver.route import Route
@@ -16,6 +19,7 @@ from platform_env.tuning.inheritance import Units
 HERE = Path(__file__).parent
 GAME, GODOT = HERE / "game", Path("godot")
 LEVELS = ("dangers", "rides", "errands", "boots", "puzzle", "rooms/first", "rooms/second")
+LEVELS += ("charges", "ambush", "arena")
 
 
 def scene(name):
@@ -110,12 +114,13 @@ def test_levels_with_no_player_are_played_in_the_scene_that_loads_them(level):
     assert floors == [1, 2]
 
 
-@pytest.mark.parametrize(("name", "wins"), [("first", True), ("second", False)])
-def test_a_route_is_confirmed_only_if_it_wins_in_the_game(game, level, name, wins):
+@pytest.mark.parametrize(("name", "doubts"), [("first", []), ("second", [MENDED])])
+def test_a_jump_that_only_the_game_needs_is_a_doubt(game, level, name, doubts):
     """The second room has a gap, of which this route knows nothing."""
     ours, run = Game(level("first"), None), [ACTIONS.index(Buttons(1))] * 400
     route = Route(ours, run[: len(ours.play(run).players) - 1])
-    assert game.wins(scene(f"rooms/{name}"), route) is wins
+    wins, left = game.confirm(scene(f"rooms/{name}"), level(name), iter([route]), [])
+    assert (wins, [each.what for each in left]) == (True, doubts)
 
 
 def test_measuring_again_keeps_the_users_recipe_and_replaces_no_other_file(cli):
@@ -143,12 +148,98 @@ def test_check_says_which_levels_were_confirmed(cli):
 
 
 def test_a_route_that_loses_in_the_game_leaves_a_doubt(cli, monkeypatch):
-    monkeypatch.setattr(session.Session, "wins", lambda *_: False)
+    monkeypatch.setattr(session, "winning_play", lambda *_: None)
     levels = scene("rooms/first"), scene("puzzle")
     done = cli("check", *levels, "--godot", GODOT, "--episodes=20", "--workers=1", "--json")
     first = json.loads(done.out)["levels"][0]
     assert (first["verdict"], first["confirmed"]) == ("beatable", False)
     assert "lost when it was played in the game" in first["doubts"][0]["what"]
+
+
+def test_with_a_rough_tuning_only_a_win_in_the_game_gives_a_verdict(cli, monkeypatch):
+    monkeypatch.setattr(player, "MOSTLY", 1)
+    levels = scene("rooms/first"), scene("puzzle")
+    done = cli("check", *levels, "--godot", GODOT, "--workers=1", "--json")
+    first, puzzle = json.loads(done.out)["levels"]
+    assert (first["verdict"], first["confirmed"], first["success_rate"]) == ("beatable", True, None)
+    assert "No tuning explains" in first["doubts"][0]["what"]
+    assert (puzzle["verdict"], puzzle["cause"]) == ("unknown", "tuning")
+
+
+def confirmed(game, name, level):
+    solution = solve(level, windows=False)
+    route = Route(Game(level, None), solution.actions)
+    return game.confirm(scene(name), level, iter([route]), solution.doubts)
+
+
+def test_pickups_supply_jumps_and_dashes_to_one_key(game, level):
+    """It also has a countdown, a path in the wrong case, and a goal that awaits a missing sound."""
+    charges = level("charges")
+    assert [(box.gives, box.uses) for box in charges.pickups] == [("dash", 1), ("jump", 1)]
+    assert charges.tuning["moves_in_order"]
+    assert per_second(charges.tuning, "dash_speed") == 600
+    assert game.levels[scene("charges")].survey.start["frames"] == pytest.approx(115, abs=10)
+    assert confirmed(game, "charges", charges) == (True, [])
+
+
+def test_a_win_settles_what_it_passed_through_and_shows_what_lay_in_wait(game, level):
+    ambush = level("ambush")
+    assert only(ambush, "key").name == only(ambush, "door").name
+    assert [each.what for each in solve(ambush, windows=False).doubts] == [
+        "Mat changes the player's mats."
+    ]
+    wins, (doubt,) = confirmed(game, "ambush", ambush)
+    assert wins
+    assert doubt.what.startswith("Dart appears")
+    assert ambush.ruler.to_editor((doubt.x, doubt.y)) == (262, -32)
+    assert confirmed(game, "ambush", level("ambush", accept=["scripts"])) == (True, [])
+
+
+def test_a_goal_that_is_switched_off_is_a_doubt_and_is_never_confirmed(game, level):
+    wins, (doubt,) = confirmed(game, "arena", level("arena"))
+    assert wins is None
+    assert doubt.what.startswith("Arch is shut")
+
+
+def test_a_route_that_loses_is_mended(game, level, monkeypatch):
+    """This game lets only a jump through that comes two frames sooner than ours."""
+    rides, presses = level("rides"), []
+
+    def run(job):
+        presses.append(next(n for n, (held, *_) in enumerate(job["route"]) if "hop" in held))
+        if presses[-1] != presses[0] - 2:
+            return {"reached": presses[0], "reached_at": presses[0]}
+        (win,) = game.levels[scene("rides")].roles.wins.values()
+        return win | {"path": [frame[1:3] for frame in job["route"]], "near": [], "visitors": []}
+
+    monkeypatch.setattr(game._godot, "run", run)
+    assert confirmed(game, "rides", rides) == (True, [])
+
+
+def test_a_level_that_ends_by_itself_spoils_no_other():
+    """Its restart follows each touch, and would make a hazard of every shell in the game."""
+    with session.opened(GODOT, [scene("hurry"), scene("errands")]) as game:
+        assert "the game ends" in game.problems[scene("hurry")]
+        things = game.levels[scene("errands")].level.things
+    assert {each.role for each in things if "Shell" in each.names[0]} == {"pickup"}
+
+
+@pytest.mark.parametrize(
+    ("file", "is_stale"), [("rides.tscn", True), ("player.gd", True), ("boots.tscn", False)]
+)
+def test_measurements_refuse_a_level_that_was_edited_since(game, tmp_path, file, is_stale):
+    project = shutil.copytree(GAME, tmp_path / "old/game")
+    game.save(tmp_path / "old/game.measured.json", Sources.of(project))
+    moved = (tmp_path / "old").rename(tmp_path / "new")
+    edited = moved / "game" / file
+    edited.write_bytes(edited.read_bytes().replace(b"\r", b"").replace(b"\n", b"\r\n"))
+    before = load_level(moved / "game.measured.json", level="rides")
+    edited.write_bytes(edited.read_bytes().replace(b"0", b"5"))
+    if is_stale:
+        with pytest.raises(InputError, match=f"changed since it was measured, in '{file}'"):
+            load_level(moved / "game.measured.json", level="rides")
+        shutil.rmtree(moved / "game")
+    assert load_level(moved / "game.measured.json", level="rides") == before
 
 
 def test_a_scene_with_no_player_is_an_error():

@@ -14,15 +14,12 @@ from platform_env.agents.studies.measuring.plans import restored
 from platform_env.agents.studies.solving import analysis_of
 from platform_env.calibration.godot import session
 from platform_env.errors import InputError
+from platform_env.levels.assumptions import settled
 from platform_env.levels.formats.measured import SUFFIX
 from platform_env.solver.route import Route
 from platform_env.solver.solution import Doubt
 
-LOST_IN_THE_GAME = Doubt(
-    "Our route lost when it was played in the game.",
-    "A script may do something that we didn't measure, or the route may only have drifted.",
-    "# play the level yourself, and add to the recipe what the picture lacks",
-)
+ROUGHLY = "A route won in the game. It has no rate, since no tuning explains the player."
 
 
 class InGodot:
@@ -48,15 +45,18 @@ class InGodot:
             what = f"It couldn't be measured: {self._game.problems[scene]}."
             doubt = Doubt(what, "It was read from its files.", "# mend that, or leave out --godot")
             return replace(level, doubts=[doubt, *level.doubts])
-        if scene is None or level.verdict != "beatable":
+        is_rough = level.cause == "tuning"
+        if scene is None or not (level.verdict == "beatable" or is_rough):
             return level
         loaded = Loaded(self.sources[index], self._overrides)
-        if loaded.level.section:  # the game starts and ends elsewhere
+        if loaded.level.section or not loaded.level.has_goal:  # the game starts or ends elsewhere
             return level
+        loaded.level = settled(loaded.level, has_tuning=is_rough)
         routes = _routes(loaded, level, conditions)
-        if any(self._game.wins(scene, route) for route in routes):
-            return replace(level, confirmed=True)
-        return replace(level, confirmed=False, doubts=[LOST_IN_THE_GAME, *level.doubts])
+        wins, doubts = self._game.confirm(scene, loaded.level, routes, level.doubts)
+        if wins and is_rough:
+            level = replace(level, verdict="beatable", exact=True, cause=None, reason=ROUGHLY)
+        return replace(level, confirmed=wins, doubts=doubts)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from platform_env.sim.records import Array
 BUILT_IN = ("ui_left", "ui_right", "ui_accept", "ui_up", "ui_down", "ui_select")
 MOVED = 2.0  # px
 SAME = 0.5  # px
+FASTER = 1.05  # than the run, for a sprint or a dash
 SHAFT_BODIES = 3
 ENDS = "the game ends while the player runs in an empty room"
 
@@ -30,6 +31,15 @@ class Controls(NamedTuple):
     @property
     def run_buttons(self) -> list[str]:
         return [self.actions["right"], self.actions["left"]]
+
+    @property
+    def has_one_button(self) -> bool:
+        """For the jump and the dash."""
+        return self.actions.get("dash", "") == self.actions.get("jump")
+
+    def with_button(self, button: str, action: str) -> "Controls":
+        spare, quiet = ([n for n in names if n != action] for names in (self.spare, self.quiet))
+        return self._replace(actions={**self.actions, button: action}, spare=spare, quiet=quiet)
 
     def pressing(self, buttons: Buttons) -> list[str]:
         held = {
@@ -93,14 +103,18 @@ def with_further_moves(room: Room, controls: Controls) -> tuple[Controls, Arc]:
     for name in controls.spare:
         if len(path := trial(name)) < end:
             continue
-        faster = np.diff(path[:, 0]) > 1.05 * top_speed
+        faster = np.diff(path[:, 0]) > FASTER * top_speed
         if faster[-fps:].all() and "sprint" not in found:
             found["sprint"] = name
-        elif faster.any() and "dash" not in found:
+        elif (
+            faster.any()
+            and not faster[run_start : run_start + 2 * fps][-fps:].all()
+            and "dash" not in found
+        ):
             found["dash"] = name
-        elif not is_same(path, plain):
+        elif faster.any() or not is_same(path[:, 1], plain[:, 1]):  # a mere halt opens no route
             others.append(name)
-        elif vertical := re.search(r"\b(up|down)\b", words_of(name)):
+        elif is_same(path, plain) and (vertical := re.search(r"\b(up|down)\b", words_of(name))):
             found.setdefault(vertical[1], name)
     in_air = np.flatnonzero(plain[take_off:, 1] < -TOUCHING)
     frames = int(in_air[np.append(np.diff(in_air) > 1, True).argmax()]) + 2 if len(in_air) else fps

@@ -19,6 +19,8 @@ from platform_env.tuning.inheritance import Units
 SAFE_MARGIN = 0.1  # px; Godot keeps a body this far above its floor
 DORMANT_ROLES = ("goal", "leave_out", "empty")
 TIMING_KEYS = ("track", "period_seconds", "active")
+UNREPEATED = f"isn't seen to repeat itself in {WATCHED_SECONDS} s, and is simulated as if it did"
+VISITS = "appears while the game runs, and isn't simulated"
 PAD_THICKNESS = 1.0  # px, of the spring on ground that launches
 
 
@@ -30,11 +32,10 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
     ]
     for visitor in survey.result["visitors"]:
         outline = [Shape.rectangle(*visitor["rect"]).points]
-        doubt = "appears while the game runs, and isn't simulated"
         things.append(
-            MeasuredThing(names=[visitor["name"]], role="leave_out", shapes=outline, doubt=doubt)
+            MeasuredThing(names=[visitor["name"]], role="leave_out", shapes=outline, doubt=VISITS)
         )
-    remarks = [f"A script fails: {error}" for error in survey.result["errors"]]
+    remarks = about_the_route(survey, player)
     if survey.result["has_ended"]:
         remarks.append(f"The level ends by itself after {survey.result['frames'] / fps:.0f} s.")
     angle = survey.result["settings"].get("floor_max_angle", math.pi / 4)
@@ -45,11 +46,20 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
         steepest_slope=round(math.tan(min(abs(angle) + 0.01, 1.5)), 4),
         tuning=dict(_tuning(survey, player.fitted.tuning, roles.findings)),
         error_px=player.fitted.error_px,
+        is_rough=player.is_rough,
         moves=tuple(player.unexplained),
         remarks=tuple(remarks),
         collect=roles.collect,
         things=things,
     )
+
+
+def about_the_route(survey: Survey, player: Player) -> list[str]:
+    """The doubts about the whole level that a win in the game would settle."""
+    doubts = [f"A script fails: {error}" for error in survey.result["errors"]]
+    if player.inexact and not player.is_rough:
+        doubts.append(f"The tuning isn't always true of {', or '.join(player.inexact)}.")
+    return doubts
 
 
 def _spawn(survey: Survey, things: Sequence[MeasuredThing]) -> Point:
@@ -95,9 +105,7 @@ def _parts(survey: Survey, index: int, finding: Finding, fps: int) -> Iterator[M
         motions = motions._replace(parts=[Motion()] * (finding.role in DORMANT_ROLES))
     if finding.role not in ("empty", "leave_out", "pickup") and not doubt:
         if not motions.repeats:
-            doubt = (
-                f"isn't seen to repeat itself in {WATCHED_SECONDS} s, and is simulated as if it did"
-            )
+            doubt = UNREPEATED
         elif motions.is_rough:
             doubt = "turns or changes its size, and is simulated as the room that it sweeps"
     keys: dict[str, Any] = {

@@ -15,15 +15,15 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from platform_env import files
+from platform_env.calibration.godot.copying import SCRIPTS, copy_project
 from platform_env.calibration.godot.process import Process
 from platform_env.errors import InputError, located
+from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
 from platform_env.text import printable
 
 Job: TypeAlias = dict[str, Any]  # its `kind` is one of those in scripts/recorder.gd
 Result: TypeAlias = dict[str, Any]
 
-PROJECT_FILE = "project.godot"
-SCRIPTS = "addons/platform_env_recorder"  # a project's strict warnings don't apply to addons
 OLDEST = (4, 2)
 JOB_SECONDS = 30.0  # without a frame, after which the game is taken to hang
 IMPORT_SECONDS = 900.0
@@ -55,6 +55,12 @@ def project_of(game: Path) -> Path:
         if (folder / PROJECT_FILE).is_file():
             return folder
     raise InputError(f"{game} is in no Godot project: there is no {PROJECT_FILE} above it.")
+
+
+def _uses_csharp(project: Path) -> bool:
+    """A game in GDScript may have some C# that it never runs, as in an addon."""
+    has_only_csharp = any(project.rglob("*.cs")) and not any(project.rglob("*.gd"))
+    return has_only_csharp or any(project.glob("*.csproj"))
 
 
 @contextmanager
@@ -105,16 +111,8 @@ class Godot:
         self._check_version(project)
         if ticks := re.search(r"(?m)^common/physics_ticks_per_second=(\d+)", settings):
             self.fps = int(ticks[1])
-        skipped = shutil.ignore_patterns(".git", ".venv", "node_modules")
-        options: dict[str, Any] = {"ignore": skipped, "ignore_dangling_symlinks": True}
-        shutil.copytree(project, self._copy, copy_function=shutil.copyfile, **options)
-        for folder in (self._copy, *filter(Path.is_dir, self._copy.rglob("*"))):
-            folder.chmod(0o700)  # the project's own may be read-only
-        # Importing starts the editor, and its plugins are no part of the game.
-        without_plugins = re.sub(r"(?ms)^\[editor_plugins\].*?(?=^\[|\Z)", "", settings)
-        (self._copy / PROJECT_FILE).write_text(without_plugins, encoding="utf-8")
+        copy_project(project, self._copy)
         self._finish(["--path", self._copy, "--import"], IMPORT_SECONDS, "importing the project")
-        shutil.copytree(Path(__file__).with_name("scripts"), self._copy / SCRIPTS)
 
     def run(self, job: Job) -> Result:
         process = self._process
@@ -142,7 +140,8 @@ class Godot:
         if self._process:
             self._errors_in(self._process.new_lines())
             last = self._process.last_lines
-        lines = dict.fromkeys([*list(self._errors)[:ERRORS_SHOWN], *last])
+        causes = sorted(self._errors, key=lambda error: "Parse Error" not in error)
+        lines = dict.fromkeys([*causes[:ERRORS_SHOWN], *last])
         listed = "".join(f"\n  {printable(line)}" for line in lines) or " none"
         return InputError(f"{cause}{LAST_LINES}{listed}")
 
@@ -156,7 +155,7 @@ class Godot:
             raise self.failure(f"{self._program} gives no version, so it doesn't seem to be Godot")
         if (int(version[1]), int(version[2])) < OLDEST:
             raise InputError(f"this is Godot {version[0]}. Measuring needs 4.2 or later.")
-        if any(project.glob("*.csproj")) and "mono" not in version[0]:
+        if "mono" not in version[0] and _uses_csharp(project):
             raise InputError(
                 f"the game uses C#, and Godot {version[0]} has no .NET. Give the .NET build."
             )

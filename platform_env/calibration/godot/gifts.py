@@ -1,15 +1,16 @@
 """Pickups that give the player a move."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from platform_env.calibration.godot.controls import MOVED, Controls, basic_controls, is_same, sample
+from platform_env.calibration.godot.controls import FASTER, MOVED, Controls, is_same, sample
 from platform_env.calibration.godot.player import Player, measure_player
 from platform_env.calibration.godot.room import Room
 from platform_env.errors import InputError
+from platform_env.levels.formats.measured import BASIC_KEYS
 from platform_env.levels.model import Move
 from platform_env.sim.records import Array
 from platform_env.tuning import Tuning
@@ -20,8 +21,9 @@ KEYS: dict[Move, str] = {
     "dash": "dash_speed",
     "wall_jump": "wall_jump_speed",
 }
-BASIC_KEYS = ("gravity", "jump_speed", "run_speed")
-JUMPS_COUNTED = 6  # a pickup that gives this many is taken to give any number
+NO_JUMP = {"jump_speed": 0, "air_jumps": "off", "air_jump_speed": "off"}
+ANY_NUMBER = 100  # of dashes in one flight, where pickups are the limit
+USES_COUNTED = 6  # a pickup that gives this many is taken to give any number
 UNCLEAR = "changes how the player moves"
 
 
@@ -31,55 +33,120 @@ class Gift(NamedTuple):
     doubt: str = ""
 
 
-def player_with_gifts(
-    room: Room, controls: Controls, pickups: Sequence[int]
-) -> tuple[Player, dict[int, Gift]]:
-    """The player with every move that it can get, and what each pickup that changes it gives."""
-    gifts = dict.fromkeys(pickups, Gift(doubt=UNCLEAR))
+class _Effect(NamedTuple):
+    """What a spare action does once a pickup is taken, if that is a jump or a dash."""
+
+    move: Move | None = None
+    action: str = ""
+    uses: int = 0
+
+
+class Gifts:
+    """For one player, in any level. Pickups are known by their kinds."""
+
+    def __init__(self, controls: Controls, usual: Array) -> None:
+        """`usual` is the player's `sample`."""
+        self.controls, self.usual = controls, usual
+        self._effects: dict[str, _Effect | None] = {}  # None if it doesn't change the player
+        self._jumping: tuple[Room, str] | None = None  # where a pickup gives the jump, and by what
+        self._plain: dict[bool, Player] = {}  # by whether pickups supply a dash
+        self._players: dict[frozenset[str], tuple[Player, dict[str, Gift]]] = {}
+
+    def player(self, room: Room, pickups: Mapping[str, int]) -> tuple[Player, dict[str, Gift]]:
+        """With every move that it can get in the level, and what each pickup gives it."""
+        for kind in [kind for kind in pickups if kind not in self._effects]:
+            self._effects[kind] = self._effect(room, pickups[kind])
+        effects = {kind: effect for kind in pickups if (effect := self._effects[kind])}
+        if (key := frozenset(effects)) not in self._players:
+            self._players[key] = self._measured(room, pickups, effects)
+        return self._players[key]
+
+    def _effect(self, room: Room, pickup: int) -> _Effect | None:
+        taken = room._replace(first=(pickup,))
+        if is_same(sample(taken, self.controls), self.usual):
+            return _Effect() if _restores(room, self.controls, pickup) else None
+        for action in self.controls.spare:
+            moves = _moves(taken, self.controls, action)
+            if moves[0] and not any(_moves(room, self.controls, action)):
+                return _Effect(moves[0], action, moves.count(moves[0]) % USES_COUNTED)
+        return _Effect()
+
+    def _measured(
+        self, room: Room, pickups: Mapping[str, int], effects: Mapping[str, _Effect]
+    ) -> tuple[Player, dict[str, Gift]]:
+        gifts, controls = dict.fromkeys(effects, Gift(doubt=UNCLEAR)), self.controls
+        givers: dict[Move | None, int] = {}
+        jumping, dashing = room, None
+        for kind, (move, action, uses) in effects.items():
+            supplied = room._replace(refill=(pickups[kind], action))
+            if move == "jump" and "jump" not in self.controls.actions:
+                jumping = supplied if uses else room._replace(first=(pickups[kind],))
+                self._jumping = jumping, action
+            elif move == "dash" and uses:
+                dashing, controls = supplied, controls.with_button("dash", action)
+            else:
+                continue
+            gifts[kind], givers[move] = Gift(move, uses), pickups[kind]
+        if "jump" not in controls.actions:
+            if not self._jumping:
+                raise room.failure("in an empty room, no action makes the player jump")
+            jumping, controls = self._jumping[0], controls.with_button("jump", self._jumping[1])
+        if (key := bool(dashing)) not in self._plain:
+            self._plain[key] = measure_player(jumping, controls, dashing)
+        player = self._plain[key]
+        if dashing and "dash_speed" in player.fitted.tuning:
+            player = player._replace(fitted=player.fitted.with_keys({"dashes": ANY_NUMBER}))
+        elif givers.pop("dash", None) is not None:
+            gifts |= {k: Gift(doubt=UNCLEAR) for k, gift in gifts.items() if gift.gives == "dash"}
+        if "jump" not in self.controls.actions and "jump" not in givers:
+            return player._replace(fitted=player.fitted.with_keys(NO_JUMP)), gifts
+        if controls.has_one_button and givers.keys() >= {"jump", "dash"}:
+            return _in_order(room, player, givers["jump"], givers["dash"]), gifts
+        for kind in [kind for kind, gift in gifts.items() if gift.doubt and not jumping.refill]:
+            taken = jumping._replace(first=(*jumping.first, pickups[kind]))
+            with suppress(InputError):  # it stays unclear
+                gifted = measure_player(taken, controls, dashing)
+                if gained := _gained(player, gifted):
+                    gifts[kind], jumping, player = Gift(gained), taken, gifted
+        return player, gifts
+
+
+def _moves(room: Room, controls: Controls, action: str) -> Sequence[Move | None]:
+    """What each of several presses does, in a run to and fro."""
+    fps, held = room.engine.fps, list[list[str]]()
+    for number in range(USES_COUNTED):
+        run = [controls.run_buttons[number % 2]]
+        held += [run] * fps + [[*run, action]] * 5 + [run] * (fps - 5)
+    if len(path := room.play(held)) < len(held):
+        return [None]
+    moves: list[Move | None] = []
+    for x, y in (part.T for part in np.split(path, USES_COUNTED)):
+        speeds = abs(np.diff(x))
+        is_dash = speeds[fps - 1 : fps + 5].max() > FASTER * speeds[-1] + 0.1
+        moves.append("jump" if y.min() < -MOVED else "dash" if is_dash else None)
+    return moves
+
+
+def _restores(room: Room, controls: Controls, pickup: int) -> bool:
+    """Whether it gives back a move that was used up in the air."""
     if "jump" not in controls.actions:
-        pickup, controls = _jump_giver(room, pickups)
-        jump, taken = controls.actions["jump"], room._replace(first=(pickup,))
-        gifts[pickup] = Gift("jump", uses := _uses(taken, jump))
-        if uses:
-            return _grounded(measure_player(room._replace(refill=(pickup, jump)), controls)), gifts
-        room = taken
-    player = measure_player(room, controls)
-    for pickup in [each for each in pickups if each not in room.first]:
-        taken = room._replace(first=(*room.first, pickup))
-        with suppress(InputError):  # it stays unclear
-            gifted = measure_player(taken, controls)
-            if move := _gained(player, gifted):
-                gifts[pickup], room, player = Gift(move), taken, gifted
-    return player, gifts
+        return False
+    jump, unit = controls.actions["jump"], room.engine.fps // 4
+    held: list[list[str]] = [[]]
+    for names in ([jump], controls.spare) * 3:
+        held += [[controls.actions["right"]]] * unit + [list(names)] * 2
+    lifts = {1: 100 * room.level.body[3]}
+    usual, other = (r.play(held, lifts) for r in (room, room._replace(refill=(pickup, jump))))
+    return len(usual) == len(other) and not is_same(usual, other)
 
 
-def changes_player(room: Room, controls: Controls, pickup: int, usual: Array) -> bool:
-    return not is_same(sample(room._replace(first=(pickup,)), controls), usual)
-
-
-def _jump_giver(room: Room, pickups: Sequence[int]) -> tuple[int, Controls]:
-    for pickup in pickups:
-        controls = basic_controls(room._replace(first=(pickup,)))
-        if "jump" in controls.actions:
-            return pickup, controls
-    raise room.failure("in an empty room, no action makes the player jump")
-
-
-def _grounded(player: Player) -> Player:
-    """Our air jumps would be free, where the game's spend a use."""
-    if "air_jumps" not in player.fitted.tuning:
-        return player
-    fitted = player.fitted.with_keys({"air_jumps": "off", "air_jump_speed": "off"})
-    unexplained = [*player.unexplained, "the use of a pickup's jump in the air"]
-    return player._replace(fitted=fitted, unexplained=unexplained)
-
-
-def _uses(room: Room, jump: str) -> int:
-    """How many times the player can jump, or 0 for any number."""
-    frames = 2 * room.engine.fps
-    path = room.play(([[]] + [[jump]] * 5 + [[]] * (frames - 6)) * JUMPS_COUNTED)
-    heights = [-path[first : first + frames, 1].min() for first in range(0, len(path), frames)]
-    return int(np.greater(heights, MOVED).sum()) % JUMPS_COUNTED
+def _in_order(room: Room, player: Player, jump: int, dash: int) -> Player:
+    """One button makes both moves, so something decides which comes first."""
+    action = player.controls.actions["jump"]
+    orders = (room._replace(first=first) for first in ((jump, dash), (dash, jump)))
+    if [_moves(each, player.controls, action)[0] for each in orders] == ["jump", "dash"]:
+        return player._replace(fitted=player.fitted.with_keys({"moves_in_order": True}))
+    return player._replace(unexplained=[*player.unexplained, "the order in which moves are used"])
 
 
 def _gained(before: Player, after: Player) -> Move | None:
@@ -89,7 +156,7 @@ def _gained(before: Player, after: Player) -> Move | None:
     is_alike = all(
         np.isclose(_per_frame(old, key), _per_frame(new, key), rtol=0.08) for key in BASIC_KEYS
     )
-    is_whole = set(after.unexplained) <= set(before.unexplained)
+    is_whole = set(after.unexplained) <= set(before.unexplained) and not after.is_rough
     return moves[0] if len(moves) == 1 and is_alike and is_whole else None
 
 

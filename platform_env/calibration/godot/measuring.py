@@ -1,15 +1,15 @@
 """Measuring a game's levels in turn, and sharing between them what was found."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from platform_env.calibration.godot.controls import Controls, basic_controls, is_same, sample
+from platform_env.calibration.godot.controls import basic_controls, is_same, sample
 from platform_env.calibration.godot.describing import described
 from platform_env.calibration.godot.engine import LAST_LINES, Engine, HangError
-from platform_env.calibration.godot.gifts import Gift, changes_player, player_with_gifts
+from platform_env.calibration.godot.gifts import Gifts
 from platform_env.calibration.godot.meetings import Meetings
 from platform_env.calibration.godot.player import Player
 from platform_env.calibration.godot.roles import Finding, Roles
@@ -17,7 +17,6 @@ from platform_env.calibration.godot.room import Room
 from platform_env.calibration.godot.survey import NO_PLAYER, Survey, survey_levels
 from platform_env.errors import InputError
 from platform_env.levels.formats.measured import MeasuredLevel
-from platform_env.sim.records import Array
 
 Progress = Callable[[str, int, int], None]
 
@@ -33,16 +32,6 @@ class Measured:
     survey: Survey
     player: Player
     roles: Roles
-
-
-@dataclass
-class _KnownPlayer:
-    controls: Controls
-    sample: Array
-    body: tuple[float, ...]
-    changers: dict[str, bool] = field(default_factory=dict)  # by a pickup's kind
-    # By the kinds of pickup that change it: the player that they make, and what each gives.
-    gifted: dict[frozenset[str], tuple[Player, dict[str, Gift]]] = field(default_factory=dict)
 
 
 def measure_game(
@@ -73,11 +62,8 @@ def measure_game(
 
 class _Game:
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._players, self._findings = (
-            engine,
-            list[_KnownPlayer](),
-            dict[str, Finding](),
-        )
+        self._engine, self._findings = engine, dict[str, Finding]()
+        self._players: list[tuple[tuple[float, ...], Gifts]] = []  # each with its body's size
 
     def measure(self, survey: Survey) -> Measured:
         room = Room(self._engine, survey)
@@ -85,38 +71,30 @@ class _Game:
         meetings = Meetings(self._engine, survey, known.controls.run_buttons)
         findings = dict(self._findings)
         roles = Roles(meetings, known.controls.quiet, findings)
-        player = self._with_gifts(room, known, roles)
+        player = _with_gifts(room._replace(taps=meetings.taps), known, roles)
         if not survey.result["has_ended"]:  # or its ending may have been blamed on a thing
             self._findings = findings
         return Measured(described(survey, player, roles, self._engine.fps), survey, player, roles)
 
-    def _known_player(self, room: Room) -> _KnownPlayer:
+    def _known_player(self, room: Room) -> Gifts:
         body = room.level.body[2:]
-        for known in self._players:
-            if np.allclose(known.body, body, atol=0.1) and is_same(
-                sample(room, known.controls), known.sample
-            ):
+        for size, known in self._players:
+            is_as_large = np.allclose(size, body, atol=0.1)
+            if is_as_large and is_same(sample(room, known.controls), known.usual):
                 return known
         controls = basic_controls(room)
-        self._players.append(_KnownPlayer(controls, sample(room, controls), body))
-        return self._players[-1]
+        self._players.append((body, known := Gifts(controls, sample(room, controls))))
+        return known
 
-    def _with_gifts(self, room: Room, known: _KnownPlayer, roles: Roles) -> Player:
-        """Notes in `roles` what each pickup gives."""
-        kinds = {
-            room.level.things[n].kind: n for n in roles.one_of_each_kind(roles.having("pickup"))
-        }
-        for kind in [kind for kind in kinds if kind not in known.changers]:
-            known.changers[kind] = changes_player(room, known.controls, kinds[kind], known.sample)
-        changers = {kind: index for kind, index in kinds.items() if known.changers[kind]}
-        if (key := frozenset(changers)) not in known.gifted:
-            player, gifts = player_with_gifts(room, known.controls, list(changers.values()))
-            known.gifted[key] = player, {kind: gifts[index] for kind, index in changers.items()}
-        player, given = known.gifted[key]
-        for kind, gift in given.items():
-            role = "leave_out" if gift.doubt else "pickup"
-            roles.amend(roles.of_kind(kinds[kind]), role=role, **gift._asdict())
-        return player
+
+def _with_gifts(room: Room, known: Gifts, roles: Roles) -> Player:
+    """Notes in `roles` what each pickup gives."""
+    pickups = {room.level.things[n].kind: n for n in roles.one_of_each_kind(roles.having("pickup"))}
+    player, gifts = known.player(room, pickups)
+    for kind, gift in gifts.items():
+        role = "leave_out" if gift.doubt else "pickup"
+        roles.amend(roles.of_kind(pickups[kind]), role=role, **gift._asdict())
+    return player
 
 
 def _doubt_carried_moves(levels: Sequence[Measured]) -> None:

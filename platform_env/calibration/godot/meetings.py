@@ -48,6 +48,7 @@ class Meetings:
     def __init__(self, engine: Engine, level: Survey, run_buttons: Sequence[str]) -> None:
         self._engine, self.level, self._run_buttons = engine, level, list(run_buttons)
         self._controls: dict[str, Result] = {}
+        self.taps: tuple[str, ...] = ()  # the actions that pickups were found to wait for
 
     def meet(
         self,
@@ -57,6 +58,7 @@ class Meetings:
         parts: Sequence[int] = (),
         first: Sequence[int] = (),
         press: Sequence[str] = (),
+        force: bool = False,
     ) -> Meeting:
         """Only `parts` can be met, or else the target. With no target, only `first` are."""
         level, manner = self.level, {"way": way, "press": list(press)}
@@ -65,7 +67,7 @@ class Meetings:
         else:
             is_near = level.things[target].is_scripted and way != "beside"
             met = {"target": target, "parts": list(parts or [target]), "approach": is_near}
-            result = self._touch(first=list(first), **met, **manner)
+            result = self._touch(first=list(first), **met, **manner, force=force)
             control = self.control(way, press, first)
         changed = self._strays(result.get("states"))
         for index in self._strays(control.get("states")):
@@ -95,7 +97,8 @@ class Meetings:
         return self._controls[key]
 
     def _touch(self, **details: Any) -> Result:
-        return self._engine.run(self.level.job("touch", run_buttons=self._run_buttons, **details))
+        details |= {"run_buttons": self._run_buttons, "taps": self.taps}
+        return self._engine.run(self.level.job("touch", **details))
 
     def _strays(self, states: Result | None) -> dict[int, bool]:
         strays: dict[int, bool] = {}

@@ -16,13 +16,16 @@ from platform_env.sim.actions import ACTIONS, UP, Buttons
 from platform_env.sim.records import Array
 
 LATE_FRAMES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15)  # for coyote time and the jump buffer
-PLAIN = "running and jumping"
+MOSTLY = 0.7  # of frames in the air; a game's quirks may take the rest
+PLAIN, DASHING = "running and jumping", "dashing"
 
 
 class Player(NamedTuple):
     controls: Controls
     fitted: Fit
     unexplained: list[str]  # moves that the tuning lacks, each in words
+    inexact: list[str]  # the kinds of play of which it follows only a part
+    is_rough: bool  # not even its run and jump are explained
 
 
 class _Take(NamedTuple):
@@ -32,12 +35,15 @@ class _Take(NamedTuple):
     shaft: float = 0.0  # px between two walls
 
 
-def measure_player(room: Room, controls: Controls) -> Player:
+def measure_player(room: Room, controls: Controls, dashing: Room | None = None) -> Player:
+    """`dashing` is a room that supplies dashes, for a player that has none of its own."""
     controls, arc = with_further_moves(room, controls)
     width, height = (round(side, 2) for side in room.level.body[2:])
-    takes, whole = list(_takes(arc, width, "dash" in controls.actions)), []
+    takes, whole = list(_takes(arc, width, "dash" in controls.actions, bool(dashing))), []
     for take in takes:
-        path = room.play(list(map(controls.pressing, take.buttons)), take.lifts, take.shaft)
+        held = list(map(controls.pressing, take.buttons))
+        place = dashing if dashing and take.name == DASHING else room
+        path = place.play(held, take.lifts, take.shaft)
         if len(path) == len(take.buttons):
             whole.append(_recording(take, path))
         elif take.name == PLAIN:
@@ -45,14 +51,22 @@ def measure_player(room: Room, controls: Controls) -> Player:
     with located(f"{room.level.scene}: {PLAIN}"):
         fitted = fit(whole, room.engine.fps)
         pairs = zip(whole, fitted.misses, strict=True)
-        kept = [each for each, miss in pairs if miss.name == PLAIN or miss.is_explained]
-        if len(kept) < len(whole):  # numbers from a move that is half understood would mislead
-            fitted = fit(kept, room.engine.fps)
-        fitted.check()
-    explained = [recording.name for recording in kept]
-    unexplained = [f"what it does in {take.name}" for take in takes if take.name not in explained]
+        kept = [each for each, miss in pairs if miss.name == PLAIN or miss.followed > MOSTLY]
+        if len(kept) < len(whole):  # numbers from a move that isn't understood would mislead
+            fewer = fit(kept, room.engine.fps)
+            fitted = fewer if fewer.misses[0].followed > MOSTLY else fitted
+    followed = {miss.name: miss.followed for miss in fitted.misses}
+    unexplained = [
+        f"what it does in {take.name}" for take in takes if followed.get(take.name, 0) < 1
+    ]
     unexplained += [f"its action {action}" for action in controls.others]
-    return Player(controls, fitted.with_keys({"width": width, "height": height}), unexplained)
+    return Player(
+        controls,
+        fitted.with_keys({"width": width, "height": height}),
+        unexplained,
+        [name for name, share in followed.items() if share < 1],
+        followed[PLAIN] <= MOSTLY,
+    )
 
 
 def _recording(take: _Take, path: Array) -> Recording:
@@ -62,7 +76,7 @@ def _recording(take: _Take, path: Array) -> Recording:
     return Recording(actions, path, lifts, walls, is_open=True, name=take.name)
 
 
-def _takes(jump: Arc, width: float, has_dash: bool) -> Iterator[_Take]:
+def _takes(jump: Arc, width: float, has_dash: bool, is_supplied: bool) -> Iterator[_Take]:
     """Each further move has a take of its own, so that one we can't explain spoils no other."""
     random, air = Random(0), jump.frames
 
@@ -118,8 +132,12 @@ def _takes(jump: Arc, width: float, has_dash: bool) -> Iterator[_Take]:
     yield at_walls._replace(buttons=[*at_walls.buttons[:2], *pushing])
 
     if has_dash:
-        dashing = take("dashing", mashing(14 * air, 2 * air, 3 * air), {})
+        dashing = take(DASHING, mashing(14 * air, 2 * air, 3 * air), {})
         dashes = [False] * 9 + mashing(14 * air, air // 3, air // 2, air, 2 * air)
+        if is_supplied:  # that room may have no jumps
+            lifts = dict.fromkeys(range(air, 13 * air, 4 * air), float(round(4 * jump.height)))
+            dashing = take(DASHING, [False] * 14 * air, lifts)
+            dashes = [False] * 9 + mashing(14 * air, air // 2, air)
         aims = [aim for aim in random.choices([0, 0, 0, UP], k=14) for _ in range(air + 1)]
         rows = zip(dashing.buttons, dashes, aims, strict=False)
         yield dashing._replace(buttons=[b._replace(dash=d, vertical=v * d) for b, d, v in rows])

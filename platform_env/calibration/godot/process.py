@@ -9,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 import psutil
@@ -19,6 +20,7 @@ LAST_LINES = 8
 LONGEST_LINE = 300
 # Where Godot keeps user:// and its settings, on Linux, macOS and Windows.
 HOMES = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HOME", "APPDATA", "LOCALAPPDATA")
+BACKTRACE = re.compile(r"GDScript backtrace|\[\d+\] ")
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -62,7 +64,7 @@ class Process:
         self._read += len(printed)
         text = COLOUR.sub("", printed.decode("utf-8", "replace"))
         lines = [line.strip()[:LONGEST_LINE] for line in text.splitlines() if line.strip()]
-        self.last_lines += lines
+        self.last_lines += filterfalse(BACKTRACE.match, lines)
         return lines
 
     def stop(self) -> None:

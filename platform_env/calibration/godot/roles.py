@@ -14,6 +14,7 @@ from platform_env.levels.source_map import Role
 DRIFTING = 3.0  # px per second
 MOST_KINDS_TRIED = 3  # of pickups, each alone, as what a goal needs
 IDLE = "did nothing when it was tried"
+SHUT = "is shut until something happens that we didn't find, and is simulated as open"
 UNCLEAR = {
     "stops": "stops the game or the player, and it isn't clear whether that is a win",
     "moves": "puts the player somewhere else",
@@ -34,6 +35,7 @@ class Finding:
     gives: Move | None = None
     uses: int = 0
     press: tuple[str, ...] = ()  # actions without which it does nothing
+    is_passive: bool = False  # for all its doubt, it moved neither the player nor anything else
     meeting: Meeting | None = field(default=None, compare=False)
 
     @property
@@ -66,9 +68,12 @@ class Roles:
                     here[kind] = finding
             self.findings.append(finding)
         self._settle_creatures()
+        self._try_idle_things([])
         self._open_doors()
         self._try_collecting()
-        self._try_idle_things()
+        if not self.collect and (pickups := self.having("pickup", "key")):
+            self._try_idle_things(pickups)
+        self._try_dormant_things()
         self._doubt_exits()
         self._go_by_names()
 
@@ -119,13 +124,14 @@ class Roles:
             return Finding("spring", launch=meeting.launch)
         if meeting.launch or meeting.is_pushed:
             return Finding("leave_out", doubt or "moves the player")
+        gone = [n for n in others if self._things[n].is_blocking and not meeting.changed[n]]
+        if gone and gone == others and not meeting.ending:  # a lever is a key that stays
+            return Finding("key", name=thing.whole, meeting=meeting)
         if is_taken and not meeting.ending:
-            gone = [n for n in others if self._things[n].is_blocking and not meeting.changed[n]]
             opened = [n for n in others if self._things[n].form == "area" and meeting.changed[n]]
-            if gone and gone == others:
-                return Finding("key", name=thing.whole, meeting=meeting)
             if opened == others:
                 return Finding("pickup", name=_family(thing))
+        is_passive = not doubt
         if not doubt and meeting.own_changes and "checkpoint" not in map(meaning_of, thing.names):
             doubt = f"changes the player's {meeting.own_changes[0]}"
         if not doubt and meeting.changed:
@@ -134,7 +140,7 @@ class Roles:
             doubt = f"has a script that fails: {meeting.result['errors'][0]}"
         if not doubt and "checkpoint" in map(meaning_of, thing.names) and meeting.variables:
             return Finding("checkpoint")
-        return Finding("leave_out" if doubt else "empty", doubt)
+        return Finding("leave_out" if doubt else "empty", doubt, is_passive=is_passive)
 
     def _with_stomp(self, index: int, harm: Finding) -> Finding:
         parts = self._parts(index)
@@ -181,9 +187,8 @@ class Roles:
             self.amend([index], name=name)
             self.amend(doors, role="door", name=name, doubt="")
 
-    def _try_idle_things(self) -> None:
-        """With each spare action, and then with the pickups taken too."""
-        pickups = [] if self.collect else self.having("pickup", "key")
+    def _try_idle_things(self, first: list[int]) -> None:
+        """With the spare actions pressed, and those pickups taken."""
         wanted = [
             index
             for index in self.having("empty", "leave_out")
@@ -191,15 +196,45 @@ class Roles:
             if self._things[index].is_scripted or self._level.is_ever_live(index)
         ]
         for index in self.one_of_each_kind(wanted):
-            for first in ([], pickups)[: 1 + bool(pickups)]:
-                meeting = self._meetings.meet(index, first=first, press=self._spare)
-                finding = self._judged(index, meeting)
-                if finding.role == "goal":
-                    self._add_goal(index, first, finding)
-                    break
-                if not meeting.is_idle and self.findings[index].role == "empty":
-                    when = "once the pickups are taken" if first else "when a button is pressed"
-                    self.amend(self.of_kind(index), role="leave_out", doubt=f"acts {when}")
+            meeting = self._meetings.meet(index, first=first, press=self._spare)
+            finding = self._judged(index, meeting)
+            if finding.role == "goal":
+                self._add_goal(index, first, finding)
+            elif finding.role in ("pickup", "key") and not first:
+                self._add_prompted(index, finding.role)
+            elif not meeting.is_idle and self.findings[index].role == "empty":
+                when = "once the pickups are taken" if first else "when a button is pressed"
+                self.amend(self.of_kind(index), role="leave_out", doubt=f"acts {when}")
+
+    def _add_prompted(self, index: int, role: Role) -> None:
+        """A pickup or a lever that waits for a button. Each lever has its own door."""
+
+        def judged(each: int, press: Sequence[str]) -> Finding:
+            return self._judged(each, self._meetings.meet(each, press=press))
+
+        press = self._least_press(lambda press: judged(index, press).role == role)
+        self._meetings.taps = tuple(dict.fromkeys([*self._meetings.taps, *press]))
+        finding = judged(index, press)
+        for each in self.of_kind(index):
+            own = judged(each, press) if role == "key" and each != index else finding
+            self.findings[each] = replace(own, press=press)
+
+    def _least_press(self, works: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
+        """None or one of the spare actions if that will do, since an attack may stop the player."""
+        return next(filter(works, [(), *((name,) for name in self._spare)]), self._spare)
+
+    def _try_dormant_things(self) -> None:
+        """A level with no goal may have one that is switched off until a boss is dead."""
+        dormant = [
+            index
+            for index in self.having("empty")
+            if self._things[index].form == "area" and self._things[index].is_scripted
+            if not (self._things[index].is_creature or self._level.is_ever_live(index))
+        ]
+        for index in [] if self.collect or self.having("goal") else self.one_of_each_kind(dormant):
+            meeting = self._meetings.meet(index, press=self._spare, force=True)
+            if meeting.ending in ("wins", "leaves"):
+                self.amend(self.of_kind(index), role="goal", doubt=SHUT, meeting=meeting)
 
     def _go_by_names(self) -> None:
         """A level in the making may have an exit and spikes to which no script listens yet."""
@@ -215,6 +250,8 @@ class Roles:
                 self.amend([index], role=role, is_by_name=True)
             elif role == "hazard" and not thing.has_own_script:
                 self.amend([index], role=role, doubt=f"{IDLE}, and is a hazard only by its name")
+            elif role == "goal":
+                self.amend([index], role=role, doubt=f"{IDLE}, and is the goal only by its name")
             elif role or ("door" in meanings and not has_goal):
                 self.amend([index], role="leave_out", doubt=IDLE)
 
@@ -223,7 +260,7 @@ class Roles:
             return self._meetings.meet(index, first=taken, press=press).ending in ("wins", "leaves")
 
         needs, doubt = self._needed(first, opens) if first else ("", "")
-        press = () if opens(first, ()) else self._spare
+        press = self._least_press(lambda press: opens(first, press))
         for each in self.of_kind(index):
             self.findings[each] = replace(finding, needs=needs, doubt=doubt, press=press)
 

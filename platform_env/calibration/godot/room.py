@@ -7,7 +7,7 @@ import numpy as np
 
 from platform_env.calibration.godot.engine import Engine
 from platform_env.calibration.godot.survey import Survey
-from platform_env.calibration.recording import TOUCHING
+from platform_env.calibration.recording import clear_of_floor
 from platform_env.errors import InputError
 from platform_env.sim.records import Array
 
@@ -19,6 +19,7 @@ class Room(NamedTuple):
     level: Survey
     first: tuple[int, ...] = ()  # pickups that the player has taken
     refill: tuple[int, str] | None = None  # a pickup, and the action before which it gets another
+    taps: tuple[str, ...] = ()  # actions for which a pickup may wait
 
     def play(
         self,
@@ -31,6 +32,7 @@ class Room(NamedTuple):
         `lifts` are px by which the player is put higher, and `shaft` is the px between two walls.
         """
         details: dict[str, Any] = {"buttons": held, "first": self.first, "shaft": shaft}
+        details["taps"] = self.taps
         details["lifts"] = {str(frame): px for frame, px in (lifts or {}).items()}
         if self.refill:
             pickup, action = self.refill
@@ -41,8 +43,7 @@ class Room(NamedTuple):
             }
         path = self.engine.run(self.level.job("play", **details)).get("path", [])
         x, y, stands = np.array(path, float).reshape(-1, 3).T
-        is_hovering = (abs(y) < TOUCHING) & (stands == 0)  # it lands only on the next frame
-        return np.column_stack([x, np.where(is_hovering, -1.1 * TOUCHING, y)])
+        return np.column_stack([x, clear_of_floor(y, stands == 0)])
 
     def failure(self, cause: str) -> InputError:
         return self.engine.failure(f"{self.level.scene}: {cause}")

@@ -2,26 +2,34 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from platform_env import files
 from platform_env.calibration.godot import engine
-from platform_env.calibration.godot.confirming import wins_in_game
+from platform_env.calibration.godot.confirming import winning_play
+from platform_env.calibration.godot.evidence import doubts_after
 from platform_env.calibration.godot.measuring import Measured, Progress, measure_game
+from platform_env.calibration.godot.roles import SHUT
 from platform_env.errors import InputError
-from platform_env.levels import loading, sources
+from platform_env.levels import Level, loading, sources
 from platform_env.levels.formats import measured
+from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
+from platform_env.levels.formats.measured_sources import Sources
 from platform_env.levels.listing import find_levels
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.solver.route import Route
+from platform_env.solver.solution import Doubt
 
 RECIPE_HELP = '# Measuring again keeps this file. Add lines such as empty = ["Sign"] to it.\n'
 
 
 class Session:
-    def __init__(self, godot: engine.Engine, found: Mapping[Path, Measured | str]) -> None:
-        self._godot = godot
+    def __init__(
+        self, godot: engine.Engine, sources: Sources, found: Mapping[Path, Measured | str]
+    ) -> None:
+        self._godot, self._sources = godot, sources
         self.levels = {scene: each for scene, each in found.items() if isinstance(each, Measured)}
         self.problems = {scene: each for scene, each in found.items() if isinstance(each, str)}
 
@@ -31,18 +39,26 @@ class Session:
         whole = self.levels[scene].survey.scene.removeprefix("res://").removesuffix(".tscn")
         return whole if is_shared else scene.stem
 
-    def save(self, path: Path) -> None:
-        measured.write(path, {self.name_of(s): each.level for s, each in self.levels.items()})
+    def save(self, path: Path, sources: Sources | None = None) -> None:
+        levels = {self.name_of(scene): each.level for scene, each in self.levels.items()}
+        measured.write(path, levels, sources)
 
     def save_recipe(self, path: Path) -> None:
         """The measurements go beside it. A recipe that is there already stays as it is."""
-        self.save(beside := _measurements_of(path))
+        self.save(beside := _measurements_of(path), self._sources)
         if not path.exists():
             lines = ["format = 3", f"{toml_line('source', beside.name)}  # as measured in Godot"]
             files.write_text(path, "\n".join([*lines, RECIPE_HELP]))
 
-    def wins(self, scene: Path, route: Route) -> bool:
-        return wins_in_game(self._godot, self.levels[scene], route)
+    def confirm(
+        self, scene: Path, level: Level, routes: Iterator[Route], doubts: Sequence[Doubt]
+    ) -> tuple[bool | None, list[Doubt]]:
+        """Whether a route wins in the game, if one can be tried, and the doubts that are left."""
+        is_shut = any(each.doubt == SHUT for each in self.levels[scene].roles.findings)
+        if is_shut or (first := next(routes, None)) is None:
+            return None, list(doubts)
+        win = winning_play(self._godot, self.levels[scene], chain([first], routes))
+        return win is not None, doubts_after(win, self.levels[scene], level, doubts)
 
 
 def check_recipe(path: Path) -> None:
@@ -57,7 +73,7 @@ def _measurements_of(recipe: Path) -> Path:
 
 def scenes_in(game: Path) -> list[Path]:
     """The levels of a project's folder or file, a folder within it, a scene or a recipe."""
-    listed = find_levels([game.parent if game.name == engine.PROJECT_FILE else game])
+    listed = find_levels([game.parent if game.name == PROJECT_FILE else game])
     return list(dict.fromkeys(filter(None, (scene_of(each.path, each.keys) for each in listed))))
 
 
@@ -80,7 +96,8 @@ def opened(
     if len(projects) != 1:
         raise InputError(
             f"--godot measures the scenes of one Godot project, and these levels are of "
-            f"{len(projects) or 'none'}. Give the folder that has {engine.PROJECT_FILE}."
+            f"{len(projects) or 'none'}. Give the folder that has {PROJECT_FILE}."
         )
-    with engine.started(program, project := projects.pop()) as godot:
-        yield Session(godot, measure_game(godot, project, scenes, progress))
+    as_copied = Sources.of(project := projects.pop())
+    with engine.started(program, project) as godot:
+        yield Session(godot, as_copied, measure_game(godot, project, scenes, progress))

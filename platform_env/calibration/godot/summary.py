@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 
 from platform_env.calibration.godot.session import Session
-from platform_env.levels.formats.measured import MeasuredLevel
+from platform_env.levels.formats.measured import MeasuredLevel, doubt_about
 from platform_env.levels.interpret.selection import listing
 from platform_env.text import printable
 
@@ -55,5 +55,8 @@ def _roles(level: MeasuredLevel) -> dict[str, list[str]]:
 
 
 def _unclear(level: MeasuredLevel) -> list[str]:
-    things = dict.fromkeys(f"{each.names[0]} {each.doubt}." for each in level.things if each.doubt)
-    return [*(f"The tuning lacks {move}." for move in level.moves), *level.remarks, *things]
+    things = dict.fromkeys(
+        doubt_about(each.names, each.doubt) for each in level.things if each.doubt
+    )
+    rough = ["No tuning explains the player, and this is only the nearest."] * level.is_rough
+    return [*rough, *(f"The tuning lacks {move}." for move in level.moves), *level.remarks, *things]

@@ -41,6 +41,7 @@ class Thing(NamedTuple):
 class Survey:
     scene: str
     host: dict[str, str] | None  # see `open` in scripts/stage.gd
+    start: dict[str, int]  # likewise
     result: Result
 
     @cached_property
@@ -58,7 +59,13 @@ class Survey:
         return x, y, width, height
 
     def job(self, kind: str, **details: Any) -> Job:
-        return {"kind": kind, "scene": self.scene, "host": self.host, **details}
+        return {
+            "kind": kind,
+            "scene": self.scene,
+            "host": self.host,
+            "start": self.start,
+            **details,
+        }
 
     def states(self, index: int) -> Array:
         """(frames, 5): a thing's bounds, and 1 while it can be met. All are 0 once it is gone."""
@@ -101,8 +108,15 @@ def survey_levels(
 
 def _survey(engine: Engine, scene: str, host: dict[str, str] | None) -> Survey | str:
     frames = {"frames": WATCHED_SECONDS * engine.fps, "quiet_frames": QUIET_SECONDS * engine.fps}
-    result = engine.run(Survey(scene, host, {}).job("survey", **frames))
-    return result.get("problem") or Survey(scene, host, result)
+    start: dict[str, int] = {}
+    for clicks in ({}, {"clicks": 1}):
+        woken = engine.run(Survey(scene, host, clicks, {}).job("wake"))
+        if woken.get("frames") is not None:
+            start = clicks | {"frames": woken["frames"]}
+        if start or "problem" in woken:
+            break
+    result = engine.run(Survey(scene, host, start, {}).job("survey", **frames))
+    return result.get("problem") or Survey(scene, host, start, result)
 
 
 def _hosts(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,12 +13,14 @@ from platform_env.errors import InputError, unknown
 from platform_env.levels import limits
 from platform_env.levels.assumptions import Assumption, Reading
 from platform_env.levels.formats.godot.geometry import HalfPlane, clipped
+from platform_env.levels.formats.measured_sources import Sources
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import left_out, shapes
 from platform_env.levels.interpret.selection import Rule, Selection, listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Point, Rect, check_size
+from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import Keys, LevelKeys, PickupKeys, PointKey, TimingKeys
 from platform_env.levels.source_map import Element, Labels, Marks, Role, SourceMap
 from platform_env.tuning import Tuning
@@ -30,6 +32,8 @@ WIDEST_TILES = 16  # a wider area, such as a kill zone, doesn't make the level l
 ENDLESS = 50_000.0  # px; nor does a world boundary
 STEPS_PER_TILE = 16  # for slanted walls and ceilings
 STILL = ((0.0, 0.0, 0.0), (1.0, 0.0, 0.0))  # an enemy with no track would be made to walk
+BASIC_KEYS = ("gravity", "jump_speed", "run_speed")
+UNDISTURBED = "Things act as they did while the player was away."  # a play in the game tests it
 FLOORS = ("solid", "one_way")
 ELEMENT_KEYS = (
     "track",
@@ -66,19 +70,30 @@ class MeasuredLevel(Keys):
     steepest_slope: Annotated[float, Field(ge=0)]
     tuning: dict[str, Any]
     error_px: float
+    is_rough: bool = False  # no tuning explains the player's run and jump, and this is the nearest
     moves: tuple[str, ...] = ()  # of the player, which the tuning lacks
     remarks: tuple[str, ...] = ()  # doubts about the whole level
     collect: str = ""  # the pickups that win it
     things: Annotated[list[MeasuredThing], Field(max_length=limits.OBJECTS.most)]
 
 
-def write(path: Path, levels: Mapping[str, MeasuredLevel]) -> None:
+def doubt_about(names: Sequence[str], doubt: str) -> str:
+    """The sentence, which Crab2 and Crab3 share."""
+    return f"{names[0].rstrip('0123456789_ ') or names[0]} {doubt}."
+
+
+def write(path: Path, levels: Mapping[str, MeasuredLevel], sources: Sources | None) -> None:
     plain = {name: level.model_dump(exclude_defaults=True) for name, level in levels.items()}
-    files.write_stored(path, KIND, FORMAT, {"levels": plain})
+    known = {"sources": sources.seen_from(path.parent).model_dump()} if sources else {}
+    files.write_stored(path, KIND, FORMAT, {"levels": plain, **known})
 
 
 def read(file: SourceFile, keys: LevelKeys) -> Terrain:
-    level = _chosen(_levels(file), keys.level)
+    stored = _stored(file)
+    level = _chosen(stored["levels"], keys.level)
+    if "sources" in stored:
+        scenes = [str(each.get("scene")) for each in stored["levels"].values()]
+        Sources.check(stored["sources"]).refuse_edits(file.path.parent, level.scene, scenes)
     area = _area(level)
     things = {_marks(thing): thing for thing in level.things}
     spawn = Element(Marks("outline", own=Labels(("spawn",))), (Shape((level.spawn,), False),))
@@ -109,13 +124,14 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     return terrain
 
 
-def _levels(file: SourceFile) -> dict[str, Any]:
-    levels = files.read_stored(file.path, KIND, FORMAT).get("levels")
+def _stored(file: SourceFile) -> dict[str, Any]:
+    stored = files.read_stored(file.path, KIND, FORMAT)
+    levels = stored.get("levels")
     if not (
         isinstance(levels, dict) and levels and all(isinstance(n, dict) for n in levels.values())
     ):
         raise InputError(f"this {KIND} holds no levels. Measure the game again.")
-    return levels
+    return stored
 
 
 READER = Reader(
@@ -123,7 +139,7 @@ READER = Reader(
     (".json",),
     lambda file: file.path.name.lower().endswith(SUFFIX),
     read,
-    lambda file: list(_levels(file)),
+    lambda file: list(_stored(file)["levels"]),
 )
 
 
@@ -197,6 +213,11 @@ def _assumptions(
     level: MeasuredLevel, terrain: Terrain, things: Mapping[Marks, MeasuredThing], keys: LevelKeys
 ) -> Iterator[Assumption]:
     """Only about the things whose roles the recipe leaves to us."""
+    yield Assumption("scripts", "tested", UNDISTURBED)
+    if level.is_rough and keys.tuning is None:
+        what = f"No tuning explains the player. The nearest strays {level.error_px:.0f} px."
+        fix = toml_line("tuning", {key: level.tuning[key] for key in BASIC_KEYS})
+        yield Assumption("tuning", "missing", what, fix, keys=BASIC_KEYS)
     for move in level.moves:
         yield Assumption("moves", "helpful", f"The player's tuning lacks {move}.")
     for remark in level.remarks:
@@ -215,7 +236,7 @@ def _assumptions(
         )
         if thing.doubt:
             subject = left_out.description(element.marks, terrain.rules[element.marks])
-            doubted[f"{thing.names[0]} {thing.doubt}.", subject, thing.role == "enemy"].append(
+            doubted[doubt_about(thing.names, thing.doubt), subject, thing.role == "enemy"].append(
                 swept
             )
         elif thing.may_open:

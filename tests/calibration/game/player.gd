@@ -1,6 +1,7 @@
 extends CharacterBody2D
 
 var health := 3
+var mats := 0
 var spare_jumps := 0
 var _jumps_left := 0
 

@@ -3,6 +3,7 @@
 extends SceneTree
 
 const Playing = preload("playing.gd")
+const Routes = preload("routes.gd")
 const Stage = preload("stage.gd")
 const Surveying = preload("surveying.gd")
 const Touching = preload("touching.gd")
@@ -19,12 +20,14 @@ func _work():
 	var stage = Stage.new(self)
 	var surveying = Surveying.new(stage)
 	var playing = Playing.new(stage)
+	var routes = Routes.new(stage)
 	var touching = Touching.new(stage)
 	var kinds = {
+		"wake": surveying.wake,
 		"survey": surveying.survey,
 		"contents": surveying.contents,
 		"play": playing.play,
-		"route": playing.route,
+		"route": routes.route,
 		"touch": touching.touch,
 	}
 	var folder = OS.get_cmdline_user_args()[0]
@@ -33,7 +36,7 @@ func _work():
 		var job = JSON.parse_string(FileAccess.get_file_as_string(folder + "/job.json"))
 		DirAccess.remove_absolute(folder + "/job.json")
 		stage.run_buttons = job.get("run_buttons", [])
-		var problem = await stage.open(job.scene, job.get("host"))
+		var problem = await stage.open(job.scene, job.get("host"), job.get("start", {}))
 		var result = {"problem": problem} if problem else await kinds[job.kind].call(job)
 		var draft = FileAccess.open(folder + "/draft.json", FileAccess.WRITE)
 		draft.store_string(JSON.stringify(result if result else {"problem": "it can't be recorded"}))

@@ -1,8 +1,10 @@
-# One running level: opening it afresh, finding its player, pressing buttons, and an empty room.
+# One running level: opening it afresh, finding its player, passing frames, and an empty room.
 extends RefCounted
 
 signal pulsed  # on every few of our own frames
 
+const Buttons = preload("buttons.gd")
+const Sounds = preload("sounds.gd")
 const Things = preload("things.gd")
 
 const LONGEST_START_SECONDS = 4.0
@@ -10,10 +12,13 @@ const ROOM_HEIGHT = 3000.0  # px above all of the level
 const ROOM_WIDTH = 24000.0
 const THICKNESS = 400.0
 const PULSE_FRAMES = 30
-const COLLECT_FRAMES = 4
+const SOUND_FRAMES = 3
+const COLLECT_FRAMES = 6
+const STARTING = "(?i)start|play|begin|continue|close|got it|\\b(ok|go)\\b"  # on a button
 
 var tree: SceneTree
 var autoloads = []
+var buttons = Buttons.new()
 var level  # the running scene
 var inner  # the level itself, which differs where a host scene has loaded it
 var player
@@ -24,7 +29,7 @@ var frame = 0  # since the player came to rest
 var run_buttons = []  # the actions for right and left, once they are known
 
 var _first_values = {}  # of each autoload's variables
-var _held = []
+var _sounds
 var _layers = {}  # of what is isolated
 var _parked_at = Vector2.ZERO
 var _first_states = []
@@ -34,15 +39,17 @@ var _slots = {}  # for each scene that a host loads: it, and its own contents
 
 func _init(scene_tree):
 	tree = scene_tree
+	_sounds = Sounds.new(tree)
 	autoloads = tree.root.get_children()
 	for node in autoloads:
 		_first_values[node] = Things.variables(node).duplicate(true)
 
 
 # Returns why the scene can't be played, or "". A level with no player of its own is played in
-# host.scene, in place of the level host.slot that this loads.
-func open(scene, host):
-	_press([])
+# host.scene, in place of the level host.slot that this loads. With start.clicks a start screen is
+# dismissed, and start.frames pass before the level is taken to begin.
+func open(scene, host, start):
+	buttons.hold([])
 	tree.paused = false
 	Engine.time_scale = 1.0
 	for node in tree.root.get_children():
@@ -81,7 +88,15 @@ func open(scene, host):
 		return "no player is in it: no CharacterBody2D or RigidBody2D that reads Input"
 	for node in level.find_children("*", "", true, false) if host else []:
 		inner = node if node.scene_file_path == host.slot else inner
-	_bring_on_screen()
+	buttons.add_named_in(level)
+	if start.get("clicks"):
+		await _dismiss_start_screen()
+	if start.get("frames"):
+		await rest()
+		for waited in start.frames:
+			await step([])
+	if is_running():
+		_bring_on_screen()
 	await rest()
 	if not is_running():
 		return "the player is lost before it comes to rest"
@@ -114,6 +129,16 @@ func _reads_input(node):
 	while script and "Input." not in script.source_code:
 		script = script.get_base_script()
 	return script != null
+
+
+func _dismiss_start_screen():
+	var words = RegEx.create_from_string(STARTING)
+	for button in tree.root.find_children("*", "BaseButton", true, false):
+		if button.is_visible_in_tree() and words.search("%s %s" % [button.name, button.get("text")]):
+			button.pressed.emit()
+			return await step([])
+	await step(["ui_accept"])
+	await step([])
 
 
 # With no window nothing comes on screen, so whatever waits for that is told that it has.
@@ -156,9 +181,11 @@ func frames_in(seconds):
 
 
 func step(actions):
-	_press(actions)
+	buttons.hold(actions)
 	await tree.process_frame
 	frame += 1
+	if frame % SOUND_FRAMES == 0:
+		_sounds.advance(float(SOUND_FRAMES) / Engine.physics_ticks_per_second)
 	if frame % PULSE_FRAMES == 0:
 		pulsed.emit()
 
@@ -183,26 +210,6 @@ func is_on_floor():
 	if player is CharacterBody2D:
 		return player.is_on_floor()
 	return player.test_move(player.global_transform, Vector2(0, 1))
-
-
-# An action's own keys are pressed, since a game may read a key, or two actions that share one.
-func _press(actions):
-	for action in _held + actions:
-		if (action in actions) == (action in _held):
-			continue
-		var events = InputMap.action_get_events(action).filter(func(e): return e is InputEventKey)
-		if events.is_empty():
-			events = [InputEventAction.new()]
-			events[0].action = action
-		for bound in events:
-			var event = bound.duplicate()
-			event.pressed = action in actions
-			if event is InputEventKey:
-				event.keycode = event.keycode if event.keycode else event.physical_keycode
-				event.physical_keycode = event.keycode
-			Input.parse_input_event(event)
-	_held = actions
-	Input.flush_buffered_events()
 
 
 func body() -> Rect2:
@@ -231,14 +238,15 @@ func _velocity_key():
 	return "velocity" if player is CharacterBody2D else "linear_velocity"
 
 
-func collect(indices):
+# `taps` are for the pickups that wait for a button.
+func collect(indices, taps):
 	for index in indices:
 		var thing = things[index]
 		isolate([thing])
 		for waited in COLLECT_FRAMES:
 			if is_running() and thing.is_live():
 				hold_at(thing.spot().get_center(), 0.0)
-				await step([])
+				await step(taps if waited == COLLECT_FRAMES - 2 else [])
 		end_isolation()
 	if indices and is_running():
 		return_to_park()

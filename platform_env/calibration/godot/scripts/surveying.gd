@@ -2,8 +2,12 @@
 extends RefCounted
 
 const Things = preload("things.gd")
+const Visitors = preload("visitors.gd")
 
-const MOST_VISITORS = 50
+const LONGEST_WAKING_SECONDS = 6.0
+const TURN_FRAMES = 6
+const STILL_FRAMES = 15
+const LEAP_BODIES = 10
 
 var _stage
 
@@ -22,19 +26,37 @@ func contents(_job):
 	return found
 
 
+# The frames after which the player answers to the buttons and is left alone, as after a countdown
+# or an entrance. There are none if it never answers.
+func wake(_job):
+	var sides = [_stage.buttons.guessed("right"), _stage.buttons.guessed("left")]
+	var since = 0
+	var still = 0
+	var has_moved = false
+	_stage.park()
+	for frame in _stage.frames_in(LONGEST_WAKING_SECONDS):
+		var before = _stage.player.global_position
+		await _stage.step(sides[frame / TURN_FRAMES % 2])
+		if not _stage.is_running():
+			break
+		var move = _stage.player.global_position - before
+		if move.length() > LEAP_BODIES * _stage.spawn.size.y:
+			since = frame + 1
+		elif abs(move.x) > 0.01:
+			since = frame if still > STILL_FRAMES else since
+			has_moved = true
+		still = 0 if abs(move.x) > 0.01 else still + 1
+	return {"frames": since if has_moved else null}
+
+
 func survey(job):
 	var result = contents(job)
 	result.body = Things.numbers(_stage.body())
 	result.settings = _settings(_stage.player)
 	result.actions = InputMap.get_actions()
 	result.things = _stage.things.map(func(thing): return thing.describe())
-	var visitors = {}  # all the room that each takes up
-	var arrivals = []
-	var note_arrival = func(node):
-		if node is CollisionObject2D:
-			arrivals.append(node)
 	_stage.park()
-	_stage.tree.node_added.connect(note_arrival)
+	var visitors = Visitors.new(_stage)
 	var last_change = 0
 	while _stage.frame < job.frames and _stage.is_running():
 		for index in _stage.things.size():
@@ -44,13 +66,10 @@ func survey(job):
 		if _stage.frame - last_change > job.quiet_frames:
 			break
 		await _stage.step([])
-		_follow(arrivals, visitors)
-	_stage.tree.node_added.disconnect(note_arrival)
+		visitors.follow()
 	result.frames = _stage.frame
 	result.has_ended = not _stage.is_running()
-	result.visitors = visitors.keys().map(
-		func(thing): return {"name": thing.names[0], "rect": Things.numbers(visitors[thing])}
-	)
+	result.visitors = visitors.finish()
 	return result
 
 
@@ -62,16 +81,3 @@ func _settings(player):
 		"floor_max_angle": player.floor_max_angle,
 		"keeps_momentum": player.platform_on_leave != CharacterBody2D.PLATFORM_ON_LEAVE_DO_NOTHING,
 	}
-
-
-# Visitors are what the game makes as it runs, such as shots.
-func _follow(arrivals, visitors):
-	while arrivals:
-		var node = arrivals.pop_back()
-		var is_here = is_instance_valid(node) and node.is_inside_tree() and _stage.is_running()
-		if is_here and visitors.size() < MOST_VISITORS:
-			for thing in Things.of_object(node, _stage):
-				visitors[thing] = thing.bounds()
-	for thing in visitors:
-		if thing.is_live():
-			visitors[thing] = visitors[thing].merge(thing.bounds())

@@ -216,7 +216,8 @@ func _init(object, stage):
 	whole = str(stage.level.get_path_to(root))
 	is_creature = not bodies.is_empty()
 	names = [str(root.name), root.scene_file_path.get_file().get_basename(), str(object.name)]
-	names = names.filter(func(each): return each)
+	names = names.filter(func(each): return each and not each.begins_with("@"))  # as in @Area2D@12
+	names = names if names else [object.get_class()]
 	is_scripted = not _listeners(object).is_empty() or chain.slice(0, 3).any(
 		func(each): return each.get_script()
 	)
@@ -311,6 +312,13 @@ func is_live():
 		var looks = node.collision_mask & _layers_of(_stage.player) != 0
 		return node.monitoring and looks or node.monitorable and is_sensed
 	return is_sensed or node.collision_layer & _stage.ground_layers != 0
+
+
+func switch_on():
+	if node is Area2D:
+		node.monitoring = true
+		node.monitorable = true
+		node.shape_owner_set_disabled(_owner_id, false)
 
 
 func has_changed():

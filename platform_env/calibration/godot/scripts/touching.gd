@@ -20,12 +20,15 @@ func _init(stage):
 
 # job.way is "inside", "beside" or "on top". With no job.target the player meets nothing, which
 # shows what changes by itself. job.first are collected beforehand, and job.press is tapped.
+# With job.force, a target that is switched off is switched on.
 func touch(job):
 	var target = _stage.things[job.target] if job.has("target") else null
 	_stage.park()
 	await _stage.rest()
 	var witness = Witness.new(_stage, null)
-	await _stage.collect(job.get("first", []))
+	await _stage.collect(job.get("first", []), job.get("taps", []))
+	if job.get("force") and target.exists():
+		target.switch_on()
 	for frame in _stage.frames_in(LONGEST_WAIT_SECONDS):
 		if target == null or target.is_live() or not _stage.is_running():
 			break
