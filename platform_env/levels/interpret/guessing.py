@@ -18,7 +18,9 @@ FACTS = ("collision", "layer", "script")  # the properties that an engine's read
 ROLE_OF: dict[str, Role] = {
     **{role: role for role in ("enemy", "hazard", "leave_out", "ladder", "checkpoint")},
     **{role: role for role in ("one_way", "solid", "goal", "spawn")},
-    **dict.fromkeys(("scenery", "harmless", "pickup", "is_taken", "nothing"), "empty"),
+    **dict.fromkeys(
+        ("scenery", "harmless", "pickup", "is_taken", "nothing", "never_wins"), "empty"
+    ),
     **dict.fromkeys(("none", "marker"), "empty"),
     "moving": "leave_out",  # only a recipe can say how it moves
     "collision": "solid",
@@ -61,7 +63,7 @@ PRECEDENCE = (
     Row("area", "own", "hazard"),
     Row("body", "own", "hazard"),
     Row("lively", "layer", "enemy"),
-    Row("area", "script", "teleports wins gives is_needed"),
+    Row("area", "script", "teleports wins never_wins gives is_needed"),
     Row("area", "own", "goal ladder checkpoint"),
     Row("area", "script", "kills launches acts"),
     Row("area", "own", f"leave_out enemy {HARMLESS}"),

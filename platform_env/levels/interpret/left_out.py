@@ -205,7 +205,9 @@ def _offer(marks: Marks) -> Role:
         *map(suggestion, properties),
         *meanings(marks.own),
     ]
-    return next((OFFERS[clue] for clue in clues if clue in OFFERS), "empty")
+    offers = (OFFERS[clue] for clue in clues if clue in OFFERS)
+    is_area = "area" in marks.traits  # which is no floor, whatever ground it belongs to
+    return next((role for role in offers if not (is_area and role in FLOOR_KINDS)), "empty")
 
 
 def _deadly_kind(marks: Marks) -> str | None:

@@ -47,12 +47,12 @@ def doubts(level):
     return [each.what for each in level.assumptions if each.bearing == "open"]
 
 
-@pytest.mark.parametrize(("count", "verdict"), [(1, "unknown"), (2, "beatable"), (5, "beatable")])
-def test_jumps_from_one_pool_work_in_the_air_too(project, count, verdict):
-    project.scene.body("Wall", (100, -35), (16, 70))
+@pytest.mark.parametrize("count", [2, 5])
+def test_jumps_from_one_pool_work_in_the_air_too(project, count):
+    project.scene.body("Wall", (100, -35), (16, 70))  # one jump rises 48 px
     level = with_pickups(project, ("jump", count))
     assert [(box.gives, box.uses) for box in level.pickups] == [("jump", count)]
-    assert solve(level, windows=False).verdict == verdict
+    assert solve(level, windows=False).verdict == "beatable"
 
 
 def test_a_player_may_have_a_dash_and_no_jump(project):

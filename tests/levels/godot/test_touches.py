@@ -371,6 +371,49 @@ def test_aimed_shots_are_a_doubt_wherever_they_are_fired_if_they_harm(project, t
     assert told == ["The script of Cannon adds things that collide, which are left out."] * doubts
 
 
+@pytest.mark.parametrize("trigger", ["animation", "sight", "screen"])
+def test_an_enemy_that_shoots_is_a_doubt_whatever_sets_it_off(project, trigger):
+    ball, scene = Scene("Ball", "Area2D", script="ball.gd"), project.scene
+    ball.shape(".")
+    project.files |= {"ball.tscn": ball, "ball.gd": AREA + "	body.die()"}
+    project.files["boss.gd"] = """extends CharacterBody2D
+func wake(): $Clock.start()
+func fire(_body = null):
+	if randf() < 0.5: add_child(preload("res://ball.tscn").instantiate())"""
+    boss = scene.body("Boss", (150, -40), type="CharacterBody2D", script="boss.gd")
+    scene.connect(scene.node("Clock", "Timer", boss), "timeout", boss, "fire")
+    if trigger == "animation":
+        call = {"times": Raw("PackedFloat32Array(0)"), "values": [{"method": "fire"}]}
+        track = {"type": "method", "path": Raw('NodePath(".")'), "keys": call}
+        clip = scene.resource("Animation", {f"tracks/0/{k}": v for k, v in track.items()})
+        library = scene.resource("AnimationLibrary", _data={"attack": clip})
+        scene.node("Moves", "AnimationPlayer", boss, libraries={"": library})
+    elif trigger == "sight":
+        scene.connect(scene.area("Eyes", (0, 0), parent=boss), "body_entered", boss, "fire")
+    else:
+        notifier = scene.node("Seen", "VisibleOnScreenNotifier2D", boss)
+        scene.connect(notifier, "screen_entered", boss, "wake")
+    (doubt,) = solve(with_area(project, LEAVES), windows=False).doubts
+    assert "Boss adds things that collide" in doubt.what
+
+
+def test_beside_a_script_that_wins_names_make_no_second_goal(project):
+    project.files["flag.gd"] = AREA + "	$Sound.play()"
+    project.scene.area("Flag", (30, -8), script="flag.gd")
+    project.scene.node("End", "Marker2D", position=(40, -8))
+    assert project.rects(with_area(project, LEAVES), "goal") == [(64, -16, 16, 16)]
+
+
+def test_exits_to_different_scenes_are_a_doubt_until_one_is_named(project):
+    project.files["back.gd"] = AREA + "	get_tree().change_scene_to_file('res://one.tscn')"
+    project.scene.area("Door", (30, -8), script="back.gd")
+    level = with_area(project, "get_tree().change_scene_to_file('res://three.tscn')")
+    (doubt,) = solve(level, windows=False).doubts
+    assert doubt.fix == 'goal = "./Thing"'
+    level = project.load(goal="./Thing")
+    assert (kinds(level), solve(level, windows=False).doubts) == (["goal"], ())
+
+
 def test_an_exit_that_a_script_enables_needs_the_pickups_that_do_so(project):
     scene = project.scene
     project.files["exit.gd"] = AREA + f"	{LEAVES}"

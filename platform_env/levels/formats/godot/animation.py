@@ -80,6 +80,19 @@ def clips(player: Node, wanted: set[Node], project: Project) -> dict[str, Clip]:
     return found
 
 
+def called_methods(player: Node, project: Project) -> Iterator[tuple[Node, str]]:
+    """Those that any of its animations calls, each with its node."""
+    with located(f"node {player.path!r}"):
+        root = player.find(player.text("root_node", ".."))
+        for _, animation in _animations(player, project) if root else ():
+            kinds = (key for key, kind in animation.values.items() if kind == "method")
+            for prefix in (key.removesuffix("type") for key in kinds if key.endswith("/type")):
+                node = root and root.find(animation.text(prefix + "path"))
+                for key in animation.table(prefix + "keys").items("values") if node else ():
+                    if node and isinstance(key, dict) and isinstance(key.get("method"), str):
+                        yield node, key["method"]
+
+
 def _animations(player: Node, project: Project) -> Iterator[tuple[str, Resource]]:
     """One that is saved in binary is passed over: the editor saves those of sprites so."""
     # Godot 4.6 saves one property for each library, and earlier versions one dictionary.

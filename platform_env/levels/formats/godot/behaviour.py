@@ -13,7 +13,6 @@ from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.player import Player
 from platform_env.levels.formats.godot.roles import OBJECT_TYPES, Marker
 from platform_env.levels.formats.godot.scripts import nodes
-from platform_env.levels.formats.godot.scripts.state import Event
 from platform_env.levels.formats.godot.scripts.values import Vector
 from platform_env.levels.formats.godot.shots import Shots, shots_of
 from platform_env.levels.formats.godot.timelines import Schedule
@@ -35,11 +34,12 @@ class Behaviour:
         self.spare: list[Node] = []  # pickups that are taken as needed, though the rest would do
         self.hits: list[dict[str, float]] = []  # a tuning's keys, for each kind of thing that hurts
         self.hurt_parts = set[Node]()  # of the player, through which anything harms it
+        self.has_ending = False  # a script is seen to win the level
         self.seconds = math.inf  # after which a script ends a life
         self.depth = math.inf  # the y at which the player's feet die
         self.unexplained: dict[Node, str] = {}  # what a node's script may do with no touch
-        # For each script that adds things which we follow, or which are harmless: those that harm.
-        self.shots: dict[Node, list[tuple[Shots, Node, Effect]]] = {}
+        self.shots: list[tuple[Node, Shots, Node, Effect]] = []  # with the gun, and what harms
+        self._added = dict(schedule.added)
         self._of_kind: dict[Hashable, Effect] = {}
         self._walkers = {node for node in schedule.walkers if not schedule.timeline(node)}
         if player.node is None:
@@ -54,8 +54,8 @@ class Behaviour:
         self.seconds, self.depth, by_endings = endings.seconds, endings.depth + corner.y, set(met)
         guns = {
             gun: shots_of(scene, gun, player.node, schedule.glances[gun], player.stands_on)
-            for gun in schedule.spawners
-            if gun not in schedule.walkers
+            for gun in schedule.added
+            if gun in schedule.glances and gun not in schedule.walkers
         }
         with trials.standing():
             tracing = Tracing(trials, self.found)
@@ -67,12 +67,25 @@ class Behaviour:
             self._try_tiles()
             for whole, parts in wholes.items():
                 self._try(whole, parts)
-            for gun in schedule.spawners:
-                self._try_added(gun, schedule.glances[gun], guns.get(gun))
+            for gun, added in self._added.items():
+                self._try_added(gun, added, guns.get(gun))
             self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
             self._gifts.add_to(self.found, sum(effect.uses for effect in self.effects.values()))
         self.found.further += tracing.unseen_moves()
-        self.unexplained = dict(endings.unexplained(met - by_the_room))
+        ends = (node for node, told in marker.outcomes.items() if told in ("wins", "kills"))
+        touched = {above for node in ends for above in marker.up_to_whole(node)}
+        unexplained = endings.unexplained(met - by_the_room)
+        self.unexplained |= {node: what for node, what in unexplained if node not in touched}
+        self._settle_goals()
+
+    def _settle_goals(self) -> None:
+        """Where a script wins, a flag whose own does nothing of the kind is no second goal."""
+        outcomes = self._marker.outcomes
+        wins = (e.outcome == "wins" and not e.is_conditional for e in self.effects.values())
+        self.has_ending = bool(self.collect) or any(wins)
+        for part in [part for part in outcomes if outcomes[part] in ("nothing", "is_taken")]:
+            if self.has_ending and self._marker.role(part) == "goal":
+                outcomes[part] = "never_wins"
 
     def _try_tiles(self) -> None:
         for layer in self._scene.tile_layers:
@@ -101,15 +114,19 @@ class Behaviour:
         elif harms and main.type == "CharacterBody2D" and marker.role(main) == "leave_out":
             marker.outcomes[main] = "kills"
         role = marker.role(main)
+        changes = (
+            node for part in parts if part in self.effects for node in self.effects[part].changes
+        )
+        if role == "enemy" and (added := [n for n in changes if n not in self._scene.physical]):
+            self._added[whole] = [*self._added.get(whole, ()), *added]  # it shoots on sight
         for thing in (Thing(part, whole) for part in new if "jump_speed" in self.found.keys):
             if role == "enemy" and (speed := self._touching.bounce(thing)):
                 self.found.put(stomp_speed=speed)
             if role == "ladder" and (speed := self._touching.climb_speed(thing)):
                 self.found.put(climb_speed=speed)
 
-    def _try_added(self, gun: Node, glance: list[Event], shots: Shots | None) -> None:
+    def _try_added(self, gun: Node, added: list[Node], shots: Shots | None) -> None:
         scene, world = self._scene, self._scene.world
-        added = [e.value for e in glance if e.kind == "added" and scene.changed_by([e])]
         kinds = {node.scenes: node for node in added + ([shots.shot] if shots else [])}
         harms = []
         for whole in kinds.values():
@@ -123,8 +140,9 @@ class Behaviour:
                     if shots and effect.outcome == "kills" and shots.outlines.get(part):
                         harms.append((shots, part, effect))
                     elif effect.outcome not in ("is_taken", "nothing") or part.type != "Area2D":
+                        self.unexplained[gun] = "adds things that collide, which are left out"
                         return
-        self.shots[gun] = harms
+        self.shots += [(gun, *each) for each in harms]
 
     def _effect(self, thing: Thing) -> Effect:
         effect = self._touching.effect(thing)

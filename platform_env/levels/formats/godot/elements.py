@@ -46,8 +46,6 @@ class Elements:
             with located(f"node {layer.node.path!r}"):
                 self._add_layer(layer)
         wholes = self._marker.wholes()
-        ends = (node for node, told in self._marker.outcomes.items() if told in ("wins", "kills"))
-        self._touched = {above for node in ends for above in self._marker.up_to_whole(node)}
         starts = [] if player.is_placed else [n for n in wholes if self._is_start(n)]
         for whole, parts in wholes.items():
             if whole not in starts[:1]:
@@ -159,9 +157,7 @@ class Elements:
         for node in nodes:
             name = scene.labels(node).names[0]
             is_bare = node.type in HOLDER_TYPES and not scene.outlines(node)
-            if node in self.schedule.spawners and node not in self.behaviour.shots:
-                sentence = f"The script of {name} adds things that collide, which are left out."
-            elif node in self.behaviour.unexplained and node not in self._touched:
+            if node in self.behaviour.unexplained:
                 sentence = f"The script of {name} {self.behaviour.unexplained[node]}."
             elif is_bare and node in scene.unsettled:
                 sentence = f"A script gives {node.path} its shape, and we can't work that out."
@@ -183,13 +179,12 @@ class Elements:
                     return True
             return any(gap(rect, (*point, 0.0, 0.0)) <= 0 for rect in bodies)
 
-        for gun, harms in self.behaviour.shots.items():
+        for gun, shots, area, effect in self.behaviour.shots:
             name = f"the shots of {self._scene.labels(gun).names[0]}"
-            for shots, area, effect in harms:
-                marks = self._marker.mark_deadly(name, only_hurts=effect.spares)
-                box = Shape.rectangle(*extent(shots.outlines[area]))
-                for movement in shots.movements(self._scene.world.delta, is_wall):
-                    self._add(Element(marks, (box,), label=gun.path), movement)
+            marks = self._marker.mark_deadly(name, only_hurts=effect.spares)
+            box = Shape.rectangle(*extent(shots.outlines[area]))
+            for movement in shots.movements(self._scene.world.delta, is_wall):
+                self._add(Element(marks, (box,), label=gun.path), movement)
 
     def _is_start(self, node: Node) -> bool:
         is_bare = node.type == "Area2D" and node not in self._marker.outcomes
@@ -206,9 +201,11 @@ class Elements:
         if node and has_spawn:
             self._add(Element(self._marker.mark_place(node, "player"), (body,), label=node.path))
         for marker in markers:
-            traits: list[Trait] = ["end"] if has_spawn else ["end", "start"]
+            traits: list[Trait] = [] if has_spawn else ["start"]
             if self._marker.whole(marker) is not marker:  # a thing's own, such as a gun's muzzle
-                traits = traits[1:] if PLAYER_WORD.search(words_of(marker.name)) else []
+                traits = traits if PLAYER_WORD.search(words_of(marker.name)) else []
+            elif not self.behaviour.has_ending:
+                traits.append("end")
             marks = self._marker.mark_place(marker, "marker", *traits)
             place = scene.place(marker)
             shape = place.shape(POINT)

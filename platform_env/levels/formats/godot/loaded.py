@@ -56,6 +56,8 @@ class LoadedScene:
         with self.world.state.watching() as events:
             self.world.start()
             self._press_start()
+            for node in [n for n in self.root.walk() if n.type.startswith("VisibleOnScreen")]:
+                nodes.emit(self.world, node, "screen_entered")  # things wake as the player nears
         self._list_nodes()
         for (owner, name), value in self.world.state.values.items():
             script = self.world.script_of(owner)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from platform_env.errors import InputError
 from platform_env.levels.assumptions import Assumption
 from platform_env.levels.formats.godot import bounds, caveats, geometry, harm, levels, player, roles
+from platform_env.levels.formats.godot.behaviour import Behaviour
 from platform_env.levels.formats.godot.elements import Elements
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import PROJECT_FILE
@@ -14,6 +15,7 @@ from platform_env.levels.formats.godot.scripts.world import DEFAULT_TICKS, TICKS
 from platform_env.levels.formats.godot.tuning.guessing import GuessedTuning
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import shapes
+from platform_env.levels.interpret.selection import listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
 from platform_env.levels.model import Rect
@@ -53,9 +55,10 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
         terrain.notes.append(
             f"A script ends a life after {seconds:g} s, so that is the time limit."
         )
-    if any(found.behaviour.shots.values()):
+    if found.behaviour.shots:
         what = "Shots are taken to go on for good, though the player may be able to stop them."
         terrain.assumptions.append(Assumption("scripts", "helpful", what))
+    terrain.assumptions += _of_several_exits(keys, found.behaviour)
     terrain.assumptions += _of_spare_pickups(terrain, keys, found.behaviour.spare)
     terrain.assumptions += caveats.assumptions(found.caveats, terrain)
     terrain.assumptions += (
@@ -85,6 +88,16 @@ def _settle_pickups(terrain: Terrain, keys: LevelKeys, collect: str) -> None:
     has_goal = keys.goal is not None or "goal" in kinds
     if collect and collect in names and not has_goal:
         terrain.collect, terrain.guessed["goal"] = collect, {"collect": collect}
+
+
+def _of_several_exits(keys: LevelKeys, behaviour: Behaviour) -> Iterator[Assumption]:
+    """One of them may lead back, and lie beside the spawn."""
+    exits = {effect.scene: part for part, effect in behaviour.effects.items() if effect.scene}
+    if len(exits) > 1 and keys.goal is None:
+        ways = listing([f"{part.path} to {scene}" for scene, part in exits.items()])
+        what = f"Exits lead to different scenes, and any is taken as the goal: {ways}."
+        last = exits[max(exits)]
+        yield Assumption("goal", "open", what, toml_line("goal", f"./{last.path}"))
 
 
 def _of_spare_pickups(terrain: Terrain, keys: LevelKeys, spare: list[Node]) -> Iterator[Assumption]:

@@ -84,7 +84,7 @@ class Schedule:
         self._missed = dict.fromkeys(scene.unsettled, "script")
         self._unwatched: dict[Node, tuple[Node, list[Slot]]] = {}  # with the script's node
         self.walkers: dict[Node, float] = {}  # those that move themselves sideways, in px a second
-        self.spawners: list[Node] = []  # their scripts add things that collide
+        self.added: dict[Node, list[Node]] = {}  # the things with shapes that its script may add
         self.glances: dict[Node, list[Event]] = {}  # what each node's script may do
         nodes = [node for node in scene.nodes if node not in self._players]
         for node in nodes:
@@ -94,6 +94,9 @@ class Schedule:
         for node in (*nodes, *autoloads):
             if node in timed or any(scene.world.defines(node, name) for name in FRAME_CALLBACKS):
                 self._glance_at(node)
+        for node in (node for node in nodes if node.type == "AnimationPlayer"):
+            for owner, name in dict.fromkeys(animation.called_methods(node, scene.project)):
+                self._try_call(owner, name)
         for node in list(self._unwatched):
             if any(name in animation.SWITCHES for _, name in self._unwatched.get(node, (0, []))[1]):
                 self.timeline(node)
@@ -153,8 +156,7 @@ class Schedule:
             events = [event for event in events if event.name != "monitoring"]
         writes = [event for event in events if event.kind == "write" and event.is_sure]
         changed = [node for node in scene.changed_by(events) if node not in self._players]
-        if any(node not in scene.physical for node in changed):
-            self.spawners.append(driver)
+        self._note_additions(driver, changed)
         slots = [(e.owner, e.name) for e in writes if e.name in FOLLOWED and e.owner in changed]
         self._unwatched |= {node: (driver, list(dict.fromkeys(slots))) for node, _ in slots}
         others = scene.changed_by(e for e in events if e.kind != "write" or e.name not in FOLLOWED)
@@ -163,6 +165,18 @@ class Schedule:
             self._missed.setdefault(node, "script")
         if slides or (driver, "position") in slots:
             self._add_walker(driver)
+
+    def _try_call(self, owner: Node, method: str) -> None:
+        """An animation calls it at times that we don't follow. It may fire something."""
+        world = self._scene.world
+        with world.state.trial(), world.state.watching() as events, world.trying_all_branches():
+            world.call(owner, method)
+            world.end_frame()
+        self._note_additions(owner, self._scene.changed_by(events))
+
+    def _note_additions(self, owner: Node, changed: list[Node]) -> None:
+        if added := [node for node in changed if node not in self._scene.physical]:
+            self.added.setdefault(owner, []).extend(added)
 
     def _add_walker(self, node: Node) -> None:
         world = self._scene.world

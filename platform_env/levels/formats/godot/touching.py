@@ -65,6 +65,7 @@ class Effect(NamedTuple):
     uses: int = 0
     name: str = ""  # of a pickup that is needed
     needs: str = ""
+    scene: str = ""  # to which a win leads, if we can tell
 
 
 class Touching:
@@ -280,7 +281,10 @@ class Touching:
     def _judged(self, events: list[Event], whole: Node) -> Effect:
         if end := self._judge.end(events, whole):
             is_moved = any(self._judge.is_players(event, "position") for event in events)
-            return Effect("kills", spares=not is_moved) if end == "hurts" else Effect(end)
+            scene = next((e.name for e in events if e.kind == "scene" and end == "wins"), "")
+            return (
+                Effect("kills", spares=not is_moved) if end == "hurts" else Effect(end, scene=scene)
+            )
         if any(self._judge.is_players(event, "position") for event in events):
             return Effect("teleports", changes_moves=True)
         changes = self._changed(events, whole)

@@ -22,7 +22,7 @@ BASE_OF = {kind: base for base, kinds in BASES.items() for kind in kinds.split()
 SIGNALS = {
     *("body_entered", "body_shape_entered", "area_entered", "area_shape_entered", "ready"),
     *("timeout", "finished", "animation_finished", "process_frame", "physics_frame"),
-    *("body_exited", "area_exited"),
+    *("body_exited", "area_exited", "screen_entered"),
 }
 DEFAULTS: dict[str, Any] = {
     **dict.fromkeys(("position", "velocity", "linear_velocity"), Vector()),
