@@ -24,19 +24,23 @@ class StepInfos:
         # These last for an episode, and are quicker to copy than to gather from the records.
         self._levels, self._tunings = np.zeros((2, batch.size), np.int64)
         self._errors_ms = np.zeros(batch.size)
+        self._has_had_tunings = False
         self.refresh(batch.everyone)
 
     def refresh(self, envs: Array) -> None:
         batch = self._batch
-        levels, tunings = batch.level_ids[envs], batch.tuning_ids[envs]
-        self._levels[envs] = levels
-        self._tunings[envs] = self._tuning_indices.take(tunings, mode="clip")
-        self._errors_ms[envs] = batch.timing_errors_ms(envs)
-        if self._indexed_levels is not None:
-            given = envs[levels >= self._indexed_levels]
+        self._levels[envs] = levels = batch.level_ids[envs]
+        if self._indexed_levels is not None and len(given := envs[levels >= self._indexed_levels]):
             self._levels[given] = [batch.level(env).id for env in given.tolist()]
-        given = envs[tunings >= len(self._tuning_indices)]
-        self._tunings[given] = [_tuning_id(batch.tunings[row]) for row in batch.tuning_ids[given]]
+        # A large batch comes here on every step, and most have one tuning and no timing error.
+        self._has_had_tunings |= len(batch.tunings) > 1
+        if self._has_had_tunings:
+            tunings = batch.tuning_ids[envs]
+            self._tunings[envs] = self._tuning_indices.take(tunings, mode="clip")
+            given = envs[tunings >= len(self._tuning_indices)]
+            self._tunings[given] = [_tuning_id(batch.tunings[it]) for it in batch.tuning_ids[given]]
+        if batch.has_had_timing_error:
+            self._errors_ms[envs] = batch.timing_errors_ms(envs)
         self._first = self.listed(batch.outcomes)[0] if batch.size == 1 else {}
 
     def single(self, outcome: int) -> dict[str, Any]:

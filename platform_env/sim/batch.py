@@ -157,6 +157,10 @@ class Batch:
         return self.catalog.tunings
 
     @property
+    def has_had_timing_error(self) -> bool:
+        return self.arrays.pending.size > 0
+
+    @property
     def level_count(self) -> int:
         """How many levels episodes are drawn from."""
         return len(self.catalog.levels.ids)
