@@ -133,7 +133,7 @@ def _scale_warning(level: Level, tuning: Tuning) -> list[str]:
     tile = tuning.get("tile_size", level.tile_size)  # a tuning that names one scales to the level
     width, height, jump = tuning["width"] / tile, tuning["height"] / tile, _jump(tuning) / tile
     body_fits = BODY_TILES[0] <= max(width, height) <= BODY_TILES[1]
-    if body_fits and JUMP_TILES[0] <= jump <= JUMP_TILES[1]:
+    if body_fits and (not jump or JUMP_TILES[0] <= jump <= JUMP_TILES[1]):
         return []
     return [
         f"The tuning looks out of scale with the level's {level.tile_size:g} px tiles: the body is "

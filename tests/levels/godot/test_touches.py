@@ -238,6 +238,21 @@ def test_a_clock_is_the_time_limit(project, clock, ending):
     assert (level.time_limit_seconds, [a.topic for a in level.assumptions]) == (30, ["rounding"])
 
 
+def test_a_clock_for_something_else_is_no_time_limit(project):
+    project.files["rules.gd"] = "extends Node\nfunc respawn(): pass"
+    rules = project.scene.node("Rules", "Node", script="rules.gd")
+    timer = project.scene.node("Timer", "Timer", rules, autostart=True, wait_time=6)
+    project.scene.connect(timer, "timeout", rules, "respawn")
+    assert with_area(project, LEAVES).time_limit_seconds > 6
+
+
+def test_a_fall_that_leads_to_the_top_is_a_doubt(project):
+    with_area(project, LEAVES)
+    project.files["player.gd"] = PLAYER + "	if position.y > 40: position.y = -90"
+    (doubt,) = solve(project.load(), windows=False).doubts
+    assert "in a fall" in doubt.what
+
+
 def test_a_script_that_sends_the_player_back_on_a_condition_is_a_doubt(project):
     project.files["rules.gd"] = (
         f"extends Node\nfunc _process(_d):\n	if randf() > 0.9: {SENDS_BACK}"

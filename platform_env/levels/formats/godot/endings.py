@@ -1,10 +1,12 @@
 """Scripts that end a life with no touch: by a clock, by the depth of a fall, or we can't tell."""
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal
 
-from platform_env.levels.formats.godot.judging import HEALTH, KILLS, End, Judge
+from platform_env.levels.formats.godot.judging import HEALTH, KILLS, WINS, Judge
 from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import clock
@@ -21,6 +23,7 @@ from platform_env.levels.interpret.vocabulary import words_of
 
 SHORTEST_CLOCK_SECONDS = 5  # what happens sooner is a part of the start
 CLOCK_STEP = 1.0  # seconds
+OVER = re.compile(r"\b(game ?over|lose|lost|player (died|dead|death))\b")
 DEEPEST = 2**17  # px below the spawn
 
 
@@ -38,7 +41,6 @@ class Endings:
         self.seconds = math.inf  # after which a life ends
         self.depth = math.inf  # the y at which the player's origin dies
         self._glances, self._unclear = glances, list[Node]()
-        self._spawn = self._world.get(trials.player, "global_position")
         rules = [node for node in glances if node not in things and self._may_end(glances[node])]
         wakers = (
             n for n in glances if any(e.name in ("monitoring", "disabled") for e in glances[n])
@@ -65,49 +67,65 @@ class Endings:
             elif pushes or not _are_explained(moves, met if is_tried else None):
                 yield node, "moves the player"
         if self._trials.player in self._unclear:
-            yield self._trials.player, "may end the level, by a clock or a condition"
+            yield self._trials.player, "may move it or end the level, by a clock or in a fall"
 
     def _may_end(self, events: Sequence[Event]) -> bool:
-        return any(self._end([event]) for event in events)
+        ends = (self._judge.end([event], None) for event in events)
+        return any(end in ("wins", "kills") for end in ends) or bool(self._moves(events))
 
-    def _end(self, events: Sequence[Event]) -> End:
-        end = self._judge.end(events, None)
-        moves = any(self._judge.is_players(event, "position") for event in events)
-        return "kills" if moves and end in ("", "hurts") else "" if end == "hurts" else end
+    def _moves(self, events: Sequence[Event]) -> list[Event]:
+        return [event for event in events if self._judge.is_players(event, "position")]
 
-    def _end_of_tick(self, active: Sequence[Node], seconds: float) -> End:
-        with self._world.state.watching() as events:
+    def _end_of_tick(self, active: Sequence[Node], seconds: float) -> Literal["kills", "other", ""]:
+        """It takes more than a word such as `respawn`, which may be an enemy's."""
+        with self._world.state.watching() as noted:
             self._world.tick(active, seconds)
-        return self._end([event for event in events if event.is_sure])
+        events = [event for event in noted if event.is_sure and self._is_telling(event)]
+        end, moves = self._judge.end(events, None), self._moves(events)
+        # A fall that leads to the top of the screen keeps its x.
+        is_sent_back = any(event.value[0].x != event.value[1].x for event in moves)
+        if end == "kills" or (is_sent_back and end != "wins"):
+            return "kills"
+        return "other" if moves or end == "wins" else ""
+
+    def _is_telling(self, event: Event) -> bool:
+        names = (event.name, getattr(event.owner, "name", ""))
+        is_said = any(OVER.search(words_of(n)) or WINS.search(words_of(n)) for n in names)
+        return event.kind in ("reload", "scene") or event.owner is self._trials.player or is_said
 
     def _try_clock(self, active: Sequence[Node]) -> None:
         with self._trials.aside():
             clock.keep_only(self._world, active)
             for count in range(1, round(LONGEST_CLOCK_SECONDS / CLOCK_STEP) + 1):
                 if end := self._end_of_tick(active, CLOCK_STEP):
-                    if end == "kills" and count * CLOCK_STEP >= SHORTEST_CLOCK_SECONDS:
+                    is_late = count * CLOCK_STEP >= SHORTEST_CLOCK_SECONDS
+                    if end == "kills" and is_late:
                         self.seconds = min(self.seconds, count * CLOCK_STEP)
-                    elif active is not self._trials.active or count > SHORTEST_CLOCK_SECONDS:
+                    elif is_late or active is not self._trials.active:
                         self._unclear.append(active[0])
                     return
 
     def _try_fall(self, active: Sequence[Node]) -> None:
         world, player = self._world, self._trials.player
+        spawn = world.get(player, "global_position")
 
-        def kills(depth: int) -> bool:
+        def end_at(depth: int) -> str:
             with self._trials.aside():
                 world.room.floor = None
                 clock.keep_only(world, ())
                 with world.state.watching():
-                    world.set(player, "global_position", self._spawn + Vector(0.0, depth))
-                steps = (world.delta, CLOCK_STEP, CLOCK_STEP)  # a death may take its time
-                ends = (self._end_of_tick(() if n else active, s) for n, s in enumerate(steps))
-                return "kills" in ends
+                    world.set(player, "global_position", spawn + Vector(0.0, depth))
+                waits = ((), CLOCK_STEP), ((), CLOCK_STEP)  # a death may take its time
+                ends = (self._end_of_tick(*tick) for tick in ((active, world.delta), *waits))
+                return next(filter(None, ends), "")
 
-        if is_known(self._spawn) and kills(DEEPEST) and not kills(0):
-            self.depth = min(
-                self.depth, self._spawn.y + bisect_left(range(DEEPEST), True, key=kills)
-            )
+        if not is_known(spawn) or end_at(0) or not (end := end_at(DEEPEST)):
+            return
+        if end == "kills":
+            depth = bisect_left(range(DEEPEST), True, key=lambda depth: bool(end_at(depth)))
+            self.depth = min(self.depth, spawn.y + depth)
+        else:
+            self._unclear.append(active[0])
 
 
 def _are_explained(events: Sequence[Event], met: Collection[object] | None) -> bool:

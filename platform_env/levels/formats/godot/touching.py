@@ -33,7 +33,6 @@ Outcome: TypeAlias = Literal[
 ]
 AFTERMATH_SECONDS, AFTERMATH_STEP = 4, 0.25  # in which timers and tweens play out
 LANDING_SECONDS = 1.5
-IDLE = ("nothing", "unknown")
 WATCHED = (0, 6)  # the steps of that after which the watchers look
 
 
@@ -89,7 +88,9 @@ class Touching:
         if is_plain or effect.is_gone or not self._listening:
             return effect
         pressed = self._effect(thing._replace(is_pressed=True))._replace(is_pressed=True)
-        is_news = effect.outcome in IDLE and pressed.outcome not in (*IDLE, "kills")
+        # The buttons themselves may change how the player moves, as one that pauses does.
+        is_seen = pressed.is_gone or pressed.changes or pressed.outcome in ("teleports", "launches")
+        is_news = effect.outcome in ("nothing", "unknown") and is_seen
         return pressed if is_news or pressed.outcome == "wins" else effect
 
     def _effect(self, thing: Thing) -> Effect:

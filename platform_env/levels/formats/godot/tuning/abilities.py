@@ -55,7 +55,8 @@ class Abilities:
 
         longest = trials.frames(LONGEST_GRACE_SECONDS)
         if len(jumps_after(longest)) < self._air_jumps:
-            self._found.guessed.append("The player has no air jump after walking off a ledge.")
+            what = "The player has no air jump after walking off a ledge, and here it has."
+            self._found.weaker[what] = {"air_jumps": 0}
         elif has_footing(longest):
             self._found.put(coyote_frames=ENDLESS_FRAMES)
         elif frames := longest_that(has_footing, longest, lag):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from textwrap import shorten
 from typing import Any
 
 from platform_env.levels.formats.godot.scripts import tree
@@ -240,7 +241,7 @@ def _is_motion(target: tree.Expression, is_own: bool) -> bool:
 def quoted(lines: list[tuple[Script, int]]) -> str:
     distinct = list(dict.fromkeys(lines))
     shown = (
-        f"line {number + 1} of {script.name} ({script.lines[number].strip()[:60]})"
+        f"line {number + 1} of {script.name} ({shorten(script.lines[number], 64, placeholder='…')})"
         for script, number in distinct[:LINES_SHOWN]
     )
     more = len(distinct) - LINES_SHOWN
