@@ -1,6 +1,5 @@
 """A game as `measure --godot` saw it: each level's things, with what they were found to do."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,14 +11,14 @@ from platform_env import files
 from platform_env.errors import InputError, unknown
 from platform_env.levels import limits
 from platform_env.levels.assumptions import Assumption, Reading
-from platform_env.levels.formats.godot.geometry import HalfPlane, clipped
+from platform_env.levels.formats.godot import bounds
 from platform_env.levels.formats.measured_sources import Sources
 from platform_env.levels.formats.reader import Reader, SourceFile, interpret
 from platform_env.levels.interpret import left_out, shapes
 from platform_env.levels.interpret.selection import Rule, Selection, listing
 from platform_env.levels.interpret.shapes import Shape
 from platform_env.levels.interpret.terrain import Terrain
-from platform_env.levels.model import Point, Rect, check_size
+from platform_env.levels.model import Point, Rect
 from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import Keys, LevelKeys, PickupKeys, PointKey, TimingKeys
 from platform_env.levels.source_map import Element, Labels, Marks, Role, SourceMap
@@ -27,10 +26,7 @@ from platform_env.tuning import Tuning
 
 KIND, FORMAT = "measured game", 1
 SUFFIX = ".measured.json"
-MARGIN_TILES = 3  # a scene has no edges, so there is room to jump around its outermost ledges
-WIDEST_TILES = 16  # a wider area, such as a kill zone, doesn't make the level larger
-ENDLESS = 50_000.0  # px; nor does a world boundary
-STEPS_PER_TILE = 16  # for slanted walls and ceilings
+ENDLESS = 50_000.0  # px. A wider floor is a world boundary, and doesn't make the level larger
 STILL = ((0.0, 0.0, 0.0), (1.0, 0.0, 0.0))  # an enemy with no track would be made to walk
 BASIC_KEYS = ("gravity", "jump_speed", "run_speed")
 UNDISTURBED = "Things act as they did while the player was away."  # a play in the game tests it
@@ -101,7 +97,8 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     source_map = SourceMap(
         area[2:], level.tile_size, objects=[spawn, *(e for e in elements if e.shapes)]
     )
-    source_map.steepest_slope, source_map.steps_per_tile = level.steepest_slope, STEPS_PER_TILE
+    source_map.steepest_slope = level.steepest_slope
+    source_map.steps_per_tile = bounds.STEPS_PER_TILE
 
     def measured_roles(found: SourceMap, settled: Collection[Role]) -> dict[Marks, Rule]:
         """A recipe that names another spawn or goal replaces ours. Its other roles add to ours."""
@@ -161,24 +158,18 @@ def _outline(thing: MeasuredThing) -> tuple[Shape, ...]:
 
 def _element(thing: MeasuredThing, area: Rect) -> Element:
     """Only the part of a still thing that lies in the level."""
-    (x, y, width, height), parts = area, _outline(thing)
+    parts = _outline(thing)
     if not thing.track and shapes.extent([*parts, Shape.rectangle(*area)]) != area:
-        for corner, outward in (((x, y), -1), ((x + width, y + height), 1)):
-            for normal in ((outward, 0), (0, outward)):
-                parts = clipped(parts, HalfPlane(corner, normal))
+        parts = bounds.inside(area, parts)
     element = Element(_marks(thing), parts, label=thing.path)
     element = element._replace(**{key: getattr(thing, key) for key in ELEMENT_KEYS})
     return element._replace(track=thing.track or STILL) if thing.role == "enemy" else element
 
 
 def _area(level: MeasuredLevel) -> Rect:
-    tile, corners = level.tile_size, [level.spawn, *_corners(level)]
-    x, y, width, height = shapes.extent([Shape(tuple(corners))])
-    check_size((max(width, 1), max(height, 1)))
+    xs, ys = zip(level.spawn, *_corners(level), strict=True)
     tuning = Tuning(level.tuning)
-    margin = max(MARGIN_TILES * tile, tuning["width"], tuning["height"])
-    left, top = (math.floor(round((side - margin) / tile, 6)) * tile for side in (x, y))
-    return left, top, x + width + margin - left, y + height + margin - top
+    return bounds.area_around(xs, ys, level.tile_size, (tuning["width"], tuning["height"]))
 
 
 def _corners(level: MeasuredLevel) -> Iterator[Point]:
@@ -186,7 +177,7 @@ def _corners(level: MeasuredLevel) -> Iterator[Point]:
     for thing in (thing for thing in level.things if thing.role not in ("empty", "leave_out")):
         x, y, width, height = shapes.extent(_outline(thing))
         is_floor = thing.role in FLOORS
-        if max(width, height) <= (ENDLESS if is_floor else WIDEST_TILES * level.tile_size):
+        if max(width, height) <= (ENDLESS if is_floor else bounds.WIDEST_TILES * level.tile_size):
             stops = [(dx, dy) for _, dx, dy in thing.track if is_floor and not thing.doubt]
             for dx, dy in stops or [(0, 0)]:
                 yield from ((x + dx, y + dy), (x + dx + width, y + dy + height))

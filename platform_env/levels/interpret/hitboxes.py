@@ -61,7 +61,9 @@ class Frame(NamedTuple):
 
 
 def as_marked(box: Box, element: Element) -> Box:
-    """A pickup or a goal, with what the file says of it."""
+    """A pickup, a key, a door or a goal, with what the file says of it."""
+    if box.kind in ("key", "door"):
+        return box._replace(name=element.name)
     if box.kind == "pickup":
         return box._replace(name=element.name, gives=element.gives, uses=element.uses)
     return box._replace(needs=element.needs) if box.kind == "goal" else box

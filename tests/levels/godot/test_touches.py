@@ -16,6 +16,9 @@ func touch(body):
 """
 
 
+OPENS, SHUTS = (f"$'../Gate/Shape'.disabled = {flag}" for flag in ("true", "false"))
+
+
 def with_area(project, statements, name="Thing", **more):
     project.files |= {"player.gd": PLAYER, "thing.gd": AREA + f"	{statements}\n"}
     project.scene.player(script="player.gd")
@@ -115,7 +118,8 @@ func _ready(): ping.connect(func(): get_tree().reload_current_scene())"""
     [
         ("body.speed = 20", "Thing changes how the player moves"),
         ("body.position.x += 300", "Thing takes the player elsewhere"),
-        ("$'../Gate'.queue_free()", "A touch of Thing moves or switches Gate"),
+        (f"{OPENS}\n	body_exited.connect(func(_b): {SHUTS})", "A touch of Thing moves or"),
+        (f"{OPENS}\n	await get_tree().create_timer(9).timeout\n	{SHUTS}", "switches Gate"),
         ("create_tween().tween_property($'../Gate', 'position:y', -90, 1)", "switches Gate"),
         ("if body.score > 3: $'../Gate/Shape'.disabled = true", "switches Gate/Shape"),
     ],
@@ -125,6 +129,27 @@ def test_what_acts_on_the_player_or_the_level_is_a_doubt(project, statements, to
     project.scene.body("Gate", (110, -100), (16, 200))
     solution = solve(with_area(project, statements), windows=False)
     assert solution.verdict == "unknown" and told in solution.doubts[0].what
+
+
+@pytest.mark.parametrize(
+    "takes", ["$'../Gate'.queue_free()", OPENS, "body.score = 9; queue_free()"]
+)
+def test_what_takes_a_gate_away_for_good_is_its_key(project, tmp_path, takes):
+    project.files["lock.gd"] = AREA + "	if body.score == 9: get_parent().queue_free()"
+    project.scene.area("Exit", (140, -8))
+    gate = project.scene.body("Gate", (110, -100), (16, 200))
+    if "score" in takes:
+        project.scene.area("Lock", (0, 92), (20, 16), parent=gate, script="lock.gd")
+    level = with_area(project, takes)
+    assert {box.kind: box.name for box in level.boxes if box.name} == {
+        "door": "Thing",
+        "key": "Thing",
+    }
+    solution = solve(level, windows=False)
+    assert (solution.verdict, solution.doubts) == ("beatable", ())
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(recipe_text(project.path, recipe))
+    assert load_level(recipe) == level
 
 
 @pytest.mark.parametrize(("height", "doubts"), [(16, 0), (200, 1)])

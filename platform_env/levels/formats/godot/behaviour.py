@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from platform_env.levels.formats.godot import geometry, pickups
 from platform_env.levels.formats.godot.endings import Endings
+from platform_env.levels.formats.godot.gates import Gates
 from platform_env.levels.formats.godot.gifts import Gifts
 from platform_env.levels.formats.godot.health import Health
 from platform_env.levels.formats.godot.judging import Judge
@@ -49,8 +50,8 @@ class Behaviour:
         self._trials = trials = Trials(scene.world, player.node, corner)
         self.found.put(fps=trials.fps)
         judge, wholes, met = Judge(scene, player.node), marker.wholes(), scene.world.met
-        things = {node for whole in wholes for node in whole.walk()}
-        endings = Endings(scene, trials, judge, schedule.glances, things)
+        own = {node for whole in wholes for node in whole.walk()}
+        endings = Endings(scene, trials, judge, schedule.glances, own)
         self.seconds, self.depth, by_endings = endings.seconds, endings.depth + corner.y, set(met)
         guns = {
             gun: shots_of(scene, gun, player.node, schedule.glances[gun], player.stands_on)
@@ -69,7 +70,10 @@ class Behaviour:
                 self._try(whole, parts)
             for gun, added in self._added.items():
                 self._try_added(gun, added, guns.get(gun))
-            self._find_needed([Thing(part, whole) for whole in wholes for part in wholes[whole]])
+            things = [Thing(part, whole) for whole in wholes for part in wholes[whole]]
+            self._find_needed(things)
+            for gate in Gates(scene, trials, self._touching).effects(self._of(things)):
+                self._add_gate(gate, schedule)
             self._gifts.add_to(self.found, sum(effect.uses for effect in self.effects.values()))
         self.found.further += tracing.unseen_moves()
         ends = (node for node, told in marker.outcomes.items() if told in ("wins", "kills"))
@@ -161,19 +165,36 @@ class Behaviour:
             return effect
         return effect._replace(spares=False)
 
-    def _find_needed(self, things: list[Thing]) -> None:
-        effects = {
+    def _add_gate(self, effects: dict[Node, Effect], schedule: Schedule) -> None:
+        """Unless names give its parts other roles, or a door of ours can't stand for it."""
+        marker, before = self._marker, dict(self._marker.outcomes)
+        marker.outcomes |= {part: effect.outcome for part, effect in effects.items()}
+        doors = [part for part in effects if marker.role(part) == "door"]
+        moves = any(schedule.timeline(node) for door in doors for node in door.lineage())
+        holders = (holder for door in doors for holder in self._scene.holders(door))
+        is_plain = not (moves or any(holder.flag("one_way_collision") for holder in holders))
+        named = [part for part in effects if effects[part].name]
+        if is_plain and all(marker.role(part) in ("key", "door") for part in named):
+            self.effects |= effects
+        else:
+            marker.outcomes = before
+
+    def _of(self, things: list[Thing]) -> dict[Thing, Effect]:
+        return {
             thing._replace(is_pressed=effect.is_pressed): effect
             for thing in things
             if (effect := self.effects.get(thing.part))
         }
+
+    def _find_needed(self, things: list[Thing]) -> None:
+        effects = self._of(things)
         names = {thing.part: self._scene.labels(thing.whole).names for thing in effects}
         if not (found := pickups.needed(effects, names, self._touching)):
             return
         for thing in found.things:
             self.effects[thing.part] = Effect("is_needed", is_gone=True, name=found.name)
             self._marker.outcomes[thing.part] = "is_needed"
-        self.spare = [thing.part for thing in found.things[found.count :]]
+        self.spare = [thing.part for thing in found.things[found.enough :]]
         if found.goal:
             self.effects[found.goal.part] = Effect("wins", needs=found.name)
         else:

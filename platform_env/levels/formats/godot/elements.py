@@ -125,7 +125,7 @@ class Elements:
         self.spare_names += [
             f"the {part} of {name}" for part in ("script", "animation", "movement")
         ]
-        if role in ("empty", "enemy", "pickup"):
+        if role in ("empty", "enemy", "pickup", "key", "door"):
             return
         caveat = caveats.of_touch(name, role, effect)
         if role == "leave_out":

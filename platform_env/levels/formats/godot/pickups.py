@@ -14,7 +14,7 @@ MOST_NEEDED = 200  # pickups that are touched in turn
 class Needed(NamedTuple):
     name: str
     things: list[Thing]
-    count: int  # of them that are enough
+    enough: int  # so many of them
     goal: Thing | None  # that they open. With none, the last one wins
 
 

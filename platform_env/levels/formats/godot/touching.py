@@ -28,6 +28,8 @@ Outcome: TypeAlias = Literal[
     "acts",
     "gives",
     "is_needed",
+    "is_key",
+    "is_door",
     "is_taken",
     "nothing",
 ]
@@ -135,6 +137,12 @@ class Touching:
         """Touch it, with lasting effect."""
         return [] if self._is_off(thing.part) else [e for e in self.touch(thing) if e.is_sure]
 
+    def leave(self, thing: Thing) -> None:
+        """After a touch. A pressure plate then shuts its gate again."""
+        for area, other in self._overlaps(thing.part):
+            nodes.emit(self._world, area, f"{_kind_of(other)}_exited", other)
+        self._world.end_frame()
+
     def touches_to_win(self, things: Sequence[Thing]) -> int:
         """How many of these must be touched in turn. 0 if that never wins."""
         with self._trials.aside():
@@ -182,7 +190,7 @@ class Touching:
             if is_bumped or self._polls:
                 events += self._meet(part if is_bumped else world.room.ground)
             for area, other in pairs:
-                kind = "area" if other.type == "Area2D" else "body"
+                kind = _kind_of(other)
                 nodes.emit(world, area, f"{kind}_entered", other)
                 nodes.emit(world, area, f"{kind}_shape_entered", UNKNOWN, other, 0, 0)
             world.end_frame()
@@ -320,6 +328,11 @@ class Touching:
             for node in self._scene.changed_by(events)
             if node not in parts and (node not in own or self._scene.has_ground(node))
         )
+
+
+def _kind_of(other: Node) -> str:
+    """As the names of an area's signals have it."""
+    return "area" if other.type == "Area2D" else "body"
 
 
 def _signature(event: Event) -> tuple[Any, ...]:
