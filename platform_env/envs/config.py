@@ -13,7 +13,7 @@ from platform_env.envs.v0 import Version0
 from platform_env.envs.v1 import Version
 from platform_env.errors import InputError, unknown
 from platform_env.generator import ProceduralLevels
-from platform_env.generator.packing import generate
+from platform_env.generator.packing import generator_of
 from platform_env.generator.settings import PROCEDURAL_KEYS, ProceduralSettings, are_seeds
 from platform_env.levels import Level, load_level
 from platform_env.levels.notes import game_notes
@@ -135,7 +135,7 @@ class EnvConfig:
             *needed_kernels.to_start(with_distances=with_distances),
             *needed_kernels.to_observe(size, self.settings),
             *map(needed_kernels.to_step, {size, 1} if knows_jump else {size}),
-            *([generate] if self.procedural else []),
+            *([generator_of(self.procedural)] if self.procedural else []),
         )
         if self.procedural is None:
             jump_on = self._weakest_jump if knows_jump else None

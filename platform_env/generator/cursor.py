@@ -35,7 +35,6 @@ class Cursor:
     pickups: Int
     # What is to be drawn.
     hard: Flag
-    is_maze: Flag
     may_turn_back: Flag
     length: Ends  # obstacles
     gap_size: Ends  # shares of the widest gap

@@ -47,19 +47,21 @@ _LARGE = frozenset(OBSTACLES[OBSTACLES.index("towers") :])
 
 class ProceduralLevels:
     def __init__(self, size: int, with_distances: bool, settings: ProceduralSettings) -> None:
-        self._settings, self._limits = settings, measure_limits(settings.level_tuning)
-        self._capacity = _capacity(settings, self._limits)
+        self._settings, limits = settings, measure_limits(settings.level_tuning)
+        capacities = _capacity(settings, limits)
+        self._capacity = capacities[0]
         field_cells = int(self._capacity["layer_cells"]) * int(self._capacity["layers"])
         size = whole_number("num_envs", size, 1, MAX_SIZE * LAYER_CELLS // field_cells)
         first, self.listed = settings.start_level, np.array(settings.level, np.int64)
         self.ids = range(first, first + (len(self.listed) or settings.num_levels or ALL_LEVELS))
         self.own_tunings = list(settings.level_tuning)
         self.identity: object = settings
-        self._difficulties = np.array([DIFFICULTIES.index(name) for name in settings.difficulty])
-        _check_obstacles(settings, self._limits)
-        self._cursors, self._maze = _cursors(settings), np.zeros(1, dtype_of(Maze))
-        self._maze["is_braided"] = settings.layout == "braided_maze"
-        self._maze["has_gems"] = "pickups" in settings.obstacles
+        _check_obstacles(settings, limits)
+        difficulties = np.array([DIFFICULTIES.index(name) for name in settings.difficulty])
+        mazes = np.zeros(1, dtype_of(Maze))
+        mazes["is_braided"] = settings.layout == "braided_maze"
+        mazes["has_gems"] = "pickups" in settings.obstacles
+        self._choices = packing.Choices(limits, difficulties, _cursors(settings), mazes, capacities)
         self.world = _empty_world(size, self._capacity, with_distances)
 
     def prepare(self, episodes: Array, envs: Array) -> None:
@@ -89,8 +91,7 @@ class ProceduralLevels:
         return [(name, pack([room], with_distances=False), 0)]
 
     def _generate(self, world: World, episodes: Array, envs: Array) -> None:
-        choices = (self._limits, self._difficulties, self._cursors, self._maze[0], self._capacity)
-        packing.generate(world, episodes, envs, *choices)
+        packing.generator_of(self._settings)(world, episodes, envs, self._choices)
 
 
 def generate_level(
@@ -148,7 +149,6 @@ def _cursors(settings: ProceduralSettings) -> Array:
     # A maze has its pickups at junctions, and not in the place of a corridor's obstacle.
     names = [name for name in settings.obstacles if name != "pickups" or not settings.is_maze]
     numbers = [OBSTACLES.index(name) for name in names]
-    cursors["is_maze"] = settings.is_maze
     cursors["listed"], cursors["obstacles"][:, : len(numbers)] = len(numbers), numbers
     cursors["may_turn_back"] = not (settings.obstacles or settings.length)
     for cursor, name in zip(cursors, DIFFICULTIES, strict=False):
@@ -158,7 +158,7 @@ def _cursors(settings: ProceduralSettings) -> Array:
     return cursors
 
 
-def _capacity(settings: ProceduralSettings, limits: Array) -> Any:
+def _capacity(settings: ProceduralSettings, limits: Array) -> Array:
     """For either difficulty, since `reset` can change that."""
     length = max(settings.sizes(name).length[1] for name in DIFFICULTIES)
     is_large = not _LARGE.isdisjoint(settings.obstacles) or max(settings.ledge_size, default=0) > 6
@@ -172,7 +172,7 @@ def _capacity(settings: ProceduralSettings, limits: Array) -> Any:
     rows = (boxes, motions, length * ("springs" in settings.obstacles))
     index = (CELLS * scale, max(ENTRIES * scale, 3 * boxes))  # the coarsest lists a box thrice
     field = (LAYER_CELLS * scale, 2**keys * (1 + pickups))
-    return np.array([(*rows, *index, *field, pickups)], dtype_of(packing.Capacity))[0]
+    return np.array([(*rows, *index, *field, pickups)], dtype_of(packing.Capacity))
 
 
 def _empty_world(size: int, capacity: Any, with_distances: bool) -> World:

@@ -1,6 +1,8 @@
 """From a drawn level to an environment's own rows of the World."""
 
 import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,9 @@ from platform_env.generator.motions import (
     set_patrolling,
     set_switching,
 )
-from platform_env.sim.jit.compiling import kernel, outlined
+from platform_env.generator.settings import ProceduralSettings
+from platform_env.sim.jit.compiling import inlined, kernel, outlined
+from platform_env.sim.jit.references import by_reference
 from platform_env.sim.jit.rng import below, uniform
 from platform_env.sim.records import Array, Array1, Episode, Int, Layout, Long, World
 from platform_env.sim.world import grid
@@ -39,47 +43,74 @@ class Capacity:
     pickups: Int
 
 
+@by_reference
+class Choices(NamedTuple):
+    """What levels are drawn from."""
+
+    limits: Array1[JumpLimits]  # of each level tuning
+    difficulties: Array1[Long]
+    cursors: Array1[Cursor]  # a fresh one for each difficulty, and then one to draw with
+    mazes: Array1[Maze]  # of one row
+    capacities: Array1[Capacity]  # of one row
+
+
 @kernel
-def generate(
-    world: World,
-    episodes: Array1[Episode],
-    envs: Array1[Long],
-    all_limits: Array1[JumpLimits],
-    difficulties: Array1[Long],
-    cursors: Array1[Cursor],
-    maze: Maze,
-    capacity: Capacity,
+def generate_courses(
+    world: World, episodes: Array1[Episode], envs: Array1[Long], choices: Choices
 ) -> None:
-    """Build the level of each environment's `level_id`.
-
-    `cursors` has a fresh one for each difficulty, and then one to draw with.
-    """
-    cursor = cursors[-1]
+    """Build the level of each environment's `level_id`."""
     for env in envs:
-        episode, level = episodes[env], world.levels[env]
-        episode.level, level.box_first = env, env * capacity.boxes
-        boxes = world.boxes[level.box_first : level.box_first + capacity.boxes]
-        cursor.stream = np.uint64(episode.level_id)
-        level.default_tuning = below(cursor, len(all_limits))
-        drawn, stream = difficulties[below(cursor, len(difficulties))], cursor.stream
-        cursors[-1] = cursors[drawn if episode.difficulty < 0 else episode.difficulty]
-        cursor.stream, limits = stream, all_limits[level.default_tuning]
+        level = _begin(world, episodes[env], env, choices)
+        limits = choices.limits[level.default_tuning]
+        boxes = world.boxes[level.box_first : level.box_stop]
+        _finish(world, env, choices, draw_course(choices.cursors[-1], limits, boxes))
 
-        if cursor.is_maze:
-            spawn = draw_cave(cursor, limits, maze, boxes)
-        else:
-            spawn = draw_course(cursor, limits, boxes)
-        _to_level_coordinates(cursor, level, boxes, spawn)
-        _put_keys_first(cursor, level, boxes)
-        level.motion_first = level.motion_stop = env * capacity.motions
-        level.launch_first = ARCS_PER_MOTION * len(world.motions) + env * capacity.launches
-        _set_going(cursor, limits, world, level, capacity.motions)
-        level.pickup_first = env * capacity.pickups
-        _list_pickups(cursor, world, level)
-        way = level.width * (2 if cursor.base else 1) + 2 * level.height
-        seconds = 10 + 2.5 * way / limits.run_speed + cursor.extra_seconds
-        level.time_limit_seconds = math.ceil(seconds)
-        _index(world, env, capacity)
+
+@kernel
+def generate_mazes(
+    world: World, episodes: Array1[Episode], envs: Array1[Long], choices: Choices
+) -> None:
+    """A kernel of its own, so that nobody waits for it to compile who plays courses."""
+    for env in envs:
+        level = _begin(world, episodes[env], env, choices)
+        limits = choices.limits[level.default_tuning]
+        boxes = world.boxes[level.box_first : level.box_stop]
+        spawn = draw_cave(choices.cursors[-1], limits, choices.mazes[0], boxes)
+        _finish(world, env, choices, spawn)
+
+
+def generator_of(settings: ProceduralSettings) -> Callable[..., None]:
+    return generate_mazes if settings.is_maze else generate_courses
+
+
+@inlined
+def _begin(world: World, episode: Episode, env: int, choices: Choices) -> Layout:
+    """Draw the tuning and the difficulty. The level has all its rows for boxes, so far."""
+    level: Layout = world.levels[env]
+    cursors, cursor, rows = choices.cursors, choices.cursors[-1], choices.capacities[0].boxes
+    episode.level, level.box_first, level.box_stop = env, env * rows, (env + 1) * rows
+    cursor.stream = np.uint64(episode.level_id)
+    level.default_tuning = below(cursor, len(choices.limits))
+    drawn, stream = choices.difficulties[below(cursor, len(choices.difficulties))], cursor.stream
+    cursors[-1] = cursors[drawn if episode.difficulty < 0 else episode.difficulty]
+    cursor.stream = stream
+    return level
+
+
+@inlined
+def _finish(world: World, env: int, choices: Choices, spawn: tuple[float, float]) -> None:
+    level, cursor, capacity = world.levels[env], choices.cursors[-1], choices.capacities[0]
+    limits, boxes = choices.limits[level.default_tuning], world.boxes[level.box_first :]
+    _to_level_coordinates(cursor, level, boxes, spawn)
+    _put_keys_first(cursor, level, boxes)
+    level.motion_first = level.motion_stop = env * capacity.motions
+    level.launch_first = ARCS_PER_MOTION * len(world.motions) + env * capacity.launches
+    _set_going(cursor, limits, world, level, capacity.motions)
+    level.pickup_first = env * capacity.pickups
+    _list_pickups(cursor, world, level)
+    way = level.width * (2 if cursor.base else 1) + 2 * level.height
+    level.time_limit_seconds = math.ceil(10 + 2.5 * way / limits.run_speed + cursor.extra_seconds)
+    _index(world, env, capacity)
 
 
 @outlined

@@ -20,7 +20,7 @@ def graph(seed, **controls):
     """Each junction's neighbours, and the maze's record."""
     batch = EnvConfig.parse(controls | {"level": [seed], "reward": "sparse"}).make_batch(1)
     batch.start(batch.everyone)
-    maze = batch.catalog.levels._maze[0]
+    maze = batch.catalog.levels._choices.mazes[0]
     steps = (1, int(maze["columns"]), -1, -int(maze["columns"]))
     return maze, {
         cell: [cell + step for side, step in enumerate(steps) if maze["passages"][cell] >> side & 1]
