@@ -29,7 +29,17 @@ class OwnFunction(Agent):
         return uuid.uuid4().hex  # there is no telling whether the user's code has changed
 
     def chooser(self, batch: Batch, random: np.random.Generator) -> Chooser:
-        return lambda seen, _: np.array([self._agent(observation) for observation in seen])
+        def choose(seen: Array, _: Array) -> Array:
+            actions = np.array([self._agent(observation) for observation in seen])
+            if actions.ndim > 1:
+                raise InputError(
+                    "a function is given one observation and returns one action, but "
+                    f"{self.name} returned an array of shape {actions.shape[1:]}. For a batched "
+                    "policy, give an object whose predict(observations) returns their actions."
+                )
+            return actions
+
+        return choose
 
 
 class OwnModel(OwnFunction):

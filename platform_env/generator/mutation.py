@@ -14,6 +14,7 @@ from platform_env.levels.spawning import body_size
 from platform_env.sim.records import Edges
 from platform_env.sim.world.level_sets import DEFAULT_TUNING
 from platform_env.tuning import load_tuning
+from platform_env.validation import whole_number
 
 TRIES = 500
 STEP_TILES = (-1.0, -0.5, 0.5, 1.0)  # by which a box or one of its sides moves
@@ -35,7 +36,9 @@ def mutate_level(level: LevelLike, random: Random | int) -> Level:
     The spawn stays as it was, and no goal or item is removed or covered. The result may have no
     route: `solve` tells. `random` is a NumPy Generator or a seed.
     """
-    level, random = load_level(level), np.random.default_rng(random)
+    if not isinstance(random, np.random.Generator):
+        random = np.random.default_rng(whole_number("the seed `random`", random, 0, 2**64))
+    level = load_level(level)
     start = _around_spawn(level)
     for _ in range(TRIES if level.boxes else 0):
         index = int(random.integers(len(level.boxes)))

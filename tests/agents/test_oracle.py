@@ -98,6 +98,19 @@ def test_it_promises_no_win_without_a_goal_the_time_or_the_buttons(arguments, ti
     assert not Oracle(envs, seconds=0.1).can_win().any()
 
 
+def test_it_keeps_to_the_time_limit_wrapper_of_a_single_environment():
+    needed = len(demonstrations("oracle", level="flat", episodes=1).actions)
+    env = gym.make(V1, level="flat", max_episode_steps=needed + 2)
+    oracle, answers = Oracle(env), []
+    env.reset(seed=0)
+    for _ in range(needed + 2):
+        answers.append(oracle.can_win())
+        env.step(0)
+    assert (answers.count(True), oracle.can_win()) == (3, False)
+    env.reset()
+    assert oracle.can_win()
+
+
 def test_it_follows_an_sb3_batch_through_new_levels(monkeypatch):
     monkeypatch.setattr("platform_env.sim.batch.SPARE_LEVELS", 0)
 

@@ -141,3 +141,8 @@ def test_any_batched_policy_is_scored_as_the_same_function_is():
 
 def test_the_blind_walk_gets_round_detours():
     assert score("walker", tasks="Detours", episodes=1).score > 0.8
+
+
+def test_a_batched_function_is_told_how_to_be_a_batched_policy():
+    with pytest.raises(InputError, match=r"given one observation.*predict"):
+        score(lambda observations: np.full(len(observations), 5), tasks="Timing", episodes=1)

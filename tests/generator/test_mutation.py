@@ -58,3 +58,9 @@ def test_the_goal_is_never_covered():
 def test_a_level_with_no_room_for_an_edit_is_refused():
     with pytest.raises(InputError, match="no room for an edit"):
         mutate_level({"map": "S\n#"}, 0)
+
+
+@pytest.mark.parametrize("random", ["a", -1, 0.5, None])
+def test_what_is_neither_a_generator_nor_a_seed_is_refused(random):
+    with pytest.raises(InputError, match="the seed `random`"):
+        mutate_level("gaps", random)
