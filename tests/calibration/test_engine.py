@@ -12,8 +12,6 @@ from platform_env import files
 from platform_env.calibration.godot import engine
 from platform_env.calibration.godot.copying import SCRIPTS, copy_project
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in needs a shebang")
-
 GAME = Path(__file__).parent / "game"
 STAND_IN = """#!{python}
 import json, os, subprocess, sys, time
@@ -46,6 +44,9 @@ def stand_in(version="4.3.stable.official", then="pass"):
     program = Path("godot").absolute()
     program.write_text(STAND_IN.format(python=sys.executable, version=version, then=then))
     program.chmod(0o755)
+    if sys.platform == "win32":  # which reads no shebang
+        Path("godot.cmd").write_text(f'@"{sys.executable}" "{program}" %*\n')
+        return Path("godot.cmd").absolute()
     return program
 
 
@@ -74,7 +75,7 @@ def test_another_program_is_named(cli, version, message):
 def test_a_missing_program_is_named(cli, command):
     done = cli(command, GAME, "--godot", "nowhere/godot")
     assert done.status == 2
-    assert "there is no program at nowhere/godot" in done.err
+    assert f"there is no program at {Path('nowhere/godot')}" in done.err
 
 
 @pytest.mark.parametrize(
@@ -145,6 +146,7 @@ def test_a_failing_game_gets_its_cause_and_leaves_nothing(cli, monkeypatch, then
     assert {path: path.read_bytes() for path in GAME.rglob("*.*")} == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM")
 def test_a_cancelled_command_leaves_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     program = stand_in(then="os.kill(os.getppid(), 15); time.sleep(60)")

@@ -14,6 +14,11 @@ from pathlib import Path
 
 import psutil
 
+if sys.platform == "win32":
+    from platform_env.calibration.godot.windows_job import SUSPENDED, Job
+else:
+    SUSPENDED = 0
+
 POLL_SECONDS = 0.002
 CENSUS_SECONDS = 0.5  # between looks for the processes that it has started
 LAST_LINES = 8
@@ -37,9 +42,12 @@ class Process:
                 stderr=log,
                 cwd=folder,
                 start_new_session=True,
+                creationflags=SUSPENDED,
                 env=os.environ | dict.fromkeys(HOMES, str(folder / "home")),
             )
         self._family = {self._process}
+        if sys.platform == "win32":
+            self._job = Job(self._process)
 
     @property
     def is_running(self) -> bool:
@@ -74,7 +82,9 @@ class Process:
                 each.kill()
         self._process.wait()
         # Its group holds what it started just before it ended, unless the number is another's now.
-        if sys.platform != "win32" and not psutil.pid_exists(self._process.pid):
+        if sys.platform == "win32":
+            self._job.close()
+        elif not psutil.pid_exists(self._process.pid):
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
 
