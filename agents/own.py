@@ -52,7 +52,7 @@ class OwnModel(OwnFunction):
         self._frame_shape: Shape | None = None  # of one observation of its own environment
         if stored := arguments_of(getattr(model, "env", None)) or arguments_of(model):
             has_levels = "level" in stored or is_procedural(stored)
-            own = EnvConfig.parse(stored)
+            own = EnvConfig.parse(stored).held_out()
             left_out = ("actions",) if has_levels else ("actions", "level")
             self.defaults = {k: value for k, value in own.arguments().items() if k not in left_out}
             self._frame_shape = Observer(own.settings).shape

@@ -180,6 +180,14 @@ def test_a_stacked_model_is_scored_and_watched(tmp_path):
     assert (tmp_path / "one.replay").exists()
 
 
+def test_a_model_is_evaluated_on_levels_that_it_did_not_train_on():
+    envs = make_sb3_env("PlatformEnv-Procedural-v1", 4, num_levels=5, max_episode_steps=2)
+    model = PPO("MlpPolicy", envs, **SMALL)
+    assert min(each.level for each in evaluate(model, episodes=8).levels) >= 5
+    own = evaluate(model, episodes=8, start_level=0, num_levels=5)
+    assert [each.level for each in own.levels] == list(range(5))
+
+
 def test_reset_infos_tell_of_the_episodes_being_played():
     envs = make_sb3_env(num_envs=6, seed=0, level=["flat", "steps"], max_episode_steps=1)
     envs.reset()
