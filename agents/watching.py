@@ -59,6 +59,10 @@ def watch(
     config = _with_shared_levels(config, count, streams) if ghosts else config
     replays = player.record(config, count, streams)
     report_notes([*config.notes(), *player.notes(config)])
+    if ghosts and count > len({each.level for each in replays}) == len(set(replays)):
+        report_notes(
+            ["Nothing was random, so the ghosts of a level are one. Add --timing-error 36."]
+        )
     if path and as_replay:
         replays[0].save(path)
     else:

@@ -289,6 +289,13 @@ def test_no_ghost_is_alone_on_its_level(monkeypatch, tmp_path, arguments, levels
     assert ghosts[0].level == alone.level
 
 
+@pytest.mark.parametrize(("error_ms", "is_told"), [(0, True), (36, False)])
+def test_ghosts_that_are_all_alike_get_a_note(error_ms, is_told, monkeypatch, caplog, tmp_path):
+    monkeypatch.setattr("platform_env.render.show_replays", lambda *_, **__: None)
+    watch("runner", tmp_path / "a.gif", ghosts=True, timing_error_ms=error_ms, max_episode_steps=9)
+    assert ("Nothing was random" in caplog.text) == is_told
+
+
 @pytest.mark.parametrize("reward", ["shaped", "sparse"])
 def test_each_level_has_the_rate_and_return_that_its_environment_gives(monkeypatch, reward):
     monkeypatch.setattr("platform_env.agents.rollouts.BATCH_SIZE", 4)

@@ -36,7 +36,7 @@ def learner_for(parent=None, **arguments):
         return make(Plan.of(config, load_settings(QUICK), {}, 0, parent=parent))
 
 
-def test_a_run_learns_from_pixels_and_plays_like_any_other(run, tmp_path):
+def test_a_run_on_pixels_wins_a_small_level_and_plays_like_any_other(run, tmp_path):
     assert evaluate(run, episodes=1).success_rate == 1
     watch(run, tmp_path / "a.replay")
     with pytest.raises(InputError, match="needs picture_size=16"):
