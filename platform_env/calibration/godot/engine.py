@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -55,6 +55,11 @@ def project_of(game: Path) -> Path:
         if (folder / PROJECT_FILE).is_file():
             return folder
     raise InputError(f"{game} is in no Godot project: there is no {PROJECT_FILE} above it.")
+
+
+def _remove(pulse: Path) -> None:
+    with suppress(FileNotFoundError, PermissionError):  # on Windows, while Godot has it open
+        pulse.unlink()
 
 
 def _uses_csharp(project: Path) -> bool:
@@ -123,12 +128,12 @@ class Godot:
         answer.unlink(missing_ok=True)
         files.write_text(self._folder / "job.json", json.dumps(job))
         pulse = self._folder / "pulse"  # the recorder makes it as frames pass, and jobs have few
-        pulse.unlink(missing_ok=True)
+        _remove(pulse)
         while not process.wait(JOB_SECONDS, answer.exists):
             if not pulse.exists():
                 cause = f"{job['scene']}: the game hangs for {JOB_SECONDS:g} s"
                 raise HangError(str(self.failure(cause)))
-            pulse.unlink()
+            _remove(pulse)
         self._last_job = time.monotonic()
         result = json.loads(answer.read_bytes()) if answer.exists() else {"problem": QUITS}
         lines = process.new_lines()
