@@ -1,7 +1,6 @@
 """Playing our routes in the game itself, and mending one that loses there."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from platform_env.calibration.godot.endings import ending_of
@@ -15,7 +14,7 @@ WAYS = ("cues", "steering", "frames")  # of following it, which scripts/routes.g
 NEAR_GOAL_BODIES = 1.0
 GOAL_PROMPT_SECONDS = 0.5  # before the end; a door may punish a player who tries it too soon
 MENDING_SECONDS = 900  # of the game's time, for one level
-SHIFTS = (-0.03, 0.03, -0.07, 0.07, -0.12, 0.12)  # s, of a jump
+SHIFTS = (-0.03, 0.03, -0.07, 0.07, -0.12, 0.12)  # s, of a jump or a dash
 WAITS = (0.3, 0.7, 1.3, 2.0)  # s
 BACK = (0.1, 1.0, 2.0)  # s before the place where it was lost, at which to wait
 HOPS = (0.15, 0.35)  # s, likewise
@@ -112,31 +111,32 @@ def _early(actions: Sequence[Buttons], frame: int, delays: Mapping[str, int]) ->
 
 
 def _edits(lost: _Play, measured: Measured, fps: int) -> Iterator[list[_Frame]]:
-    """As a person would try again: a jump sooner or later, a wait, or a hop over what was met."""
+    """As a person would try again: a press sooner or later, a wait, or a hop over what was met."""
     frames, reached = lost.frames, len(lost.frames) - lost.frames_left
-    presses = _presses(frames)
-    before = [n for n in presses if n < reached - fps / 10][-1:]
-    after = list(islice((n for n in presses if reached - fps / 10 <= n < reached + fps), 2))
+    presses = sorted((n, button) for button in ("jump", "dash") for n in _presses(frames, button))
+    before = [press for press in presses if press[0] < reached - fps / 10][-1:]
+    after = [press for press in presses if reached - fps / 10 <= press[0] < reached + fps][:2]
     late = lost.result.get("reached_at", 0) - frames[reached].time
     for period in _periods_near(measured, frames[reached : reached + 2 * fps]) if late else ():
         for back in BACK:  # until what moves is again where the route has it
             yield _with_wait(frames, reached - round(back * fps), round(-late % (period * fps)))
     for seconds in SHIFTS:
         for press in after or before:
-            yield _shifted(frames, press, round(seconds * fps))
+            yield _shifted(frames, *press, round(seconds * fps))
     for back in BACK:
         for seconds in WAITS:
             yield _with_wait(frames, reached - round(back * fps), round(seconds * fps))
     for seconds in HOPS:
         first = max(reached - round(seconds * fps), 0)
-        yield _with_jump(frames, range(first, first + round(HOP_SECONDS * fps)), is_held=True)
+        yield _with_button(frames, range(first, first + round(HOP_SECONDS * fps)), jump=True)
     for seconds in SHIFTS if after else ():
         for press in before:
-            yield _shifted(frames, press, round(seconds * fps))
+            yield _shifted(frames, *press, round(seconds * fps))
 
 
-def _presses(frames: list[_Frame]) -> list[int]:
-    return [n for n in range(1, len(frames)) if frames[n].buttons.jump > frames[n - 1].buttons.jump]
+def _presses(frames: list[_Frame], button: str = "jump") -> list[int]:
+    held = [getattr(each.buttons, button) for each in frames]
+    return [n for n in range(1, len(held)) if held[n] > held[n - 1]]
 
 
 def _periods_near(measured: Measured, frames: list[_Frame]) -> list[float]:
@@ -156,17 +156,17 @@ def _with_wait(frames: list[_Frame], before: int, length: int) -> list[_Frame]:
     return [*frames[:stop], *[waiting] * length, *frames[stop:]]
 
 
-def _shifted(frames: list[_Frame], press: int, by: int) -> list[_Frame]:
-    end = next((n for n in range(press, len(frames)) if not frames[n].buttons.jump), len(frames))
-    released = _with_jump(
-        frames, range(press + min(by, 0) - 1, end + max(by, 0) + 1), is_held=False
-    )
-    return _with_jump(released, range(press + by, end + by), is_held=True)
+def _shifted(frames: list[_Frame], press: int, button: str, by: int) -> list[_Frame]:
+    ends = (n for n in range(press, len(frames)) if not getattr(frames[n].buttons, button))
+    end = next(ends, len(frames))
+    around = range(press + min(by, 0) - 1, end + max(by, 0) + 1)
+    released = _with_button(frames, around, **{button: False})
+    return _with_button(released, range(press + by, end + by), **{button: True})
 
 
-def _with_jump(frames: list[_Frame], span: range, *, is_held: bool) -> list[_Frame]:
+def _with_button(frames: list[_Frame], span: range, **held: bool) -> list[_Frame]:
     return [
-        each._replace(buttons=each.buttons._replace(jump=is_held)) if number in span else each
+        each._replace(buttons=each.buttons._replace(**held)) if number in span else each
         for number, each in enumerate(frames)
     ]
 

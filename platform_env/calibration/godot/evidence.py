@@ -41,7 +41,7 @@ def doubts_after(
     settled = set(_harmless(win, measured, strays))
     kept = [
         each if each.success_rate is not None else replace(each, effect=ONLY_THE_RATE)
-        for each in before
+        for each in {each.what: each for each in before}.values()
         if each.what not in settled
     ]
     kept += _surprises(win, measured, level, strays, {each.what for each in before})
