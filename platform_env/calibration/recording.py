@@ -19,6 +19,7 @@ BUTTONS = ("left", "right", "jump", "up", "down", "dash")
 REQUIRED = ("left", "right", "jump", "x", "y")
 SEPARATORS = ",;\t|"
 HELD = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": 0}
+THOUSANDS = re.compile(r"(?<=\d)([\s']|,(?=.*\.)|\.(?=.*,))(?=\d{3})")  # as in 1,400.25 or 1 400
 MIN_FRAMES = 20
 MAX_FRAMES = 20_000
 ROUNDED = 0.005  # px, by which a written place may be off
@@ -153,7 +154,7 @@ def _button(line: int, name: str, cell: str) -> int:
 
 def _number(line: int, name: str, cell: str) -> float:
     try:
-        number = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        number = float(THOUSANDS.sub("", cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

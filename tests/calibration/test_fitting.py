@@ -136,3 +136,11 @@ def test_a_bad_recording_gets_its_cause(tmp_path, text, message):
     (tmp_path / "play.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         fit([read_recording(tmp_path / "play.csv")])
+
+
+@pytest.mark.parametrize("cell", ["1,400.25", "1.400,25", "1\N{NO-BREAK SPACE}400,25", "1'400.25"])
+def test_a_number_may_group_its_thousands(tmp_path, cell):
+    (file := tmp_path / "play.csv").write_text(
+        "left;right;jump;x;y\n" + f"0;0;0;{cell};5\n" * 30, encoding="utf-8"
+    )
+    assert set(read_recording(file).path[:, 0]) == {1400.25}

@@ -212,7 +212,7 @@ def test_a_route_that_loses_is_mended(game, level, monkeypatch):
         (win,) = game.levels[scene("rides")].roles.wins.values()
         return win | {"path": [frame[1:3] for frame in job["route"]], "near": [], "visitors": []}
 
-    monkeypatch.setattr(game._godot, "run", run)
+    monkeypatch.setattr(game.godot, "run", run)
     assert confirmed(game, "rides", rides) == (True, [])
 
 

@@ -316,14 +316,16 @@ def record(name, seconds, seed):
 
 def error_on_other_buttons(name, fitted, seed):
     """The most px by which the fitted tuning strays from the controller in five seconds."""
-    tuning, units = fitted.tuning, Units.of(fitted.tuning)
-    values = {key: tuning[key] / units.per_frame_divisor(key) for key in tuning if key in KEYS}
-    values |= {f"{button}_delay": frames for button, frames in fitted.delays.items()}
     walls = {"wall_jumper": (0, SHAFT), "scratch_project": (None, None)}.get(name, (0, WALL))
-    misses = Playback(replace(record(name, 5, seed), walls=walls), units.fps).misses([values], 0.0)[
-        0
-    ]
-    return float(np.hypot(*misses.T).max())
+    return error_on(replace(record(name, 5, seed), walls=walls), fitted)
+
+
+def error_on(recording, fitted):
+    tuning, units = fitted.tuning, Units.of(fitted.tuning)
+    keys = (key for key in tuning if key in KEYS and key not in ("width", "height"))
+    values = {key: tuning[key] / units.per_frame_divisor(key) for key in keys}
+    values |= {f"{button}_delay": frames for button, frames in fitted.delays.items()}
+    return float(np.hypot(*Playback(recording, units.fps).misses([values], 0.0)[0].T).max())
 
 
 def table(play=godot_template, frames=900):

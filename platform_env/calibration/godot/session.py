@@ -29,7 +29,7 @@ class Session:
     def __init__(
         self, godot: engine.Engine, sources: Sources, found: Mapping[Path, Measured | str]
     ) -> None:
-        self._godot, self._sources = godot, sources
+        self.godot, self._sources = godot, sources
         self.levels = {scene: each for scene, each in found.items() if isinstance(each, Measured)}
         self.problems = {scene: each for scene, each in found.items() if isinstance(each, str)}
 
@@ -57,7 +57,7 @@ class Session:
         is_shut = any(each.doubt == SHUT for each in self.levels[scene].roles.findings)
         if is_shut or (first := next(routes, None)) is None:
             return None, list(doubts)
-        win = winning_play(self._godot, self.levels[scene], chain([first], routes))
+        win = winning_play(self.godot, self.levels[scene], chain([first], routes))
         return win is not None, doubts_after(win, self.levels[scene], level, doubts)
 
 

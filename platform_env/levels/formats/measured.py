@@ -209,8 +209,8 @@ def _assumptions(
         what = f"No tuning explains the player. The nearest strays {level.error_px:.0f} px."
         fix = toml_line("tuning", {key: level.tuning[key] for key in BASIC_KEYS})
         yield Assumption("tuning", "missing", what, fix, keys=BASIC_KEYS)
-    for move in level.moves:
-        yield Assumption("moves", "helpful", f"The player's tuning lacks {move}.")
+    if moves := ", and ".join(level.moves):
+        yield Assumption("moves", "helpful", f"The player's tuning lacks {moves}.")
     for remark in level.remarks:
         yield Assumption("scripts", "open", remark)
     if (source_map := terrain.source_map) is None:
