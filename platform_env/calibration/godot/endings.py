@@ -45,7 +45,8 @@ def ending_of(
     meanings = set(map(meaning_of, names))
     if _says(WINNING, shown) and (not _says(LOSING, shown) or "goal" in meanings):
         return "wins"
-    if _says(ANNOUNCED, set(result.get("printed", ())) - set(control.get("printed", ()))):
+    printed = set(result.get("printed", ())) - set(control.get("printed", ()))
+    if _says(ANNOUNCED, printed):
         return "wins"
     if not is_over:
         return "kills" if _says(LOSING, shown) else None
@@ -54,7 +55,10 @@ def ending_of(
     if "goal" in meanings or _says(WINNING, raised) or _says(PROGRESS, raised):
         return "wins"
     is_respawn = moved_to and gap(moved_to, level.body) < RESPAWN_BODIES * level.body[3]
-    if _says(LOSING, [*raised, *result.get("poses", ())]) or meanings & {"hazard", "enemy"}:
+    if _says(LOSING, [*raised, *printed, *result.get("poses", ())]) or meanings & {
+        "hazard",
+        "enemy",
+    }:
         return "kills"
     if is_reload or is_respawn:
         return "kills"

@@ -39,11 +39,13 @@ def doubts_after(
         return [LOST, *before]
     strays = dict(_strays(win, measured))
     settled = set(_harmless(win, measured, strays))
-    kept = [
-        each if each.success_rate is not None else replace(each, effect=ONLY_THE_RATE)
-        for each in {each.what: each for each in before}.values()
-        if each.what not in settled
-    ]
+    things, findings = measured.survey.things, measured.roles.findings
+    exits = {doubt_about(things[n].names, findings[n].doubt) for n in measured.roles.having("goal")}
+    kept = []
+    for what, each in {each.what: each for each in before}.items():
+        is_unchanged = each.success_rate is not None or what in exits  # it may be the wrong exit
+        if what not in settled:
+            kept.append(each if is_unchanged else replace(each, effect=ONLY_THE_RATE))
     kept += _surprises(win, measured, level, strays, {each.what for each in before})
     return kept or [replace(LOST, what=MENDED, effect=ONLY_THE_RATE)] * win.get("needs_a_jump", 0)
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from platform_env.calibration.godot.engine import Result
 from platform_env.calibration.godot.meetings import Meeting, Meetings, Way
 from platform_env.calibration.godot.survey import Thing
@@ -12,6 +14,7 @@ from platform_env.levels.model import Move, Point
 from platform_env.levels.source_map import Role
 
 DRIFTING = 3.0  # px per second
+WIDEST_EXIT_BODIES = 30
 MOST_KINDS_TRIED = 3  # of pickups, each alone, as what a goal needs
 IDLE = "did nothing when it was tried"
 SHUT = "is shut until something happens that we didn't find, and is simulated as open"
@@ -77,6 +80,12 @@ class Roles:
         self._doubt_exits()
         self._go_by_names()
 
+    @property
+    def can_see_a_win(self) -> bool:
+        """Whether a play in the game could show one."""
+        is_open = (index is None or self.findings[index].doubt != SHUT for index in self.wins)
+        return any(is_open) or any(self.findings[n].is_by_name for n in self.having("goal"))
+
     def having(self, *roles: Role) -> list[int]:
         return [index for index, each in enumerate(self.findings) if each.role in roles]
 
@@ -102,9 +111,9 @@ class Roles:
 
     def _judged(self, index: int, meeting: Meeting) -> Finding:
         thing = self._things[index]
-        if meeting.ending in ("wins", "leaves"):
+        if meeting.ending == "wins" or (meeting.ending == "leaves" and self._may_be_exit(index)):
             return Finding("goal", meeting=meeting)
-        if meeting.ending in ("kills", "hurts"):
+        if meeting.ending in ("kills", "hurts", "leaves"):
             doubt = "answers to the player, and is simulated as it is when left alone"
             return Finding(
                 "enemy" if thing.is_creature else "hazard",
@@ -141,6 +150,13 @@ class Roles:
         if not doubt and "checkpoint" in map(meaning_of, thing.names) and meeting.variables:
             return Finding("checkpoint")
         return Finding("leave_out" if doubt else "empty", doubt, is_passive=is_passive)
+
+    def _may_be_exit(self, index: int) -> bool:
+        """A death too may lead to another scene, but no exit walks or is a wide pit."""
+        thing, (_, top, width, _) = self._things[index], self._level.bounds(index, 0)
+        walks = thing.is_creature and np.ptp(self._level.states(index)[:, 0]) > width
+        is_pit = width > WIDEST_EXIT_BODIES * self._level.body[3] and top > self._level.body[1]
+        return not (walks or is_pit)
 
     def _with_stomp(self, index: int, harm: Finding) -> Finding:
         parts = self._parts(index)

@@ -11,7 +11,6 @@ from platform_env.calibration.godot import engine
 from platform_env.calibration.godot.confirming import winning_play
 from platform_env.calibration.godot.evidence import doubts_after
 from platform_env.calibration.godot.measuring import Measured, Progress, measure_game
-from platform_env.calibration.godot.roles import SHUT
 from platform_env.errors import InputError
 from platform_env.levels import Level, loading, sources
 from platform_env.levels.formats import measured
@@ -54,8 +53,7 @@ class Session:
         self, scene: Path, level: Level, routes: Iterator[Route], doubts: Sequence[Doubt]
     ) -> tuple[bool | None, list[Doubt]]:
         """Whether a route wins in the game, if one can be tried, and the doubts that are left."""
-        is_shut = any(each.doubt == SHUT for each in self.levels[scene].roles.findings)
-        if is_shut or (first := next(routes, None)) is None:
+        if not self.levels[scene].roles.can_see_a_win or (first := next(routes, None)) is None:
             return None, list(doubts)
         win = winning_play(self.godot, self.levels[scene], chain([first], routes))
         return win is not None, doubts_after(win, self.levels[scene], level, doubts)
