@@ -1,6 +1,7 @@
 """Playing our routes in the game itself, and mending one that loses there."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from platform_env.calibration.godot.endings import ending_of
 from platform_env.calibration.godot.engine import Engine, Result
@@ -69,6 +70,9 @@ def _frames(measured: Measured, route: Route) -> Iterator[Frame]:
             )
             for frame, each in enumerate(actions)
         ]
+    for frame, (this, dash) in enumerate(pairwise(actions)):
+        if dash.dash > this.dash and dash.direction:  # a game may dash the way that it last faced
+            actions[frame] = this._replace(direction=dash.direction)
     for frame in range(-max(delays.values(), default=0), len(actions)):
         player = route.players[max(frame, 0)]
         x, y = ruler.to_editor((float(player["x"]), float(player["y"])))
