@@ -10,6 +10,7 @@ from support.recorded_godot import recorded_godot
 from platform_env import InputError, load_level, solve
 from platform_env.calibration.godot import player, session
 from platform_env.calibration.godot.evidence import MENDED
+from platform_env.levels.formats import measured
 from platform_env.levels.formats.measured_sources import Sources
 from platform_env.sim.actions import ACTIONS, Buttons
 from platform_env.solver.game import Game
@@ -240,6 +241,18 @@ def test_measurements_refuse_a_level_that_was_edited_since(game, tmp_path, file,
             load_level(moved / "game.measured.json", level="rides")
         shutil.rmtree(moved / "game")
     assert load_level(moved / "game.measured.json", level="rides") == before
+
+
+@pytest.mark.parametrize(("radius", "verdict"), [(0, "no_route"), (20, "unknown")])
+def test_round_feet_may_get_onto_a_ledge_that_ours_miss(game, tmp_path, radius, verdict):
+    """The jump rises 52.5 px."""
+    room = game.levels[scene("rooms/first")].level
+    x, y = room.spawn
+    wall = [(x + 40, y - 56.5), (x + 80, y - 56.5), (x + 80, y), (x + 40, y)]
+    things = [*room.things, measured.MeasuredThing(names=["Wall"], role="solid", shapes=[wall])]
+    room = room.model_copy(update={"things": things, "foot_radius": radius, "moves": ()})
+    measured.write(file := tmp_path / "game.measured.json", {"room": room}, None)
+    assert solve(load_level(file), windows=False).verdict == verdict
 
 
 def test_a_scene_with_no_player_is_an_error():

@@ -21,21 +21,19 @@ def winning_play(engine: Engine, measured: Measured, routes: Iterable[Route]) ->
     """What scripts/routes.gd saw of a play that won, if one does."""
     plays, stride = list[Play](), 0.0
 
-    def play(frames: list[Frame], way: str, *, watch: bool = False) -> Play:
+    def play(frames: list[Frame], way: str) -> Play:
         job = measured.survey.job(
             "route",
             route=[[measured.player.controls.pressing(f.buttons), *f[1:]] for f in frames],
             run_buttons=measured.player.controls.run_buttons,
             prompts=list(_prompts(measured, engine.fps)),
         )
-        return Play(
-            frames, way, engine.run(job | {"follow": way, "stride": stride, "watch": watch})
-        )
+        return Play(frames, way, engine.run(job | {"follow": way, "stride": stride, "watch": True}))
 
     for route in routes:
         frames, stride = list(_frames(measured, route)), float(route.game.physics["run_speed"])
         for way in WAYS:
-            plays.append(play(frames, way, watch=True))
+            plays.append(play(frames, way))
             if _is_win(plays[-1].result, measured):
                 return plays[-1].result
     best = min(plays, key=lambda each: each.frames_left / len(each.frames))
@@ -46,7 +44,7 @@ def winning_play(engine: Engine, measured: Measured, routes: Iterable[Route]) ->
         left -= len(other.result.get("path", ())) + 4 * engine.fps
         if _is_win(other.result, measured):
             is_added = len(presses_of(other.frames)) > presses
-            return play(*edit, watch=True).result | {"needs_a_jump": is_added}
+            return other.result | {"needs_a_jump": is_added}
         if other.frames_left < best.frames_left - engine.fps / 4:
             best, edits = other, edits_of(other, measured, engine.fps)
     return None

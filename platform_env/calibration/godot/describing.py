@@ -47,6 +47,7 @@ def described(survey: Survey, player: Player, roles: Roles, fps: int) -> Measure
         tuning=dict(_tuning(survey, player.fitted.tuning, roles.findings)),
         error_px=player.fitted.error_px,
         is_rough=player.is_rough,
+        foot_radius=round(survey.result["settings"].get("foot_radius", 0.0), 3),
         moves=tuple(player.unexplained),
         remarks=tuple(remarks),
         collect=roles.collect,

@@ -47,7 +47,7 @@ def doubts_after(
         if what not in settled:
             kept.append(each if is_unchanged else replace(each, effect=ONLY_THE_RATE))
     kept += _surprises(win, measured, level, strays, {each.what for each in before})
-    return kept or [replace(LOST, what=MENDED, effect=ONLY_THE_RATE)] * win.get("needs_a_jump", 0)
+    return kept + [replace(LOST, what=MENDED, effect=ONLY_THE_RATE)] * win.get("needs_a_jump", 0)
 
 
 def _surprises(

@@ -1,6 +1,7 @@
 """Measuring a game's levels in turn, and sharing between them what was found."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from platform_env.calibration.godot.roles import Finding, Roles
 from platform_env.calibration.godot.room import Room
 from platform_env.calibration.godot.survey import NO_PLAYER, Survey, survey_levels
 from platform_env.errors import InputError
+from platform_env.levels import load_level
 from platform_env.levels.formats.measured import MeasuredLevel
 
 Progress = Callable[[str, int, int], None]
@@ -47,7 +49,9 @@ def measure_game(
         try:
             if isinstance(survey, str):
                 raise engine.failure(f"{scene}: {survey}")
-            found[paths[scene]] = game.measure(survey)
+            found[paths[scene]] = measured = game.measure(survey)
+            with suppress(InputError):  # a clock outlasts our watch, but reading may find it
+                measured.level.time_limit_seconds = load_level(paths[scene]).time_limit_seconds
         except HangError:
             raise
         except InputError as error:

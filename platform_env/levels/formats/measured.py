@@ -1,5 +1,6 @@
 """A game as `measure --godot` saw it: each level's things, with what they were found to do."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -67,6 +68,8 @@ class MeasuredLevel(Keys):
     tuning: dict[str, Any]
     error_px: float
     is_rough: bool = False  # no tuning explains the player's run and jump, and this is the nearest
+    foot_radius: Annotated[float, Field(ge=0, le=1000)] = 0.0  # px, if the body is round
+    time_limit_seconds: Annotated[float, Field(ge=0, le=3600)] = 0.0  # as its scripts were read
     moves: tuple[str, ...] = ()  # of the player, which the tuning lacks
     remarks: tuple[str, ...] = ()  # doubts about the whole level
     collect: str = ""  # the pickups that win it
@@ -112,6 +115,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
 
     terrain = interpret(source_map.moved(-area[0], -area[1]), keys, measured_roles)
     terrain.tuning = dict(level.tuning)
+    terrain.time_limit_seconds = level.time_limit_seconds
     terrain.collect = level.collect if keys.goal is None else ""
     if terrain.tile_size != level.tile_size:
         terrain.tuning["tile_size"] = level.tile_size
@@ -193,11 +197,23 @@ def _corners(level: MeasuredLevel) -> Iterator[Point]:
 
 def _notes(level: MeasuredLevel, terrain: Terrain) -> Iterator[str]:
     yield f"The tuning was measured in the game, and follows it within {level.error_px:.1f} px."
+    if level.time_limit_seconds:
+        yield f"A script ends a life after {level.time_limit_seconds:g} s."
     if names := list(dict.fromkeys(each.names[0] for each in level.things if each.is_by_name)):
         yield f"Taken by name alone, as no script answers to them yet: {listing(names)}."
     for role, names in terrain.guessed.items():
         if role not in ("spawn", "solid"):
             yield f"Taken as {role}: {listing(names)}."
+
+
+def _round_feet(level: MeasuredLevel) -> Assumption:
+    """They stand on a corner as far up as their surface is no steeper than a floor."""
+    rise = level.foot_radius * (1 - math.cos(math.atan(level.steepest_slope)))
+    speed = math.sqrt(level.tuning["jump_speed"] ** 2 + 2 * level.tuning["gravity"] * rise)
+    words = f"it gets onto a ledge {rise:.1f} px above its jump"
+    reading = Reading(words, is_easier=True, keys=(("jump_speed", speed),))
+    what = "The player's feet are round, and are simulated as square."
+    return Assumption("rounding", "tested", what, readings=(reading,))
 
 
 def _assumptions(
@@ -209,6 +225,8 @@ def _assumptions(
         what = f"No tuning explains the player. The nearest strays {level.error_px:.0f} px."
         fix = toml_line("tuning", {key: level.tuning[key] for key in BASIC_KEYS})
         yield Assumption("tuning", "missing", what, fix, keys=BASIC_KEYS)
+    if level.foot_radius and keys.tuning is None and level.tuning.get("jump_speed"):
+        yield _round_feet(level)
     if moves := ", and ".join(level.moves):
         yield Assumption("moves", "helpful", f"The player's tuning lacks {moves}.")
     for remark in level.remarks:

@@ -53,6 +53,7 @@ func survey(job):
 	var result = contents(job)
 	result.body = Things.numbers(_stage.body())
 	result.settings = _settings(_stage.player)
+	result.settings.merge(_feet(_stage.player))
 	result.actions = InputMap.get_actions()
 	result.things = _stage.things.map(func(thing): return thing.describe())
 	_stage.park()
@@ -71,6 +72,14 @@ func survey(job):
 	result.has_ended = not _stage.is_running()
 	result.visitors = visitors.finish()
 	return result
+
+
+func _feet(player):
+	for holder in player.get_children():
+		var shape = holder.shape if holder is CollisionShape2D and not holder.disabled else null
+		if player is CharacterBody2D and (shape is CircleShape2D or shape is CapsuleShape2D):
+			return {"foot_radius": shape.radius * abs(holder.global_scale.y)}
+	return {}
 
 
 func _settings(player):
