@@ -85,7 +85,8 @@ def score(
     names = list(dict.fromkeys(map(_task, given if tasks is None else one_or_more("tasks", tasks))))
     episodes = whole_number("episodes", episodes, 1, 10_000)
     references = json.loads(REFERENCES.read_bytes())
-    scores, refusals = {}, []
+    scores = {}
+    refused: dict[str, list[str]] = {}  # the tasks, by the reason
     for name in names:
         try:
             with located(name):
@@ -95,9 +96,10 @@ def score(
         except InputError as refusal:
             if tasks is not None:
                 raise
-            refusals.append(refusal)
+            refused.setdefault(str(refusal).removeprefix(f"{name}: "), []).append(name)
+    refusals = [f"{', '.join(each)}: {reason}" for reason, each in refused.items()]
     if not scores:
-        raise refusals[0] if refusals else InputError("there is no task to score. Give an agent.")
+        raise InputError(refusals[0] if refusals else "there is no task to score. Give an agent.")
     report_notes(f"Not scored: {refusal}" for refusal in refusals)
     means = np.array([each.score for each in scores.values()])
     # The tasks are independent, so their margins add as squares.

@@ -1,11 +1,11 @@
 """The suite: whether its levels can be beaten, its reference rates, and its baselines.
 
-python benchmarks/suite.py solver [COUNT]   the solver on 2,000 levels of each task
-python benchmarks/suite.py references [TASK...]   measures configs/suite/references.json again
-python benchmarks/suite.py computed         the scores of `random` and `expert`
-python benchmarks/suite.py blind            the scores of `walker`
-python benchmarks/suite.py ppo [TASK...]    PPO on three seeds
-python benchmarks/suite.py gap PICTURE      training and test success against the number of levels
+python benchmarks/suite.py solver [COUNT]        the solver on 2,000 levels of each task
+python benchmarks/suite.py references [TASK...]  measures configs/suite/references.json again
+python benchmarks/suite.py computed [TASK...]    the scores of `random` and `expert`
+python benchmarks/suite.py blind                 the scores of `walker`
+python benchmarks/suite.py ppo [TASK...]         PPO on three seeds
+python benchmarks/suite.py gap PICTURE           training and test success by the number of levels
 
 The last two give each core its own runs, and time nothing.
 """
@@ -89,9 +89,9 @@ def expert_score(task):
     return score("expert", tasks=task, episodes=10 if TASKS[task].get("timing_error_ms") else 1)
 
 
-def computed():
-    print(score("random"))
-    for result in on_every_core(expert_score, TASKS):
+def computed(*tasks):
+    print(score("random", tasks=tasks or None))
+    for result in on_every_core(expert_score, tasks or TASKS):
         print(str(result).splitlines()[-1], flush=True)
 
 

@@ -73,7 +73,7 @@ def test_each_task_can_have_its_own_run(cli, tmp_path, monkeypatch):
     assert by_dict.score == done.json["score"]
     every = cli("score", "--agent", "runs/{task}", "--episodes", 1, "--frame-skip", 6, "--json")
     assert [(name, it["frame_skip"]) for name, it in every.json["tasks"].items()] == [("Timing", 6)]
-    assert every.err.count("Not scored") == 7
+    assert every.err.count("Not scored") == len(TASKS) - 1
     refused = cli("score", "--agent", "runs/Timing", "--task", "Pixels")
     assert refused.status == 2
     assert "Pixels: the agent runs/Timing needs observation='sensors'" in refused.err
@@ -146,3 +146,8 @@ def test_the_blind_walk_gets_round_detours():
 def test_a_batched_function_is_told_how_to_be_a_batched_policy():
     with pytest.raises(InputError, match=r"given one observation.*predict"):
         score(lambda observations: np.full(len(observations), 5), tasks="Timing", episodes=1)
+
+
+def test_tasks_that_are_left_out_for_one_reason_share_a_note(caplog):
+    score({"Timing": "runner", "Keys": "nobody", "Caves": "nobody"}, episodes=1)
+    assert caplog.text.count("Not scored") == caplog.text.count("Not scored: Keys, Caves: ") == 1
