@@ -191,6 +191,15 @@ def test_a_door_may_wait_for_a_frame_or_a_press_in_any_script(project, waiting, 
     assert (kinds(level), [each.topic for each in level.assumptions]) == (["goal"], ["rounding"])
 
 
+@pytest.mark.parametrize(("ageing", "doubts"), [("age += delta", 1), ("pass", 0)])
+def test_a_needed_pickup_that_expires_is_a_doubt(project, ageing, doubts):
+    project.files["exit.gd"] = AREA + f"	if body.score: {LEAVES}"
+    project.scene.area("Door", (140, -8), script="exit.gd")
+    takes = "if age < 20: body.score += 1\n	queue_free()\nvar age = 0.0\n"
+    level = with_area(project, f"{takes}func _process(delta): {ageing}")
+    assert ["expire" in each.what for each in solve(level, windows=False).doubts] == [True] * doubts
+
+
 def test_a_script_that_counts_the_pickups_in_each_frame_wins_the_level(project):
     counts = f"func _process(_d):\n	if $'../Player'.score == 2: {LEAVES}"
     project.files["rules.gd"] = f"extends Node\n{counts}"

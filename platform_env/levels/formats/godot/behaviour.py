@@ -194,6 +194,8 @@ class Behaviour:
         for thing in found.things:
             self.effects[thing.part] = Effect("is_needed", is_gone=True, name=found.name)
             self._marker.outcomes[thing.part] = "is_needed"
+        if self._touching.expire([*found.things, *filter(None, [found.goal])]):
+            self.unexplained[self._scene.root] = "may let a needed pickup expire with time"
         self.spare = [thing.part for thing in found.things[found.enough :]]
         if found.goal:
             self.effects[found.goal.part] = Effect("wins", needs=found.name)

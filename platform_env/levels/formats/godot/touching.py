@@ -10,10 +10,12 @@ from platform_env.levels.formats.godot.loaded import LoadedScene
 from platform_env.levels.formats.godot.parsing.resources import Resource
 from platform_env.levels.formats.godot.parsing.scenes import Node
 from platform_env.levels.formats.godot.scripts import nodes
+from platform_env.levels.formats.godot.scripts.classes import inherits
 from platform_env.levels.formats.godot.scripts.evaluator import Signal
 from platform_env.levels.formats.godot.scripts.room import ANY
 from platform_env.levels.formats.godot.scripts.state import Event, Guard
 from platform_env.levels.formats.godot.scripts.values import UNKNOWN, Vector, is_known, type_of
+from platform_env.levels.formats.godot.timelines import LONGEST_CLOCK_SECONDS
 from platform_env.levels.formats.godot.tuning.tracing import Tracing
 from platform_env.levels.formats.godot.tuning.trials import NOTHING, Button
 from platform_env.levels.interpret.shapes import Shape, extent
@@ -34,6 +36,7 @@ Outcome: TypeAlias = Literal[
     "nothing",
 ]
 AFTERMATH_SECONDS, AFTERMATH_STEP = 4, 0.25  # in which timers and tweens play out
+EXPIRY_STEPS = 4
 LANDING_SECONDS = 1.5
 WATCHED = (0, 6)  # the steps of that after which the watchers look
 
@@ -148,6 +151,18 @@ class Touching:
         with self._trials.aside():
             ends = (self._judge.end(self.take(thing), thing.whole) for thing in things)
             return next((count for count, end in enumerate(ends, 1) if end == "wins"), 0)
+
+    def expire(self, things: Sequence[Thing]) -> bool:
+        """Whether touches that win do so no longer after a wait, which a button may start."""
+        world, active = self._world, self._world.scripted(thing.whole for thing in things)
+        with self._trials.aside(), world.state.watching():
+            for button in [n for n in self._scene.nodes if inherits(n.type, "BaseButton")]:
+                nodes.emit(world, button, "pressed")
+            if not self.touches_to_win(things):
+                return False
+            for _ in range(EXPIRY_STEPS):
+                world.tick(active, LONGEST_CLOCK_SECONDS / EXPIRY_STEPS)
+            return not self.touches_to_win(things)
 
     def harm(self, tiles: Thing) -> Effect:
         """All that we ask of tiles is whether they kill or hurt."""
