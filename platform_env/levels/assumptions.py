@@ -49,6 +49,7 @@ class Assumption(NamedTuple):
     readings: tuple[Reading, ...] = ()
     keys: tuple[str, ...] = ()  # of the tuning; giving them all settles it
     subject: str = ""  # the `what` of the things left out that it is about
+    pixels: float = 0.0  # of rounding: the largest miss that it may explain
     roams: bool = False  # it may matter however far from `rects` the route is
 
 

@@ -13,7 +13,6 @@ from platform_env.levels.model import ENEMY, Ignored, Rect
 from platform_env.solver.game import Game
 from platform_env.solver.solution import Doubt, LeftOut, Solution
 
-ROUNDING_PIXELS = 2.0  # a miss this small may be down to how an engine rounds
 NEAR_TILES = 1.5  # timing error takes a player about this far from its route
 RECTS_KEPT = 50  # of one doubt
 
@@ -112,7 +111,7 @@ def _without_route(game: Game, found: Solution, search: Search) -> Iterator[Doub
         if opening:
             yield doubt(level, each, f"If {opening.words}, there is a route.")
         elif each.topic == "rounding":
-            if miss and miss.pixels <= ROUNDING_PIXELS:
+            if miss and miss.pixels <= each.pixels:
                 effect = f"The nearest miss is by only {round(miss.pixels, 2):g} px."
                 yield doubt(level, each, effect, [(miss.x, miss.y, 0.0, 0.0)])
         elif each.bearing != "tested":

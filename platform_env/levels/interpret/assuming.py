@@ -14,6 +14,8 @@ from platform_env.levels.recipe_lines import toml_line
 from platform_env.levels.schema import LevelKeys
 
 CANDIDATES_SHOWN = 4
+ROUNDING_PIXELS = 2.0  # a miss this small may be down to how an engine rounds
+CORNER_SHARE = 0.3  # of its radius, by which a round foot on a corner at 45° is lower than a box
 SPIKE_MARGIN_TILES = 0.25  # on each side: most pictures of spikes fill half of their tile
 
 
@@ -32,12 +34,20 @@ def assumptions_of(
     if terrain.tuning is None and keys.tuning is None:
         what = "The map doesn't say how the player runs and jumps. Give a preset, or your numbers."
         yield Assumption("tuning", "missing", what, 'tuning = "classic"', keys=("jump_speed",))
-    yield Assumption("rounding", "helpful", "Your engine may round places otherwise than we do.")
+    yield _rounding(terrain.foot_radius)
     if not (keys.collect or terrain.collect):
         yield from _goal(terrain, boxes, spawn)
     if terrain.guessed.get("spawn") == "left":
         yield _spawn(terrain, boxes, spawn)
     yield from _whole_tile_hazards(terrain, keys)
+
+
+def _rounding(foot_radius: float) -> Assumption:
+    what, pixels = "Your engine may round places otherwise than we do.", ROUNDING_PIXELS
+    if foot_radius:
+        what = "The player's round foot may get on to a corner that our box misses."
+        pixels += CORNER_SHARE * foot_radius
+    return Assumption("rounding", "helpful", what, pixels=pixels)
 
 
 def _goal(terrain: Terrain, boxes: Sequence[Box], spawn: Point) -> Iterator[Assumption]:
@@ -63,6 +73,7 @@ def _likely_goals(terrain: Terrain, spawn: Point) -> dict[str, Rect]:
         marks = element.marks
         is_spare = terrain.rules[marks].role in ("empty", "leave_out")
         is_spare &= "spawn" not in meanings(marks.own)
+        is_spare &= "Node2D" not in marks.own.aliases  # which holds a script, and marks no place
         if is_spare and marks.own.names and marks.form != "tile" and not marks.is_remark:
             found.setdefault(marks.own.names[0], []).append(element.bounds(terrain.tile_size))
 

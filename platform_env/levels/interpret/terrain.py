@@ -39,6 +39,7 @@ class Terrain:
     spawn: Point | str | None = None  # a point, or "left"
     goal: str | None = None  # "right", where the file marks none
     collect: str = ""  # the pickups of which the last wins, where the file says so
+    foot_radius: float = 0.0  # of a round player, whom we take as its box
     time_limit_seconds: float = 0.0  # where the file gives one
     ignored: list[Ignored] = field(default_factory=list)
     hints: dict[str, Hint] = field(default_factory=dict)

@@ -463,6 +463,18 @@ def test_exits_to_different_scenes_are_a_doubt_until_one_is_named(project):
     assert (kinds(level), solve(level, windows=False).doubts) == (["goal"], ())
 
 
+@pytest.mark.parametrize("arms", ["monitoring = true", "get_node('Shape').disabled = false"])
+def test_a_hazard_that_another_script_arms_is_in_the_level(project, arms):
+    scene, is_shape = project.scene, "Shape" in arms
+    waits = "await get_tree().create_timer(0.3).timeout"
+    project.files["rules.gd"] = f"extends Node\nfunc _ready():\n	{waits}\n	$'../Beam'.{arms}"
+    project.files["beam.gd"] = AREA + "	body.die()"
+    scene.node("Rules", "Node", script="rules.gd")
+    beam = scene.node("Beam", "Area2D", position=(40, -8), script="beam.gd", monitoring=is_shape)
+    scene.shape(beam, disabled=is_shape)
+    assert sorted(kinds(with_area(project, LEAVES))) == ["goal", "hazard"]
+
+
 def test_an_exit_that_a_script_enables_needs_the_pickups_that_do_so(project):
     scene = project.scene
     project.files["exit.gd"] = AREA + f"	{LEAVES}"

@@ -325,6 +325,7 @@ def test_a_plain_move_that_is_not_understood_leaves_no_answer(project, text, cau
     [
         ('	if Input.is_action_pressed("jet"): velocity.y -= 9', "helpful", "'jet'"),
         ("	if position.x > 5000: velocity.y = -900", "helpful", "line 9 of player.gd"),
+        ("	if velocity.y > 900: return", "open", "stops falling after"),
         ("	if Weather.is_windy(): velocity.x -= 40", "open", "line 9 of player.gd"),
     ],
 )
@@ -335,11 +336,21 @@ def test_a_further_move_that_is_not_understood_is_assumed_away(project, more, be
     assert found == bearing and told in what
 
 
+@pytest.mark.parametrize(("shape", "verdict"), [("Capsule", "unknown"), ("Rectangle", "no_route")])
+def test_a_round_foot_may_catch_a_ledge_that_a_box_misses_by_4_px(project, shape, verdict):
+    scene, project.files["player.gd"] = project.scene, script()
+    body = scene.resource(f"{shape}Shape2D", radius=10.0, height=30.0, size=(20, 30))
+    scene.player((20, -15), body, script="player.gd")
+    scene.body("Cliff", (120, -26.2), (80, 52.4))
+    scene.area("Exit", (150, -70))
+    assert solve(project.load(), windows=False).verdict == verdict
+
+
 def test_a_missing_script_is_told_and_keys_settle_it(project):
     project.scene.player(script="gone.gd", floor_snap_length=8.0, platform_on_leave=2)
     level = project.load()
     (note,) = (note for note in game_notes(level, level.tuning) if "fallback" in note)
-    assert "res://gone.gd is not there to read" in note and "jump_speed = 400" in note
+    assert "res://gone.gd is not there to read" in note and 'jump_speed = "?"' in note
     told = project.load(tuning=PLAIN)
     assert dict(told.tuning) == expected(**PLAIN, floor_snap=8, platform_momentum=0)
     assert not any("fallback" in note for note in (*told.guesses, *game_notes(told, told.tuning)))

@@ -35,6 +35,7 @@ class Behaviour:
         self.spare: list[Node] = []  # pickups that are taken as needed, though the rest would do
         self.hits: list[dict[str, float]] = []  # a tuning's keys, for each kind of thing that hurts
         self.hurt_parts = set[Node]()  # of the player, through which anything harms it
+        self.exits: dict[str, Node] = {}  # by the scene that each leads to, the likeliest goal last
         self.has_ending = False  # a script is seen to win the level
         self.seconds = math.inf  # after which a script ends a life
         self.depth = math.inf  # the y at which the player's feet die
@@ -85,8 +86,11 @@ class Behaviour:
     def _settle_goals(self) -> None:
         """Where a script wins, a flag whose own does nothing of the kind is no second goal."""
         outcomes = self._marker.outcomes
-        wins = (e.outcome == "wins" and not e.is_conditional for e in self.effects.values())
-        self.has_ending = bool(self.collect) or any(wins)
+        wins = [p for p, e in self.effects.items() if e.outcome == "wins" and not e.is_conditional]
+        exits = [part for part in wins if self._marker.role(part) == "goal"]
+        exits.sort(key=lambda p: (self._marker.is_named(p, ("goal",)), self.effects[p].scene))
+        self.exits = {scene: part for part in exits if (scene := self.effects[part].scene)}
+        self.has_ending = bool(self.collect or exits)
         for part in [part for part in outcomes if outcomes[part] in ("nothing", "is_taken")]:
             if self.has_ending and self._marker.role(part) == "goal":
                 outcomes[part] = "never_wins"

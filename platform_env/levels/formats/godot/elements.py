@@ -34,7 +34,7 @@ class Elements:
         self._scene, self._player = scene, player
         self.schedule = Schedule(scene, player.node)
         self._marker = Marker(scene, player)
-        self._marker.show_shut_exits()
+        self._marker.enable_shapes(self.schedule.missed)
         self.behaviour = Behaviour(scene, player, self._marker, self.schedule)
         self.grids: list[Grid] = []
         self.objects: list[Element] = []

@@ -21,6 +21,7 @@ ALL_LAYERS = 2**32 - 1
 PLAYER_NAME = re.compile(
     r"(main |the )?(player|hero|protagonist)( (character|body|one|controller))?( d)?"
 )
+CHARACTER_ROOT = re.compile(r'(?m)^\[node name="[^"]*" type="CharacterBody2D"(?! parent)')
 PLAYER_WORD = re.compile(r"\b(player|hero|character|protagonist)\b")
 
 
@@ -31,6 +32,7 @@ class Player(NamedTuple):
     stands_on: int = ALL_LAYERS
     layers: int = ALL_LAYERS  # its own and its areas'
     senses: int = 0  # what its areas and rays look for
+    foot_radius: float = 0.0  # if its body is round, or has corners cut off
 
 
 def find_player(scene: LoadedScene, spawn_names: Collection[str]) -> Node | None:
@@ -75,15 +77,22 @@ def player_of(scene: LoadedScene, spawn_names: Collection[str]) -> Player:
         layers |= int(each.number("collision_layer", int(each is node or each.type == "Area2D")))
         senses |= 0 if each is node else int(each.number("collision_mask", 1))
     rect = shapes.extent(body) if body else None
-    return Player(node, is_placed, rect, int(node.number("collision_mask", 1)), layers, senses)
+    radius = min(rect[2:]) / 2 if rect and any(len(each.points) > 4 for each in body) else 0.0
+    return Player(
+        node, is_placed, rect, int(node.number("collision_mask", 1)), layers, senses, radius
+    )
 
 
 def _projects_player(scene: LoadedScene) -> Node | None:
-    """From a scene that is named as the player, or else that has such a word and reads input."""
+    """From a scene that is named as the player, or else is a character that reads input."""
     words = {path: words_of(path.stem) for path in scene.project.search(".tscn")}
     named = [path for path in words if PLAYER_NAME.fullmatch(words[path])]
-    for path in (*named, *(path for path in words if PLAYER_WORD.search(words[path]))):
+    others = sorted(words, key=lambda path: not PLAYER_WORD.search(words[path]))
+    for path in (*named, *others):
         with suppress(InputError):  # it is no part of this level
+            is_likely = PLAYER_WORD.search(words[path])
+            if not (is_likely or CHARACTER_ROOT.search(scene.project.text(path))):
+                continue
             name = scene.project.name_of(path)
             root = scene.scenes.instance(Link(name, "", path.parent))
             body = next((node for node in root.walk() if node.type in BODY_TYPES), None)

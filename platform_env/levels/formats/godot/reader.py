@@ -68,6 +68,7 @@ def read(file: SourceFile, keys: LevelKeys) -> Terrain:
     if hero.is_placed and hero.node in scene.unsettled and keys.spawn_place is None:
         what = "A script may move the player at the start, to a place that we can't work out."
         terrain.assumptions.append(Assumption("spawn", "open", what))
+    terrain.foot_radius = hero.foot_radius * terrain.tile_size / source_map.tile_size
     terrain.ruler = terrain.ruler._replace(cells=None)  # its rulers and Inspector count pixels
     terrain.is_tuning_guessed, terrain.has_edges = True, False
     return terrain
@@ -92,11 +93,10 @@ def _settle_pickups(terrain: Terrain, keys: LevelKeys, collect: str) -> None:
 
 def _of_several_exits(keys: LevelKeys, behaviour: Behaviour) -> Iterator[Assumption]:
     """One of them may lead back, and lie beside the spawn."""
-    exits = {effect.scene: part for part, effect in behaviour.effects.items() if effect.scene}
-    if len(exits) > 1 and keys.goal is None:
+    if len(exits := behaviour.exits) > 1 and keys.goal is None:
         ways = listing([f"{part.path} to {scene}" for scene, part in exits.items()])
         what = f"Exits lead to different scenes, and any is taken as the goal: {ways}."
-        last = exits[max(exits)]
+        *_, last = exits.values()
         yield Assumption("goal", "open", what, toml_line("goal", f"./{last.path}"))
 
 

@@ -1,6 +1,7 @@
 """The marks of a node or a tile, by which its role is guessed: its names, and how it is met."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from platform_env.errors import located
@@ -16,6 +17,7 @@ from platform_env.levels.source_map import Labels, Marks, Role, Trait
 
 BODY_TYPES = ("StaticBody2D", "AnimatableBody2D", "CharacterBody2D", "RigidBody2D")
 OBJECT_TYPES = (*BODY_TYPES, "Area2D")
+SWITCHES = ("monitoring", "monitorable")
 MAX_PARTS = 8  # an instance with more bodies and areas than this is a part of the level
 UPRIGHT = 0.7  # of a one-way shape's direction, the least that is downward: about 45°
 GROUND: tuple[Meaning, ...] = ("platform", "ground", "collision", "one_way")
@@ -64,19 +66,27 @@ class Marker:
         self._scene, self._player = scene, player
         self.outcomes: dict[Node, str] = {}  # of a touch, where its scripts were traced
         self.hurting = set[Node]()  # a touch of these leaves the player alive
+        world = scene.world
+        scripts = {
+            world.script_of(n) for n in world.scripted([scene.root, *world.autoloads.values()])
+        }
+        # Any script may arm an area that starts off.
+        self._switches = {key for key in SWITCHES for s in scripts if s and s.mentions(key)}
         objects = [node for node in scene.nodes if node.type in OBJECT_TYPES]
         self._parts = Counter(above for node in objects for above in node.lineage())
         # The names of the level and of its large parts, such as LavaCave, say nothing of a thing.
         large = [scene.root, player.node or scene.root, *(each.node for each in scene.tile_layers)]
         self._levels = {above for node in large for above in node.lineage()}
 
-    def show_shut_exits(self) -> None:
-        """An exit whose shapes are disabled is read as it is once a script has enabled them."""
+    def enable_shapes(self, is_switched: Callable[[Node], object]) -> None:
+        """An exit with disabled shapes, or a thing that a script switches on, is read as on."""
         for node in self._scene.nodes:
-            if node.type != "Area2D" or self._scene.holders(node):
+            if node.type not in OBJECT_TYPES or self._scene.holders(node):
                 continue
             names = (n for each in self.up_to_whole(node) for n in self._scene.labels(each).names)
-            if self.is_named(node, ("goal",)) or "door" in map(vocabulary.suggestion, names):
+            is_door = "door" in map(vocabulary.suggestion, names)
+            is_exit = node.type == "Area2D" and (is_door or self.is_named(node, ("goal",)))
+            if is_exit or any(map(is_switched, node.children.values())):
                 for holder in (each for each in node.children.values() if each.flag("disabled")):
                     self._scene.world.state.put(holder, "disabled", True)
                     holder.values = holder.values | {"disabled": False}
@@ -108,9 +118,8 @@ class Marker:
             layer, mask = (int(node.number(f"collision_{key}", 1)) for key in ("layer", "mask"))
         if node.type != "Area2D":
             return self.contact_on(layer)
-        scripts = filter(None, map(self._scene.scripts.of, node.lineage()))
-        looks = node.flag("monitoring", True) or any(s.mentions("monitoring") for s in scripts)
-        is_seen = node.flag("monitorable", True) and layer & self._player.senses
+        looks, shows = (node.flag(key, True) or key in self._switches for key in SWITCHES)
+        is_seen = shows and layer & self._player.senses
         is_met = is_seen or (looks and mask & self._player.layers)
         return Contact("touch" if is_met else "none", self._layer_names(layer))
 

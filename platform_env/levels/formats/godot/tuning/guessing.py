@@ -66,8 +66,8 @@ class GuessedTuning:
         if lacking := [key for key in self.unknown if key not in given]:
             whys = "; ".join(dict.fromkeys(self.unknown[key] for key in lacking))
             what = f"The player's {', '.join(lacking)} can't be read"
-            what += f", and a fallback stands in: {whys}."
-            fix = toml_line("tuning", {**given, **{key: self.keys.get(key, 0) for key in lacking}})
+            what += f", and a fallback stands in: {whys}. Give yours, in px and seconds."
+            fix = toml_line("tuning", {**given, **dict.fromkeys(lacking, "?")})
             yield Assumption("tuning", "missing", what, fix, keys=(*lacking,))
         if self.unknown:  # so the user's keys are all that there is to go by
             return

@@ -22,6 +22,11 @@ class Jump:
         with trials.world.state.watching() as events:
             self._held = self._flight(trials.frames(FLIGHT_SECONDS))
         trials.world.state.events += events
+        pairs = enumerate(pairwise(self._held), 1)
+        if stop := next((n for n, (speed, later) in pairs if later <= 0 < speed), None):
+            self._held = self._held[:stop]
+            fallen = sum(speed for speed in self._held if speed > 0) / trials.fps
+            found.guessed.append(f"The player stops falling after {fallen:.0f} px, and not here.")
         self.rise = sum(speed < 0 for speed in self._held)  # frames
         written = (e.value[1].y for e in events if e.kind == "write" and e.name == "velocity")
         self._speed = -min(filter(is_known, written), default=self._held[0])
