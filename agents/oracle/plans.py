@@ -4,6 +4,7 @@ It takes the solver's route as far as the next place to stand, and edits that fo
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -86,10 +87,10 @@ class Plans:
         players, outcome = game.play(before, self._players[PRESENT])
         if outcome == WON:
             actions, route = before[-1:], players[-2:]
-        elif outcome != RUNNING or (actions := self._routes.route(players[-1:])) is None:
-            return False
+        elif outcome == RUNNING and (found := self._routes.route(players[-1:])) is not None:
+            actions, route = found, game.play(found, players[-1]).players
         else:
-            route = game.play(actions, players[-1]).players
+            return False
         end = self._end_of_leg(route)
         self._aim(route, end)
         steps = np.append(opening, actions[: end : self._skip])
@@ -114,7 +115,7 @@ class Plans:
                 return int(frame)
         return len(route) - 1
 
-    def _is_unlike(self, players: Array, start: np.void) -> Array:
+    def _is_unlike(self, players: Array, start: Any) -> Array:
         """Whether each is on another floor, or has taken something."""
         world, level = self._game.world, self._game.level
         is_unlike = abs(players["y"] - start["y"]) > level.tile_size / 2
