@@ -163,7 +163,7 @@ def _observe(
         if not overlap_x(me, it):
             _add_to_sides(box.kind, it, me, scale, out)
         elif is_among(box.kind, FLOORS) & (me[3] - EPSILON <= it[1]) & (it[1] < highest):
-            beneath, highest = np.int64(row), it[1]
+            beneath, highest = np.int64(row), it[1]  # type: ignore[assignment]
     _finish_with_level_edges(profiles, me, level, scale, out)
     _find_ledges(player, world, boxes, beneath, me, scale, out, extended)
 
