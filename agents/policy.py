@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import count, takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class Policy:
         return np.asarray(np.where(left[:, None], logits[:, MIRRORED[: logits.shape[1]]], logits))
 
     def save(self, path: Path) -> None:
-        arrays = vars(self.features) | {"actor": self.actor, "critic": self.critic}
+        arrays: dict[str, Any] = vars(self.features) | {"actor": self.actor, "critic": self.critic}
         for name, layers in list(arrays.items()):
             if not isinstance(layers, list):
                 continue

@@ -66,7 +66,7 @@ class TrainingEnv(PlatformVecEnv):
         rewards += self._fading * self._success * (won * (FULL_PROGRESS + 1) - rewards)
         # Caution is for an agent that can win: before that, it would learn to stand still.
         rewards -= self._death_penalty * self._success * (before - self._lives_left)
-        for env in np.flatnonzero(dones):
+        for env in np.flatnonzero(dones).tolist():
             self._success += SUCCESS_SMOOTHING * (infos[env]["is_success"] - self._success)
             if infos[env]["TimeLimit.truncated"]:
                 infos[env]["terminal_observation"] = self._last_inputs[env]

@@ -70,10 +70,10 @@ def _draw_sensors(panel: Surface, seen: Mapping[str, float]) -> None:
     if seen["near_goal_dx"] or seen["near_goal_dy"]:
         points["near_goal"] = colours.GREEN
     for name, colour in points.items():
-        x, y = place(name)
+        point = pygame.Vector2(place(name))
         label = text(name.removeprefix("near_"), 18, colour)
-        pygame.draw.circle(panel, colour, (x, y), 6)
-        panel.blit(label, label.get_rect(midbottom=(x, y - 8)).clamp(panel.get_rect()))
+        pygame.draw.circle(panel, colour, point, 6)
+        panel.blit(label, label.get_rect(midbottom=(point.x, point.y - 8)).clamp(panel.get_rect()))
     panel.fill(colours.WHITE, body)
 
     left = 10
