@@ -138,6 +138,7 @@ def test_a_failing_game_gets_its_cause_and_leaves_nothing(cli, monkeypatch, then
     done = cli("measure", GAME / "rides.tscn", "--godot", stand_in(then=then))
     assert done.status == 2
     assert f"res://rides.tscn: {message}" in done.err
+    assert ", and a script fails" in done.err
     assert "\n  SCRIPT ERROR: Parse Error at: res://player.gd:3" in done.err
     seen = json.loads(Path("seen.json").read_text())
     assert "--headless" in seen["words"]

@@ -148,6 +148,7 @@ class Godot:
         causes = sorted(self._errors, key=lambda error: "Parse Error" not in error)
         lines = dict.fromkeys([*causes[:ERRORS_SHOWN], *last])
         listed = "".join(f"\n  {printable(line)}" for line in lines) or " none"
+        cause += ", and a script fails" * any(each.startswith("SCRIPT ERROR") for each in causes)
         return InputError(f"{cause}{LAST_LINES}{listed}")
 
     def stop(self) -> None:
