@@ -9,6 +9,7 @@ from support.recorded_godot import recorded_godot
 
 from platform_env import InputError, load_level, solve
 from platform_env.calibration.godot import player, session
+from platform_env.calibration.godot.endings import ending_of
 from platform_env.calibration.godot.evidence import MENDED
 from platform_env.levels.formats import measured
 from platform_env.levels.formats.measured_sources import Sources
@@ -253,6 +254,12 @@ def test_round_feet_may_get_onto_a_ledge_that_ours_miss(game, tmp_path, radius, 
     room = room.model_copy(update={"things": things, "foot_radius": radius, "moves": ()})
     measured.write(file := tmp_path / "game.measured.json", {"room": room}, None)
     assert solve(load_level(file), windows=False).verdict == verdict
+
+
+def test_an_exit_may_lead_to_a_level_that_is_not_there_yet(game):
+    survey, tried = game.levels[scene("rides")].survey, {"missing": ["res://level_3.tscn"]}
+    assert ending_of(tried, {}, survey, ["Arch"]) == "leaves"
+    assert ending_of(tried, tried, survey, ["Arch"]) is None
 
 
 def test_a_scene_with_no_player_is_an_error():

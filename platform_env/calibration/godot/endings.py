@@ -32,7 +32,9 @@ def ending_of(
     may_be_hurt: bool = False,
 ) -> Ending | None:
     """`control` is the same trial with nothing met. The signs are weighed from the strongest."""
-    scene, moved_to = result.get("scene"), result.get("moved_to")
+    # The last level of a game in the making leads to one that isn't there yet.
+    missing = (each for each in result.get("missing", ()) if each not in control.get("missing", ()))
+    scene, moved_to = result.get("scene", next(missing, None)), result.get("moved_to")
     is_reload = scene in (level.scene, *(level.host or {}).values())
     is_over = scene is not None or bool(result.get("is_stopped")) or bool(moved_to)
     shown = [each for each in result.get("shown", ()) if each not in control.get("shown", ())]

@@ -31,6 +31,7 @@ IDLE_SECONDS = 45.0  # after which it is started afresh, since the recorder soon
 ERRORS_SHOWN = 3
 FAULT = re.compile(r"SCRIPT ERROR|ERROR: (Failed (loading|to load)|.*Parse Error)")
 ENGINES_OWN = re.compile(r"Godot Engine|.*(ERROR|WARNING):|at:|GDScript backtrace|\[\d+\]")
+MISSING_SCENE = re.compile(r"Cannot open file '(res://.*\.tscn)'")
 PRINTS_KEPT = 5
 QUITS = "the game quits"
 LAST_LINES = ". Godot's last lines:"
@@ -138,6 +139,7 @@ class Godot:
         result = json.loads(answer.read_bytes()) if answer.exists() else {"problem": QUITS}
         lines = process.new_lines()
         printed = list(dict.fromkeys(line for line in lines if not ENGINES_OWN.match(line)))
+        result["missing"] = MISSING_SCENE.findall("\n".join(lines))
         return {**result, "errors": self._errors_in(lines), "printed": printed[-PRINTS_KEPT:]}
 
     def failure(self, cause: str) -> InputError:

@@ -91,11 +91,11 @@ def _strays(win: Result, measured: Measured) -> Iterator[tuple[int, Rect]]:
 def _harmless(win: Result, measured: Measured, strays: dict[int, Rect]) -> Iterator[str]:
     """The doubts about movers that kept to their tracks, and areas that were passed through."""
     survey, findings = measured.survey, measured.roles.findings
-    met = {
-        index
-        for frame, index, *rect in win["near"]
-        if gap((*win["path"][frame - 1], *survey.body[2:]), tuple(rect)) < 0
-    }
+    met = set()
+    for frame, index, x, y, width, height in win["near"]:
+        left, top = win["path"][frame - 1]
+        if gap((left, top, survey.body[2], survey.body[3]), (x, y, width, height)) < 0:
+            met.add(index)
     groups: dict[str, list[int]] = defaultdict(list)
     for index, finding in enumerate(findings):
         groups[doubt_about(survey.things[index].names, finding.doubt or UNREPEATED)].append(index)

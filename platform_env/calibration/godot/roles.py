@@ -138,7 +138,8 @@ class Roles:
             return Finding("key", name=thing.whole, meeting=meeting)
         if is_taken and not meeting.ending:
             opened = [n for n in others if self._things[n].form == "area" and meeting.changed[n]]
-            if opened == others:
+            alike = [n for n in others if self._things[n].kind == thing.kind]
+            if {*opened, *alike} == {*others}:
                 return Finding("pickup", name=_family(thing))
         is_passive = not doubt
         if not doubt and meeting.own_changes and "checkpoint" not in map(meaning_of, thing.names):

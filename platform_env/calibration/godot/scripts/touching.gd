@@ -62,9 +62,11 @@ func _approach(target):
 	_stage.end_isolation()
 	var states = _stage.states()
 	if _stage.is_running():
+		_stage.isolate([])  # physics learns of the move late, and would meet a neighbour
 		_stage.return_to_park()
 		await _stage.step([])
 		await _stage.rest()
+		_stage.end_isolation()
 	return states
 
 
