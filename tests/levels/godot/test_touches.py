@@ -82,6 +82,21 @@ def test_the_players_own_area_tells_what_kills(project, polls):
     assert project.rects(project.load(), "hazard") == [(64, -16, 16, 16), (96, -16, 16, 16)]
 
 
+def test_an_instance_finds_a_unique_name_of_the_level(project):
+    trap = Scene("Thing", "Area2D", script="thing.gd")
+    trap.shape(".")
+    project.files |= {
+        "thing.tscn": trap,
+        "thing.gd": AREA + "	%Rules.hear()",
+        "player.gd": PLAYER,
+    }
+    project.files["rules.gd"] = "extends Node\nfunc hear(): get_tree().reload_current_scene()"
+    project.scene.player(script="player.gd")
+    project.scene.node("Rules", "Node", script="rules.gd", unique_name_in_owner=True)
+    project.scene.node("Thing", "thing.tscn", position=(72, -8))
+    assert kinds(project.load()) == ["hazard"]
+
+
 def test_a_script_outranks_the_name_of_a_pickup(project):
     assert kinds(with_area(project, "get_tree().change_scene_to_file(x)", "Coin")) == ["goal"]
 

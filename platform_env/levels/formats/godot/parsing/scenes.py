@@ -56,9 +56,12 @@ class Node(Resource):
         for name in path.split("/"):
             if node is None or name in ("", "."):
                 continue
-            if name.startswith("%"):  # a name that is unique in its scene
-                owner = next(above for above in node.lineage() if above.scenes or not above.parent)
-                node = owner._unique_nodes.get(name[1:])
+            if name.startswith(
+                "%"
+            ):  # a name that is unique in its scene, or in that which holds it
+                owners = [above for above in node.lineage() if above.scenes or not above.parent]
+                known = (each._unique_nodes for each in owners[: 1 + (owners[0] is node)])
+                node = next((nodes[name[1:]] for nodes in known if name[1:] in nodes), None)
             else:
                 node = node.parent if name == ".." else node.children.get(name)
         return node
