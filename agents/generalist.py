@@ -1,19 +1,22 @@
 """The bundled agent, and the limits of what it knows. examples/train_generalist.py trains it."""
 
-import math
 from collections.abc import Iterator
 from itertools import cycle, islice
 
 from platform_env import files
-from platform_env.agents.runs import Run
+from platform_env.agents.policy import Policy
 from platform_env.agents.trained import TrainedAgent
 from platform_env.envs.config import EnvConfig
+from platform_env.envs.needs import MECHANICS
 from platform_env.sim.batch import Batch
-from platform_env.sim.world.geometry import ABSENT
 
-FOLDER = files.CONFIGS / "generalist"
+WEIGHTS = files.CONFIGS / "generalist" / "weights.npz"
+ARGUMENTS = {"version": 1, "observation": "sensors", "observe_tuning": True, "frame_skip": 4}
 SAMPLED_EPISODES = 256  # in which to look for what it never trained with
 
+# Of MECHANICS, so that a note names any that is added later.
+KNOWN = {"spring", "ladder", "key", "checkpoint", "pickup", "slope", "active", "surface_speed"}
+KNOWN |= {"drop_through", "stomp_speed", "dash_speed", "hit_points"}
 LARGEST_ERROR_MS = 65
 # In tiles and seconds.
 RANGES = {
@@ -24,6 +27,7 @@ RANGES = {
     "run speed": (2.75, 10.5),
 }
 LONGEST_RUN_UP_SECONDS = 0.9
+MOST_AIR_JUMPS = 2
 LEEWAY = 1.1  # the presets, which it also trains on, reach this far beyond the ranges
 
 
@@ -31,10 +35,7 @@ class Generalist(TrainedAgent):
     name = "generalist"
 
     def __init__(self, sample: bool = False) -> None:
-        run = Run.load(FOLDER)
-        trained_with = run.config.arguments()
-        kept = ("version", "observation", "observe_tuning", "frame_skip")  # no level or tuning
-        super().__init__(self.name, run.policy, {key: trained_with[key] for key in kept}, sample)
+        super().__init__(self.name, Policy.load(WEIGHTS), ARGUMENTS, sample)
 
     def notes(self, config: EnvConfig) -> list[str]:
         tunings = list(dict.fromkeys(config.settings.tunings))
@@ -43,7 +44,8 @@ class Generalist(TrainedAgent):
         each = {"tuning": tunings, "level": range(len(config.levels))}
         in_turn = {key: list(islice(cycle(each[key]), batch.size)) for key in each if each[key]}
         batch.reset(batch.everyone, in_turn)
-        if not (strange := ", ".join([*config.needs.names(), *_unfamiliar(batch)])):
+        new = config.needs.names({key: MECHANICS[key] for key in MECHANICS if key not in KNOWN})
+        if not (strange := ", ".join([*new, *_unfamiliar(batch)])):
             return []
         return [
             f"The generalist never trained with {strange}, so it may play badly here. "
@@ -52,7 +54,7 @@ class Generalist(TrainedAgent):
 
 
 def _unfamiliar(batch: Batch) -> Iterator[str]:
-    physics, world = batch.physics, batch.world
+    physics = batch.physics
     tile, fps = physics["tile_size"], physics["fps"]
     measures = (
         physics["width"] / tile,
@@ -69,16 +71,12 @@ def _unfamiliar(batch: Batch) -> Iterator[str]:
         yield f"a timing error of {error:g} ms (it knows up to {LARGEST_ERROR_MS})"
     slowest = physics["run_speed"] / (LONGEST_RUN_UP_SECONDS * fps)
     for name, found in {
-        "wall moves": physics["wall_jump_speed"].any()
-        or physics["wall_slide_speed"].min() < math.inf,
-        "more than one air jump": physics["air_jumps"].max() > 1,
+        f"more than {MOST_AIR_JUMPS} air jumps": physics["air_jumps"].max() > MOST_AIR_JUMPS,
         "so slow a run-up": (
             (physics["acceleration"] > 0) & (physics["acceleration"] < slowest)
         ).any(),
         "a jump that can't be steered": (physics["air_acceleration"] == 0).any(),
-        "moving platforms": world.levels["has_platforms"].any(),
-        "projectiles": (world.arcs["x"] == ABSENT).any(),
-        "another frame skip than 4": batch.settings.frame_skip != 4,
+        "another frame skip than 4": batch.settings.frame_skip != ARGUMENTS["frame_skip"],
     }.items():
         if found:
             yield name

@@ -3,12 +3,11 @@
 python benchmarks/learning.py baseline [ID]      untouched SB3 PPO beside `train`, on `steps`
 python benchmarks/learning.py levels [NAME...]   the bundled and Mario levels, at 36 ms
 python benchmarks/learning.py unguided NAME...   by the shaped reward alone, for a million steps
-python benchmarks/learning.py memory [STEPS]     resident memory through the generalist's training
+python benchmarks/learning.py memory [STEPS]     resident memory through a long procedural training
 
 The seconds are those until `train` confirms its target, without its imports and its pictures.
 """
 
-import runpy
 import statistics
 import sys
 import tempfile
@@ -102,8 +101,7 @@ def memory(steps=20_000_000):
         megabytes = psutil.Process().memory_info().rss / 1e6
         print(f"{status.steps:>12,} steps: {megabytes:5.0f} MB", flush=True)
 
-    script = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "train_generalist.py"))
-    game = script["training_arguments"]() | {"settings": "generalist"}
+    game = {"difficulty": "hard", "level_tuning": list(files.bundled("tuning"))}
     with tempfile.TemporaryDirectory() as folder:
         train(out=folder, steps=int(steps), callback=report, **game)
 

@@ -1,7 +1,7 @@
 """Procedural levels: the solver beats them all, and how the generalist does.
 
 python benchmarks/procedural.py solver [COUNT]       10,000 levels of each kind
-python benchmarks/procedural.py generalist [FOLDER]  unseen levels, and the .txt levels there
+python benchmarks/procedural.py generalist [FOLDER]  unseen levels, the .txt levels there, the suite
 """
 
 import sys
@@ -10,13 +10,14 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
-from platform_env import Tuning, files, load_level, solve
-from platform_env.agents import evaluate
+import numpy as np
+
+from platform_env import files, load_level, solve
+from platform_env.agents import evaluate, score
 from platform_env.envs.config import EnvConfig
-from platform_env.envs.needs import Needs
 from platform_env.generator.settings import LAYOUTS, MAZE_OBSTACLES, OBSTACLES
 
-LEVELS = 10_000
+LEVELS, ERRORS_MS = 10_000, (0, 36, 61)
 PRESETS = list(files.bundled("tuning"))
 
 
@@ -41,36 +42,32 @@ def solver(count=LEVELS):
 
 
 def generalist(folder=None):
-    def row(name, agents, **arguments):
+    def row(name, episodes, **arguments):
         rates = [
-            evaluate(agent, timing_error_ms=error, **arguments).success_rate
-            for agent, error in agents
+            evaluate(
+                "generalist",
+                timing_error_ms=error,
+                episodes=episodes if error or "level" not in arguments else 1,
+                **arguments,
+            ).success_rate
+            for error in ERRORS_MS
         ]
-        print(f"{name:<28}" + "".join(f"{rate:>16.1%}" for rate in rates), flush=True)
+        print(f"{name:<24}" + "".join(f"{rate:>8.1%}" for rate in rates), flush=True)
+        return rates
 
-    plain = [name for name in PRESETS if not Needs.of([load_level("flat")], [Tuning(name)]).names()]
-    agents = [
-        ("generalist", 0),
-        ("generalist", 36),
-        ("generalist", 61),
-        ("runner", 0),
-        ("random", 0),
-    ]
-    print(" " * 28 + "".join(f"{f'{agent} {error}':>16}" for agent, error in agents))
-    for difficulty in ("easy", "hard"):
-        for name, tuning in (("classic", "classic"), ("all presets", plain)):
-            row(
-                f"{difficulty}, {name}",
-                agents,
-                difficulty=difficulty,
-                num_levels=1000,
-                level_tuning=tuning,
-            )
-    for path in sorted(Path(folder).glob("*.txt")) if folder else ():
-        level = load_level(path, enemies=False)
-        row(f"{path.stem}, smb", agents[:4], level=level, tuning="smb", episodes=200)
+    print(" " * 24 + "".join(f"{error:>5} ms" for error in ERRORS_MS))
     for name in files.bundled("level"):
-        row(name, agents[:4], level=name, episodes=200)
+        row(name, 200, level=name)
+    if paths := sorted(Path(folder).glob("*.txt")) if folder else ():
+        levels = [load_level(path, enemies=False) for path in paths]
+        rates = [row(level.name, 200, level=level, tuning="smb") for level in levels]
+        print(f"{'their mean':<24}" + "".join(f"{it:>8.1%}" for it in np.mean(rates, axis=0)))
+    for difficulty, (name, tuning) in product(
+        ("easy", "hard"), {"classic": "classic", "all presets": PRESETS}.items()
+    ):
+        levels = {"difficulty": difficulty, "num_levels": 1000, "level_tuning": tuning}
+        row(f"{difficulty}, {name}", 1000, **levels)
+    print(score("generalist"))
 
 
 if __name__ == "__main__":

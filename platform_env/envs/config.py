@@ -202,7 +202,8 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
     """The keyword arguments `given`, where they aren't None, over `defaults`.
 
     Either kind of level replaces the other, and a tuning replaces the ranges that would change it.
-    `env` is an id, whose arguments replace all the defaults but how an agent sees and acts.
+    Pixels can't show a tuning. `env` is an id, whose arguments replace all the defaults but how an
+    agent sees and acts.
     """
     given = {key: value for key, value in given.items() if value is not None}
     if "env" in given:
@@ -216,6 +217,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
     elif is_procedural(given) and not is_procedural(defaults):
         replaced = ("level",)
     replaced += ("tuning_ranges",) * ("tuning" in given)
+    replaced += ("observe_tuning",) * ({**defaults, **given}.get("observation") == "pixels")
     return {key: value for key, value in defaults.items() if key not in replaced} | given
 
 

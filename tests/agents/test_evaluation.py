@@ -13,10 +13,9 @@ from support.training import RELEASED
 from platform_env import InputError, files, load_level, solve
 from platform_env.agents import evaluate, sweep, watch
 from platform_env.agents.evaluation import wilson_interval
-from platform_env.agents.generalist import FOLDER as GENERALIST
+from platform_env.agents.generalist import WEIGHTS as GENERALIST
 from platform_env.agents.loading import load_agent
 from platform_env.agents.policy import Policy
-from platform_env.agents.runs import Run
 from platform_env.envs.config import EnvConfig
 from platform_env.replay import Replay
 from platform_env.sim.actions import MIRRORED
@@ -156,9 +155,8 @@ def test_a_flipped_bit_in_the_weights_is_named_or_changes_nothing(tmp_path):
 
 
 def test_the_generalist_is_small_and_beats_unseen_levels_that_the_runner_does_not():
-    assert sum(path.stat().st_size for path in GENERALIST.iterdir()) < 2_000_000
+    assert GENERALIST.stat().st_size < 2_000_000
     levels = {"difficulty": "easy", "num_levels": 100, "episodes": 100}
-    assert Run.load(GENERALIST).config.procedural.start_level > 100
     assert evaluate("generalist", **levels).success_rate > 0.85
     assert evaluate("runner", **levels).success_rate < 0.4
 
@@ -172,8 +170,8 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
         batch = EnvConfig.parse({"level": level, **arguments}).make_batch(1)
         observations = batch.step([action])[0]
         observations[:, 0] = 0  # x is the body's left edge, which has no mirror image
-        logits.append(Run.load(GENERALIST).policy.logits(observations)[0])
-    assert logits[0] == pytest.approx(logits[1][MIRRORED[:6]], abs=1e-3)
+        logits.append(load_agent("generalist").policy.logits(observations)[0])
+    assert logits[0] == pytest.approx(logits[1][MIRRORED], abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -181,10 +179,8 @@ def test_the_generalist_plays_a_mirrored_level_the_same_way():
     [
         ({"tuning": {"jump_speed": 20}}, "a jump height of 9.75 tiles"),
         ({"timing_error_ms": 100}, "a timing error of 100 ms"),
-        ({"level": "wall-jump"}, "wall moves"),
-        ({"tuning": "celeste-dash"}, "never trained with dashing"),
-        ({"tuning": "smb-stomp"}, "never trained with stomping"),
-        ({"level": ["flat", "dodge"]}, "projectiles"),
+        ({"tuning": {"air_jumps": 3}}, "more than 2 air jumps"),
+        ({"tuning": ["classic", {"platform_momentum": 1}]}, "never trained with platform_momentum"),
     ],
 )
 def test_the_generalist_warns_outside_its_ranges(caplog, arguments, warning):
@@ -193,11 +189,10 @@ def test_the_generalist_warns_outside_its_ranges(caplog, arguments, warning):
     assert "--agent expert" in caplog.text
 
 
-def test_every_preset_that_version_0_can_play_is_within_the_generalists_ranges(caplog):
-    presets = [
-        name for name in files.bundled("tuning") if name not in ("celeste-dash", "smb-stomp")
-    ]
-    evaluate("generalist", level="flat", tuning=presets, episodes=200)
+def test_the_generalist_knows_every_preset_and_the_mechanics_of_the_bundled_levels(caplog):
+    brief = {"episodes": 200, "max_episode_steps": 1}
+    evaluate("generalist", level="flat", tuning=list(files.bundled("tuning")), **brief)
+    evaluate("generalist", level=list(files.bundled("level")), **brief)
     assert "never trained" not in caplog.text
 
 
@@ -243,7 +238,7 @@ def test_the_solver_says_when_it_has_nothing_to_play(caplog):
 
 def test_weights_from_another_run_are_named(tmp_path):
     shutil.copytree(STORED_RUN, tmp_path / "run")
-    shutil.copy(GENERALIST / "weights.npz", tmp_path / "run")
+    shutil.copy(GENERALIST, tmp_path / "run")
     with pytest.raises(InputError, match="weights are from another run"):
         evaluate(tmp_path / "run")
 

@@ -43,11 +43,8 @@ def test_a_replay_holds_further_actions(tmp_path):
     assert Replay.load(tmp_path / "a.replay").actions == bytes([2, 8])
 
 
-@pytest.mark.parametrize("agent", ["generalist", STORED_RUN])
-def test_an_agent_of_version_0_plays_a_level_with_a_ladder_and_says_that_it_cannot_climb(
-    agent, caplog
-):
-    plain = room(GOAL, time_limit_seconds=3)
+def test_an_agent_of_version_0_plays_a_level_with_a_ladder_and_says_that_it_cannot_climb(caplog):
+    agent, plain = STORED_RUN, room(GOAL, time_limit_seconds=3)
     arguments = {"episodes": 20, "timing_error_ms": 36, "reward": "sparse"}
     assert evaluate(agent, level=BY_A_LADDER, **arguments).episodes == 20
     assert "no buttons for ladders" in caplog.text
@@ -56,9 +53,8 @@ def test_an_agent_of_version_0_plays_a_level_with_a_ladder_and_says_that_it_cann
     )
 
 
-@pytest.mark.parametrize("name", ["generalist", STORED_RUN])
-def test_a_widened_network_chooses_as_it_did_and_tries_the_new_actions(name):
-    agent, random = load_agent(name), np.random.default_rng(0)
+def test_a_widened_network_chooses_as_it_did_and_tries_the_new_actions():
+    agent, random = load_agent(STORED_RUN), np.random.default_rng(0)
     old = agent.configure({"level": "gaps", "tuning": "celeste-dash"})
     new = old.replace(version=1, actions=36)
     wide, batches = widened(agent.policy, new, random), [old.make_batch(64), new.make_batch(64)]
@@ -73,7 +69,7 @@ def test_a_widened_network_chooses_as_it_did_and_tries_the_new_actions(name):
 def test_fine_tuning_moves_to_version_1_and_never_back(cli, tmp_path):
     Path("quick.toml").write_text(QUICK_TOML)
     flags = ["--steps", 1, "--settings", "quick.toml", "--no-guide", "--level", "flat"]
-    done = cli("train", "--from", "generalist", "--tuning", "celeste-dash", "--out", "a", *flags)
+    done = cli("train", "--from", STORED_RUN, "--tuning", "celeste-dash", "--out", "a", *flags)
     assert done.status == 0, done.err
     assert "Version 0" not in done.err
     quickly("b", start_from="a", level=PIT, tuning="classic", settings=QUICK, guide=False)

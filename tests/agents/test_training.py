@@ -199,9 +199,7 @@ def test_without_the_guide_the_solver_is_not_asked(tmp_path):
 def test_fine_tuning_starts_from_the_generalists_weights(tmp_path):
     quickly(tmp_path, start_from="generalist", settings=QUICK | {"learning_rate": 0})
     tuned, parent = Run.load(tmp_path), load_agent("generalist")
-    known, size = (len(each.policy.features.shift) for each in (parent, tuned))
-    weights = np.delete(tuned.policy.actor[0][0], range(known, size), axis=1)
-    assert np.array_equal(weights, parent.policy.actor[0][0])
+    assert np.array_equal(tuned.policy.actor[0][0], parent.policy.actor[0][0])
     assert tuned.config.version == 1
     assert tuned.config.procedural is None
 

@@ -58,9 +58,8 @@ class LevelList:
         self._rows: dict[Level, int] = {}  # filled when first needed, as hashing a level is slow
         self.world = self._growing.world
         self.own_tunings = self.lasting_tunings = list(dict.fromkeys(map(_own_tuning, levels)))
-        self.world.levels["default_tuning"] = [
-            self.own_tunings.index(_own_tuning(level)) for level in levels
-        ]
+        numbers = {tuning: number for number, tuning in enumerate(self.own_tunings)}
+        self.world.levels["default_tuning"] = [numbers[_own_tuning(level)] for level in levels]
 
     def prepare(self, episodes: Array, envs: Array) -> None:
         """Each level's row is its id already."""
