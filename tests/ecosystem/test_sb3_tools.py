@@ -118,13 +118,21 @@ def seen_in(envs, steps):
         {"level": "gaps", "frame_skip": 1, "tuning": "floaty", "observation": "sensors"},
         {"level": "keys", "observation": "pixels", "picture_size": 40},
         {"level": "keys", "observation": "pixels", "picture_size": 40, "version": 0},
-        {"difficulty": "hard", "level": [7], "frame_skip": 2},
     ],
 )
 def test_a_saved_model_plays_in_its_own_environment(tmp_path, arguments):
     envs = make_sb3_env(num_envs=1, max_episode_steps=9, **arguments)
     PPO("MlpPolicy", envs, **SMALL | {"batch_size": 8}).save(tmp_path / "model")
     assert np.array_equal(seen_by(PPO.load(tmp_path / "model")), seen_in(envs, 9))
+
+
+def test_a_saved_model_plays_the_seeds_after_its_own_with_its_own_arguments(tmp_path):
+    arguments = {"num_envs": 1, "max_episode_steps": 9, "difficulty": "hard", "frame_skip": 2}
+    own, unseen = (make_sb3_env(level=[seed], **arguments) for seed in (7, 8))
+    PPO("MlpPolicy", own, **SMALL | {"batch_size": 8}).save(tmp_path / "model")
+    model = PPO.load(tmp_path / "model")
+    assert not np.array_equal(seen_by(model), seen_in(own, 9))
+    assert np.array_equal(seen_by(model, num_levels=1), seen_in(unseen, 9))
 
 
 def test_a_model_that_has_moved_to_another_environment_plays_in_that_one():
