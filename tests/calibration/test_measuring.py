@@ -197,10 +197,12 @@ def test_a_win_settles_what_it_passed_through_and_shows_what_lay_in_wait(game, l
     assert confirmed(game, "ambush", level("ambush", accept=["scripts"])) == (True, [])
 
 
-def test_a_goal_that_is_switched_off_is_a_doubt_and_is_never_confirmed(game, level):
-    wins, (doubt,) = confirmed(game, "arena", level("arena"))
-    assert wins is None
+def test_a_goal_that_is_switched_off_gives_no_verdict_and_is_never_confirmed(game, level):
+    found = solve(level("arena"), windows=False)
+    (doubt,) = found.doubts
+    assert (found.verdict, doubt.fix) == ("unknown", 'accept = ["exit"]')
     assert doubt.what.startswith("Arch is shut")
+    assert confirmed(game, "arena", level("arena", accept=["exit"])) == (None, [])
 
 
 def test_a_route_that_loses_is_mended(game, level, monkeypatch):

@@ -116,6 +116,7 @@ def _parts(survey: Survey, index: int, finding: Finding, fps: int) -> Iterator[M
             "surface_speed",
             "only_hurts",
             "is_by_name",
+            "is_shut",
             "name",
             "needs",
             "gives",

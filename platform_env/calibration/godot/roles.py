@@ -17,7 +17,7 @@ DRIFTING = 3.0  # px per second
 WIDEST_EXIT_BODIES = 30
 MOST_KINDS_TRIED = 3  # of pickups, each alone, as what a goal needs
 IDLE = "did nothing when it was tried"
-SHUT = "is shut until something happens that we didn't find, and is simulated as open"
+SHUT = "is shut until something happens that we didn't find"
 UNCLEAR = {
     "stops": "stops the game or the player, and it isn't clear whether that is a win",
     "moves": "puts the player somewhere else",
@@ -31,6 +31,7 @@ class Finding:
     launch: Point | None = None
     surface_speed: float = 0.0
     is_by_name: bool = False  # it did nothing, and has no script
+    is_shut: bool = False  # a goal that never ended the level as the game left it
     only_hurts: bool = False
     stomp_speed: float = 0.0
     name: str = ""  # of a key, a door or a pickup
@@ -83,7 +84,7 @@ class Roles:
     @property
     def can_see_a_win(self) -> bool:
         """Whether a play in the game could show one."""
-        is_open = (index is None or self.findings[index].doubt != SHUT for index in self.wins)
+        is_open = (index is None or not self.findings[index].is_shut for index in self.wins)
         return any(is_open) or any(self.findings[n].is_by_name for n in self.having("goal"))
 
     def having(self, *roles: Role) -> list[int]:
@@ -251,7 +252,9 @@ class Roles:
         for index in [] if self.collect or self.having("goal") else self.one_of_each_kind(dormant):
             meeting = self._meetings.meet(index, press=self._spare, force=True)
             if meeting.ending in ("wins", "leaves"):
-                self.amend(self.of_kind(index), role="goal", doubt=SHUT, meeting=meeting)
+                self.amend(
+                    self.of_kind(index), role="goal", doubt=SHUT, is_shut=True, meeting=meeting
+                )
 
     def _go_by_names(self) -> None:
         """A level in the making may have an exit and spikes to which no script listens yet."""
@@ -268,7 +271,8 @@ class Roles:
             elif role == "hazard" and not thing.has_own_script:
                 self.amend([index], role=role, doubt=f"{IDLE}, and is a hazard only by its name")
             elif role == "goal":
-                self.amend([index], role=role, doubt=f"{IDLE}, and is the goal only by its name")
+                doubt = f"{IDLE}, and is the goal only by its name"
+                self.amend([index], role=role, doubt=doubt, is_shut=True)
             elif role or ("door" in meanings and not has_goal):
                 self.amend([index], role="leave_out", doubt=IDLE)
 

@@ -55,6 +55,7 @@ class MeasuredThing(TimingKeys, PickupKeys):
     launch: PointKey | None = None
     is_stompable: bool = False
     is_by_name: bool = False  # it has no script and did nothing, so its role is a guess
+    is_shut: bool = False  # a goal that may never open
     only_hurts: bool = False  # the player outlives one touch
     may_open: bool = False  # ground with a script of its own, which we may not have set off
     doubt: str = ""  # what it does that we don't simulate, to follow its name
@@ -243,8 +244,13 @@ def _assumptions(
         swept = shapes.extent(
             Shape.rectangle(x + dx, y + dy, width, height) for _, dx, dy in element.track or STILL
         )
-        if thing.doubt:
-            subject = left_out.description(element.marks, terrain.rules[element.marks])
+        subject = left_out.description(element.marks, terrain.rules[element.marks])
+        if thing.is_shut:
+            goals = (box for box in terrain.boxes if box.kind == "goal")
+            shut = tuple(box for box in goals if shapes.gap(box.rect, swept) <= 0)
+            what, never = doubt_about(thing.names, thing.doubt), Reading("it never opens", (), shut)
+            yield Assumption("exit", "tested", what, "", (swept,), (never,), subject=subject)
+        elif thing.doubt:
             doubted[doubt_about(thing.names, thing.doubt), subject, thing.role == "enemy"].append(
                 swept
             )
