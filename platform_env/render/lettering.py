@@ -1,5 +1,7 @@
 """Text, in the font that comes with pygame."""
 
+from bisect import bisect
+from collections.abc import Iterator
 from functools import lru_cache
 
 import pygame
@@ -17,10 +19,29 @@ def text(words: str, size: int = 22, colour: Colour = WHITE, max_width: int = 0)
     words = printable(words[:MAX_WRAPPED]) if max_width else one_line(words[:MAX_CHARACTERS])
     pygame.font.init()  # no font is kept, since it breaks when any other code calls `pygame.quit`
     font = pygame.font.Font(None, size * _ZOOM)
-    large = font.render(words.expandtabs(1) or " ", True, colour, wraplength=max_width * _ZOOM)
-    if "\n" in words:  # pygame pads several lines to the full width
-        large = large.subsurface(0, 0, large.get_bounding_rect().right, large.get_height())
+    lines = list(_wrapped(words.expandtabs(1), font, max_width * _ZOOM)) if max_width else [words]
+    drawn, step = [font.render(line or " ", True, colour) for line in lines], font.get_linesize()
+    width = max(each.get_width() for each in drawn)
+    large = pygame.Surface(
+        (width, step * (len(drawn) - 1) + drawn[-1].get_height()), pygame.SRCALPHA
+    )
+    for row, each in enumerate(drawn):
+        large.blit(each, (0, row * step), special_flags=pygame.BLEND_RGBA_MAX)
     return pygame.transform.smoothscale(large, [side // _ZOOM for side in large.get_size()])
+
+
+def _wrapped(words: str, font: pygame.font.Font, max_width: int) -> Iterator[str]:
+    """Only pygame-ce wraps by itself, and the original pygame is supported too."""
+
+    def fitting(line: str) -> int:
+        return bisect(range(1, len(line) + 1), max_width, key=lambda n: font.size(line[:n])[0])
+
+    for rest in words.splitlines() or [""]:
+        while (count := max(fitting(rest), 1)) < len(rest):
+            cut = space if (space := rest.rfind(" ", 0, count + 1)) > 0 else count
+            yield rest[:cut]
+            rest = rest[cut:].lstrip()
+        yield rest
 
 
 @lru_cache(maxsize=64)
