@@ -189,7 +189,8 @@ def read_only(home: Installation, clone: Path) -> None:
         for folder in folders:
             folder.chmod(0o755)
     assert not list(home.packages.rglob("*.nbi"))
-    assert all(out == expected and COMPILING in err for out, err in crowd)
+    assert all(out == expected for out, _ in crowd)
+    assert any(COMPILING in err for _, err in crowd)  # the others wait for it
     assert later == expected and COMPILING not in notice
 
 
